@@ -1,0 +1,34 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: run install test lock
+
+run: install
+	$(BIN)/termloom serve
+
+install: .venv/installed
+
+test: .venv/installed-dev
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/pytest
+
+# Needs uv. Run it after a change to the dependencies in pyproject.toml.
+lock:
+	uv pip compile -q pyproject.toml --universal --python-version 3.11 --no-header --no-annotate \
+		--extra dev -o requirements/dev.txt
+	uv pip compile -q pyproject.toml --universal --python-version 3.11 --no-header --no-annotate \
+		-c requirements/dev.txt -o requirements/run.txt
+
+.venv/installed: pyproject.toml requirements/run.txt
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Termloom needs Python 3.11 or later. Name one: make PYTHON=python3.12")'
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet -r requirements/run.txt
+	$(BIN)/pip install --quiet --no-deps --editable .
+	touch $@
+
+.venv/installed-dev: .venv/installed requirements/dev.txt
+	$(BIN)/pip install --quiet -r requirements/dev.txt
+	touch $@

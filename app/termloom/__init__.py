@@ -1,0 +1,1 @@
+"""Termloom: people and a ranking model build a bilingual dictionary together."""
