@@ -1,0 +1,52 @@
+"""Language codes and names, as people write them."""
+
+import re
+from functools import lru_cache
+
+import langcodes
+from language_data.names import code_to_names
+
+from termloom.formats.errors import FormatError
+from termloom.formats.text import clean, excerpt
+
+UNDETERMINED = "und"
+
+_CODE = re.compile(r"[a-z]{2,3}([-_][a-z0-9]{2,8})*", re.IGNORECASE | re.ASCII)
+
+
+def language_tag(text: str) -> str:
+    """Give the standard tag for a code or name: "fr_FR" is "fr-FR"; "fra" and "French" are "fr"."""
+    tag = find_language(text)
+    if tag is None:
+        raise FormatError(f"{excerpt(text)} is not a language. Give a code such as en, fr or pt-BR.")
+    return tag
+
+
+@lru_cache(maxsize=1024)
+def find_language(text: str) -> str | None:
+    """Like `language_tag`, but None for text that is no language."""
+    text = clean(text)
+    if _CODE.fullmatch(text) and langcodes.tag_is_valid(text):
+        tag = langcodes.standardize_tag(text)
+        return None if base_language(tag) == UNDETERMINED else tag
+    return _code_named("language", text)
+
+
+def base_language(tag: str) -> str:
+    """Drop the script and region of a standard tag."""
+    return tag.partition("-")[0]
+
+
+def find_region(name: str) -> str | None:
+    """The code of a country, from its name in any language."""
+    return _code_named("territory", name)
+
+
+def _code_named(category: str, name: str) -> str | None:
+    try:
+        tag = langcodes.find_name(category, name).to_tag()
+    except LookupError:
+        return None
+    # The search settles for a prefix, and so would take "German measles" for German.
+    names = {known.casefold() for known in code_to_names(tag).values()}
+    return tag.removeprefix("und-") if name.casefold() in names and tag != UNDETERMINED else None

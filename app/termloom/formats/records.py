@@ -1,0 +1,63 @@
+"""What every reader gives back, whatever the format."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Literal, Protocol
+
+from termloom.formats.options import Delimiter
+
+Status = Literal["preferred", "admitted", "deprecated"]
+
+PREVIEW_ROWS = 8
+
+_STATUS_ORDER: tuple[Status, ...] = ("preferred", "admitted", "deprecated")
+
+
+@dataclass(frozen=True, slots=True)
+class Term:
+    """One way to name a concept. The language is spelt as in `ReadOptions.languages`."""
+
+    language: str
+    text: str
+    status: Status = "preferred"
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """One concept of a file. It may have no terms, so that an import can report it as skipped."""
+
+    location: str
+    id: str | None = None
+    terms: list[Term] = field(default_factory=list)
+    definitions: dict[str, str] = field(default_factory=dict)
+
+    def terms_in(self, language: str) -> list[Term]:
+        """The terms of one language, preferred first."""
+        terms = (term for term in self.terms if term.language == language)
+        return sorted(terms, key=lambda term: _STATUS_ORDER.index(term.status))
+
+
+@dataclass(frozen=True)
+class Layout:
+    """How a file was understood, for a person to check before it is imported."""
+
+    format: str
+    encoding: str
+    delimiter: Delimiter
+    header: bool
+    column_names: list[str]
+    roles: list[str]
+    rows: list[list[str]]
+    languages: list[str]
+    warnings: list[str]
+
+
+class Reading(Protocol):
+    """An opened file. It has a layout even if its terms cannot be read, so that a person can correct it."""
+
+    @property
+    def layout(self) -> Layout: ...
+
+    def entries(self) -> Iterator[Entry]:
+        """Stream the entries from the start. Raises `FormatError` at a bad one, or if there are no terms."""
+        ...
