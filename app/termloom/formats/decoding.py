@@ -1,6 +1,7 @@
 """Turn a file's bytes into lines of text."""
 
 import codecs
+import math
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -10,20 +11,25 @@ import charset_normalizer
 from termloom.formats.errors import FormatError
 from termloom.formats.text import excerpt
 
-# Term lists are too short to tell one Latin code page from another, so only the commonest takes part.
-_DETECTED_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "cp932"]
-_UNDECODABLE_BYTE = re.compile(r"[\udc80-\udcff]")
+# Term lists are too short to tell one legacy encoding from another, so only likely ones take part.
+_USUAL_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+_MAX_CHAOS = 0.2
+# A byte that did not decode, or the NULs of UTF-16 read as something else.
+_MISDECODED = re.compile(r"[\udc80-\udcff]|\x00.\x00")
 
 
-def detect_encoding(path: Path) -> str:
-    match = charset_normalizer.from_path(
-        path, cp_isolation=_DETECTED_ENCODINGS, preemptive_behaviour=False
-    ).best()
-    if match is None:
+def detect_encoding(path: Path, may_be_japanese: bool) -> str:
+    candidates = [*_USUAL_ENCODINGS, "cp932"] if may_be_japanese else _USUAL_ENCODINGS
+    matches = charset_normalizer.from_path(
+        path, cp_isolation=candidates, threshold=math.inf, preemptive_behaviour=False
+    )
+    # Terms such as "IgA腎症" score as chaos, but bytes are not valid UTF-8 by chance.
+    match = next((each for each in matches if each.encoding == "utf_8"), matches.best())
+    if match is None or (match.encoding != "utf_8" and not match.bom and match.chaos > _MAX_CHAOS):
         raise FormatError(
-            "The file is not text, or its encoding is unusual. Save it as “CSV UTF-8”, or choose its encoding."
+            "The file is not text, or has a rare encoding. Save it as “CSV UTF-8”, or choose its encoding."
         )
-    return encoding_name(match.encoding)
+    return match.encoding
 
 
 def encoding_name(name: str) -> str:
@@ -44,7 +50,7 @@ def read_lines(path: Path, encoding: str) -> Iterator[tuple[int, str]]:
     with path.open(encoding=encoding, errors="surrogateescape") as file:
         try:
             for number, line in enumerate(file, start=1):
-                if _UNDECODABLE_BYTE.search(line):
+                if _MISDECODED.search(line):
                     raise FormatError(f"Line {number} is not {encoding} text: {excerpt(line)}. {advice}")
                 yield number, line.removesuffix("\n").lstrip("\ufeff")
         except UnicodeError as error:

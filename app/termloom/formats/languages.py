@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 
 import langcodes
-from language_data.names import code_to_names
+from language_data.names import code_to_names, name_to_code  # type: ignore[import-untyped]
 
 from termloom.formats.errors import FormatError
 from termloom.formats.text import clean, excerpt
@@ -37,16 +37,20 @@ def base_language(tag: str) -> str:
     return tag.partition("-")[0]
 
 
+def is_among(tag: str, languages: tuple[str, ...]) -> bool:
+    """Whether a language is one of those asked for, regions aside."""
+    return base_language(tag) in {base_language(find_language(each) or each) for each in languages}
+
+
 def find_region(name: str) -> str | None:
     """The code of a country, from its name in any language."""
     return _code_named("territory", name)
 
 
 def _code_named(category: str, name: str) -> str | None:
-    try:
-        tag = langcodes.find_name(category, name).to_tag()
-    except LookupError:
+    code: str | None = name_to_code(category, name)
+    if code is None or code == UNDETERMINED:
         return None
     # The search settles for a prefix, and so would take "German measles" for German.
-    names = {known.casefold() for known in code_to_names(tag).values()}
-    return tag.removeprefix("und-") if name.casefold() in names and tag != UNDETERMINED else None
+    names = code_to_names(code).values()
+    return code if name.casefold() in {known.casefold() for known in names} else None

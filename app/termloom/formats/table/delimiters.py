@@ -36,7 +36,7 @@ def detect_delimiter(lines: list[Line], options: ReadOptions) -> Delimiter:
         return "tab"
     if wants_columns:
         best = max(_DELIMITERS, key=lambda delimiter: _share_split(tables[delimiter]))
-        return best if _share_split(tables[best]) > 0 else "none"
+        return best if _share_split(tables[best]) > (0 if best == "tab" else 0.5) else "none"
     return next((name for name in _DELIMITERS if _is_table(tables[name], SEPARATORS[name])), "none")
 
 

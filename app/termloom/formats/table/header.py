@@ -2,8 +2,9 @@
 
 from collections import Counter
 
+from termloom.formats.languages import is_among
 from termloom.formats.options import ReadOptions
-from termloom.formats.table.headings import Heading, is_among, parse_heading
+from termloom.formats.table.headings import Heading, parse_heading
 from termloom.formats.table.rows import Row
 from termloom.formats.text import clean
 
@@ -23,8 +24,8 @@ def find_header(rows: list[Row], options: ReadOptions) -> Row | None:
 def recognise_header(rows: list[Row], options: ReadOptions) -> Row | None:
     """The first row of known column names. Those are also words that a glossary may list, hence the care."""
     top = rows[: MAX_TITLE_ROWS + 1]
-    for row in top:
-        if _has_chosen_columns(row, options) or len(_headings(row, options)) >= 2:
+    for index, row in enumerate(top):
+        if _has_chosen_columns(row, options) or _has_several_names(row, top[:index], options):
             return row
     for index, row in enumerate(top):
         if _has_one_telling_name(row, options) and _is_title(rows[:index], row):
@@ -32,9 +33,15 @@ def recognise_header(rows: list[Row], options: ReadOptions) -> Row | None:
     return None
 
 
-def _headings(row: Row, options: ReadOptions) -> set[Heading]:
-    """A set, because a term and its translation, such as "term" and "terme", mean the same."""
-    return {heading for cell in row.cells if (heading := parse_heading(cell, options.languages))}
+def _headings(row: Row, options: ReadOptions) -> list[Heading]:
+    return [heading for cell in row.cells if (heading := parse_heading(cell, options.languages))]
+
+
+def _is_telling(heading: Heading, options: ReadOptions) -> bool:
+    """Other languages tell little, since abbreviations such as MS and PT are also their codes."""
+    if heading.language and options.languages and not is_among(heading.language, options.languages):
+        return False
+    return heading.kind in ("term", "id")
 
 
 def _has_chosen_columns(row: Row, options: ReadOptions) -> bool:
@@ -42,14 +49,19 @@ def _has_chosen_columns(row: Row, options: ReadOptions) -> bool:
     return bool(names) and names <= {clean(cell).casefold() for cell in row.cells}
 
 
+def _has_several_names(row: Row, above: list[Row], options: ReadOptions) -> bool:
+    # A set, because a term and its translation, such as "term" and "terme", mean the same.
+    headings = set(_headings(row, options))
+    return len(headings) > 1 and (
+        _is_title(above, row) or any(_is_telling(each, options) for each in headings)
+    )
+
+
 def _has_one_telling_name(row: Row, options: ReadOptions) -> bool:
-    headings = [heading for cell in row.cells if (heading := parse_heading(cell, options.languages))]
-    if len(headings) != 1:
+    headings = _headings(row, options)
+    if len(headings) != 1 or not _is_telling(headings[0], options):
         return False
-    heading = headings[0]
-    if heading.language and options.languages and not is_among(heading.language, options.languages):
-        return False
-    return heading.kind == "term" or (heading.kind == "id" and len(row.filled) > 1)
+    return headings[0].kind == "term" or len(row.filled) > 1
 
 
 def _is_title(above: list[Row], header: Row) -> bool:

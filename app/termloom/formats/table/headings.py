@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
-from termloom.formats.languages import base_language, find_language, find_region
+from termloom.formats.languages import base_language, find_language, find_region, is_among
 from termloom.formats.options import Side
 from termloom.formats.text import clean
 
@@ -17,7 +17,7 @@ _KIND_WORDS: dict[Kind, str] = {
     "definition": "definition definitions def description définition definición definizione 定義",
     "synonyms": "synonym synonyms alias aliases synonyme synonymes sinónimos sinonimi 同義語",
     "term": "term terms label labels name names word words string text concept preferred "
-    "terme termes libellé término termine termo begriff benennung 用語",
+    "terme termes mot nom libellé término termine termo begriff benennung 用語",
 }
 _SIDE_WORDS: dict[Side, str] = {
     "source": "source src 原語",
@@ -50,16 +50,11 @@ def parse_heading(name: str, languages: tuple[str, ...]) -> Heading | None:
     side = next((_SIDES[word] for word in words if word in _SIDES), None)
     others = [word for word in words if word not in _KINDS and word not in _SIDES]
     language = _language_in(others, languages) if others else None
+    if others and language is None and words[-1] == "id":
+        return Heading("id")
     if not words or (others and language is None):
         return None
     return Heading(next((kind for kind in _KIND_WORDS if kind in kinds), "term"), language, side)
-
-
-def is_among(tag: str, languages: tuple[str, ...]) -> bool:
-    """Whether a language is one of those asked for, regions aside."""
-    return any(
-        base_language(find_language(language) or language) == base_language(tag) for language in languages
-    )
 
 
 def _language_in(words: list[str], languages: tuple[str, ...]) -> str | None:

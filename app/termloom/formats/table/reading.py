@@ -1,5 +1,6 @@
 """Read a CSV file, a TSV file or a list of one term per line."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -8,22 +9,26 @@ from pathlib import Path
 
 from termloom.formats.decoding import detect_encoding, encoding_name, read_lines
 from termloom.formats.errors import FormatError
+from termloom.formats.languages import is_among
 from termloom.formats.options import Delimiter, ReadOptions
 from termloom.formats.records import PREVIEW_ROWS, Entry, Layout
 from termloom.formats.table.delimiters import detect_delimiter, sample_rows
 from termloom.formats.table.entries import make_entry
 from termloom.formats.table.header import find_header
 from termloom.formats.table.roles import Columns, assign_roles, named_languages
-from termloom.formats.table.rows import SEPARATORS, Line, Row, split_rows
+from termloom.formats.table.rows import Line, Row, split_rows
+from termloom.formats.table.warnings import doubts_about_encoding, doubts_about_rows
 from termloom.formats.text import clean, excerpt
 
 _SAMPLE_LINES = 1000
 _FORMATS: dict[Delimiter, str] = {"tab": "tsv", "comma": "csv", "semicolon": "csv", "none": "list"}
-_EXCEL_HINTS = {f"sep={separator}" for separator in SEPARATORS.values()}
+# Excel's hint at the delimiter, and the fence around a table that was copied from Markdown.
+_WRAPPING = re.compile(r"sep=[,;\t]|```\w*")
 
 
 def read_table(path: Path, options: ReadOptions) -> "TableReading":
-    encoding = encoding_name(options.encoding) if options.encoding else detect_encoding(path)
+    may_be_japanese = not options.languages or is_among("ja", options.languages)
+    encoding = encoding_name(options.encoding or detect_encoding(path, may_be_japanese))
     lines = list(islice((line for line in _lines(path, encoding) if clean(line[1])), _SAMPLE_LINES))
     delimiter = options.delimiter or detect_delimiter(lines, options)
     # With no sound row to go by, splitting again raises the fault that stopped the sample.
@@ -33,9 +38,12 @@ def read_table(path: Path, options: ReadOptions) -> "TableReading":
 
     header = find_header(rows, options)
     body = [row for row in rows if header is None or row.line > header.line]
-    title = [row for row in rows if header and row.line < header.line]
     columns = assign_roles(header, body, options)
-    warnings = columns.warnings + _warnings(encoding, options, title, header, body)
+    warnings = [
+        *doubts_about_encoding(encoding, options),
+        *doubts_about_rows(rows, header, options),
+        *columns.warnings,
+    ]
     return TableReading(path, encoding, delimiter, header, body, columns, warnings)
 
 
@@ -108,7 +116,7 @@ class TableReading:
             )
         return (
             f"Line {row.line} has {len(row.cells)} cells where the table has {width}: {surplus} is left over. "
-            f'Put double quotes (") around a cell that holds a {self.delimiter}, or name every column.'
+            f'Put quotes (") around a cell that holds a {self.delimiter}, or name the column.'
         )
 
     def _missing_columns(self) -> list[str]:
@@ -134,25 +142,9 @@ class TableReading:
 
 
 def _lines(path: Path, encoding: str) -> Iterator[Line]:
-    return (line for line in read_lines(path, encoding) if line[0] > 1 or line[1] not in _EXCEL_HINTS)
+    return (line for line in read_lines(path, encoding) if not _WRAPPING.fullmatch(line[1]))
 
 
 def _repeats(row: Row, header: Row) -> bool:
     """Joined files repeat their header. In a single column, though, "term" can well be a term."""
     return row.cells == header.cells and len(header.filled) > 1
-
-
-def _warnings(
-    encoding: str, options: ReadOptions, title: list[Row], header: Row | None, body: list[Row]
-) -> list[str]:
-    warnings = []
-    if not options.encoding and not encoding.startswith("utf"):
-        warnings.append(f"The encoding was guessed to be {encoding}. If letters look wrong, choose another.")
-    if header and title:
-        warnings.append(
-            f"What stands above the header on line {header.line} is left out as a title: "
-            f"{', '.join(excerpt(' '.join(row.cells)) for row in title)}."
-        )
-    if header is None and options.header is None:
-        warnings.append(f"No header was recognised, so {excerpt(' '.join(body[0].cells))} is read as terms.")
-    return warnings

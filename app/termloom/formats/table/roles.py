@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from termloom.formats.errors import FormatError
-from termloom.formats.languages import UNDETERMINED, find_language
+from termloom.formats.languages import UNDETERMINED, find_language, is_among
 from termloom.formats.options import ReadOptions, Side
-from termloom.formats.table.headings import Heading, Kind, is_among, parse_heading
+from termloom.formats.table.headings import Heading, Kind, parse_heading
 from termloom.formats.table.rows import Row
 from termloom.formats.text import clean, excerpt
 
@@ -70,6 +70,11 @@ def assign_roles(header: Row | None, rows: list[Row], options: ReadOptions) -> C
         _take_chosen_columns(columns, options.columns)
     _take_by_name(columns, options.side)
     _take_by_order(columns, options.side)
+    for column in columns.free:
+        if header and column.values and not column.name:
+            columns.warnings.append(
+                f"Column {column.number} has no name and is left out. It holds {excerpt(column.values[0])}."
+            )
     return columns
 
 
