@@ -1,10 +1,12 @@
 """Language codes and names, as people write them."""
 
 import re
-from functools import lru_cache
+from collections.abc import Mapping
+from functools import cache, lru_cache
 
 import langcodes
-from language_data.names import code_to_names, name_to_code  # type: ignore[import-untyped]
+from language_data import names  # type: ignore[import-untyped]
+from language_data.util import data_filename  # type: ignore[import-untyped]
 
 from termloom.formats.errors import FormatError
 from termloom.formats.text import clean, excerpt
@@ -48,9 +50,13 @@ def find_region(name: str) -> str | None:
 
 
 def _code_named(category: str, name: str) -> str | None:
-    code: str | None = name_to_code(category, name)
-    if code is None or code == UNDETERMINED:
-        return None
-    # The search settles for a prefix, and so would take "German measles" for German.
-    names = code_to_names(code).values()
-    return code if name.casefold() in {known.casefold() for known in names} else None
+    # `langcodes.find` settles for a prefix, and so would take "German measles" for German.
+    codes = _index_of_names(category).get(names.normalize_name(name))
+    code = codes[0].decode() if codes else None
+    return None if code == UNDETERMINED else code
+
+
+@cache
+def _index_of_names(category: str) -> Mapping[str, list[bytes]]:
+    index: Mapping[str, list[bytes]] = names.load_trie(data_filename(f"trie/und/name_to_{category}.marisa"))
+    return index

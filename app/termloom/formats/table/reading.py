@@ -115,7 +115,7 @@ class TableReading:
                 "Remove the tab, or choose tab as the delimiter."
             )
         return (
-            f"Line {row.line} has {len(row.cells)} cells where the table has {width}: {surplus} is left over. "
+            f"Line {row.line} has {len(row.cells)} cells and the table {width}: {surplus} is left over. "
             f'Put quotes (") around a cell that holds a {self.delimiter}, or name the column.'
         )
 
