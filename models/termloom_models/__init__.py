@@ -1,0 +1,13 @@
+"""Rank the likely translations of technical terms. Terms in, candidates out; no database.
+
+    model = fit(Task(("en", "fr"), sources, targets, seeds))
+    model.suggest(["Recurrent otitis"], top=5)
+
+Importing this package is cheap: a method, and SciPy with it, is loaded when it is first used.
+"""
+
+from termloom_models.errors import ModelFormatError, TrainingError
+from termloom_models.model import Candidate, Model, Report, fit, load
+from termloom_models.task import Task
+
+__all__ = ["Candidate", "Model", "ModelFormatError", "Report", "Task", "TrainingError", "fit", "load"]

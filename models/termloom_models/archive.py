@@ -1,0 +1,48 @@
+"""The model file: one .npz of plain arrays and a JSON manifest. Nothing in it is ever executed."""
+
+import json
+import zipfile
+import zlib
+from typing import IO, Any
+
+import numpy as np
+
+from termloom_models.arrays import Arrays
+from termloom_models.errors import ModelFormatError
+
+# Raise this with any change to what is stored, or to the pieces and features that it refers to.
+FORMAT_VERSION = 1
+
+Manifest = dict[str, Any]
+DAMAGED = "The model file is damaged, or is not a Termloom model. Train the model again."
+
+
+def write(file: IO[bytes], manifest: Manifest, arrays: Arrays) -> None:
+    """Write the archive. It holds no dates, so equal models give equal bytes."""
+    text = json.dumps({"format": FORMAT_VERSION, **manifest})
+    members = {"manifest": np.frombuffer(text.encode(), np.uint8), **arrays}
+    with zipfile.ZipFile(file, "w") as archive:
+        for name, array in members.items():
+            info = zipfile.ZipInfo(f"{name}.npy")
+            info.compress_type = zipfile.ZIP_DEFLATED
+            with archive.open(info, "w") as member:
+                np.lib.format.write_array(member, array, allow_pickle=False)
+
+
+def read(file: IO[bytes]) -> tuple[Manifest, Arrays]:
+    try:
+        with np.load(file, allow_pickle=False) as archive:
+            arrays = dict(archive)
+        manifest = json.loads(arrays.pop("manifest").tobytes())
+        version = manifest["format"]
+    except (
+        *(EOFError, OSError, RuntimeError, zipfile.BadZipFile, zlib.error),
+        *(AttributeError, KeyError, TypeError, ValueError),
+    ) as error:
+        raise ModelFormatError(DAMAGED) from error
+    if version != FORMAT_VERSION:
+        raise ModelFormatError(
+            f"The model file has format {version}, and this version reads format {FORMAT_VERSION}. "
+            "Train the model again."
+        )
+    return manifest, arrays

@@ -1,0 +1,9 @@
+"""The two ways in which the library fails. Both messages are written for users."""
+
+
+class TrainingError(Exception):
+    """A task that no model can be trained on."""
+
+
+class ModelFormatError(Exception):
+    """A model file that is damaged, or in a format that this version does not know."""

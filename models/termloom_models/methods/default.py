@@ -1,0 +1,174 @@
+"""The default method: several views shortlist targets, terms compete for them, and a forest re-ranks."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self, cast
+
+import numpy as np
+from scipy import sparse
+
+from termloom_models.archive import Manifest
+from termloom_models.arrays import Arrays, Floats, Ints, Mask, Sparse, best_columns, nest, unnest
+from termloom_models.competition import Rivalry
+from termloom_models.evidence import SEARCH_BLOCK, Evidence
+from termloom_models.explanation import Explainer
+from termloom_models.model import Candidate, Model, Progress, Report
+from termloom_models.problem import Problem
+from termloom_models.reranking import Reranker
+from termloom_models.task import Pair, Task
+from termloom_models.training import train
+from termloom_models.views.pieces import PieceView
+
+Scores = dict[int, float]
+NEW_TERMS_AT_ONCE = 1024
+DECIMALS = 6
+
+
+@dataclass(eq=False, repr=False)
+class DefaultModel(Model):
+    """Training ranks all the task's sources, so that asking for one is a look-up. Others are ranked anew.
+
+    Attributes:
+        sources, targets, lexicon_size, is_taken: As in `Problem`.
+        seeds, rejected: Pairs of a source's and a target's number, (pairs, 2).
+        synonyms: For a source's number, those of its synonyms.
+        The rest: As in `Trained`.
+    """
+
+    method = "default"
+
+    report: Report
+    sources: list[str]
+    targets: list[str]
+    lexicon_size: int
+    synonyms: dict[str, list[str]]
+    is_taken: Mask
+    seeds: Ints
+    rejected: Ints
+    standings: Floats
+    candidates: Ints
+    log_probabilities: Floats
+    evidence: Evidence
+    reranker: Reranker
+
+    _VALUES = ("sources", "targets", "lexicon_size", "synonyms")
+    _ARRAYS = ("is_taken", "seeds", "rejected", "standings", "candidates", "log_probabilities")
+
+    def __post_init__(self) -> None:
+        self._rows = {term: row for row, term in enumerate(self.sources)}
+        self._seeds_of, self._rejected_of = _by_source(self.seeds), _by_source(self.rejected)
+
+    @classmethod
+    def fit(cls, task: Task, progress: Progress) -> Self:
+        problem = Problem(task)
+        trained = train(problem, progress)
+        return cls(
+            report=trained.report,
+            sources=problem.sources,
+            targets=problem.targets,
+            lexicon_size=problem.lexicon_size,
+            synonyms={term: list(others) for term, others in task.synonyms.items() if others},
+            is_taken=problem.is_taken,
+            seeds=_cells(problem.seeds[:, : problem.lexicon_size]),
+            rejected=_cells(problem.rejected),
+            standings=trained.standings,
+            candidates=trained.candidates,
+            # Logarithms keep their precision in float16 both near 0 and near 1.
+            log_probabilities=np.log(trained.probabilities + 1e-30).astype(np.float16),
+            evidence=trained.evidence,
+            reranker=trained.reranker,
+        )
+
+    def suggest(self, terms: Sequence[str], top: int) -> list[list[Candidate]]:
+        distinct = list(dict.fromkeys(terms))
+        scores = {term: self._look_up(term) for term in distinct if term in self._rows}
+        scores.update(self._rank_new([term for term in distinct if term not in self._rows]))
+        ranked = {
+            term: dict(sorted(found.items(), key=lambda item: -item[1])[: max(top, 0)])
+            for term, found in scores.items()
+        }
+        self._lengthen(ranked, top)
+        return [
+            [
+                Candidate(self.targets[target], round(score, DECIMALS))
+                for target, score in ranked[term].items()
+            ]
+            for term in terms
+        ]
+
+    def explain(self, source: str, target: str) -> list[Pair]:
+        return self._explainer.explain(source, target)
+
+    def state(self) -> tuple[Manifest, Arrays]:
+        arrays = {name: getattr(self, name) for name in self._ARRAYS}
+        arrays |= nest("views", self.evidence.state()) | nest("reranker", self.reranker.state())
+        return {name: getattr(self, name) for name in self._VALUES}, arrays
+
+    @classmethod
+    def restore(cls, report: Report, manifest: Manifest, arrays: Arrays) -> Self:
+        evidence = Evidence.of_lexicons(manifest["sources"], manifest["targets"])
+        return cls(
+            report=report,
+            evidence=evidence.restored(unnest("views", arrays)),
+            reranker=Reranker.restore(unnest("reranker", arrays)),
+            **{name: manifest[name] for name in cls._VALUES},
+            **{name: arrays[name] for name in cls._ARRAYS},
+        )
+
+    @cached_property
+    def _explainer(self) -> Explainer:
+        view = cast(PieceView, self.evidence.views["pieces"])
+        return Explainer(view.vocabulary, view.links)
+
+    def _look_up(self, term: str) -> Scores:
+        """A target is as likely as it is for the synonym that it suits best. A seed pair is certain."""
+        scores: Scores = {}
+        for name in term, *self.synonyms.get(term, ()):
+            row = self._rows[name]
+            probabilities = np.exp(self.log_probabilities[row], dtype=np.float64)
+            for target, score in zip(self.candidates[row].tolist(), probabilities.tolist(), strict=True):
+                scores[target] = max(score, scores.get(target, 0))
+            scores.update(dict.fromkeys(self._seeds_of.get(row, ()), 1.0))
+        for target in -1, *self._rejected_for(term):
+            scores.pop(target, None)
+        return scores
+
+    def _rank_new(self, terms: list[str]) -> Iterator[tuple[str, Scores]]:
+        for block in _blocks(terms, NEW_TERMS_AT_ONCE):
+            owns_nothing = sparse.csr_array((len(block), len(self.targets)), dtype=bool)
+            shortlist = self.evidence.shortlist(block, self.is_taken, self.lexicon_size, owns_nothing)
+            scores = self.reranker.probabilities(shortlist, Rivalry.facing(self.standings, shortlist.targets))
+            for term, targets, row, valid in zip(
+                block, shortlist.targets, scores, shortlist.valid, strict=True
+            ):
+                yield term, dict(zip(targets[valid].tolist(), row[valid].tolist(), strict=True))
+
+    def _lengthen(self, ranked: dict[str, Scores], top: int) -> None:
+        """Fill lists that are shorter than `top` with the views' next best targets, at score 0."""
+        short = [term for term, found in ranked.items() if len(found) < min(top, self.lexicon_size)]
+        for block in _blocks(short, SEARCH_BLOCK):
+            for term, scores in zip(block, self.evidence.search(block), strict=True):
+                found, rejected = ranked[term], self._rejected_for(term)
+                best = best_columns(scores[None, : self.lexicon_size], top + len(rejected))[0].tolist()
+                extra = [target for target in best if target not in found and target not in rejected]
+                found.update(dict.fromkeys(extra[: top - len(found)], 0.0))
+
+    def _rejected_for(self, term: str) -> Sequence[int]:
+        return self._rejected_of.get(self._rows.get(term, -1), ())
+
+
+def _cells(table: Sparse) -> Ints:
+    return np.column_stack(table.nonzero()).astype(np.int32)
+
+
+def _by_source(pairs: Ints) -> dict[int, list[int]]:
+    targets = defaultdict(list)
+    for source, target in pairs.tolist():
+        targets[source].append(target)
+    return dict(targets)
+
+
+def _blocks(terms: list[str], size: int) -> Iterable[list[str]]:
+    return (terms[start : start + size] for start in range(0, len(terms), size))

@@ -1,0 +1,105 @@
+"""The interface that every method implements, and the two ways to get a model: `fit` and `load`."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from importlib import import_module
+from typing import IO, ClassVar, NamedTuple, Self
+
+from termloom_models import archive
+from termloom_models.arrays import Arrays
+from termloom_models.errors import ModelFormatError, TrainingError
+from termloom_models.task import Pair, Task
+
+Progress = Callable[[float, str], None]
+
+# Named, not imported, so that a method's dependencies load only when it is used.
+METHODS = {"default": ("termloom_models.methods.default", "DefaultModel")}
+
+
+class Candidate(NamedTuple):
+    """A target term, and the probability that it translates the term asked for."""
+
+    term: str
+    score: float
+
+
+@dataclass(frozen=True)
+class Report:
+    """How well a model ranks the seed pairs when they are held out.
+
+    Attributes:
+        seed_pairs: The number of distinct pairs learnt from.
+        calibrated: False if there were too few seeds, so that scores are only a rough guide.
+        top1: The fraction of held-out sources with an answer ranked first; None if they are too few.
+        top10: The same, among the first ten.
+        held_out_ranks: For each seed source, its best answer's rank from 1; None if not shortlisted.
+    """
+
+    seed_pairs: int
+    calibrated: bool
+    top1: float | None = None
+    top10: float | None = None
+    held_out_ranks: Mapping[str, int | None] = field(default_factory=dict)
+
+
+class Model(ABC):
+    """A trained ranker. It never changes, so threads may share it."""
+
+    method: ClassVar[str]
+    report: Report
+
+    @classmethod
+    @abstractmethod
+    def fit(cls, task: Task, progress: Progress) -> Self:
+        """Train on a task, calling `progress` with the fraction done and a label."""
+
+    @abstractmethod
+    def suggest(self, terms: Sequence[str], top: int) -> list[list[Candidate]]:
+        """Up to `top` candidates for each term, best first, whichever other terms are asked for."""
+
+    @abstractmethod
+    def explain(self, source: str, target: str) -> list[Pair]:
+        """The parts of two terms that match, as they are written there, in the source's order."""
+
+    @abstractmethod
+    def state(self) -> tuple[archive.Manifest, Arrays]:
+        """All that `restore` needs besides the report, as JSON values and arrays."""
+
+    @classmethod
+    @abstractmethod
+    def restore(cls, report: Report, manifest: archive.Manifest, arrays: Arrays) -> Self:
+        """The inverse of `state`."""
+
+    def save(self, file: IO[bytes]) -> None:
+        """Write the model to a binary file, for `load`."""
+        manifest, arrays = self.state()
+        archive.write(file, {"method": self.method, "report": vars(self.report), **manifest}, arrays)
+
+
+def fit(task: Task, progress: Progress | None = None, *, method: str = "default") -> Model:
+    """Train a model, or raise a TrainingError that says why not."""
+    if method not in METHODS:
+        raise TrainingError(f'There is no method "{method}". Choose from: {", ".join(METHODS)}.')
+    for side, terms in ("source", task.sources), ("target", task.targets):
+        if len(terms) == 0:
+            raise TrainingError(f"The {side} lexicon is empty. Add some {side} terms, then train again.")
+    return _model_class(method).fit(task, progress or (lambda fraction, label: None))
+
+
+def load(file: IO[bytes]) -> Model:
+    """Read what `Model.save` wrote, or raise a ModelFormatError."""
+    manifest, arrays = archive.read(file)
+    try:
+        method = manifest["method"]
+        if method not in METHODS:
+            raise ModelFormatError(f'The model uses the unknown method "{method}". Train the model again.')
+        return _model_class(method).restore(Report(**manifest["report"]), manifest, arrays)
+    except (LookupError, TypeError, ValueError) as error:
+        raise ModelFormatError(archive.DAMAGED) from error
+
+
+def _model_class(method: str) -> type[Model]:
+    module, name = METHODS[method]
+    model_class: type[Model] = getattr(import_module(module), name)
+    return model_class

@@ -1,0 +1,44 @@
+"""What a model is trained on."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+Pair = tuple[str, str]
+
+# One term in five is assumed to have no answer, as firmly as if 50 terms had shown it.
+PRIOR_NO_ANSWER_SHARE = 0.2
+PRIOR_STRENGTH = 50
+
+
+@dataclass(frozen=True)
+class Task:
+    """Two lexicons and what people have said about them. Repeated entries count once.
+
+    Attributes:
+        languages: The tags of the source and the target language.
+        sources: The source lexicon. Its open terms compete for targets.
+        targets: The target lexicon, from which all candidates come.
+        seeds: Pairs to learn from. They need not be in the lexicons, and a source may have several.
+        rejected: Wrong pairs. They are hard negatives, and are never suggested.
+        unanswerable: Sources for which a person said "none of these".
+        answered: Sources for which a person found the answer in the lexicon.
+        taken: Pairs that make their target taken, but are never learnt from.
+        synonyms: For a source term, the other terms of its concept.
+    """
+
+    languages: tuple[str, str]
+    sources: Sequence[str]
+    targets: Sequence[str]
+    seeds: Sequence[Pair] = ()
+    rejected: Sequence[Pair] = ()
+    unanswerable: Sequence[str] = ()
+    answered: Sequence[str] = ()
+    taken: Sequence[Pair] = ()
+    synonyms: Mapping[str, Sequence[str]] = field(default_factory=dict)
+
+    @property
+    def no_answer_share(self) -> float:
+        """The estimated share of source terms whose translation is not in the target lexicon."""
+        answered = set(self.answered)
+        missing = len(set(self.unanswerable) - answered)
+        return (missing + PRIOR_NO_ANSWER_SHARE * PRIOR_STRENGTH) / (missing + len(answered) + PRIOR_STRENGTH)

@@ -1,0 +1,40 @@
+"""The interface of a view."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from typing import ClassVar, Self
+
+from termloom_models.arrays import Arrays, Floats, Ints
+
+
+class View(ABC):
+    """One kind of evidence. A view is built from the two lexicons, and may then learn from pairs."""
+
+    # Each feature's name, and its weight in the blend until seeds teach a better one.
+    features: ClassVar[dict[str, float]]
+
+    def search(self, terms: Sequence[str]) -> Floats | None:
+        """How well each target suits each of a small block of terms, about 0 to 1: (terms, targets).
+
+        The views' results are added up to make the shortlist. None stays out of that.
+        """
+        return None
+
+    @abstractmethod
+    def compare(self, terms: Sequence[str], candidates: Ints) -> Floats:
+        """Describe each term's candidates (terms, width), as (terms, width, features)."""
+
+    def study(self, sources: Ints, targets: Ints) -> Callable[[Floats], Self]:
+        """Prepare to learn from the pairs (sources[i], targets[i]), once for all folds.
+
+        The result takes a weight per pair, 0 for those held out, and returns a trained copy of the view.
+        """
+        return lambda weights: self
+
+    def state(self) -> Arrays:
+        """What the view has learnt."""
+        return {}
+
+    def restored(self, state: Arrays) -> Self:
+        """A copy of the view that knows what `state` returned."""
+        return self

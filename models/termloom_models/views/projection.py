@@ -1,0 +1,101 @@
+"""Projection: character n-grams, reduced by PVP and carried into the other language by PLSR."""
+
+from collections.abc import Callable, Sequence
+from copy import copy
+from typing import ClassVar, Self
+
+import numpy as np
+
+from termloom_models.arrays import Arrays, Floats, Ints, Sparse
+from termloom_models.plsr import fit_plsr
+from termloom_models.pvp import choose_prototypes, orthonormaliser
+from termloom_models.views.base import View
+from termloom_models.vocabulary import Vocabulary, inner_products, unit_rows
+
+PROTOTYPES = 1200
+COMPONENTS = 500
+GRAM_RIDGE = 0.05
+REGRESSION_RIDGE = 0.5
+# A map of this size gains little from more pairs.
+MAX_PAIRS = 20_000
+
+
+class ProjectionView(View):
+    """The cosine between a source term's predicted translation and each target."""
+
+    features: ClassVar = {"cosine": 2.0, "source_reach": 0.0, "target_reach": 0.0}
+
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        self._vocabulary = vocabulary
+        self._source_vectors = unit_rows(vocabulary.sources.binary, vocabulary.source_idf)
+        target_vectors = unit_rows(vocabulary.targets.binary, vocabulary.target_idf)
+        self._source_prototypes = _prototypes(self._source_vectors)
+        self._target_prototypes = _prototypes(target_vectors)
+        self._target_overlaps = _overlaps(target_vectors, self._target_prototypes)
+        self._adopt(*(np.zeros((p.shape[0], 1)) for p in (self._source_prototypes, self._target_prototypes)))
+
+    def study(self, sources: Ints, targets: Ints) -> Callable[[Floats], Self]:
+        used = slice(None, None, -(-len(sources) // MAX_PAIRS))
+        source_basis = orthonormaliser(self._source_prototypes, GRAM_RIDGE)
+        target_basis = orthonormaliser(self._target_prototypes, GRAM_RIDGE)
+        x = _overlaps(self._source_vectors[sources[used]], self._source_prototypes) @ source_basis
+        y = self._target_overlaps[targets[used]] @ target_basis
+
+        def learn(weights: Floats) -> Self:
+            kept = weights[used] > 0
+            x_map, y_map = fit_plsr(x[kept], y[kept], COMPONENTS, REGRESSION_RIDGE)
+            return self.restored({"source_map": source_basis @ x_map, "target_map": target_basis @ y_map})
+
+        return learn
+
+    def search(self, terms: Sequence[str]) -> Floats:
+        return self._embed(terms)[0] @ self._targets.T
+
+    def compare(self, terms: Sequence[str], candidates: Ints) -> Floats:
+        sources, reach = self._embed(terms)
+        cosines = [self._targets[row] @ source for source, row in zip(sources, candidates, strict=True)]
+        source_reach = np.broadcast_to(reach[:, None], candidates.shape)
+        return np.stack([np.array(cosines), source_reach, self._target_reach[candidates]], axis=2)
+
+    def state(self) -> Arrays:
+        return {
+            "source_map": self._source_map.astype(np.float16),
+            "target_map": self._target_map.astype(np.float16),
+        }
+
+    def restored(self, state: Arrays) -> Self:
+        view = copy(self)
+        view._adopt(state["source_map"], state["target_map"])
+        return view
+
+    def _adopt(self, source_map: Floats, target_map: Floats) -> None:
+        # Rounded to the precision of the model file, so that saving changes no score.
+        self._source_map = source_map.astype(np.float16).astype(np.float64)
+        self._target_map = target_map.astype(np.float16).astype(np.float32)
+        self._targets, self._target_reach = _directions(self._target_overlaps @ self._target_map)
+
+    def _embed(self, terms: Sequence[str]) -> tuple[Floats, Floats]:
+        vectors = unit_rows(self._vocabulary.split(terms).binary, self._vocabulary.source_idf)
+        return _directions(_overlaps(vectors, self._source_prototypes) @ self._source_map)
+
+
+def _prototypes(vectors: Sparse) -> Sparse:
+    """PVP prefers long terms, which are much alike. Choosing among an even sample keeps them varied."""
+    sample = vectors[:: max(1, vectors.shape[0] // (2 * PROTOTYPES))]
+    return sample[choose_prototypes(sample, PROTOTYPES)]
+
+
+def _overlaps(vectors: Sparse, prototypes: Sparse) -> Floats:
+    starts = range(0, vectors.shape[0], 128)
+    return np.vstack([inner_products(vectors[start : start + 128], prototypes) for start in starts])
+
+
+def _directions(points: Floats) -> tuple[Floats, Floats]:
+    """Unit vectors (points, k) and the lengths that they had (points,).
+
+    On a grid of 1/1024, inner products are exact in float32. They then do not depend on the order in
+    which BLAS adds, which varies with the number of terms asked for.
+    """
+    lengths = np.linalg.norm(points, axis=1)
+    grid = np.rint(points * (1024 / np.maximum(lengths, 1e-9))[:, None])
+    return grid.astype(np.float32) / 1024, lengths.astype(np.float32)

@@ -1,0 +1,112 @@
+"""Terms as numbered pieces, and as TF-IDF vectors over those pieces."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
+
+import numpy as np
+from scipy import sparse
+
+from termloom_models.arrays import Floats, Ints, Sparse, ranges, starts_of
+from termloom_models.text import pieces, word_keys
+
+
+@dataclass(frozen=True)
+class Split:
+    """Some terms, cut into words and the words into pieces. No term or word is empty.
+
+    Attributes:
+        pieces: The pieces of all words of all terms, in order.
+        word_lengths: The number of pieces in each word.
+        word_counts: The number of words in each term.
+        width: The size of the vocabulary.
+    """
+
+    pieces: Ints
+    word_lengths: Ints
+    word_counts: Ints
+    width: int
+
+    @cached_property
+    def lengths(self) -> Ints:
+        """The number of pieces in each term."""
+        return np.add.reduceat(self.word_lengths, starts_of(self.word_counts))
+
+    @cached_property
+    def binary(self) -> Sparse:
+        """Which term has which piece: (terms, width)."""
+        bounds = np.append(0, np.cumsum(self.lengths)).astype(np.int32)
+        ones = np.ones(len(self.pieces), np.float32)
+        matrix = sparse.csr_array((ones, self.pieces.copy(), bounds), (len(self.lengths), self.width))
+        matrix.sum_duplicates()
+        matrix.data[:] = 1
+        return matrix
+
+    def take(self, terms: Ints) -> "Split":
+        """The terms with these numbers, which may repeat."""
+        chosen_words = ranges(starts_of(self.word_counts)[terms], self.word_counts[terms])
+        chosen_pieces = ranges(starts_of(self.lengths)[terms], self.lengths[terms])
+        return Split(
+            self.pieces[chosen_pieces], self.word_lengths[chosen_words], self.word_counts[terms], self.width
+        )
+
+
+class Vocabulary:
+    """The pieces of both lexicons in one numbering, so that equal spellings meet.
+
+    Piece 0 stands for all that are in neither lexicon.
+    """
+
+    def __init__(self, sources: Sequence[list[str]], targets: Sequence[list[str]], sizes: tuple[int, ...]):
+        """Takes each term as its word keys, and the lengths of the n-grams."""
+        self.sizes = sizes
+        source_pieces = [pieces(keys, sizes) for keys in sources]
+        target_pieces = [pieces(keys, sizes) for keys in targets]
+        distinct_words = dict.fromkeys(chain.from_iterable(source_pieces + target_pieces))
+        self.names = ["", *dict.fromkeys(chain.from_iterable(distinct_words))]
+        self.ids = {piece: number for number, piece in enumerate(self.names)}
+        self.sources = self._number(source_pieces)
+        self.targets = self._number(target_pieces)
+        self.source_idf = _inverse_frequencies(self.sources)
+        self.target_idf = _inverse_frequencies(self.targets)
+
+    def split(self, terms: Sequence[str]) -> Split:
+        return self._number([pieces(word_keys(term), self.sizes) for term in terms])
+
+    def _number(self, terms: list[list[tuple[str, ...]]]) -> Split:
+        # Words recur, so each distinct one is looked up once.
+        numbers: dict[tuple[str, ...], int] = {}
+        text = np.array([numbers.setdefault(word, len(numbers)) for term in terms for word in term], np.int64)
+        ids = np.array([self.ids.get(piece, 0) for word in numbers for piece in word], np.int32)
+        lengths = np.array([len(word) for word in numbers], np.int64)
+        return Split(
+            pieces=ids[ranges(starts_of(lengths)[text], lengths[text])],
+            word_lengths=lengths[text],
+            word_counts=np.array([len(term) for term in terms], np.int64),
+            width=len(self.names),
+        )
+
+
+def _inverse_frequencies(terms: Split) -> Floats:
+    frequencies = np.bincount(terms.binary.indices, minlength=terms.width)
+    idf: Floats = np.log((len(terms.lengths) + 2) / np.maximum(frequencies, 1), dtype=np.float32)
+    return idf
+
+
+def unit_rows(matrix: Sparse, weights: Floats) -> Sparse:
+    """Weight the columns of a matrix, and scale each row that is not empty to length 1."""
+    result = matrix.copy()
+    result.data *= weights[result.indices]
+    norms = np.sqrt(result.power(2).sum(axis=1))
+    result.data /= np.repeat(np.maximum(norms, 1e-9), np.diff(result.indptr))
+    return result
+
+
+def inner_products(queries: Sparse, index: Sparse) -> Floats:
+    """Of a small block of queries with every row of the index: (queries, index rows).
+
+    Making the block dense is several times faster than a product of two sparse matrices.
+    """
+    products: Floats = (index @ queries.T.toarray(order="C")).T
+    return products
