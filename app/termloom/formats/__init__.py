@@ -1,11 +1,11 @@
 """Read and write the files that hold terms. Every reader yields `Entry` records; see docs/formats.md."""
 
 from termloom.formats.errors import FormatError
-from termloom.formats.languages import language_tag
+from termloom.formats.languages import language_name, language_tag
 from termloom.formats.options import ReadOptions
 from termloom.formats.reader import read
 from termloom.formats.records import Entry, Layout, Reading, Term
-from termloom.formats.text import MAX_TERM_LENGTH, clean, clean_term
+from termloom.formats.text import MAX_TERM_LENGTH, clean, clean_prose, clean_term
 from termloom.formats.tsv_writer import write_tsv
 
 __all__ = [
@@ -17,7 +17,9 @@ __all__ = [
     "Reading",
     "Term",
     "clean",
+    "clean_prose",
     "clean_term",
+    "language_name",
     "language_tag",
     "read",
     "write_tsv",

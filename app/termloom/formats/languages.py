@@ -34,6 +34,12 @@ def find_language(text: str) -> str | None:
     return _code_named("language", text)
 
 
+@lru_cache(maxsize=256)
+def language_name(tag: str) -> str:
+    """The English name of a standard tag: "pt-BR" is "Portuguese (Brazil)"."""
+    return langcodes.get(tag).display_name()
+
+
 def base_language(tag: str) -> str:
     """Drop the script and region of a standard tag."""
     return tag.partition("-")[0]

@@ -1,0 +1,1 @@
+"""People, their credentials, and what they may do."""

@@ -1,0 +1,67 @@
+"""Secrets that stand for a person. Only their digests are stored."""
+
+import hashlib
+import secrets
+from collections.abc import Sequence
+from datetime import timedelta
+
+from sqlalchemy import delete, or_, select
+from sqlalchemy.orm import Session
+
+from termloom.errors import NotFound
+from termloom.formats import clean_term
+from termloom.store import Credential, CredentialKind, User, now
+
+LIFETIMES = {CredentialKind.LOGIN: timedelta(days=30), CredentialKind.SETUP: timedelta(days=1)}
+
+
+def issue(session: Session, kind: CredentialKind, user: User | None, label: str = "") -> str:
+    secret = f"tl_{secrets.token_urlsafe(32)}"
+    expires_at = now() + LIFETIMES[kind] if kind in LIFETIMES else None
+    session.execute(delete(Credential).where(Credential.expires_at < now()))
+    session.add(
+        Credential(
+            kind=kind, digest=_digest(secret), user=user, label=clean_term(label), expires_at=expires_at
+        )
+    )
+    session.commit()
+    return secret
+
+
+def find(session: Session, kind: CredentialKind, secret: str) -> Credential | None:
+    return session.scalar(
+        select(Credential).where(
+            Credential.digest == _digest(secret),
+            Credential.kind == kind,
+            or_(Credential.expires_at.is_(None), Credential.expires_at > now()),
+        )
+    )
+
+
+def holder(session: Session, kind: CredentialKind, secret: str) -> User | None:
+    credential = find(session, kind, secret)
+    return credential.user if credential else None
+
+
+def log_out(session: Session, secret: str) -> None:
+    session.execute(delete(Credential).where(Credential.digest == _digest(secret)))
+    session.commit()
+
+
+def tokens_of(session: Session, user: User) -> Sequence[Credential]:
+    return session.scalars(
+        select(Credential).filter_by(user_id=user.id, kind=CredentialKind.TOKEN).order_by(Credential.id)
+    ).all()
+
+
+def revoke_token(session: Session, user: User, token_id: int) -> None:
+    token = next((token for token in tokens_of(session, user) if token.id == token_id), None)
+    if token is None:
+        raise NotFound("You have no such token.")
+    session.delete(token)
+    session.commit()
+
+
+def _digest(secret: str) -> str:
+    # The secrets are random and long, so a fast hash is safe, unlike for passwords.
+    return hashlib.sha256(secret.encode()).hexdigest()

@@ -1,0 +1,101 @@
+from enum import StrEnum
+
+from sqlalchemy import ForeignKey, Index, UniqueConstraint
+from sqlalchemy.orm import Mapped, mapped_column, relationship
+
+from termloom.store.base import Base, ConceptId, Created, Id, Imported, ProjectId
+from termloom.store.lexicon import Concept, Term
+from termloom.store.people import User
+
+
+class Verdict(StrEnum):
+    ACCEPT = "accept"
+    SYNONYM = "synonym"
+    PREFER = "prefer"
+    REJECT = "reject"
+    NONE = "none"
+    SKIP = "skip"
+    KEEP = "keep"
+    REOPEN = "reopen"
+    UNDO = "undo"
+
+    @property
+    def approves(self) -> bool:
+        return self in (Verdict.ACCEPT, Verdict.SYNONYM, Verdict.PREFER)
+
+    @property
+    def has_target(self) -> bool:
+        return self.approves or self is Verdict.REJECT
+
+
+class Decision(Base):
+    """One person's verdict. Rows are only ever added: an undo is another row."""
+
+    __tablename__ = "decisions"
+    __table_args__ = (
+        Index(None, "project_id", "id"),
+        Index(None, "project_id", "user_id", "id"),
+        UniqueConstraint("user_id", "submission"),
+    )
+
+    id: Mapped[Id]
+    project_id: Mapped[ProjectId]
+    concept_id: Mapped[ConceptId] = mapped_column(index=True)
+    user_id: Mapped[int] = mapped_column(ForeignKey("users.id"))
+    verdict: Mapped[Verdict]
+    term_id: Mapped[int | None] = mapped_column(ForeignKey("terms.id", ondelete="CASCADE"), index=True)
+    undoes_id: Mapped[int | None] = mapped_column(unique=True)
+    # The client's name for the request, by which a repeat is recognised.
+    submission: Mapped[str | None]
+    created_at: Mapped[Created]
+
+    # What the person saw.
+    source_text: Mapped[str]
+    target_text: Mapped[str | None]
+    model_id: Mapped[int | None]
+    rank: Mapped[int | None]
+
+    concept: Mapped[Concept] = relationship()
+    term: Mapped[Term | None] = relationship()
+    user: Mapped[User] = relationship()
+
+
+class Pair(Imported, Base):
+    """A source concept and a target term that belong together, or were rejected as a pair.
+
+    An import writes the pairs that it holds; everything else here is derived from the decisions.
+    """
+
+    __tablename__ = "pairs"
+    __table_args__ = (UniqueConstraint("concept_id", "term_id"),)
+
+    id: Mapped[Id]
+    project_id: Mapped[ProjectId] = mapped_column(index=True)
+    concept_id: Mapped[ConceptId]
+    term_id: Mapped[int] = mapped_column(ForeignKey("terms.id", ondelete="CASCADE"), index=True)
+    # An imported pair is neither while it has no force: its target is retired, or its concept was reopened.
+    approved: Mapped[bool] = mapped_column(default=False)
+    rejected: Mapped[bool] = mapped_column(default=False)
+    preferred: Mapped[bool] = mapped_column(default=False)
+    decision_id: Mapped[int | None]
+    # For an imported pair, the project's newest decision at the time: its place in the order of events.
+    after_decision_id: Mapped[int] = mapped_column(default=0)
+
+    concept: Mapped[Concept] = relationship()
+    term: Mapped[Term] = relationship(lazy="joined", innerjoin=True)
+
+
+class Edit(Base):
+    """A change that a person made to a lexicon."""
+
+    __tablename__ = "edits"
+
+    id: Mapped[Id]
+    concept_id: Mapped[ConceptId] = mapped_column(index=True)
+    user_id: Mapped[int] = mapped_column(ForeignKey("users.id"))
+    action: Mapped[str]
+    before: Mapped[str | None]
+    after: Mapped[str | None]
+    created_at: Mapped[Created]
+
+    user: Mapped[User] = relationship()

@@ -1,0 +1,71 @@
+"""Uploads and models, kept in the database so that every process can reach them."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import IO
+
+from sqlalchemy import ForeignKey, delete, exists, insert, select
+from sqlalchemy.orm import Mapped, Session, mapped_column
+
+from termloom.store.base import FRESH_IDS, Base, Created, Id, ProjectId
+
+# Each piece is its own commit, so that SQLite's one writer is never held for long.
+PIECE_BYTES = 1024 * 1024
+
+
+class File(Base):
+    __tablename__ = "files"
+    __table_args__ = FRESH_IDS
+
+    id: Mapped[Id]
+    project_id: Mapped[ProjectId] = mapped_column(index=True)
+    created_at: Mapped[Created]
+
+
+class Piece(Base):
+    __tablename__ = "file_pieces"
+
+    file_id: Mapped[int] = mapped_column(ForeignKey("files.id", ondelete="CASCADE"), primary_key=True)
+    number: Mapped[int] = mapped_column(primary_key=True)
+    content: Mapped[bytes]
+
+
+def save(session: Session, project_id: int, stream: IO[bytes]) -> int:
+    file = File(project_id=project_id)
+    session.add(file)
+    session.commit()
+    for number, content in enumerate(iter(lambda: stream.read(PIECE_BYTES), b"")):
+        session.execute(insert(Piece).values(file_id=file.id, number=number, content=content))
+        session.commit()
+    return file.id
+
+
+@contextmanager
+def on_disk(session: Session, file_id: int) -> Iterator[Path]:
+    """A temporary copy, for readers that need to seek."""
+    pieces = select(Piece.content).where(Piece.file_id == file_id).order_by(Piece.number)
+    with TemporaryDirectory(prefix="termloom-") as folder:
+        path = Path(folder, "file")
+        with path.open("wb") as copy:
+            copy.writelines(session.scalars(pieces.execution_options(yield_per=1)))
+        yield path
+
+
+def remove(session: Session, file_id: int) -> None:
+    for number in session.scalars(select(Piece.number).where(Piece.file_id == file_id)).all():
+        session.execute(delete(Piece).where(Piece.file_id == file_id, Piece.number == number))
+        session.commit()
+    session.execute(delete(File).where(File.id == file_id))
+    session.commit()
+
+
+def remove_unused(session: Session, older_than: datetime) -> None:
+    """Remove the files that no row refers to. A newer one may still be on its way in."""
+    tables = (table for table in Base.metadata.sorted_tables if table is not Piece.__table__)
+    owners = [table.c.file_id for table in tables if "file_id" in table.c]
+    unused = select(File.id).where(File.created_at < older_than)
+    for file_id in session.scalars(unused.where(*(~exists().where(c == File.id) for c in owners))).all():
+        remove(session, file_id)

@@ -1,0 +1,95 @@
+from datetime import datetime
+from enum import StrEnum
+
+from sqlalchemy import ForeignKey, Index, UniqueConstraint
+from sqlalchemy.orm import Mapped, mapped_column, relationship
+
+from termloom.store.base import Base, ConceptId, Id, Imported, ProjectId
+
+GENERATED_ID_PREFIX = "tl-"
+
+
+class Side(StrEnum):
+    SOURCE = "source"
+    TARGET = "target"
+
+
+class State(StrEnum):
+    """How far a source concept has got. It follows from the concept's pairs and decisions."""
+
+    OPEN = "open"
+    TRANSLATED = "translated"
+    NO_MATCH = "no-match"
+    UNTRANSLATED = "untranslated"
+
+
+class Origin(StrEnum):
+    LEXICON = "lexicon"
+    # Entered as a translation. It counts as part of the lexicon only while some pair uses it.
+    TYPED = "typed"
+
+
+class Concept(Imported, Base):
+    __tablename__ = "concepts"
+    __table_args__ = (
+        UniqueConstraint("project_id", "side", "own_id"),
+        Index(None, "project_id", "side", "retired", "state", "import_id"),
+    )
+
+    id: Mapped[Id]
+    project_id: Mapped[ProjectId]
+    side: Mapped[Side]
+    own_id: Mapped[str | None]
+    definition: Mapped[str | None]
+    retired: Mapped[bool] = mapped_column(default=False)
+    state: Mapped[State] = mapped_column(default=State.OPEN)
+
+    terms: Mapped[list["Term"]] = relationship(
+        back_populates="concept", order_by="Term.preferred.desc(), Term.id", passive_deletes=True
+    )
+
+    @property
+    def label(self) -> str:
+        return self.terms[0].text
+
+    @property
+    def synonyms(self) -> list[str]:
+        return [term.text for term in self.terms[1:] if not term.retired]
+
+    @property
+    def public_id(self) -> str:
+        return self.own_id or f"{GENERATED_ID_PREFIX}{self.id}"
+
+
+class Term(Imported, Base):
+    __tablename__ = "terms"
+    __table_args__ = (Index(None, "project_id", "side", "folded"),)
+
+    id: Mapped[Id]
+    concept_id: Mapped[ConceptId] = mapped_column(index=True)
+    # Copies of the concept's, so that a look-up by spelling needs one index and no join.
+    project_id: Mapped[int]
+    side: Mapped[Side]
+    text: Mapped[str]
+    # Without case and accents. For search only: "charge" and "chargé" are two terms.
+    folded: Mapped[str]
+    preferred: Mapped[bool]
+    retired: Mapped[bool] = mapped_column(default=False)
+    origin: Mapped[Origin] = mapped_column(default=Origin.LEXICON)
+
+    concept: Mapped[Concept] = relationship(back_populates="terms")
+
+    @property
+    def out_of_use(self) -> bool:
+        return self.retired or self.concept.retired
+
+
+class Reservation(Base):
+    """The one term of a project that a person is looking at, so that nobody else is given it."""
+
+    __tablename__ = "reservations"
+
+    project_id: Mapped[ProjectId] = mapped_column(primary_key=True)
+    user_id: Mapped[int] = mapped_column(ForeignKey("users.id"), primary_key=True)
+    concept_id: Mapped[ConceptId] = mapped_column(index=True)
+    expires_at: Mapped[datetime]

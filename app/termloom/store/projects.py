@@ -1,0 +1,32 @@
+from sqlalchemy.orm import Mapped, mapped_column
+
+from termloom.store.base import FRESH_IDS, Base, Created, Id
+from termloom.store.lexicon import Side
+
+
+class Project(Base):
+    __tablename__ = "projects"
+    __table_args__ = FRESH_IDS
+
+    id: Mapped[Id]
+    slug: Mapped[str] = mapped_column(unique=True)
+    name: Mapped[str]
+    source_language: Mapped[str]
+    target_language: Mapped[str]
+    archived: Mapped[bool] = mapped_column(default=False)
+    created_at: Mapped[Created]
+
+    candidates_shown: Mapped[int] = mapped_column(default=9)
+    retrain_after_decisions: Mapped[int] = mapped_column(default=50)
+    retrain_after_minutes: Mapped[int] = mapped_column(default=10)
+
+    live_model_id: Mapped[int | None]
+    # Goes up with every change that a model could learn from.
+    revision: Mapped[int] = mapped_column(default=0)
+
+    @property
+    def languages(self) -> tuple[str, str]:
+        return self.source_language, self.target_language
+
+    def language(self, side: Side) -> str:
+        return self.source_language if side is Side.SOURCE else self.target_language

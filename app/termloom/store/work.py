@@ -1,0 +1,123 @@
+"""Background work and what it produces."""
+
+from datetime import datetime
+from enum import StrEnum
+from typing import Any
+from uuid import uuid4
+
+from sqlalchemy import JSON, ForeignKey, Index
+from sqlalchemy.orm import Mapped, mapped_column, relationship
+
+from termloom.store.base import FRESH_IDS, Base, ConceptId, Created, Id, Json, ProjectId
+
+
+class JobKind(StrEnum):
+    IMPORT = "import"
+    TRAIN = "train"
+
+
+class JobState(StrEnum):
+    QUEUED = "queued"
+    RUNNING = "running"
+    DONE = "done"
+    FAILED = "failed"
+
+
+UNFINISHED = (JobState.QUEUED, JobState.RUNNING)
+
+
+class Job(Base):
+    """A request to the worker. It is committed together with its cause, so it cannot get lost."""
+
+    __tablename__ = "jobs"
+    __table_args__ = (Index(None, "project_id", "kind", "id"), FRESH_IDS)
+
+    id: Mapped[Id]
+    workflow_id: Mapped[str] = mapped_column(default=lambda: uuid4().hex)
+    project_id: Mapped[ProjectId]
+    kind: Mapped[JobKind]
+    reason: Mapped[str] = mapped_column(default="")
+    state: Mapped[JobState] = mapped_column(default=JobState.QUEUED, index=True)
+    progress: Mapped[float] = mapped_column(default=0.0)
+    stage: Mapped[str] = mapped_column(default="Waiting for the worker")
+    error: Mapped[str | None]
+    created_at: Mapped[Created]
+    started_at: Mapped[datetime | None]
+    finished_at: Mapped[datetime | None]
+    # How far the project had got when the job started.
+    revision: Mapped[int] = mapped_column(default=0)
+    last_decision_id: Mapped[int] = mapped_column(default=0)
+
+    model: Mapped["Model | None"] = relationship(back_populates="job", passive_deletes=True)
+
+    @property
+    def finished(self) -> bool:
+        return self.state not in UNFINISHED
+
+    @property
+    def seconds(self) -> float | None:
+        if self.started_at and self.finished_at:
+            return (self.finished_at - self.started_at).total_seconds()
+        return None
+
+
+class Role(StrEnum):
+    """What an uploaded file is taken as."""
+
+    SOURCE = "source"
+    TARGET = "target"
+    SEED = "seed"
+
+
+class Import(Base):
+    __tablename__ = "imports"
+    __table_args__ = FRESH_IDS
+
+    id: Mapped[Id]
+    project_id: Mapped[ProjectId] = mapped_column(index=True)
+    role: Mapped[Role]
+    file_name: Mapped[str]
+    file_id: Mapped[int | None] = mapped_column(ForeignKey("files.id", ondelete="SET NULL"))
+    options: Mapped[Json]
+    # None until the preview is confirmed.
+    job_id: Mapped[int | None] = mapped_column(ForeignKey("jobs.id", ondelete="CASCADE"), unique=True)
+    report: Mapped[Json | None]
+    # The project's revision that made this import's rows visible; None before that.
+    revision: Mapped[int | None] = mapped_column(index=True)
+    created_at: Mapped[Created]
+
+    job: Mapped[Job | None] = relationship(lazy="joined")
+
+
+class Model(Base):
+    __tablename__ = "models"
+    __table_args__ = FRESH_IDS
+
+    id: Mapped[Id]
+    project_id: Mapped[ProjectId] = mapped_column(index=True)
+    job_id: Mapped[int] = mapped_column(ForeignKey("jobs.id", ondelete="CASCADE"), unique=True)
+    # None once the file has been pruned.
+    file_id: Mapped[int | None] = mapped_column(ForeignKey("files.id", ondelete="SET NULL"))
+    seed_pairs: Mapped[int]
+    calibrated: Mapped[bool]
+    top1: Mapped[float | None]
+    top10: Mapped[float | None]
+
+    job: Mapped[Job] = relationship(back_populates="model")
+
+
+class Shortlist(Base):
+    """A model's best candidates for one source concept. One row, since they are written and read together."""
+
+    __tablename__ = "shortlists"
+    __table_args__ = (Index(None, "model_id", "best_score", "concept_id"),)
+
+    model_id: Mapped[int] = mapped_column(ForeignKey("models.id", ondelete="CASCADE"), primary_key=True)
+    concept_id: Mapped[ConceptId] = mapped_column(primary_key=True, index=True)
+    # The spelling that was ranked: after a correction the list no longer applies.
+    source_text: Mapped[str]
+    best_score: Mapped[float]
+    # Best first, each [target term's id, score, matching pieces].
+    candidates: Mapped[list[Any]] = mapped_column(JSON)
+    # Ids of translated concepts that resemble this one.
+    similar: Mapped[list[int]] = mapped_column(JSON)

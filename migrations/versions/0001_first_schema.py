@@ -1,0 +1,357 @@
+"""First schema"""
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "0001"
+down_revision = None
+
+
+def upgrade() -> None:
+    op.create_table(
+        "failed_logins",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("login", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_failed_logins")),
+    )
+    op.create_index(op.f("ix_failed_logins_login"), "failed_logins", ["login"], unique=False)
+    op.create_table(
+        "projects",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("slug", sa.Text(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("source_language", sa.Text(), nullable=False),
+        sa.Column("target_language", sa.Text(), nullable=False),
+        sa.Column("archived", sa.Boolean(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.Column("candidates_shown", sa.Integer(), nullable=False),
+        sa.Column("retrain_after_decisions", sa.Integer(), nullable=False),
+        sa.Column("retrain_after_minutes", sa.Integer(), nullable=False),
+        sa.Column("live_model_id", sa.Integer(), nullable=True),
+        sa.Column("revision", sa.Integer(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_projects")),
+        sa.UniqueConstraint("slug", name=op.f("uq_projects_slug")),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
+        "users",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("login", sa.Text(), nullable=False),
+        sa.Column("password_hash", sa.Text(), nullable=True),
+        sa.Column("is_admin", sa.Boolean(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_users")),
+        sa.UniqueConstraint("login", name=op.f("uq_users_login")),
+    )
+    op.create_table(
+        "concepts",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("project_id", sa.Integer(), nullable=False),
+        sa.Column(
+            "side", sa.Enum("source", "target", name="side", native_enum=False, length=20), nullable=False
+        ),
+        sa.Column("own_id", sa.Text(), nullable=True),
+        sa.Column("definition", sa.Text(), nullable=True),
+        sa.Column("retired", sa.Boolean(), nullable=False),
+        sa.Column(
+            "state",
+            sa.Enum(
+                "open", "translated", "no-match", "untranslated", name="state", native_enum=False, length=20
+            ),
+            nullable=False,
+        ),
+        sa.Column("import_id", sa.Integer(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["project_id"], ["projects.id"], name=op.f("fk_concepts_project_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_concepts")),
+        sa.UniqueConstraint("project_id", "side", "own_id", name=op.f("uq_concepts_project_id_side_own_id")),
+    )
+    op.create_index(op.f("ix_concepts_import_id"), "concepts", ["import_id"], unique=False)
+    op.create_index(
+        op.f("ix_concepts_project_id_side_retired_state_import_id"),
+        "concepts",
+        ["project_id", "side", "retired", "state", "import_id"],
+        unique=False,
+    )
+    op.create_table(
+        "credentials",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column(
+            "kind",
+            sa.Enum("login", "token", "setup", name="credentialkind", native_enum=False, length=20),
+            nullable=False,
+        ),
+        sa.Column("digest", sa.Text(), nullable=False),
+        sa.Column("user_id", sa.Integer(), nullable=True),
+        sa.Column("label", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.Column("expires_at", sa.DateTime(), nullable=True),
+        sa.ForeignKeyConstraint(["user_id"], ["users.id"], name=op.f("fk_credentials_user_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_credentials")),
+        sa.UniqueConstraint("digest", name=op.f("uq_credentials_digest")),
+    )
+    op.create_index(op.f("ix_credentials_user_id"), "credentials", ["user_id"], unique=False)
+    op.create_table(
+        "files",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("project_id", sa.Integer(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["project_id"], ["projects.id"], name=op.f("fk_files_project_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_files")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_files_project_id"), "files", ["project_id"], unique=False)
+    op.create_table(
+        "jobs",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("workflow_id", sa.Text(), nullable=False),
+        sa.Column("project_id", sa.Integer(), nullable=False),
+        sa.Column(
+            "kind", sa.Enum("import", "train", name="jobkind", native_enum=False, length=20), nullable=False
+        ),
+        sa.Column("reason", sa.Text(), nullable=False),
+        sa.Column(
+            "state",
+            sa.Enum("queued", "running", "done", "failed", name="jobstate", native_enum=False, length=20),
+            nullable=False,
+        ),
+        sa.Column("progress", sa.Double(), nullable=False),
+        sa.Column("stage", sa.Text(), nullable=False),
+        sa.Column("error", sa.Text(), nullable=True),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.Column("started_at", sa.DateTime(), nullable=True),
+        sa.Column("finished_at", sa.DateTime(), nullable=True),
+        sa.Column("revision", sa.Integer(), nullable=False),
+        sa.Column("last_decision_id", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["project_id"], ["projects.id"], name=op.f("fk_jobs_project_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_jobs")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_jobs_project_id_kind_id"), "jobs", ["project_id", "kind", "id"], unique=False)
+    op.create_index(op.f("ix_jobs_state"), "jobs", ["state"], unique=False)
+    op.create_table(
+        "edits",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("concept_id", sa.Integer(), nullable=False),
+        sa.Column("user_id", sa.Integer(), nullable=False),
+        sa.Column("action", sa.Text(), nullable=False),
+        sa.Column("before", sa.Text(), nullable=True),
+        sa.Column("after", sa.Text(), nullable=True),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["concept_id"], ["concepts.id"], name=op.f("fk_edits_concept_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(["user_id"], ["users.id"], name=op.f("fk_edits_user_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_edits")),
+    )
+    op.create_index(op.f("ix_edits_concept_id"), "edits", ["concept_id"], unique=False)
+    op.create_table(
+        "file_pieces",
+        sa.Column("file_id", sa.Integer(), nullable=False),
+        sa.Column("number", sa.Integer(), nullable=False),
+        sa.Column("content", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["file_id"], ["files.id"], name=op.f("fk_file_pieces_file_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("file_id", "number", name=op.f("pk_file_pieces")),
+    )
+    op.create_table(
+        "imports",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("project_id", sa.Integer(), nullable=False),
+        sa.Column(
+            "role",
+            sa.Enum("source", "target", "seed", name="role", native_enum=False, length=20),
+            nullable=False,
+        ),
+        sa.Column("file_name", sa.Text(), nullable=False),
+        sa.Column("file_id", sa.Integer(), nullable=True),
+        sa.Column("options", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("job_id", sa.Integer(), nullable=True),
+        sa.Column("report", sa.JSON(none_as_null=True), nullable=True),
+        sa.Column("revision", sa.Integer(), nullable=True),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["file_id"], ["files.id"], name=op.f("fk_imports_file_id"), ondelete="SET NULL"
+        ),
+        sa.ForeignKeyConstraint(["job_id"], ["jobs.id"], name=op.f("fk_imports_job_id"), ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(
+            ["project_id"], ["projects.id"], name=op.f("fk_imports_project_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_imports")),
+        sa.UniqueConstraint("job_id", name=op.f("uq_imports_job_id")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_imports_project_id"), "imports", ["project_id"], unique=False)
+    op.create_index(op.f("ix_imports_revision"), "imports", ["revision"], unique=False)
+    op.create_table(
+        "models",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("project_id", sa.Integer(), nullable=False),
+        sa.Column("job_id", sa.Integer(), nullable=False),
+        sa.Column("file_id", sa.Integer(), nullable=True),
+        sa.Column("seed_pairs", sa.Integer(), nullable=False),
+        sa.Column("calibrated", sa.Boolean(), nullable=False),
+        sa.Column("top1", sa.Double(), nullable=True),
+        sa.Column("top10", sa.Double(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["file_id"], ["files.id"], name=op.f("fk_models_file_id"), ondelete="SET NULL"
+        ),
+        sa.ForeignKeyConstraint(["job_id"], ["jobs.id"], name=op.f("fk_models_job_id"), ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(
+            ["project_id"], ["projects.id"], name=op.f("fk_models_project_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_models")),
+        sa.UniqueConstraint("job_id", name=op.f("uq_models_job_id")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_models_project_id"), "models", ["project_id"], unique=False)
+    op.create_table(
+        "reservations",
+        sa.Column("project_id", sa.Integer(), nullable=False),
+        sa.Column("user_id", sa.Integer(), nullable=False),
+        sa.Column("concept_id", sa.Integer(), nullable=False),
+        sa.Column("expires_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["concept_id"], ["concepts.id"], name=op.f("fk_reservations_concept_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["project_id"], ["projects.id"], name=op.f("fk_reservations_project_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(["user_id"], ["users.id"], name=op.f("fk_reservations_user_id")),
+        sa.PrimaryKeyConstraint("project_id", "user_id", name=op.f("pk_reservations")),
+    )
+    op.create_index(op.f("ix_reservations_concept_id"), "reservations", ["concept_id"], unique=False)
+    op.create_table(
+        "terms",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("concept_id", sa.Integer(), nullable=False),
+        sa.Column("project_id", sa.Integer(), nullable=False),
+        sa.Column(
+            "side", sa.Enum("source", "target", name="side", native_enum=False, length=20), nullable=False
+        ),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("folded", sa.Text(), nullable=False),
+        sa.Column("preferred", sa.Boolean(), nullable=False),
+        sa.Column("retired", sa.Boolean(), nullable=False),
+        sa.Column(
+            "origin", sa.Enum("lexicon", "typed", name="origin", native_enum=False, length=20), nullable=False
+        ),
+        sa.Column("import_id", sa.Integer(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["concept_id"], ["concepts.id"], name=op.f("fk_terms_concept_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_terms")),
+    )
+    op.create_index(op.f("ix_terms_concept_id"), "terms", ["concept_id"], unique=False)
+    op.create_index(op.f("ix_terms_import_id"), "terms", ["import_id"], unique=False)
+    op.create_index(
+        op.f("ix_terms_project_id_side_folded"), "terms", ["project_id", "side", "folded"], unique=False
+    )
+    op.create_table(
+        "decisions",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("project_id", sa.Integer(), nullable=False),
+        sa.Column("concept_id", sa.Integer(), nullable=False),
+        sa.Column("user_id", sa.Integer(), nullable=False),
+        sa.Column(
+            "verdict",
+            sa.Enum(
+                "accept",
+                "synonym",
+                "prefer",
+                "reject",
+                "none",
+                "skip",
+                "keep",
+                "reopen",
+                "undo",
+                name="verdict",
+                native_enum=False,
+                length=20,
+            ),
+            nullable=False,
+        ),
+        sa.Column("term_id", sa.Integer(), nullable=True),
+        sa.Column("undoes_id", sa.Integer(), nullable=True),
+        sa.Column("submission", sa.Text(), nullable=True),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.Column("source_text", sa.Text(), nullable=False),
+        sa.Column("target_text", sa.Text(), nullable=True),
+        sa.Column("model_id", sa.Integer(), nullable=True),
+        sa.Column("rank", sa.Integer(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["concept_id"], ["concepts.id"], name=op.f("fk_decisions_concept_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["project_id"], ["projects.id"], name=op.f("fk_decisions_project_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["term_id"], ["terms.id"], name=op.f("fk_decisions_term_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(["user_id"], ["users.id"], name=op.f("fk_decisions_user_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_decisions")),
+        sa.UniqueConstraint("undoes_id", name=op.f("uq_decisions_undoes_id")),
+        sa.UniqueConstraint("user_id", "submission", name=op.f("uq_decisions_user_id_submission")),
+    )
+    op.create_index(op.f("ix_decisions_concept_id"), "decisions", ["concept_id"], unique=False)
+    op.create_index(op.f("ix_decisions_project_id_id"), "decisions", ["project_id", "id"], unique=False)
+    op.create_index(
+        op.f("ix_decisions_project_id_user_id_id"), "decisions", ["project_id", "user_id", "id"], unique=False
+    )
+    op.create_index(op.f("ix_decisions_term_id"), "decisions", ["term_id"], unique=False)
+    op.create_table(
+        "pairs",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("project_id", sa.Integer(), nullable=False),
+        sa.Column("concept_id", sa.Integer(), nullable=False),
+        sa.Column("term_id", sa.Integer(), nullable=False),
+        sa.Column("approved", sa.Boolean(), nullable=False),
+        sa.Column("rejected", sa.Boolean(), nullable=False),
+        sa.Column("preferred", sa.Boolean(), nullable=False),
+        sa.Column("decision_id", sa.Integer(), nullable=True),
+        sa.Column("after_decision_id", sa.Integer(), nullable=False),
+        sa.Column("import_id", sa.Integer(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["concept_id"], ["concepts.id"], name=op.f("fk_pairs_concept_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["project_id"], ["projects.id"], name=op.f("fk_pairs_project_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(["term_id"], ["terms.id"], name=op.f("fk_pairs_term_id"), ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_pairs")),
+        sa.UniqueConstraint("concept_id", "term_id", name=op.f("uq_pairs_concept_id_term_id")),
+    )
+    op.create_index(op.f("ix_pairs_import_id"), "pairs", ["import_id"], unique=False)
+    op.create_index(op.f("ix_pairs_project_id"), "pairs", ["project_id"], unique=False)
+    op.create_index(op.f("ix_pairs_term_id"), "pairs", ["term_id"], unique=False)
+    op.create_table(
+        "shortlists",
+        sa.Column("model_id", sa.Integer(), nullable=False),
+        sa.Column("concept_id", sa.Integer(), nullable=False),
+        sa.Column("source_text", sa.Text(), nullable=False),
+        sa.Column("best_score", sa.Double(), nullable=False),
+        sa.Column("candidates", sa.JSON(), nullable=False),
+        sa.Column("similar", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["concept_id"], ["concepts.id"], name=op.f("fk_shortlists_concept_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["model_id"], ["models.id"], name=op.f("fk_shortlists_model_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("model_id", "concept_id", name=op.f("pk_shortlists")),
+    )
+    op.create_index(op.f("ix_shortlists_concept_id"), "shortlists", ["concept_id"], unique=False)
+    op.create_index(
+        op.f("ix_shortlists_model_id_best_score_concept_id"),
+        "shortlists",
+        ["model_id", "best_score", "concept_id"],
+        unique=False,
+    )
