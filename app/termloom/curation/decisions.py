@@ -1,0 +1,181 @@
+"""Record and undo people's verdicts."""
+
+from dataclasses import dataclass
+
+from sqlalchemy import Select, exists, func, select
+from sqlalchemy.orm import Session, aliased, joinedload
+
+from termloom.curation import lexicon, projects, settling
+from termloom.errors import Conflict, Forbidden, InvalidInput, NotFound
+from termloom.formats import clean_term
+from termloom.store import Concept, Decision, Origin, Pair, Project, Side, State, Term, User, Verdict
+
+
+@dataclass(frozen=True)
+class Answer:
+    """A verdict on one source concept. The target, where the verdict has one, is a term or a spelling."""
+
+    verdict: Verdict
+    target: Term | str | None = None
+    # Names this request, so that sending it again changes nothing.
+    submission: str | None = None
+    # What was on the screen.
+    source_text: str | None = None
+    model_id: int | None = None
+    rank: int | None = None
+
+
+def record(session: Session, project: Project, user: User, concept: Concept, answer: Answer) -> Decision:
+    projects.lock_for_change(session, project)
+    decision = _sent_before(session, user, concept, answer) or _add(session, project, user, concept, answer)
+    session.commit()
+    return decision
+
+
+def undo(session: Session, project: Project, user: User, decision_id: int) -> Decision:
+    """Take a decision back, and return the row that says so. Undoing it twice is the same as once."""
+    projects.lock_for_change(session, project)
+    decision = with_id(session, project, decision_id)
+    if decision.user_id != user.id:
+        raise Forbidden("You can undo only your own decisions.")
+    if decision.verdict is Verdict.UNDO:
+        raise Conflict("An undo cannot be undone. Decide again instead.")
+    reversal = session.scalar(select(Decision).filter_by(undoes_id=decision.id))
+    if reversal is None:
+        reversal = Decision(
+            project_id=project.id,
+            concept=decision.concept,
+            user=user,
+            verdict=Verdict.UNDO,
+            undoes_id=decision.id,
+            source_text=decision.source_text,
+            target_text=decision.target_text,
+        )
+        _take_effect(session, project, reversal)
+    session.commit()
+    return reversal
+
+
+def with_id(session: Session, project: Project, decision_id: int) -> Decision:
+    if decision := session.scalar(select(Decision).filter_by(id=decision_id, project_id=project.id)):
+        return decision
+    raise NotFound("This project has no such decision.")
+
+
+def log(project: Project) -> Select[Decision]:
+    return (
+        select(Decision)
+        .filter_by(project_id=project.id)
+        .options(joinedload(Decision.user), joinedload(Decision.concept))
+        .order_by(Decision.id)
+    )
+
+
+def standing_of(project: Project, user: User) -> Select[Decision]:
+    """A person's decisions that they have not taken back, newest first."""
+    reversal = aliased(Decision)
+    return (
+        select(Decision)
+        .filter_by(project_id=project.id, user_id=user.id)
+        .where(Decision.verdict != Verdict.UNDO, ~exists().where(reversal.undoes_id == Decision.id))
+        .order_by(Decision.id.desc())
+    )
+
+
+def previous(session: Session, project: Project, user: User, before: int | None = None) -> Decision | None:
+    """A person's newest standing decision; or their last one on another term before the given one."""
+    query = standing_of(project, user)
+    if before:
+        given = aliased(Decision)
+        same_term = exists().where(given.id == before, given.concept_id == Decision.concept_id)
+        query = query.where(Decision.id < before, ~same_term)
+    return session.scalar(query.limit(1))
+
+
+def newest_id(session: Session, project: Project) -> int:
+    return session.scalar(select(func.max(Decision.id)).filter_by(project_id=project.id)) or 0
+
+
+def _sent_before(session: Session, user: User, concept: Concept, answer: Answer) -> Decision | None:
+    if not answer.submission:
+        return None
+    earlier = session.scalar(select(Decision).filter_by(user_id=user.id, submission=answer.submission))
+    if earlier and (earlier.concept_id, earlier.verdict) != (concept.id, answer.verdict):
+        raise Conflict("This submission key was already used for another decision.")
+    return earlier
+
+
+def _add(session: Session, project: Project, user: User, concept: Concept, answer: Answer) -> Decision:
+    if concept.side is not Side.SOURCE or concept.retired:
+        raise Conflict(f"“{concept.label}” is not a source term in use, so it cannot be decided.")
+    if answer.verdict is Verdict.UNDO:
+        raise InvalidInput("To undo, name the decision to take back.")
+    term = _target(session, project, concept, answer)
+    if same := _already_said(session, user, concept, answer.verdict, term):
+        return same
+    decision = Decision(
+        project_id=project.id,
+        concept=concept,
+        user=user,
+        verdict=answer.verdict,
+        term=term,
+        submission=answer.submission or None,
+        source_text=clean_term(answer.source_text or concept.label),
+        target_text=term.text if term else None,
+        model_id=answer.model_id,
+        rank=answer.rank,
+    )
+    _take_effect(session, project, decision)
+    return decision
+
+
+def _take_effect(session: Session, project: Project, decision: Decision) -> None:
+    session.add(decision)
+    if decision.verdict is not Verdict.SKIP:
+        project.revision += 1
+        settling.settle(session, decision.concept)
+
+
+def _target(session: Session, project: Project, concept: Concept, answer: Answer) -> Term | None:
+    target = clean_term(answer.target) if isinstance(answer.target, str) else answer.target
+    if bool(target) != answer.verdict.has_target:
+        needs = "needs a" if answer.verdict.has_target else "takes no"
+        raise InvalidInput(f"The verdict “{answer.verdict}” {needs} target term.")
+    if not target:
+        return None
+    text = target if isinstance(target, str) else target.text
+    # Several target concepts may share the spelling. The one already paired with this source is meant.
+    paired = select(Term).join(Pair).where(Pair.concept_id == concept.id, Term.text == text)
+    term = next((term for term in session.scalars(paired) if not term.out_of_use), None)
+    if term is None:
+        term = _find_or_add(session, project, target) if isinstance(target, str) else target
+    if term.side is not Side.TARGET:
+        raise InvalidInput(f"“{term.text}” is not a target term.")
+    if term.out_of_use:
+        raise Conflict(f"“{term.text}” has been retired. Restore it in the dictionary to use it.")
+    return term
+
+
+def _find_or_add(session: Session, project: Project, text: str) -> Term:
+    if known := lexicon.spelt(session, project, Side.TARGET, text):
+        return known[0]
+    concept = Concept(project_id=project.id, side=Side.TARGET)
+    term = lexicon.new_term(concept, text, preferred=True, origin=Origin.TYPED)
+    session.add(term)
+    session.flush()
+    return term
+
+
+def _already_said(
+    session: Session, user: User, concept: Concept, verdict: Verdict, term: Term | None
+) -> Decision | None:
+    """This person's same verdict, if nothing has overruled it since."""
+    if verdict is Verdict.SKIP or (term is None and concept.state is State.TRANSLATED):
+        return None
+    term_id = term.id if term else None
+    for earlier in reversed(settling.standing(settling.decisions_on(session, concept))):
+        if (earlier.user_id, earlier.verdict, earlier.term_id) == (user.id, verdict, term_id):
+            return earlier
+        if term is None or verdict is Verdict.PREFER or earlier.term_id in (None, term_id):
+            break
+    return None

@@ -1,0 +1,160 @@
+"""Read the dictionary: its entries, their translations and their history."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
+
+from sqlalchemy import Select, or_, select
+from sqlalchemy.orm import Session, aliased, joinedload, selectinload
+
+from termloom.curation import lexicon, settling
+from termloom.formats import clean_term, write_tsv
+from termloom.store import Concept, Decision, Edit, Import, Pair, Project, Side, State, Term
+
+
+class Show(StrEnum):
+    ALL = "all"
+    OPEN = State.OPEN.value
+    TRANSLATED = State.TRANSLATED.value
+    NO_MATCH = State.NO_MATCH.value
+    UNTRANSLATED = State.UNTRANSLATED.value
+    RETIRED = "retired"
+
+
+@dataclass(frozen=True)
+class Event:
+    """One line of a concept's history."""
+
+    at: datetime
+    what: Decision | Edit | Import
+    undone: bool = False
+
+    @property
+    def kind(self) -> str:
+        return type(self.what).__name__.lower()
+
+
+def entries(project: Project, side: Side, search: str = "", show: Show = Show.ALL) -> Select[Concept]:
+    """Concepts in alphabetical order. The search covers their terms, their ids and their translations."""
+    label = aliased(Term)
+    query = (
+        select(Concept)
+        .join(label, Concept.terms)
+        .where(label.project_id == project.id, label.side == side, label.preferred)
+        .where(Concept.retired == (show is Show.RETIRED))
+        .options(selectinload(Concept.terms))
+        .order_by(label.folded, label.id)
+    )
+    if side is Side.TARGET and show is not Show.RETIRED:
+        query = query.where(lexicon.in_use(label))
+    if side is Side.SOURCE and show not in (Show.ALL, Show.RETIRED):
+        query = query.where(Concept.state == State(show))
+    if search := clean_term(search):
+        found = select(Term.id).where(Term.project_id == project.id, lexicon.matches(search))
+        by_term = found.with_only_columns(Term.concept_id).where(Term.side == side)
+        by_translation = select(Pair.concept_id).where(
+            Pair.approved, Pair.term_id.in_(found.where(Term.side == Side.TARGET))
+        )
+        query = query.where(
+            or_(Concept.id.in_(by_term), Concept.id.in_(by_translation), Concept.own_id == search)
+        )
+    return query
+
+
+def translations(session: Session, concepts: Collection[Concept]) -> dict[int, list[Pair]]:
+    """The approved pairs of each concept, by its id, the preferred one first."""
+    pairs = session.scalars(
+        select(Pair)
+        .where(Pair.concept_id.in_([concept.id for concept in concepts]), Pair.approved)
+        .order_by(Pair.preferred.desc(), Pair.id)
+    )
+    by_concept: dict[int, list[Pair]] = {concept.id: [] for concept in concepts}
+    for pair in pairs:
+        by_concept[pair.concept_id].append(pair)
+    return by_concept
+
+
+def preferred_pairs(session: Session, concept_ids: Sequence[int]) -> list[Pair]:
+    """In the order of the ids, for those concepts that have a translation."""
+    pairs = session.scalars(
+        select(Pair)
+        .where(Pair.concept_id.in_(concept_ids), Pair.preferred)
+        .options(joinedload(Pair.concept).joinedload(Concept.terms))
+    ).unique()
+    return sorted(pairs, key=lambda pair: concept_ids.index(pair.concept_id))
+
+
+def translated_by(session: Session, term_ids: Collection[int]) -> dict[int, list[Term]]:
+    """For each target term's id, the preferred terms of the source concepts that it translates."""
+    rows = session.execute(
+        select(Pair.term_id, Term)
+        .join(Concept, Concept.id == Pair.concept_id)
+        .join(Term, Concept.terms)
+        .where(Pair.term_id.in_(term_ids), Pair.approved, Term.preferred, ~Concept.retired)
+        .order_by(Pair.id)
+    )
+    sources = defaultdict(list)
+    for term_id, source in rows:
+        sources[term_id].append(source)
+    return sources
+
+
+def counterparts(session: Session, concepts: Collection[Concept]) -> dict[int, list[Term]]:
+    """By concept id, the terms of the other side that it is paired with."""
+    pairs = translations(session, concepts)
+    sources = translated_by(session, [term.id for concept in concepts for term in concept.terms])
+    return {
+        concept.id: [pair.term for pair in pairs[concept.id]]
+        + [source for term in concept.terms for source in sources[term.id]]
+        for concept in concepts
+    }
+
+
+def history(session: Session, concept: Concept) -> list[Event]:
+    """Newest first. It includes corrections to the concept's translations."""
+    decisions = settling.decisions_on(session, concept)
+    undone = {decision.undoes_id for decision in decisions}
+    pairs = session.scalars(select(Pair).filter_by(concept_id=concept.id)).all()
+    targets = {
+        row.term.concept_id for row in [*pairs, *decisions] if isinstance(row, Pair | Decision) and row.term
+    }
+    edits = session.scalars(select(Edit).where(Edit.concept_id.in_([concept.id, *targets])))
+    written: Sequence[Concept | Term | Pair] = [concept, *concept.terms, *pairs]
+    imports = session.scalars(select(Import).where(Import.id.in_({row.import_id for row in written})))
+    events = [
+        *(Event(upload.created_at, upload) for upload in imports),
+        *(Event(edit.created_at, edit) for edit in edits),
+        *(Event(decision.created_at, decision, decision.id in undone) for decision in decisions),
+    ]
+    return sorted(events, key=lambda event: event.at)[::-1]
+
+
+def export_tsv(session: Session, project: Project) -> Iterator[str]:
+    """One row per approved pair. A term that is kept untranslated is its own target."""
+    source, target = aliased(Term), aliased(Term)
+    rows = session.execute(
+        select(source.text, target.text, Concept.own_id, Pair.preferred)
+        .select_from(Concept)
+        .join(source, (source.concept_id == Concept.id) & source.preferred)
+        .outerjoin(Pair, (Pair.concept_id == Concept.id) & Pair.approved)
+        .outerjoin(target, target.id == Pair.term_id)
+        .where(Concept.project_id == project.id, Concept.side == Side.SOURCE, ~Concept.retired)
+        .where(Concept.state.in_([State.TRANSLATED, State.UNTRANSLATED]))
+        .order_by(Concept.id, Pair.preferred.desc(), Pair.id)
+        .execution_options(yield_per=1000)
+    )
+    return write_tsv(
+        ["source", "target", "id", "status"],
+        (
+            [source, target or source, own_id or "", _status(target, preferred)]
+            for source, target, own_id, preferred in rows
+        ),
+    )
+
+
+def _status(target: str | None, preferred: bool) -> str:
+    if target is None:
+        return "untranslated"
+    return "preferred" if preferred else "admitted"

@@ -1,0 +1,190 @@
+"""Merge a file's entries into one lexicon, a batch at a time, so that memory does not grow with the file."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import Any
+
+from sqlalchemy import insert, select, update
+from sqlalchemy.orm import Session
+
+from termloom.formats import Entry
+from termloom.store import Concept, Import, Origin, Project, Role, Side, Term
+from termloom.store.visibility import WITH_PENDING
+from termloom_models.text import fold
+
+
+class Result(Enum):
+    ADDED = auto()
+    UPDATED = auto()
+    UNCHANGED = auto()
+
+
+class Skipped(Exception):
+    """An entry that cannot be placed; the message is the reason."""
+
+
+@dataclass(eq=False)
+class Known:
+    """A stored concept, or one that this batch is about to store."""
+
+    own_id: str | None
+    definition: str | None
+    from_this_file: bool
+    id: int = 0
+    label: str = ""
+    retired: bool = False
+    # Row ids by spelling; 0 until written.
+    terms: dict[str, int] = field(default_factory=dict)
+    retired_terms: set[str] = field(default_factory=set)
+    typed_terms: set[str] = field(default_factory=set)
+
+
+class LexiconWriter:
+    """Use `load`, then `place` for each entry of the batch, then `write`; and `finish` in the last commit."""
+
+    def __init__(self, session: Session, project: Project, side: Side, upload: Import) -> None:
+        self.session, self.project_id, self.side = session, project.id, side
+        self.language = project.language(side)
+        self.import_id, self.for_seeds = upload.id, upload.role is Role.SEED
+        self.terms_added = 0
+        # Changes to rows that people can already see wait for the last commit.
+        self._amendments: dict[int, dict[str, str | None]] = {}
+        self._listed_terms: set[int] = set()
+        self._concepts: list[Known] = []
+        self._by_id: dict[str, Known] = {}
+        self._by_text: dict[str, list[Known]] = defaultdict(list)
+
+    def load(self, entries: Sequence[Entry]) -> None:
+        """Fetch the stored concepts that these entries might mean."""
+        folded = {fold(term.text) for entry in entries for term in entry.terms_in(self.language)[:1]}
+        own_ids = {entry.id for entry in entries if entry.id}
+        here = {"project_id": self.project_id, "side": self.side}
+        by_text = select(Term.concept_id).filter_by(**here).where(Term.folded.in_(folded))
+        by_id = select(Concept.id).filter_by(**here).where(Concept.own_id.in_(own_ids))
+        rows = self.session.execute(
+            select(Concept.__table__, Term.id.label("term_id"), Term.text, Term.origin)
+            .add_columns(Term.retired.label("term_retired"))
+            .join(Term.__table__)
+            .where(Concept.id.in_(by_text.union(by_id)))
+            .order_by(Concept.id, Term.preferred.desc()),
+            execution_options=WITH_PENDING,
+        )
+        stored: dict[int, Known] = {}
+        for row in rows:
+            if row.id not in stored:
+                values = {"own_id": row.own_id, "definition": row.definition} | self._amendments.get(
+                    row.id, {}
+                )
+                from_this_file = row.import_id == self.import_id
+                stored[row.id] = Known(
+                    values["own_id"], values["definition"], from_this_file, row.id, row.text, row.retired
+                )
+            known = stored[row.id]
+            known.terms[row.text] = row.term_id
+            if row.term_retired:
+                known.retired_terms.add(row.text)
+            if row.origin is Origin.TYPED:
+                known.typed_terms.add(row.text)
+        self._concepts = list(stored.values())
+        self._by_id = {known.own_id: known for known in self._concepts if known.own_id}
+        self._by_text = defaultdict(list)
+        for known in self._concepts:
+            for text in known.terms:
+                self._by_text[text].append(known)
+
+    def place(self, entry: Entry) -> tuple[Known, Result]:
+        terms = entry.terms_in(self.language)
+        label, definition = terms[0].text, entry.definitions.get(self.language) or None
+        known = self._match(entry.id, label, definition)
+        if known is None:
+            known = Known(entry.id, definition, True, label=label, retired=terms[0].status == "deprecated")
+            self._concepts.append(known)
+            result = Result.ADDED
+        else:
+            result = Result.UPDATED if self._complete(known, entry.id, definition) else Result.UNCHANGED
+        if known.own_id:
+            self._by_id[known.own_id] = known
+        for term in terms:
+            if term.text in known.typed_terms:
+                self._listed_terms.add(known.terms[term.text])
+            elif term.text not in known.terms:
+                known.terms[term.text] = 0
+                self._by_text[term.text].append(known)
+                if term.status == "deprecated" and term.text != known.label:
+                    known.retired_terms.add(term.text)
+                result = Result.ADDED if result is Result.ADDED else Result.UPDATED
+        return known, result
+
+    def write(self) -> None:
+        new = [known for known in self._concepts if not known.id]
+        concept_rows = [{"own_id": k.own_id, "definition": k.definition, "retired": k.retired} for k in new]
+        for known, row_id in zip(new, self._insert(Concept, concept_rows), strict=True):
+            known.id = row_id
+        terms = [
+            (known, text) for known in self._concepts for text, stored in known.terms.items() if not stored
+        ]
+        term_rows = [
+            {
+                "concept_id": known.id,
+                "text": text,
+                "folded": fold(text),
+                "preferred": text == known.label,
+                "retired": text in known.retired_terms,
+            }
+            for known, text in terms
+        ]
+        for (known, text), row_id in zip(terms, self._insert(Term, term_rows), strict=True):
+            known.terms[text] = row_id
+        self.terms_added += len(terms)
+
+    def finish(self) -> None:
+        self.session.execute(update(Concept), [{"id": id} | row for id, row in self._amendments.items()])
+        self.session.execute(
+            update(Term), [{"id": id, "origin": Origin.LEXICON} for id in self._listed_terms]
+        )
+
+    def _match(self, own_id: str | None, label: str, definition: str | None) -> Known | None:
+        if own_id in self._by_id:
+            known = self._by_id[own_id]
+            if label not in known.terms and not known.from_this_file:
+                raise Skipped(f"its id belongs to “{known.label}”; correct that term in the dictionary")
+            return known
+        spelt = self._by_text[label]
+        likeliest = [known for known in spelt if known.label == label] or spelt
+        if own_id:
+            # A term that came without an id, say in a seed list, is the same concept.
+            bare = next((known for known in likeliest if not known.own_id and known.label == label), None)
+            # A seed list's ids need not be the lexicon's.
+            earlier = [known for known in likeliest if self.for_seeds and not known.from_this_file]
+            if bare or not earlier:
+                return bare
+            likeliest = earlier
+        if len(likeliest) > 1 and self.for_seeds and self.side is Side.SOURCE:
+            ids = ", ".join(known.own_id or "one without an id" for known in likeliest[:5])
+            raise Skipped(f"several concepts are spelt this way ({ids}); add a column of their ids")
+        defined = {known.definition for known in likeliest}
+        if definition and defined and not defined & {None, definition} and not self.for_seeds:
+            raise Skipped("it is already there with another definition; give ids to tell two meanings apart")
+        return likeliest[0] if likeliest else None
+
+    def _complete(self, known: Known, own_id: str | None, definition: str | None) -> bool:
+        """Fill in what the concept lacks, and say whether there was anything."""
+        filled = known.own_id or own_id, known.definition or definition
+        if filled == (known.own_id, known.definition):
+            return False
+        known.own_id, known.definition = filled
+        if known.id:
+            self._amendments[known.id] = {"own_id": known.own_id, "definition": known.definition}
+        return True
+
+    def _insert(self, table: type[Concept | Term], rows: Sequence[dict[str, Any]]) -> list[int]:
+        if not rows:
+            return []
+        shared = {"project_id": self.project_id, "side": self.side, "import_id": self.import_id}
+        # Ids rise in the order of the rows. Asking for that order would make SQLite insert them one by one.
+        inserted = self.session.connection().execute(
+            insert(table).returning(table.id), [shared | r for r in rows]
+        )
+        return sorted(inserted.scalars())

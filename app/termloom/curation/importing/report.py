@@ -1,0 +1,30 @@
+from collections import Counter
+
+from pydantic import BaseModel, Field
+
+from termloom.formats import Entry
+
+MAX_SKIPS_LISTED = 200
+
+
+class Skip(BaseModel):
+    location: str
+    text: str
+    reason: str
+
+
+class Report(BaseModel):
+    """What became of a file's entries: concepts in a lexicon, pairs in a seed list."""
+
+    added: int = 0
+    already_there: int = 0
+    updated: int = Field(0, description="Concepts that gained an id, a definition or a synonym.")
+    skipped: int = 0
+    new_terms: Counter[str] = Field(default_factory=Counter, description="By side, synonyms included.")
+    skips: list[Skip] = Field([], description=f"The first {MAX_SKIPS_LISTED} skipped entries.")
+
+    def skip(self, entry: Entry, reason: str) -> None:
+        self.skipped += 1
+        if len(self.skips) < MAX_SKIPS_LISTED:
+            text = entry.terms[0].text if entry.terms else entry.id or ""
+            self.skips.append(Skip(location=entry.location, text=text, reason=reason))

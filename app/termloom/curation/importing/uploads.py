@@ -1,0 +1,88 @@
+"""Receive a file, show how it would be read, and queue its import."""
+
+from datetime import timedelta
+from pathlib import Path, PureWindowsPath
+from typing import IO
+
+from sqlalchemy import Select, delete, select
+from sqlalchemy.orm import Session
+
+from termloom import formats
+from termloom.curation import projects
+from termloom.errors import Conflict, NotFound
+from termloom.formats import Layout, Reading, ReadOptions
+from termloom.store import Import, Job, JobKind, Project, Role, Side, files, now
+
+KEPT_UNCONFIRMED = timedelta(days=1)
+
+
+def receive(
+    session: Session, project: Project, role: Role, name: str, stream: IO[bytes], options: ReadOptions
+) -> Import:
+    projects.require_active(project)
+    # Some browsers send the whole path, with either kind of slash.
+    file_name = formats.clean_term(PureWindowsPath(name).name) or "upload"
+    upload = Import(project_id=project.id, role=role, file_name=file_name, options=_stored(options))
+    upload.file_id = files.save(session, project.id, stream)
+    session.add(upload)
+    session.commit()
+    return upload
+
+
+def read(project: Project, role: Role, path: Path, name: str, options: ReadOptions) -> Reading:
+    fixed: dict[str, object]
+    if role is Role.SEED:
+        fixed = {"languages": project.languages, "side": None}
+    else:
+        fixed = {"languages": (project.language(Side(role)),), "side": role.value}
+    return formats.read(path, options.model_copy(update=fixed), name)
+
+
+def preview(session: Session, project: Project, upload: Import, options: ReadOptions) -> Layout:
+    if upload.file_id is None or upload.job:
+        raise Conflict("This file has already been imported.")
+    with files.on_disk(session, upload.file_id) as path:
+        return read(project, upload.role, path, upload.file_name, options).layout
+
+
+def start(session: Session, project: Project, upload: Import, options: ReadOptions | None = None) -> Job:
+    """Queue the import. Confirming twice queues it once."""
+    projects.lock_for_change(session, project)
+    if upload.job is None:
+        upload.options = _stored(options) if options else upload.options
+        upload.job = Job(project_id=project.id, kind=JobKind.IMPORT, reason=upload.file_name)
+    job = upload.job
+    session.commit()
+    return job
+
+
+def discard(session: Session, project: Project, upload: Import) -> None:
+    projects.lock(session, project)
+    if upload.job:
+        raise Conflict("This import has already started.")
+    session.delete(upload)
+    session.commit()
+    if upload.file_id:
+        files.remove(session, upload.file_id)
+
+
+def forget_unconfirmed(session: Session) -> None:
+    """Drop previews that nobody came back to, and the files that they or a crash left behind."""
+    cutoff = now() - KEPT_UNCONFIRMED
+    session.execute(delete(Import).where(Import.job_id.is_(None), Import.created_at < cutoff))
+    session.commit()
+    files.remove_unused(session, cutoff)
+
+
+def listing(project: Project) -> Select[Import]:
+    return select(Import).filter_by(project_id=project.id).order_by(Import.id.desc())
+
+
+def with_id(session: Session, project: Project, import_id: int) -> Import:
+    if upload := session.scalar(select(Import).filter_by(id=import_id, project_id=project.id)):
+        return upload
+    raise NotFound("This project has no such import.")
+
+
+def _stored(options: ReadOptions) -> dict[str, object]:
+    return options.model_dump(mode="json", exclude_defaults=True)

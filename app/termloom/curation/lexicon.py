@@ -1,0 +1,130 @@
+"""Look up concepts and terms."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from sqlalchemy import ColumnElement, Select, and_, case, exists, func, or_, select, true
+from sqlalchemy.orm import Session, contains_eager
+
+from termloom.errors import Ambiguous, InvalidInput, NotFound
+from termloom.formats import clean_term
+from termloom.store import Concept, Origin, Pair, Project, Side, Term
+from termloom.store.lexicon import GENERATED_ID_PREFIX
+from termloom_models.text import fold
+
+MAX_SEARCH_WORDS = 12
+
+_TERMS = select(Term).join(Term.concept).options(contains_eager(Term.concept))
+
+
+def in_use(term: type[Term] = Term) -> ColumnElement[bool]:
+    """For a query of terms joined to their concepts: the term is part of its lexicon today."""
+    has_pair = exists().where(Pair.term_id == term.id, Pair.approved).correlate(term)
+    return and_(~term.retired, ~Concept.retired, or_(term.origin != Origin.TYPED, has_pair))
+
+
+def all_terms(project: Project, side: Side) -> Select[Term]:
+    return _TERMS.where(Term.project_id == project.id, Term.side == side)
+
+
+def terms_with_ids(ids: Sequence[int]) -> Select[Term]:
+    """Those of them that are in use."""
+    return _TERMS.where(Term.id.in_(ids), in_use())
+
+
+def spelt(session: Session, project: Project, side: Side, text: str) -> Sequence[Term]:
+    """The terms with exactly this spelling, retired ones too; the likeliest to be meant comes first."""
+    return session.scalars(
+        all_terms(project, side)
+        .where(Term.folded == fold(text), Term.text == text)
+        .order_by(Concept.retired, Term.retired, Term.preferred.desc(), Term.id)
+    ).all()
+
+
+def matches(search: str) -> ColumnElement[bool]:
+    """Terms that hold every word of the search, whatever their case and accents."""
+    words = fold(clean_term(search)).split()[:MAX_SEARCH_WORDS]
+    return and_(true(), *(Term.folded.contains(word, autoescape=True) for word in words))
+
+
+def search(session: Session, project: Project, side: Side, text: str, limit: int) -> list[Term]:
+    """Each spelling once: the very one typed, then those that start like it, then the shortest."""
+    typed = clean_term(text)
+    closeness = case(
+        (Term.text == typed, 0), (Term.folded.startswith(fold(typed), autoescape=True), 1), else_=2
+    )
+    found = session.scalars(
+        all_terms(project, side)
+        .where(matches(typed), in_use())
+        .order_by(closeness, func.length(Term.text), Term.id)
+        .limit(limit)
+    )
+    distinct: dict[str, Term] = {}
+    for term in found:
+        distinct.setdefault(term.text, term)
+    return list(distinct.values())
+
+
+def concept(session: Session, project: Project, row_id: int) -> Concept:
+    if found := session.scalar(select(Concept).filter_by(id=row_id, project_id=project.id)):
+        return found
+    raise NotFound("This project has no such term.")
+
+
+def term(session: Session, project: Project, row_id: int) -> Term:
+    if found := session.scalar(select(Term).filter_by(id=row_id, project_id=project.id)):
+        return found
+    raise NotFound("This project has no such term.")
+
+
+def concept_with_id(session: Session, project: Project, side: Side, public_id: str) -> Concept:
+    concepts = select(Concept).filter_by(project_id=project.id, side=side)
+    found = session.scalar(concepts.filter_by(own_id=clean_term(public_id)))
+    if found is None and (generated := re.fullmatch(GENERATED_ID_PREFIX + "([0-9]{1,9})", public_id)):
+        found = session.scalar(concepts.filter_by(id=int(generated[1])))
+    if found is None:
+        raise NotFound(f"The {side} lexicon has no concept with the id “{public_id}”.")
+    return found
+
+
+def sources_spelt(session: Session, project: Project, text: str) -> list[Concept]:
+    """The source concepts known by this spelling. Those that have it as a mere synonym give way."""
+    terms = [term for term in spelt(session, project, Side.SOURCE, text) if not term.out_of_use]
+    return [term.concept for term in terms if term.preferred == terms[0].preferred]
+
+
+def one_source(session: Session, project: Project, text: str | None, public_id: str | None) -> Concept:
+    if public_id:
+        return concept_with_id(session, project, Side.SOURCE, public_id)
+    if not (text := clean_term(text or "")):
+        raise InvalidInput("Give the source term, or its concept's id.")
+    concepts = sources_spelt(session, project, text)
+    if not concepts:
+        raise NotFound(f"“{text}” is not in the source lexicon.")
+    if len(concepts) > 1:
+        ids = [concept.public_id for concept in concepts]
+        raise Ambiguous(f"{len(ids)} concepts are spelt “{text}”. Name one by its id.", ids)
+    return concepts[0]
+
+
+def size(session: Session, project: Project, side: Side) -> int:
+    return session.scalar(columns_in_use(project, side, func.count())) or 0
+
+
+def columns_in_use(project: Project, side: Side, *columns: Any) -> Select[*tuple[Any, ...]]:
+    """Plain values of a whole lexicon, which may be too large to load as objects."""
+    terms = select(*columns).select_from(Term).join(Term.concept)
+    return terms.where(Term.project_id == project.id, Term.side == side, in_use())
+
+
+def new_term(concept: Concept, text: str, *, preferred: bool, origin: Origin = Origin.LEXICON) -> Term:
+    return Term(
+        concept=concept,
+        project_id=concept.project_id,
+        side=concept.side,
+        text=text,
+        folded=fold(text),
+        preferred=preferred,
+        origin=origin,
+    )

@@ -1,0 +1,124 @@
+"""Create, change and remove projects."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from anyascii import anyascii
+from pydantic import BaseModel, ConfigDict, Field
+from sqlalchemy import Select, delete, func, select, update
+from sqlalchemy.exc import IntegrityError
+from sqlalchemy.orm import Session
+
+from termloom.errors import Conflict, InvalidInput, NotFound
+from termloom.formats import clean_term, language_name, language_tag
+from termloom.store import Concept, Project, Side, State
+
+MAX_SLUG_LENGTH = 60
+MAX_CANDIDATES_SHOWN = 25
+
+
+class Changes(BaseModel):
+    """Settings to change. Those left out keep their value."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    name: str | None = None
+    archived: bool | None = None
+    candidates_shown: int | None = Field(None, ge=1, le=MAX_CANDIDATES_SHOWN)
+    retrain_after_decisions: int | None = Field(None, ge=0, le=1_000_000, description="0 turns it off.")
+    retrain_after_minutes: int | None = Field(None, ge=0, le=1_000_000, description="0 turns it off.")
+
+
+@dataclass(frozen=True)
+class Progress:
+    by_state: dict[State, int]
+
+    @property
+    def total(self) -> int:
+        return sum(self.by_state.values())
+
+    @property
+    def done(self) -> int:
+        return self.total - self.by_state[State.OPEN]
+
+
+def create(session: Session, slug: str, languages: Sequence[str], name: str | None = None) -> Project:
+    if not re.fullmatch(r"[a-z0-9][a-z0-9._-]*", slug) or len(slug) > MAX_SLUG_LENGTH:
+        raise InvalidInput(
+            f"A project's short name has up to {MAX_SLUG_LENGTH} lower-case letters, digits, dots, "
+            "dashes and underscores, and starts with a letter or digit, like “hpo-fr”."
+        )
+    source, target = map(language_tag, languages)
+    if source == target:
+        raise InvalidInput(f"Both languages are {language_name(source)}. Choose two different ones.")
+    project = Project(
+        slug=slug, name=clean_term(name or "") or slug, source_language=source, target_language=target
+    )
+    session.add(project)
+    try:
+        session.commit()
+    except IntegrityError:
+        session.rollback()
+        raise Conflict(f"There is already a project called “{slug}”.") from None
+    return project
+
+
+def free_slug(session: Session, name: str) -> str:
+    stem = "-".join(re.findall(r"[a-z0-9]+", anyascii(name).lower()))[: MAX_SLUG_LENGTH - 6] or "project"
+    used = set(session.scalars(select(Project.slug).where(Project.slug.startswith(stem))))
+    slugs = [stem, *(f"{stem}-{number}" for number in range(2, len(used) + 2))]
+    return next(slug for slug in slugs if slug not in used)
+
+
+def named(session: Session, slug: str) -> Project:
+    if project := session.scalar(select(Project).filter_by(slug=clean_term(slug))):
+        return project
+    raise NotFound(f"There is no project called “{slug}”.")
+
+
+def listing() -> Select[Project]:
+    return select(Project).order_by(Project.archived, func.lower(Project.name), Project.id)
+
+
+def change(session: Session, project: Project, changes: Changes) -> None:
+    values = changes.model_dump(exclude_none=True)
+    if changes.name is not None:
+        values["name"] = clean_term(changes.name)
+        if not values["name"]:
+            raise InvalidInput("A project needs a name.")
+    for setting, value in values.items():
+        setattr(project, setting, value)
+    session.commit()
+
+
+def remove(session: Session, project: Project) -> None:
+    session.execute(delete(Project).filter_by(id=project.id))
+    session.commit()
+
+
+def progress(session: Session, project: Project) -> Progress:
+    counts = session.execute(
+        select(Concept.state, func.count())
+        .filter_by(project_id=project.id, side=Side.SOURCE, retired=False)
+        .group_by(Concept.state)
+    )
+    return Progress(dict.fromkeys(State, 0) | dict(counts.all()))
+
+
+def lock(session: Session, project: Project) -> None:
+    """Make other writers of this project wait until the caller commits, and read their work afresh."""
+    unchanged = update(Project).filter_by(id=project.id).values(revision=Project.revision)
+    if session.scalar(unchanged.returning(Project.id)) is None:
+        raise NotFound("This project has been deleted.")
+    session.expire_all()
+
+
+def lock_for_change(session: Session, project: Project) -> None:
+    lock(session, project)
+    require_active(project)
+
+
+def require_active(project: Project) -> None:
+    if project.archived:
+        raise Conflict("This project is archived, so it cannot be changed. An admin can restore it.")

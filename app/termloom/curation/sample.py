@@ -1,0 +1,24 @@
+"""The sample project that the empty home page offers."""
+
+from sqlalchemy.orm import Session
+
+from termloom.curation import projects
+from termloom.curation.importing import uploads
+from termloom.folders import SAMPLE
+from termloom.formats import ReadOptions
+from termloom.store import Project, Role
+
+NAME = "Sample: medical terms (model-written)"
+
+
+def create(session: Session) -> Project:
+    project = projects.create(session, projects.free_slug(session, "sample"), ("en", "fr"), NAME)
+    # Few enough for a newcomer to see a retraining in their first minutes.
+    projects.change(session, project, projects.Changes(retrain_after_decisions=10))
+    received = []
+    for role in Role.SOURCE, Role.TARGET, Role.SEED:
+        with (SAMPLE / f"{role}.tsv").open("rb") as file:
+            received.append(uploads.receive(session, project, role, f"{role}.tsv", file, ReadOptions()))
+    for upload in received:
+        uploads.start(session, project, upload)
+    return project

@@ -1,0 +1,56 @@
+import shutil
+
+import pytest
+
+from termloom.settings import Settings
+from termloom.store import Database
+from tests.support.installation import Installation
+from tests.support.workshop import Workshop
+
+
+@pytest.fixture(scope="session")
+def migrated_folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("migrated")
+    database = Database(Settings(data_dir=folder, database_url=None))
+    database.migrate()
+    database.engine.dispose()
+    return folder
+
+
+@pytest.fixture
+def settings(migrated_folder, tmp_path):
+    return Settings(data_dir=shutil.copytree(migrated_folder, tmp_path / "data"), database_url=None)
+
+
+@pytest.fixture
+def database(settings):
+    database = Database(settings)
+    yield database
+    database.engine.dispose()
+
+
+@pytest.fixture
+def session(database):
+    with database.session() as session:
+        yield session
+
+
+@pytest.fixture
+def shop(database, session):
+    """An empty English–French project, with an admin and an annotator."""
+    return Workshop(database, session)
+
+
+@pytest.fixture
+def small(shop):
+    """The same with a few terms in it, and no model."""
+    shop.load("source", "id\tterm\nS1\tfever\nS2\tcough\nS3\tcold\nS4\tcold\nS5\tacute bronchitis\n")
+    shop.load("target", "fièvre\ntoux\nrhume\nfroid\nbronchite aiguë\nbronchiolite aiguë\npyrexie\n")
+    return shop
+
+
+@pytest.fixture
+def installation(settings, tmp_path):
+    installation = Installation(settings, tmp_path)
+    yield installation
+    installation.stop()

@@ -1,0 +1,88 @@
+"""A project to try things on, through the same functions that pages and commands call."""
+
+import csv
+import io
+
+from termloom.accounts import users
+from termloom.curation import decisions, dictionary, lexicon, projects, sample
+from termloom.curation.decisions import Answer
+from termloom.curation.importing import uploads
+from termloom.folders import SAMPLE
+from termloom.formats import ReadOptions
+from termloom.jobs import running
+from termloom.store import Role, Side, Verdict
+from termloom.training import schedule
+from termloom.training.serving import Query, Suggester
+
+
+def table(text):
+    return list(csv.DictReader(io.StringIO(text), delimiter="\t"))
+
+
+def sample_answers():
+    """The right translation of each open term of the sample; empty where the lexicon has none."""
+    return {row["source"]: row["target"] for row in table((SAMPLE / "answers.tsv").read_text("utf-8"))}
+
+
+class Workshop:
+    def __init__(self, database, session):
+        self.database, self.session = database, session
+        self.project = projects.create(session, "med", ("en", "fr"))
+        self.admin = users.create(session, "admin", None, is_admin=True)
+        self.annotator = users.create(session, "annotator", None)
+        self.suggester = Suggester()
+
+    def queue_import(self, role, content, name="terms.tsv", **options):
+        stream = io.BytesIO(content.encode() if isinstance(content, str) else content)
+        upload = uploads.receive(self.session, self.project, Role(role), name, stream, ReadOptions(**options))
+        uploads.start(self.session, self.project, upload)
+        return upload
+
+    def load(self, role, content, name="terms.tsv", **options):
+        upload = self.queue_import(role, content, name, **options)
+        self.run(upload.job)
+        return upload
+
+    def load_sample(self, *roles):
+        for role in roles or ("source", "target", "seed"):
+            self.load(role, (sample.SAMPLE / f"{role}.tsv").read_bytes())
+
+    def run(self, job):
+        running.run(self.database, job.id)
+        self.session.expire_all()
+        return job
+
+    def train(self):
+        return self.run(schedule.request(self.session, self.project, "on demand"))
+
+    def concept(self, name):
+        """By id or by spelling."""
+        if concepts := lexicon.sources_spelt(self.session, self.project, name):
+            return concepts[0]
+        return lexicon.concept_with_id(self.session, self.project, Side.SOURCE, name)
+
+    def target(self, text):
+        return lexicon.spelt(self.session, self.project, Side.TARGET, text)[0]
+
+    def decide(self, source, verdict, target=None, by=None, **seen):
+        answer = Answer(Verdict(verdict), target, **seen)
+        return decisions.record(self.session, self.project, by or self.admin, self.concept(source), answer)
+
+    def undo(self, decision):
+        return decisions.undo(self.session, self.project, decision.user, decision.id)
+
+    def translations(self, source):
+        concept = self.concept(source)
+        return [pair.term.text for pair in dictionary.translations(self.session, [concept])[concept.id]]
+
+    def terms(self, side, search="", show=dictionary.Show.ALL):
+        found = self.session.scalars(dictionary.entries(self.project, Side(side), search, show))
+        return [concept.label for concept in found]
+
+    def candidates(self, source, limit=10):
+        concept = self.concept(source)
+        return self.suggester.suggest(self.session, self.project, [Query(concept.label, concept)], limit)[0]
+
+    def exported(self):
+        rows = table("".join(dictionary.export_tsv(self.session, self.project)))
+        return [(row["source"], row["target"]) for row in rows]
