@@ -1,0 +1,91 @@
+"""Do one job and record how it went. Running a job again, after a crash or by accident, is safe."""
+
+import logging
+import time
+
+from sqlalchemy import select, update
+from sqlalchemy.orm import Session
+
+from termloom.curation import decisions
+from termloom.curation.importing import importer
+from termloom.errors import NotFound, UserError
+from termloom.store import Database, Import, Job, JobKind, JobState, Project, files, now
+from termloom.training import runs, schedule
+
+SECONDS_BETWEEN_REPORTS = 0.25
+
+logger = logging.getLogger(__name__)
+
+
+def run(database: Database, job_id: int) -> None:
+    with database.session() as session:
+        job = session.get(Job, job_id)
+        if job is None or job.finished:
+            return
+        project = session.get_one(Project, job.project_id)
+        try:
+            _work(session, project, job, _Reporter(database, job_id))
+        except UserError as error:
+            session.rollback()
+            fail(session, job_id, str(error))
+        except Exception as error:
+            logger.exception("Job %d failed", job_id)
+            session.rollback()
+            cause = str(error).partition("\n")[0]
+            fail(session, job_id, f"An unexpected error stopped it ({type(error).__name__}: {cause}).")
+    _tidy_up(database, job_id)
+
+
+def fail(session: Session, job_id: int, message: str) -> None:
+    ending = {"state": JobState.FAILED, "error": message, "stage": "Failed", "finished_at": now()}
+    session.execute(update(Job).filter_by(id=job_id, finished_at=None).values(ending))
+    session.commit()
+
+
+def _work(session: Session, project: Project, job: Job, progress: "_Reporter") -> None:
+    job.state, job.started_at = JobState.RUNNING, now()
+    job.revision, job.last_decision_id = project.revision, decisions.newest_id(session, project)
+    session.commit()
+    if job.kind is JobKind.IMPORT:
+        importer.run(session, project, _import_of(session, job), progress)
+    else:
+        runs.train(session, project, job, progress)
+    # The result and the job's end become visible in the same commit.
+    job.state, job.progress, job.stage, job.finished_at = JobState.DONE, 1.0, "Done", now()
+    session.commit()
+
+
+def _tidy_up(database: Database, job_id: int) -> None:
+    with database.session() as session:
+        job = session.get(Job, job_id)
+        if job is None:
+            return
+        project = session.get_one(Project, job.project_id)
+        schedule.request_if_due(session, project)
+        if job.kind is JobKind.TRAIN:
+            runs.prune(session, project)
+            return
+        importer.erase_pending_rows(session, project)
+        if file_id := _import_of(session, job).file_id:
+            files.remove(session, file_id)
+
+
+def _import_of(session: Session, job: Job) -> Import:
+    return session.scalars(select(Import).filter_by(job_id=job.id)).one()
+
+
+class _Reporter:
+    """Writes a job's progress in a transaction of its own, a few times a second at most."""
+
+    def __init__(self, database: Database, job_id: int) -> None:
+        self.database, self.job_id = database, job_id
+        self.reported_at = 0.0
+
+    def __call__(self, done: float, stage: str) -> None:
+        if time.monotonic() - self.reported_at < SECONDS_BETWEEN_REPORTS:
+            return
+        self.reported_at = time.monotonic()
+        with self.database.session.begin() as session:
+            report = update(Job).filter_by(id=self.job_id).values(progress=done, stage=stage)
+            if session.scalar(report.returning(Job.id)) is None:
+                raise NotFound("This project has been deleted.")

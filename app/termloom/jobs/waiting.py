@@ -1,0 +1,48 @@
+"""See a job through from the command line, whether or not a worker is alive."""
+
+import time
+from collections.abc import Callable
+from threading import Thread
+
+from sqlalchemy import select
+
+from termloom.errors import Conflict, NotFound
+from termloom.store import Database, Job, JobKind
+from termloom.store.work import UNFINISHED
+
+POLL_SECONDS = 0.1
+
+
+def wait_for(database: Database, job: Job, show: Callable[[Job], None]) -> Job:
+    """Return the finished job, or raise with the reason why it failed."""
+    while not (job := _reread(database, job)).finished:
+        show(job)
+        with database.try_lock("worker") as no_worker_alive:
+            if no_worker_alive:
+                _stand_in(database, job, show)
+        time.sleep(POLL_SECONDS)
+    if job.error:
+        raise Conflict(job.error)
+    return job
+
+
+def _stand_in(database: Database, job: Job, show: Callable[[Job], None]) -> None:
+    """Do the next job of the project, which may be one that was queued before this one."""
+    from termloom.jobs import running
+
+    with database.session() as session:
+        unfinished = select(Job.id).where(Job.project_id == job.project_id, Job.state.in_(UNFINISHED))
+        # Imports first: a training that waits for them learns more.
+        first = session.scalar(unfinished.order_by(Job.kind != JobKind.IMPORT, Job.id).limit(1))
+    thread = Thread(target=running.run, args=(database, first), daemon=True)
+    thread.start()
+    while thread.is_alive():
+        show(_reread(database, job))
+        thread.join(POLL_SECONDS)
+
+
+def _reread(database: Database, job: Job) -> Job:
+    with database.session() as session:
+        if current := session.get(Job, job.id):
+            return current
+    raise NotFound("The project has been deleted.")

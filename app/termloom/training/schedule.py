@@ -1,0 +1,93 @@
+"""When a project trains: after an import, after enough decisions, after a while, and on demand."""
+
+from datetime import timedelta
+
+from sqlalchemy import Select, func, select
+from sqlalchemy.orm import Session, joinedload
+
+from termloom.curation import lexicon, projects
+from termloom.errors import Conflict, UserError
+from termloom.store import Decision, Import, Job, JobKind, JobState, Project, Side, Term, Verdict, now
+from termloom.store.work import UNFINISHED
+
+
+def request(session: Session, project: Project, reason: str) -> Job:
+    """Queue a run. One that is already waiting will do; one that is running may have missed something."""
+    projects.lock_for_change(session, project)
+    require_ready(session, project)
+    job = session.scalar(runs(project).where(Job.state == JobState.QUEUED))
+    if job is None:
+        job = Job(project_id=project.id, kind=JobKind.TRAIN, reason=reason)
+        session.add(job)
+    session.commit()
+    return job
+
+
+def request_if_due(session: Session, project: Project) -> Job | None:
+    reason = _reason_to_train(session, project)
+    return request(session, project, reason) if reason else None
+
+
+def request_all_due(session: Session) -> None:
+    for project in session.scalars(select(Project)).all():
+        try:
+            request_if_due(session, project)
+        except UserError:
+            # Archived or deleted this very moment.
+            session.rollback()
+
+
+def runs(project: Project) -> Select[Job]:
+    training = select(Job).filter_by(project_id=project.id, kind=JobKind.TRAIN)
+    return training.options(joinedload(Job.model)).order_by(Job.id.desc())
+
+
+def latest_run(session: Session, project: Project) -> Job | None:
+    return session.scalar(runs(project).limit(1))
+
+
+def current_job(session: Session, project: Project) -> Job | None:
+    """The import or training that is under way, or next in line."""
+    unfinished = select(Job).where(Job.project_id == project.id, Job.state.in_(UNFINISHED))
+    return session.scalar(unfinished.order_by(Job.id).limit(1))
+
+
+def empty_sides(session: Session, project: Project) -> list[Side]:
+    return [s for s in Side if not session.scalar(lexicon.columns_in_use(project, s, Term.id).limit(1))]
+
+
+def require_ready(session: Session, project: Project) -> None:
+    if empty := empty_sides(session, project):
+        raise Conflict(
+            f"There is nothing to train on yet: import the {' and the '.join(empty)} lexicon first."
+        )
+
+
+def decisions_since(session: Session, project: Project, run: Job) -> int:
+    return session.scalars(
+        select(func.count()).where(
+            Decision.project_id == project.id,
+            Decision.id > run.last_decision_id,
+            Decision.verdict.not_in([Verdict.SKIP, Verdict.UNDO]),
+        )
+    ).one()
+
+
+def _reason_to_train(session: Session, project: Project) -> str | None:
+    last = latest_run(session, project)
+    # A failed run counts too: trying again on the same data would fail again.
+    seen = last.revision if last else 0
+    if project.archived or project.revision == seen:
+        return None
+    if current_job(session, project) or empty_sides(session, project):
+        return None
+    imported = select(Import.id).where(Import.project_id == project.id, Import.revision > seen)
+    if last is None or session.scalar(imported.limit(1)):
+        return "new terms"
+    count = decisions_since(session, project, last)
+    if 0 < project.retrain_after_decisions <= count:
+        return f"{count:,} new decision{'s' * (count != 1)}"
+    interval = timedelta(minutes=project.retrain_after_minutes)
+    if interval and now() - (last.finished_at or last.created_at) >= interval:
+        return "the interval passed"
+    return None

@@ -1,0 +1,130 @@
+"""Candidates for a term: from its stored shortlist where there is one, else from the live model itself."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from threading import Lock
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+import termloom_models
+from termloom.curation import candidates, lexicon
+from termloom.curation.candidates import Candidate, Ranked
+from termloom.errors import Conflict, InvalidInput
+from termloom.formats import clean_term
+from termloom.store import Concept, Model, Project, Shortlist, Side, Term, files
+from termloom.training import schedule
+from termloom_models.text import fold
+
+SHORTLIST = 30
+EXPLAINED = 3
+MODELS_IN_MEMORY = 3
+
+TargetIds = Callable[[set[str]], Mapping[str, int]]
+
+
+class NoModel(Conflict):
+    """The project has no model that can rank terms just now."""
+
+
+@dataclass(frozen=True)
+class Query:
+    text: str
+    concept: Concept | None = None
+
+
+class Suggester:
+    """One per process: it keeps the models that were used last in memory."""
+
+    def __init__(self) -> None:
+        self._rankers: dict[int, tuple[int, termloom_models.Model]] = {}
+        self._loading = Lock()
+
+    def suggest(
+        self, session: Session, project: Project, queries: Sequence[Query], limit: int
+    ) -> list[list[Candidate]]:
+        if project.live_model_id is None:
+            raise NoModel("This project has no model yet. Import both lexicons, and wait for the training.")
+        stored = [_from_shortlist(session, project, query, limit) for query in queries]
+        missing = [query for query, found in zip(queries, stored, strict=True) if found is None]
+        computed = iter(self._from_model(session, project, missing, limit) if missing else [])
+        return [(next(computed) if found is None else found)[:limit] for found in stored]
+
+    def _from_model(
+        self, session: Session, project: Project, queries: Sequence[Query], limit: int
+    ) -> list[list[Candidate]]:
+        def target_ids(texts: set[str]) -> dict[str, int]:
+            terms = lexicon.columns_in_use(project, Side.TARGET, Term.text, Term.id).order_by(Term.id.desc())
+            return dict(session.execute(terms.where(Term.folded.in_([fold(text) for text in texts]))).all())
+
+        # More than asked for, since some may have been rejected or retired.
+        rankings = rank(
+            self._live(session, project), [q.text for q in queries], limit + SHORTLIST, target_ids
+        )
+        return [candidates.offer(session, q.concept, r) for q, r in zip(queries, rankings, strict=True)]
+
+    def _live(self, session: Session, project: Project) -> termloom_models.Model:
+        model = session.get_one(Model, project.live_model_id)
+        with self._loading:
+            model_id, ranker = self._rankers.pop(project.id, (None, None))
+            if ranker is None or model_id != model.id:
+                ranker = _load(session, project, model)
+            self._rankers[project.id] = model.id, ranker
+            if len(self._rankers) > MODELS_IN_MEMORY:
+                del self._rankers[next(iter(self._rankers))]
+        return ranker
+
+
+def query(session: Session, project: Project, text: str | None, public_id: str | None) -> Query:
+    """What a client asks for: a concept by its id, or a spelling that may or may not be in the lexicon."""
+    if public_id:
+        concept = lexicon.concept_with_id(session, project, Side.SOURCE, public_id)
+        return Query(concept.label, concept)
+    if not (text := clean_term(text or "")):
+        raise InvalidInput("Give a term, or a concept's id.")
+    concepts = lexicon.sources_spelt(session, project, text)
+    return Query(text, concepts[0] if len(concepts) == 1 else None)
+
+
+def shortlist(session: Session, project: Project, concept: Concept) -> Shortlist | None:
+    return session.scalar(
+        select(Shortlist).filter_by(
+            model_id=project.live_model_id, concept_id=concept.id, source_text=concept.label
+        )
+    )
+
+
+def rank(
+    ranker: termloom_models.Model, texts: Sequence[str], top: int, target_ids: TargetIds
+) -> list[list[Ranked]]:
+    rankings = []
+    for text, suggested in zip(texts, ranker.suggest(texts, top), strict=True):
+        ids = target_ids({candidate.term for candidate in suggested})
+        rankings.append(
+            [
+                Ranked(
+                    ids[c.term], round(c.score, 4), ranker.explain(text, c.term) if place < EXPLAINED else ()
+                )
+                for place, c in enumerate(suggested)
+                if c.term in ids
+            ]
+        )
+    return rankings
+
+
+def _from_shortlist(session: Session, project: Project, query: Query, limit: int) -> list[Candidate] | None:
+    stored = query.concept and shortlist(session, project, query.concept)
+    if not stored:
+        return None
+    offered = candidates.offer(session, query.concept, [Ranked(*line) for line in stored.candidates])
+    is_whole_lexicon = len(stored.candidates) < SHORTLIST
+    return offered if len(offered) >= limit or is_whole_lexicon else None
+
+
+def _load(session: Session, project: Project, model: Model) -> termloom_models.Model:
+    try:
+        with files.on_disk(session, model.file_id or 0) as path, path.open("rb") as file:
+            return termloom_models.load(file)
+    except termloom_models.ModelFormatError as error:
+        schedule.request(session, project, "the model's file could not be read")
+        raise NoModel("The model's file cannot be read, so a new model is being trained.") from error

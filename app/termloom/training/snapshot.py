@@ -1,0 +1,73 @@
+"""Read from a project what a model is to learn from."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from sqlalchemy import Row, select
+from sqlalchemy.orm import Session
+
+from termloom.curation import lexicon
+from termloom.store import Concept, Origin, Pair, Project, Side, State, Term
+from termloom_models.task import Task
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    task: Task
+    # Spellings by concept id.
+    open_terms: dict[int, str]
+    translated_terms: dict[int, str]
+    # Term ids by spelling.
+    target_ids: dict[str, int]
+
+
+def take(session: Session, project: Project) -> Snapshot:
+    labels: dict[int, str] = {}
+    states: dict[int, State] = {}
+    synonyms: dict[int, list[str]] = defaultdict(list)
+    columns = Concept.id, Concept.state, Term.text, Term.preferred
+    sources = lexicon.columns_in_use(project, Side.SOURCE, *columns).order_by(Term.id)
+    for concept_id, state, text, preferred in session.execute(sources):
+        if preferred:
+            labels[concept_id], states[concept_id] = text, state
+        else:
+            synonyms[concept_id].append(text)
+
+    target_ids: dict[str, int] = {}
+    targets = lexicon.columns_in_use(project, Side.TARGET, Term.text, Term.id).order_by(Term.id)
+    for text, term_id in session.execute(targets):
+        target_ids.setdefault(text, term_id)
+
+    pairs = [pair for pair in _pairs(session, project) if pair.concept_id in labels]
+    decided = [pair for pair in pairs if pair.approved and pair.decision_id]
+    found = {pair.concept_id for pair in decided if pair.origin is not Origin.TYPED}
+    missing = {pair.concept_id for pair in decided} | {c for c in states if states[c] is State.NO_MATCH}
+    # The model knows spellings, not concepts: a target rejected for one homonym may suit the other.
+    homonyms = {text for text, count in Counter(labels.values()).items() if count > 1}
+    rejected = [(labels[pair.concept_id], pair.text) for pair in pairs if not pair.approved]
+    task = Task(
+        languages=project.languages,
+        sources=list(labels.values()),
+        targets=list(target_ids),
+        seeds=[(labels[pair.concept_id], pair.text) for pair in pairs if pair.approved],
+        rejected=[(source, target) for source, target in rejected if source not in homonyms],
+        answered=[labels[concept_id] for concept_id in sorted(found)],
+        unanswerable=[labels[concept_id] for concept_id in sorted(missing - found)],
+        synonyms={labels[c]: terms for c, terms in synonyms.items() if c in labels},
+    )
+    return Snapshot(
+        task,
+        open_terms={c: text for c, text in labels.items() if states[c] is State.OPEN},
+        translated_terms={c: text for c, text in labels.items() if states[c] is State.TRANSLATED},
+        target_ids=target_ids,
+    )
+
+
+def _pairs(session: Session, project: Project) -> Sequence[Row[int, bool, int | None, str, Origin]]:
+    return session.execute(
+        select(Pair.concept_id, Pair.approved, Pair.decision_id, Term.text, Term.origin)
+        .join(Term)
+        .where(Pair.project_id == project.id, Pair.approved | Pair.rejected)
+        .order_by(Pair.id)
+    ).all()

@@ -1,0 +1,128 @@
+from datetime import timedelta
+
+import pytest
+from sqlalchemy import func, select, update
+
+from termloom.curation import editing, projects
+from termloom.errors import Conflict
+from termloom.store import JobState, Model, Shortlist, now
+from termloom.store.files import File, Piece
+from termloom.training import runs, schedule, snapshot
+from termloom.training.precedents import Precedents
+from termloom.training.serving import NoModel, Query
+from tests.support.workshop import sample_answers
+
+
+def offered(shop, source):
+    return [candidate.term.text for candidate in shop.candidates(source)]
+
+
+def due(shop):
+    job = schedule.request_if_due(shop.session, shop.project)
+    return job and shop.run(job).reason
+
+
+def test_decisions_improve_the_ranking_of_other_terms(shop):
+    shop.load_sample("source", "target")
+    answers = [(source, target) for source, target in sample_answers().items() if target]
+    decided, undecided = answers[:200], answers[200:]
+
+    def right_first():
+        shop.train()
+        return sum(offered(shop, source)[0] == target for source, target in undecided)
+
+    before = right_first()
+    for source, target in decided:
+        shop.decide(source, "accept", target)
+    assert right_first() >= before + 5
+
+
+def test_only_an_explicit_reject_is_a_rejection(small):
+    small.decide("acute bronchitis", "reject", "bronchiolite aiguë")
+    small.decide("fever", "accept", "fièvre", rank=3)
+    small.decide("cough", "none")
+    task = snapshot.take(small.session, small.project).task
+    assert (task.seeds, task.rejected) == (
+        [("fever", "fièvre")],
+        [("acute bronchitis", "bronchiolite aiguë")],
+    )
+    assert (task.answered, task.unanswerable) == (["fever"], ["cough"])
+
+
+def test_a_rejected_or_retired_target_is_not_offered_before_or_after_retraining(small):
+    small.train()
+    assert {"bronchiolite aiguë", "toux"} <= set(offered(small, "S5"))
+    small.decide("S5", "reject", "bronchiolite aiguë")
+    editing.set_retired(small.session, small.project, small.admin, small.target("toux"), True)
+    for _ in range(2):
+        assert {"bronchiolite aiguë", "toux"}.isdisjoint(offered(small, "S5"))
+        small.train()
+
+
+def test_a_corrected_term_is_ranked_as_it_is_now_spelt(small):
+    small.train()
+    editing.correct(small.session, small.project, small.admin, small.concept("S5").terms[0], "pyrexia")
+    assert offered(small, "S5")[0] == "pyrexie"
+
+
+def test_training_is_due_after_imports_decisions_and_the_interval(shop):
+    shop.load("source", "fever\ncough\nrash\n")
+    assert schedule.latest_run(shop.session, shop.project) is None
+    with pytest.raises(Conflict, match="import the target lexicon"):
+        shop.train()
+    shop.load("target", "fièvre\ntoux\n")
+    assert shop.run(schedule.latest_run(shop.session, shop.project)).state is JobState.DONE
+
+    projects.change(shop.session, shop.project, projects.Changes(retrain_after_decisions=2))
+    shop.decide("fever", "accept", "fièvre")
+    shop.decide("rash", "skip")
+    assert due(shop) is None
+    shop.decide("cough", "accept", "toux")
+    assert due(shop) == "2 new decisions"
+
+    schedule.latest_run(shop.session, shop.project).finished_at = now() - timedelta(minutes=11)
+    assert due(shop) is None
+    shop.decide("rash", "none")
+    assert due(shop) == "the interval passed"
+
+
+def test_a_failed_run_leaves_the_old_model_live_and_is_not_repeated(small, monkeypatch):
+    live = small.train().model.id
+
+    def run_out_of_memory(*_):
+        raise MemoryError("no room")
+
+    monkeypatch.setattr(Precedents, "of", run_out_of_memory)
+    small.decide("fever", "accept", "fièvre")
+    assert "MemoryError: no room" in small.train().error
+    assert small.project.live_model_id == live
+    assert offered(small, "S5")[0] == "bronchite aiguë"
+    assert due(small) is None
+
+
+def test_old_files_and_shortlists_are_pruned(small):
+    for _ in range(runs.MODEL_FILES_KEPT + 2):
+        small.train()
+    assert small.session.scalar(select(func.count(File.id))) == runs.MODEL_FILES_KEPT
+    assert set(small.session.scalars(select(Shortlist.model_id))) == {small.project.live_model_id}
+    assert small.session.scalar(select(func.count(Model.id))) == runs.MODEL_FILES_KEPT + 2
+
+
+def test_a_damaged_model_is_retrained(small):
+    small.train()
+    small.session.execute(update(Piece).values(content=b"damaged"))
+    small.session.commit()
+
+    def ask():
+        return small.suggester.suggest(small.session, small.project, [Query("pyrexia")], 1)
+
+    with pytest.raises(NoModel, match="being trained"):
+        ask()
+    small.run(schedule.latest_run(small.session, small.project))
+    assert ask()[0][0].term.text == "pyrexie"
+
+
+def test_precedents_cover_each_word():
+    precedents = Precedents({1: "recurrent otitis", 2: "bronchiolitis", 3: "fever", 4: "気管支炎"})
+    assert set(precedents.of("Recurrent bronchiolitis")) == {1, 2}
+    assert precedents.of("急性気管支炎") == [4]
