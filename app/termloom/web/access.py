@@ -1,0 +1,64 @@
+"""Who is asking, about which project, and whether they may. Handlers get the answer as one argument."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Annotated
+
+from fastapi import Depends, Path, Query, Request
+from sqlalchemy.orm import Session
+
+from termloom.accounts import permissions
+from termloom.accounts.permissions import Action
+from termloom.curation import projects
+from termloom.store import Project, User
+from termloom.training.serving import Suggester
+
+MAX_INTEGER = 2**31 - 1
+
+RowId = Annotated[int, Path(ge=1, le=MAX_INTEGER)]
+Offset = Annotated[int, Query(ge=0, le=MAX_INTEGER)]
+
+
+def _session(request: Request) -> Iterator[Session]:
+    with request.app.state.database.session() as session:
+        yield session
+
+
+DatabaseSession = Annotated[Session, Depends(_session)]
+
+
+@dataclass(frozen=True)
+class Visit:
+    request: Request
+    session: Session
+    user: User
+
+
+@dataclass(frozen=True)
+class ProjectVisit(Visit):
+    project: Project
+
+    @property
+    def suggester(self) -> Suggester:
+        suggester: Suggester = self.request.app.state.suggester
+        return suggester
+
+
+def site_access(identify: Callable[..., User], action: Action | None = None) -> Callable[..., Visit]:
+    def visit(request: Request, session: DatabaseSession, user: Annotated[User, Depends(identify)]) -> Visit:
+        if action:
+            permissions.require(user, action)
+        return Visit(request, session, user)
+
+    return visit
+
+
+def project_access(identify: Callable[..., User], action: Action) -> Callable[..., ProjectVisit]:
+    def visit(
+        slug: str, request: Request, session: DatabaseSession, user: Annotated[User, Depends(identify)]
+    ) -> ProjectVisit:
+        project = projects.named(session, slug)
+        permissions.require(user, action, project)
+        return ProjectVisit(request, session, user, project)
+
+    return visit

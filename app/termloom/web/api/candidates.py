@@ -1,0 +1,89 @@
+from collections.abc import Sequence
+from typing import Annotated
+
+from fastapi import APIRouter, Query
+from pydantic import BaseModel, Field
+
+from termloom.errors import InvalidInput
+from termloom.store import Model
+from termloom.training import serving
+from termloom.web.access import ProjectVisit
+from termloom.web.api.auth import Viewer
+from termloom.web.api.schemas import Body
+
+MAX_LIMIT = 100
+MAX_BATCH = 200
+
+router = APIRouter(prefix="/projects/{slug}/candidates")
+
+
+class Batch(Body):
+    terms: list[str] = Field([], max_length=MAX_BATCH)
+    ids: list[str] = Field([], max_length=MAX_BATCH)
+    limit: int | None = Field(None, ge=1, le=MAX_LIMIT)
+
+
+class CandidateOut(BaseModel):
+    term: str
+    score: float = Field(description="The probability that the pair is right; 1 for an approved pair.")
+    id: str = Field(description="The target concept.")
+    approved: bool
+    taken_by: list[str] = Field(description="Other source terms that it already translates.")
+
+
+class Candidates(BaseModel):
+    term: str
+    id: str | None = Field(description="The source concept; null unless exactly one has this spelling.")
+    model_id: int
+    calibrated: bool = Field(description="False while the scores are only a rough guide.")
+    candidates: list[CandidateOut]
+
+
+class BatchOut(BaseModel):
+    results: list[Candidates] = Field(description="In the order asked: first the terms, then the ids.")
+
+
+@router.get("")
+def get_candidates(
+    visit: Viewer,
+    term: str | None = None,
+    id: str | None = None,
+    limit: Annotated[int | None, Query(ge=1, le=MAX_LIMIT)] = None,
+) -> Candidates:
+    """Rank target terms for a concept's id or for any term, in the lexicon or not."""
+    return _answer(visit, [serving.query(visit.session, visit.project, term, id)], limit)[0]
+
+
+@router.post("")
+def get_candidates_in_batch(visit: Viewer, batch: Batch) -> BatchOut:
+    if not batch.terms and not batch.ids:
+        raise InvalidInput("Give `terms` or `ids`.")
+    queries = [serving.query(visit.session, visit.project, term, None) for term in batch.terms]
+    queries += [serving.query(visit.session, visit.project, None, id) for id in batch.ids]
+    return BatchOut(results=_answer(visit, queries, batch.limit))
+
+
+def _answer(visit: ProjectVisit, queries: Sequence[serving.Query], limit: int | None) -> list[Candidates]:
+    offers = visit.suggester.suggest(
+        visit.session, visit.project, queries, limit or visit.project.candidates_shown
+    )
+    model = visit.session.get_one(Model, visit.project.live_model_id)
+    return [
+        Candidates(
+            term=query.text,
+            id=query.concept.public_id if query.concept else None,
+            model_id=model.id,
+            calibrated=model.calibrated,
+            candidates=[
+                CandidateOut(
+                    term=candidate.term.text,
+                    score=candidate.score,
+                    id=candidate.term.concept.public_id,
+                    approved=candidate.approved,
+                    taken_by=[source.text for source in candidate.taken_by],
+                )
+                for candidate in offer
+            ],
+        )
+        for query, offer in zip(queries, offers, strict=True)
+    ]

@@ -1,0 +1,75 @@
+from datetime import datetime
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Header
+from pydantic import BaseModel, Field
+
+from termloom.curation import decisions, lexicon
+from termloom.curation.decisions import Answer
+from termloom.curation.paging import page_of
+from termloom.store import Decision, Side, Term, Verdict
+from termloom.web.access import RowId
+from termloom.web.api.auth import Annotator, Viewer
+from termloom.web.api.schemas import Body, Listing, Paging, listing
+
+router = APIRouter(prefix="/projects/{slug}/decisions")
+
+
+class NewDecision(Body):
+    source: str | None = Field(None, examples=["Recurrent otitis"])
+    id: str | None = Field(None, description="The source concept's id, in place of its spelling.")
+    target: str | None = Field(None, description="An unknown one is added as a new translation.")
+    target_id: str | None = Field(None, description="The target concept's id, in place of its spelling.")
+    verdict: Literal["accept", "synonym", "prefer", "reject", "none", "keep", "reopen"]
+
+
+class DecisionOut(BaseModel):
+    id: int
+    concept_id: str
+    source: str
+    target: str | None
+    verdict: Verdict
+    user: str
+    created_at: datetime
+    model_id: int | None
+    rank: int | None
+    undoes: int | None
+
+
+@router.post("", status_code=201)
+def decide(
+    visit: Annotator, body: NewDecision, idempotency_key: Annotated[str | None, Header(max_length=200)] = None
+) -> DecisionOut:
+    """Record a verdict. Sending the same one again returns the first, and changes nothing."""
+    concept = lexicon.one_source(visit.session, visit.project, body.source, body.id)
+    target: Term | str | None = body.target
+    if body.target_id:
+        target = lexicon.concept_with_id(visit.session, visit.project, Side.TARGET, body.target_id).terms[0]
+    answer = Answer(Verdict(body.verdict), target, submission=idempotency_key)
+    return _show(decisions.record(visit.session, visit.project, visit.user, concept, answer))
+
+
+@router.post("/{decision_id}/undo", status_code=201)
+def undo_decision(visit: Annotator, decision_id: RowId) -> DecisionOut:
+    return _show(decisions.undo(visit.session, visit.project, visit.user, decision_id))
+
+
+@router.get("")
+def list_decisions(visit: Viewer, window: Paging) -> Listing[DecisionOut]:
+    """The whole log, oldest first."""
+    return listing(page_of(visit.session, decisions.log(visit.project), window), _show)
+
+
+def _show(decision: Decision) -> DecisionOut:
+    return DecisionOut(
+        id=decision.id,
+        concept_id=decision.concept.public_id,
+        source=decision.source_text,
+        target=decision.target_text,
+        verdict=decision.verdict,
+        user=decision.user.name,
+        created_at=decision.created_at,
+        model_id=decision.model_id,
+        rank=decision.rank,
+        undoes=decision.undoes_id,
+    )

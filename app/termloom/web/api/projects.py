@@ -1,0 +1,72 @@
+from typing import Literal
+
+from fastapi import APIRouter
+from fastapi.responses import StreamingResponse
+from pydantic import Field
+from sqlalchemy.orm import Session
+
+from termloom.curation import projects
+from termloom.curation.paging import page_of
+from termloom.store import Project, State
+from termloom.web import downloads
+from termloom.web.api.auth import Admin, Anyone, Manager, Viewer
+from termloom.web.api.schemas import Body, Listing, Paging, Resource, listing
+
+router = APIRouter(prefix="/projects")
+
+
+class NewProject(Body):
+    slug: str = Field(examples=["hpo-fr"])
+    languages: tuple[str, str] = Field(examples=[["en", "fr"]])
+    name: str | None = None
+
+
+class ProjectOut(Resource):
+    slug: str
+    name: str
+    languages: tuple[str, str]
+    archived: bool
+    candidates_shown: int
+    retrain_after_decisions: int
+    retrain_after_minutes: int
+    live_model_id: int | None
+    source_terms: dict[State, int] = Field(default={}, description="How many concepts are in each state.")
+
+
+@router.get("")
+def list_projects(visit: Anyone, window: Paging) -> Listing[ProjectOut]:
+    page = page_of(visit.session, projects.listing(), window)
+    return listing(page, lambda project: _show(visit.session, project))
+
+
+@router.post("", status_code=201)
+def create_project(visit: Admin, body: NewProject) -> ProjectOut:
+    return _show(visit.session, projects.create(visit.session, body.slug, body.languages, body.name))
+
+
+@router.get("/{slug}")
+def get_project(visit: Viewer) -> ProjectOut:
+    return _show(visit.session, visit.project)
+
+
+@router.patch("/{slug}")
+def change_project(visit: Manager, changes: projects.Changes) -> ProjectOut:
+    projects.change(visit.session, visit.project, changes)
+    return _show(visit.session, visit.project)
+
+
+@router.delete("/{slug}", status_code=204)
+def delete_project(visit: Manager) -> None:
+    """Delete the project with all its terms and decisions, for good."""
+    projects.remove(visit.session, visit.project)
+
+
+@router.get("/{slug}/export", response_class=StreamingResponse)
+def export_dictionary(visit: Viewer, format: Literal["tsv"] = "tsv") -> StreamingResponse:
+    return downloads.dictionary_file(visit)
+
+
+def _show(session: Session, project: Project) -> ProjectOut:
+    shown = ProjectOut.model_validate(project)
+    shown.source_terms = projects.progress(session, project).by_state
+    return shown

@@ -1,0 +1,72 @@
+from collections.abc import Sequence
+
+from fastapi import APIRouter
+from pydantic import BaseModel, Field
+
+from termloom.curation import dictionary, editing, lexicon
+from termloom.curation.dictionary import Show
+from termloom.curation.paging import page_of
+from termloom.store import Concept, Side, State
+from termloom.web.access import ProjectVisit
+from termloom.web.api.auth import Annotator, Viewer
+from termloom.web.api.schemas import Body, Listing, Paging, listing
+
+router = APIRouter(prefix="/projects/{slug}/terms")
+
+
+class NewConcept(Body):
+    term: str
+    side: Side = Side.SOURCE
+    id: str = ""
+    definition: str = ""
+
+
+class ConceptOut(BaseModel):
+    id: str = Field(description="Your own id, or one that Termloom made.")
+    side: Side
+    term: str
+    synonyms: list[str]
+    definition: str | None
+    retired: bool
+    state: State | None = Field(description="Null on the target side.")
+    translations: list[str] = Field(description="The preferred one comes first.")
+
+
+@router.get("")
+def list_terms(
+    visit: Viewer, window: Paging, side: Side = Side.SOURCE, q: str = "", state: Show = Show.ALL
+) -> Listing[ConceptOut]:
+    """Concepts in alphabetical order. `q` searches terms, ids and translations, ignoring case and accents."""
+    page = page_of(visit.session, dictionary.entries(visit.project, side, q, state), window)
+    return listing(page, _show(visit, page.items).__getitem__)
+
+
+@router.post("", status_code=201)
+def add_term(visit: Annotator, body: NewConcept) -> ConceptOut:
+    concept = editing.add_concept(
+        visit.session, visit.project, visit.user, body.side, body.term, body.id, body.definition
+    )
+    return _show(visit, [concept])[concept]
+
+
+@router.get("/{id:path}")
+def get_term(visit: Viewer, id: str, side: Side = Side.SOURCE) -> ConceptOut:
+    concept = lexicon.concept_with_id(visit.session, visit.project, side, id)
+    return _show(visit, [concept])[concept]
+
+
+def _show(visit: ProjectVisit, concepts: Sequence[Concept]) -> dict[Concept, ConceptOut]:
+    translations = dictionary.translations(visit.session, concepts)
+    return {
+        concept: ConceptOut(
+            id=concept.public_id,
+            side=concept.side,
+            term=concept.label,
+            synonyms=concept.synonyms,
+            definition=concept.definition,
+            retired=concept.retired,
+            state=concept.state if concept.side is Side.SOURCE else None,
+            translations=[pair.term.text for pair in translations[concept.id]],
+        )
+        for concept in concepts
+    }

@@ -1,0 +1,64 @@
+"""Answer every failure in the form that its asker can use: JSON, a fragment, or a page."""
+
+from http import HTTPStatus
+from urllib.parse import urlencode
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from starlette.exceptions import HTTPException
+
+from termloom import errors
+from termloom.web.api.schemas import Failure, FailureDetail
+from termloom.web.pages.rendering import is_fragment, local_path, redirect, render_anonymous
+
+# The more specific class comes first.
+STATUSES: dict[type[Exception], tuple[int, str]] = {
+    errors.TooLarge: (413, "too_large"),
+    errors.InvalidInput: (422, "invalid"),
+    errors.NotFound: (404, "not_found"),
+    errors.Ambiguous: (409, "ambiguous"),
+    errors.Conflict: (409, "conflict"),
+    errors.Unauthenticated: (401, "unauthenticated"),
+    errors.Forbidden: (403, "forbidden"),
+    errors.Throttled: (429, "throttled"),
+}
+
+
+def install(app: FastAPI) -> None:
+    for kind in errors.UserError, RequestValidationError, HTTPException, Exception:
+        app.add_exception_handler(kind, respond)
+
+
+def respond(request: Request, error: Exception) -> Response:
+    status, detail = _describe(error)
+    headers = dict(error.headers or {}) if isinstance(error, HTTPException) else {}
+    path = local_path(request)
+    if path.startswith("/api/"):
+        headers |= {"WWW-Authenticate": "Bearer"} if status == 401 else {}
+        return JSONResponse(Failure(error=detail).model_dump(exclude_none=True), status, headers)
+    if status == 401 and request.method == "GET" and not is_fragment(request):
+        wanted = f"{path}?{request.url.query}".rstrip("?")
+        return redirect(request, "/login" if wanted == "/" else f"/login?{urlencode({'next': wanted})}")
+    template = "parts/error.html" if is_fragment(request) else "error.html"
+    page = render_anonymous(request, template, title=HTTPStatus(status).phrase, message=detail.message)
+    page.status_code = status
+    page.headers.update(headers)
+    return page
+
+
+def _describe(error: Exception) -> tuple[int, FailureDetail]:
+    for kind, (status, code) in STATUSES.items():
+        if isinstance(error, kind):
+            ids = error.ids if isinstance(error, errors.Ambiguous) else None
+            return status, FailureDetail(code=code, message=str(error), ids=ids)
+    if isinstance(error, RequestValidationError):
+        faults = (f"{'.'.join(map(str, f['loc'][1:] or f['loc']))}: {f['msg']}." for f in error.errors()[:5])
+        # A field's name comes from the client, and may not be valid Unicode.
+        return 422, FailureDetail(code="invalid", message=" ".join(faults).encode(errors="replace").decode())
+    if isinstance(error, HTTPException):
+        known = dict(STATUSES.values())
+        code = known.get(error.status_code) or HTTPStatus(error.status_code).name.lower()
+        message = "There is nothing at this address." if error.status_code == 404 else str(error.detail)
+        return error.status_code, FailureDetail(code=code, message=message)
+    return 500, FailureDetail(code="server_error", message="Something went wrong on the server. Try again.")

@@ -1,0 +1,57 @@
+"""What every request passes through: a limit on its size, and protective headers on the answer."""
+
+from starlette.datastructures import Headers, MutableHeaders
+from starlette.exceptions import HTTPException
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from termloom.settings import MEGABYTE
+
+MAX_BODY_BYTES = MEGABYTE
+
+HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src 'self'; "
+        "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+    ),
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+    "Cache-Control": "no-cache, private",
+}
+
+
+class Guards:
+    def __init__(self, app: ASGIApp, max_upload_bytes: int) -> None:
+        self.app, self.max_upload_bytes = app, max_upload_bytes
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                headers = MutableHeaders(scope=message)
+                for name, value in HEADERS.items():
+                    headers.setdefault(name, value)
+            await send(message)
+
+        if scope["type"] == "http":
+            receive = self._limited(scope, receive)
+        await self.app(scope, receive, send_with_headers)
+
+    def _limited(self, scope: Scope, receive: Receive) -> Receive:
+        """Starlette's own limit answers in plain text, where clients expect the API's one error shape."""
+        headers = Headers(scope=scope)
+        is_upload = headers.get("content-type", "").startswith("multipart/") and scope["path"].endswith(
+            "/imports"
+        )
+        limit = self.max_upload_bytes if is_upload else MAX_BODY_BYTES
+        declared, received = int(headers.get("content-length", 0)), 0
+
+        async def receive_within_limit() -> Message:
+            nonlocal received
+            if declared <= limit:
+                message = await receive()
+                received += len(message.get("body", b""))
+                if received <= limit:
+                    return message
+            what = "An upload" if is_upload else "A request"
+            raise HTTPException(413, f"{what} may have at most {limit // MEGABYTE} MB.")
+
+        return receive_within_limit

@@ -1,0 +1,15 @@
+"""The HTML pages, one module per section."""
+
+from fastapi import APIRouter, Depends
+
+from termloom.web.pages import annotate, concepts, dictionary, imports, login, models, people, projects
+from termloom.web.pages.auth import refuse_forgery
+
+SECTIONS = login, people, projects, imports, annotate, dictionary, concepts, models
+
+
+def router() -> APIRouter:
+    pages = APIRouter(dependencies=[Depends(refuse_forgery)])
+    for section in SECTIONS:
+        pages.include_router(section.router)
+    return pages

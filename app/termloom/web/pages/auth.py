@@ -1,0 +1,39 @@
+"""People in a browser are known by a cookie, so every form must prove that it came from our own page."""
+
+import secrets
+from typing import Annotated
+
+from fastapi import Depends, Request
+
+from termloom.accounts import credentials
+from termloom.accounts.permissions import Action
+from termloom.errors import Forbidden, Unauthenticated
+from termloom.store import CredentialKind, User
+from termloom.web.access import DatabaseSession, ProjectVisit, Visit, project_access, site_access
+from termloom.web.pages.rendering import CSRF_COOKIE
+
+LOGIN_COOKIE = "termloom_login"
+
+
+def logged_in(request: Request, session: DatabaseSession) -> User:
+    if user := credentials.holder(session, CredentialKind.LOGIN, request.cookies.get(LOGIN_COOKIE, "")):
+        return user
+    raise Unauthenticated("You are logged out. Log in again in another tab, then come back here.")
+
+
+async def refuse_forgery(request: Request) -> None:
+    if request.method in ("GET", "HEAD"):
+        return
+    sent = str((await request.form()).get("csrf", ""))
+    expected = request.cookies.get(CSRF_COOKIE, "")
+    # A page on another port or subdomain could plant the cookie, but cannot set this header.
+    own_page = request.headers.get("sec-fetch-site", "same-origin") == "same-origin"
+    if not (own_page and expected and secrets.compare_digest(sent.encode(), expected.encode())):
+        raise Forbidden("This form is out of date, or came from another site. Reload the page and try again.")
+
+
+Anyone = Annotated[Visit, Depends(site_access(logged_in))]
+Admin = Annotated[Visit, Depends(site_access(logged_in, Action.ADMINISTER))]
+Viewer = Annotated[ProjectVisit, Depends(project_access(logged_in, Action.VIEW))]
+Annotator = Annotated[ProjectVisit, Depends(project_access(logged_in, Action.ANNOTATE))]
+Manager = Annotated[ProjectVisit, Depends(project_access(logged_in, Action.MANAGE))]

@@ -1,0 +1,70 @@
+"""One concept: its terms, translations and history, and the forms that change them."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Form, Response
+
+from termloom.curation import decisions, dictionary, editing, lexicon
+from termloom.web.access import ProjectVisit, RowId
+from termloom.web.pages.annotate import AnswerForm
+from termloom.web.pages.auth import Annotator, Viewer
+from termloom.web.pages.rendering import Text, render, to_project
+
+router = APIRouter(prefix="/projects/{slug}")
+
+
+@router.get("/concepts/{concept_id}")
+def show_concept(visit: Viewer, concept_id: RowId) -> Response:
+    concept = lexicon.concept(visit.session, visit.project, concept_id)
+    return render(
+        visit,
+        "concept.html",
+        concept=concept,
+        counterparts=dictionary.counterparts(visit.session, [concept])[concept.id],
+        history=dictionary.history(visit.session, concept),
+    )
+
+
+@router.post("/concepts/{concept_id}/decide")
+def decide(visit: Annotator, concept_id: RowId, form: Annotated[AnswerForm, Form()]) -> Response:
+    concept = lexicon.concept(visit.session, visit.project, concept_id)
+    decisions.record(visit.session, visit.project, visit.user, concept, form.answer(visit))
+    return _saved(visit, concept.id)
+
+
+@router.post("/decisions/{decision_id}/undo")
+def undo(visit: Annotator, decision_id: RowId, back_to_history: Annotated[bool, Form()] = False) -> Response:
+    reversal = decisions.undo(visit.session, visit.project, visit.user, decision_id)
+    return to_project(visit, "/history" if back_to_history else f"/concepts/{reversal.concept_id}", "Undone.")
+
+
+@router.post("/concepts/{concept_id}/definition")
+def define(visit: Annotator, concept_id: RowId, definition: Text = "") -> Response:
+    concept = lexicon.concept(visit.session, visit.project, concept_id)
+    editing.define(visit.session, visit.project, visit.user, concept, definition)
+    return _saved(visit, concept.id)
+
+
+@router.post("/concepts/{concept_id}/synonyms")
+def add_synonym(visit: Annotator, concept_id: RowId, text: Text = "") -> Response:
+    concept = lexicon.concept(visit.session, visit.project, concept_id)
+    editing.add_synonym(visit.session, visit.project, visit.user, concept, text)
+    return _saved(visit, concept.id)
+
+
+@router.post("/terms/{term_id}/correct")
+def correct(visit: Annotator, term_id: RowId, text: Text = "") -> Response:
+    term = lexicon.term(visit.session, visit.project, term_id)
+    editing.correct(visit.session, visit.project, visit.user, term, text)
+    return _saved(visit, term.concept_id)
+
+
+@router.post("/terms/{term_id}/retire")
+def retire(visit: Annotator, term_id: RowId, retired: Annotated[bool, Form()]) -> Response:
+    term = lexicon.term(visit.session, visit.project, term_id)
+    editing.set_retired(visit.session, visit.project, visit.user, term, retired)
+    return _saved(visit, term.concept_id)
+
+
+def _saved(visit: ProjectVisit, concept_id: int) -> Response:
+    return to_project(visit, f"/concepts/{concept_id}", "Saved.")

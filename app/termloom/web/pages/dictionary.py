@@ -1,0 +1,39 @@
+"""Search, filter and page through a project's terms."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Form, Response
+
+from termloom.curation import dictionary, editing
+from termloom.curation.dictionary import Show
+from termloom.curation.paging import Window, page_of
+from termloom.store import Side
+from termloom.web.access import Offset
+from termloom.web.pages.auth import Annotator, Viewer
+from termloom.web.pages.rendering import Text, render, to_project
+
+router = APIRouter(prefix="/projects/{slug}/dictionary")
+
+
+@router.get("")
+def entries(
+    visit: Viewer, q: str = "", side: Side = Side.SOURCE, show: Show = Show.ALL, offset: Offset = 0
+) -> Response:
+    page = page_of(visit.session, dictionary.entries(visit.project, side, q, show), Window(offset))
+    return render(
+        visit,
+        "dictionary.html",
+        q=q,
+        side=side,
+        show=show,
+        page=page,
+        counterparts=dictionary.counterparts(visit.session, page.items),
+    )
+
+
+@router.post("")
+def add_concept(
+    visit: Annotator, side: Annotated[Side, Form()], term: Text = "", own_id: Text = "", definition: Text = ""
+) -> Response:
+    concept = editing.add_concept(visit.session, visit.project, visit.user, side, term, own_id, definition)
+    return to_project(visit, f"/concepts/{concept.id}", "Added.")

@@ -1,0 +1,45 @@
+"""How templates write numbers, times and languages."""
+
+from collections.abc import Callable
+from datetime import datetime
+from typing import Any
+
+from termloom.formats import language_name
+from termloom.store import now
+
+
+def number(value: int) -> str:
+    return f"{value:,}"
+
+
+def counted(count: int, noun: str, plural: str | None = None) -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def chance(probability: float) -> str:
+    """A model is never certain, so rounding must not make it look so."""
+    return "<1%" if probability < 0.005 else f"{min(probability, 0.99):.0%}"
+
+
+def percent(share: float | None) -> str:
+    return "–" if share is None else f"{share:.1%}"
+
+
+def duration(seconds: float | None) -> str:
+    if seconds is None:
+        return "–"
+    return f"{max(seconds, 1):.0f} s" if seconds < 100 else f"{seconds / 60:.0f} min"
+
+
+def ago(moment: datetime) -> str:
+    minutes = int((now() - moment).total_seconds() // 60)
+    if minutes < 1:
+        return "just now"
+    if minutes < 60:
+        return f"{minutes} min ago"
+    return f"{minutes // 60} h ago" if minutes < 24 * 60 else f"{moment.day} {moment:%b %Y}"
+
+
+ALL: dict[str, Callable[..., Any]] = {
+    f.__name__: f for f in (number, counted, chance, percent, duration, ago, language_name)
+}

@@ -1,0 +1,78 @@
+"""The home page, and a project's overview and settings."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Form, Response
+from pydantic import Field
+
+from termloom.curation import lexicon, projects, sample
+from termloom.curation.importing import uploads
+from termloom.errors import InvalidInput
+from termloom.formats import clean
+from termloom.store import Model, Side
+from termloom.training import schedule
+from termloom.web import downloads
+from termloom.web.pages.auth import Admin, Anyone, Manager, Viewer
+from termloom.web.pages.rendering import Text, redirect, render, to_project
+
+router = APIRouter()
+
+
+class SettingsForm(projects.Changes):
+    csrf: str = Field(exclude=True)
+
+
+@router.get("/")
+def home(visit: Anyone) -> Response:
+    listed = visit.session.scalars(projects.listing()).all()
+    return render(visit, "home.html", projects=[(p, projects.progress(visit.session, p)) for p in listed])
+
+
+@router.post("/projects")
+def create_project(visit: Admin, name: Text = "", source: Text = "", target: Text = "") -> Response:
+    project = projects.create(visit.session, projects.free_slug(visit.session, name), (source, target), name)
+    return redirect(visit.request, f"/projects/{project.slug}")
+
+
+@router.post("/sample")
+def create_sample(visit: Admin) -> Response:
+    return redirect(visit.request, f"/projects/{sample.create(visit.session).slug}/annotate")
+
+
+@router.get("/projects/{slug}")
+def overview(visit: Viewer) -> Response:
+    session, project = visit.session, visit.project
+    return render(
+        visit,
+        "overview.html",
+        sizes={side: lexicon.size(session, project, side) for side in Side},
+        imports=session.scalars(uploads.listing(project).limit(50)).all(),
+        job=schedule.current_job(session, project),
+        last_run=schedule.latest_run(session, project),
+        model=session.get(Model, project.live_model_id or 0),
+        max_upload_mb=visit.request.app.state.settings.max_upload_mb,
+    )
+
+
+@router.get("/projects/{slug}/export")
+def export(visit: Viewer) -> Response:
+    return downloads.dictionary_file(visit)
+
+
+@router.get("/projects/{slug}/settings")
+def settings(visit: Manager) -> Response:
+    return render(visit, "settings.html", most_shown=projects.MAX_CANDIDATES_SHOWN)
+
+
+@router.post("/projects/{slug}/settings")
+def change_settings(visit: Manager, changes: Annotated[SettingsForm, Form()]) -> Response:
+    projects.change(visit.session, visit.project, changes)
+    return to_project(visit, "/settings", "Saved.")
+
+
+@router.post("/projects/{slug}/delete")
+def delete_project(visit: Manager, confirmation: Text = "") -> Response:
+    if clean(confirmation) != visit.project.slug:
+        raise InvalidInput(f"To delete the project, type “{visit.project.slug}”.")
+    projects.remove(visit.session, visit.project)
+    return redirect(visit.request, "/", f"Deleted “{visit.project.name}”.")

@@ -1,0 +1,91 @@
+"""Fill templates, redirect, and carry a one-line notice to the next page."""
+
+import secrets
+from datetime import timedelta
+from typing import Annotated, Any
+from urllib.parse import quote, unquote
+
+from fastapi import Form, Request, Response
+from fastapi.responses import HTMLResponse, RedirectResponse
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from termloom.accounts import permissions
+from termloom.accounts.permissions import Action
+from termloom.curation import projects
+from termloom.folders import TEMPLATES
+from termloom.web.access import ProjectVisit, Visit
+from termloom.web.pages import filters
+
+CSRF_COOKIE = "termloom_csrf"
+NOTICE_COOKIE = "termloom_notice"
+
+Text = Annotated[str, Form()]
+
+_templates = Environment(
+    loader=FileSystemLoader(TEMPLATES),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+_templates.filters |= filters.ALL
+
+
+def render(visit: Visit, template: str, **context: Any) -> HTMLResponse:
+    project = visit.project if isinstance(visit, ProjectVisit) else None
+    context["user"] = visit.user
+    context["may"] = lambda action: permissions.may(visit.user, Action[action.upper()], project)
+    if project:
+        context["project"] = project
+        context["base"] = f"{root(visit.request)}/projects/{project.slug}"
+        context["progress"] = lambda: projects.progress(visit.session, project)
+    return render_anonymous(visit.request, template, **context)
+
+
+def render_anonymous(request: Request, template: str, **context: Any) -> HTMLResponse:
+    csrf = request.cookies.get(CSRF_COOKIE) or secrets.token_urlsafe(32)
+    notice = "" if is_fragment(request) else unquote(request.cookies.get(NOTICE_COOKIE, ""))
+    shared = {"request": request, "root": root(request), "csrf": csrf, "notice": notice, "user": None}
+    response = HTMLResponse(_templates.get_template(template).render(shared | context))
+    if CSRF_COOKIE not in request.cookies:
+        set_cookie(request, response, CSRF_COOKIE, csrf, timedelta(days=365))
+    if notice:
+        set_cookie(request, response, NOTICE_COOKIE, "", timedelta())
+    return response
+
+
+def redirect(request: Request, path: str, notice: str = "") -> Response:
+    url = root(request) + path
+    response = Response(headers={"HX-Redirect": url}) if is_fragment(request) else RedirectResponse(url, 303)
+    if notice:
+        set_cookie(request, response, NOTICE_COOKIE, quote(notice[:200]), timedelta(minutes=1))
+    return response
+
+
+def to_project(visit: ProjectVisit, path: str = "", notice: str = "") -> Response:
+    return redirect(visit.request, f"/projects/{visit.project.slug}{path}", notice)
+
+
+def set_cookie(request: Request, response: Response, name: str, value: str, lifetime: timedelta) -> None:
+    response.set_cookie(
+        name,
+        value,
+        max_age=int(lifetime.total_seconds()),
+        path=root(request) or "/",
+        secure=request.url.scheme == "https",
+        httponly=True,
+        samesite="lax",
+    )
+
+
+def is_fragment(request: Request) -> bool:
+    return "hx-request" in request.headers
+
+
+def root(request: Request) -> str:
+    """The path prefix under which a proxy serves the application."""
+    return str(request.scope.get("root_path", ""))
+
+
+def local_path(request: Request) -> str:
+    return request.url.path.removeprefix(root(request))

@@ -1,0 +1,230 @@
+// The annotation screen: keys and clicks become requests, and each answer replaces parts of the page.
+
+// A key that arrives this soon after a new term was meant for the old one.
+const READING_TIME_MS = 300;
+const RETRY_DELAYS_MS = [500, 1000, 2000, 4000];
+const TIMEOUT_MS = 15000;
+const WAITING_POLL_MS = 1000;
+
+const screen = document.getElementById("screen");
+const find = (selector) => screen.querySelector(selector);
+const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+
+let busy = false;
+let unsaved = false;
+let answersSent = 0;
+
+// ---- Talking to the server
+
+function showTrouble(message) {
+  find("#trouble").textContent = message;
+  find("#trouble").hidden = !message;
+}
+
+/** Resolves to the answer's document, or to null if the server refused. Passing failures are retried. */
+async function send(path, fields) {
+  const body = fields && new URLSearchParams({ ...fields, csrf: screen.dataset.csrf });
+  const prefix = fields ? "Not saved yet. " : "";
+  for (let attempt = 0; ; attempt++) {
+    try {
+      const response = await fetch(screen.dataset.url + path, {
+        method: fields ? "POST" : "GET",
+        headers: { "HX-Request": "true" },
+        body,
+        signal: AbortSignal.timeout(TIMEOUT_MS),
+      });
+      if (response.headers.has("HX-Redirect")) location.assign(response.headers.get("HX-Redirect"));
+      const page = new DOMParser().parseFromString(await response.text(), "text/html");
+      const message = page.querySelector(".note")?.textContent ?? "The server is not available.";
+      if (response.ok) {
+        showTrouble("");
+        return page;
+      }
+      if (response.status < 500 && ![401, 408, 429].includes(response.status)) {
+        showTrouble(`${fields ? "Not saved. " : ""}${message}`);
+        return null;
+      }
+      showTrouble(`${prefix}${message} Retrying…`);
+    } catch {
+      showTrouble(`${prefix}The server cannot be reached. Retrying…`);
+    }
+    await pause(RETRY_DELAYS_MS[attempt] ?? RETRY_DELAYS_MS.at(-1));
+  }
+}
+
+/** One request at a time, and none until a new term has been on screen long enough to be seen. */
+async function exchange(path, fields, pressed) {
+  if (busy) return false;
+  setBusy(true);
+  unsaved = Boolean(fields);
+  pressed?.classList.add("pending");
+  const page = await send(path, fields);
+  unsaved = false;
+  pressed?.classList.remove("pending");
+  const newDesk = page?.getElementById("desk");
+  for (const part of [...(page?.body.children ?? [])]) document.getElementById(part.id).replaceWith(part);
+  if (newDesk) {
+    history.replaceState(null, "", screen.dataset.url);
+    htmx.process(newDesk);
+    arrive();
+  } else {
+    setBusy(false);
+  }
+  return Boolean(page);
+}
+
+function setBusy(value) {
+  busy = value;
+  screen.toggleAttribute("data-ready", !busy);
+}
+
+async function arrive() {
+  const desk = find("#desk");
+  setBusy(true);
+  select(choices()[0]);
+  if (desk.dataset.concept) {
+    find("h1").focus({ preventScroll: true });
+    scrollTo(0, 0);
+  }
+  await pause(READING_TIME_MS);
+  setBusy(false);
+  while (desk.isConnected && desk.hasAttribute("data-waiting")) {
+    await pause(WAITING_POLL_MS);
+    if (desk.isConnected) await exchange("");
+  }
+}
+
+// ---- Deciding
+
+async function decide(verdict, element) {
+  if (!element || busy) return;
+  const { concept, sourceText, model, submission } = find("#desk").dataset;
+  const { termId = "", text = "", rank = "" } = element.dataset;
+  const fields = {
+    verdict,
+    term_id: termId,
+    text,
+    rank,
+    model_id: model,
+    source_text: sourceText,
+    submission: `${submission}-${answersSent++}`,
+  };
+  const saved = await exchange(`/${concept}`, fields, element);
+  if (saved && element.isConnected) mark(element, verdict === "synonym");
+}
+
+/** A reject or a synonym leaves the term on screen, with every number where it was. */
+function mark(choice, approved) {
+  const twins = choice.dataset.termId ? screen.querySelectorAll(`[data-term-id="${choice.dataset.termId}"]`) : [choice];
+  for (const twin of twins) {
+    twin.classList.toggle("approved", approved);
+    twin.classList.toggle("rejected", !approved);
+  }
+  const translated = approved || Boolean(find(".approved"));
+  find("#forward").hidden = !translated;
+  find("[data-verdict=none]").hidden = find("[data-verdict=skip]").hidden = translated;
+}
+
+// ---- Selecting
+
+const searching = () => Boolean(find("#results .choice"));
+const choices = () => [...screen.querySelectorAll(searching() ? "#results .choice" : "#candidates .choice")];
+const selected = () => find(".choice.selected");
+
+function select(choice) {
+  selected()?.classList.remove("selected");
+  choice?.classList.add("selected");
+}
+
+function move(step) {
+  const all = choices();
+  const next = all[all.indexOf(selected()) + step];
+  if (!next) return;
+  select(next);
+  if (!searching()) next.focus({ preventScroll: true });
+  next.scrollIntoView({ block: "nearest" });
+}
+
+function leaveSearch() {
+  find("#search").value = "";
+  find("#results").replaceChildren();
+  select(choices()[0]);
+  find("h1").focus();
+}
+
+// ---- Keys and clicks
+
+const press = (selector) => find(`${selector}:not([hidden])`)?.click();
+
+const KEYS = {
+  ArrowDown: () => move(1),
+  ArrowUp: () => move(-1),
+  ArrowLeft: () => press("#back"),
+  ArrowRight: () => press("#forward"),
+  Enter: () => decide("accept", selected()),
+  " ": () => decide("synonym", selected()),
+  x: () => decide("reject", selected()),
+  s: () => press("[data-verdict=skip]"),
+  u: () => press("[data-undo]"),
+  "/": () => find("#search")?.focus(),
+  "?": () => press("[data-open=keys]"),
+};
+
+const SEARCH_KEYS = {
+  ArrowDown: KEYS.ArrowDown,
+  ArrowUp: KEYS.ArrowUp,
+  Escape: leaveSearch,
+  Enter: (event) => {
+    // Results for what was typed a moment ago are not what the person is confirming.
+    const current = find("#results [data-query]")?.dataset.query === event.target.value;
+    if (current) decide(event.shiftKey ? "synonym" : "accept", selected());
+  },
+};
+
+function actionFor(event) {
+  const { key, code, target } = event;
+  if (target.id === "search") return SEARCH_KEYS[key];
+  if (target.closest("input, textarea, select, dialog")) return null;
+  if (target.closest("a, button") && (key === "Enter" || key === " ")) return null;
+  // "/" and "?" share a key with a digit on some keyboards, so characters are tried first.
+  const named = KEYS[key] ?? KEYS[key.toLowerCase()];
+  if (named) return named;
+  // By position: French keyboards need Shift for digits, and Greek ones have no "x".
+  const digit = key.length === 1 || key === "Dead" ? code.match(/^(?:Digit|Numpad)(\d)$/)?.[1] : null;
+  if (digit === "0") return () => press("[data-verdict=none]");
+  if (digit) return () => decide("accept", find(`[data-rank="${digit}"]`));
+  return /^[ -~]+$/.test(key) ? null : KEYS[code.replace("Key", "").toLowerCase()];
+}
+
+document.addEventListener("keydown", (event) => {
+  // Safari ends a composition before the key that confirms it, and marks that key only by this code.
+  const composing = event.isComposing || event.keyCode === 229;
+  if (composing || event.ctrlKey || event.metaKey || event.altKey) return;
+  const action = actionFor(event);
+  if (!action) return;
+  event.preventDefault();
+  if (!event.repeat || event.key === "ArrowDown" || event.key === "ArrowUp") action(event);
+});
+
+screen.addEventListener("click", ({ target }) => {
+  const button = target.closest("button");
+  const choice = target.closest(".choice");
+  if (choice) select(choice);
+  if (!button) return;
+  const { verdict, undo, go, search } = button.dataset;
+  if (verdict) decide(verdict, choice ?? button);
+  else if (undo) exchange(`/undo/${undo}`, {}, button);
+  else if (go !== undefined) exchange(go);
+  else if (search !== undefined) find("#search").focus();
+});
+
+screen.addEventListener("htmx:after:swap", () => {
+  select(choices()[0]);
+  find("#results").scrollIntoView({ block: "nearest" });
+});
+
+addEventListener("beforeunload", (event) => {
+  if (unsaved) event.preventDefault();
+});
+
+arrive();

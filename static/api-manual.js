@@ -1,0 +1,2 @@
+// Without a validator, Swagger UI asks no other host for anything.
+SwaggerUIBundle({ url: "openapi.json", dom_id: "#manual", validatorUrl: null });

@@ -1,0 +1,38 @@
+// Small behaviours that pages ask for with data attributes.
+
+function showFailure(form, message) {
+  const note = Object.assign(document.createElement("p"), { className: "note bad", textContent: message });
+  form?.querySelector(".failure")?.replaceChildren(note);
+}
+
+function submitFile(input) {
+  const limit = Number(input.dataset.maxMb);
+  if ([...input.files].reduce((bytes, file) => bytes + file.size, 0) > limit * 2 ** 20) {
+    showFailure(input.form, `An upload may have at most ${limit} MB.`);
+  } else if (input.files.length) {
+    input.form.requestSubmit();
+  }
+}
+
+// Show the preview again with the choices made. Another layout has other columns, so their roles start afresh.
+function reread(select) {
+  const choices = new FormData(select.form);
+  choices.delete("csrf");
+  if (select.dataset.reread === "layout") choices.delete("roles");
+  location.replace(`?${new URLSearchParams(choices)}`);
+}
+
+document.addEventListener("change", ({ target }) => {
+  if (target.matches("[data-submit]")) submitFile(target);
+  if (target.matches("[data-reread]")) reread(target);
+});
+
+document.addEventListener("click", ({ target }) => {
+  const opener = target.closest("[data-open]");
+  if (opener) document.getElementById(opener.dataset.open).showModal();
+  target.closest("[data-close]")?.closest("dialog").close();
+});
+
+document.addEventListener("htmx:error", ({ target }) => {
+  showFailure(target.closest?.("form"), "The server did not answer, so this may not be saved. Try again.");
+});

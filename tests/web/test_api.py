@@ -1,0 +1,121 @@
+import pytest
+
+from termloom.training import schedule
+
+MED = "/api/v1/projects/med"
+
+
+def failure(response, status):
+    assert response.status_code == status, response.text
+    [(name, error)] = response.json().items()
+    assert name == "error"
+    assert error["code"]
+    return error
+
+
+def test_projects_are_created_changed_listed_and_deleted(client):
+    body = {"slug": "ja", "languages": ["English", "jpn"]}
+    assert client.post("/api/v1/projects", json=body).json()["languages"] == ["en", "ja"]
+    failure(client.post("/api/v1/projects", json=body), 409)
+    assert client.patch("/api/v1/projects/ja", json={"name": "Zoology"}).json()["name"] == "Zoology"
+    page = client.get("/api/v1/projects?offset=1&limit=1").json()
+    assert (page["total"], [project["slug"] for project in page["items"]]) == (2, ["ja"])
+    assert client.delete("/api/v1/projects/ja").status_code == 204
+    failure(client.get("/api/v1/projects/ja"), 404)
+
+
+def test_an_import_is_previewed_started_and_reported(client, shop):
+    file = {"file": ("terms.csv", b"code;label\n1;fever\n")}
+    data = {"role": "source", "preview": True, "roles": ["id", "term:en"]}
+    upload = client.post(f"{MED}/imports", files=file, data=data).json()
+    assert (upload["job"], upload["layout"]["delimiter"]) == (None, "semicolon")
+    assert client.post(f"{MED}/imports/{upload['id']}/start").json()["job"]["state"] == "queued"
+    shop.run(schedule.current_job(shop.session, shop.project))
+    assert client.get(f"{MED}/imports/{upload['id']}").json()["report"]["added"] == 1
+    assert client.get(f"{MED}/terms/1").json()["term"] == "fever"
+
+
+def test_candidates_for_stored_and_new_terms(client, small):
+    failure(client.get(f"{MED}/candidates?term=fever"), 409)
+    small.train()
+    stored = client.get(f"{MED}/candidates", params={"term": "acute bronchitis", "limit": 2}).json()
+    assert [candidate["term"] for candidate in stored["candidates"]] == [
+        "bronchite aiguë",
+        "bronchiolite aiguë",
+    ]
+    assert (stored["id"], stored["calibrated"]) == ("S5", False)
+    batch = client.post(f"{MED}/candidates", json={"terms": ["pyrexia"], "ids": ["S5"], "limit": 2}).json()
+    new, by_id = batch["results"]
+    assert (new["id"], new["candidates"][0]["term"]) == (None, "pyrexie")
+    assert by_id == stored
+
+
+def test_an_approved_pair_comes_first(client, small):
+    small.train()
+    small.decide("cough", "accept", "toux")
+    first = client.get(f"{MED}/candidates?term=cough").json()["candidates"][0]
+    assert (first["term"], first["score"], first["approved"]) == ("toux", 1, True)
+
+
+def test_decisions(client, small):
+    def decide(**body):
+        return client.post(f"{MED}/decisions", json={"verdict": "accept"} | body)
+
+    assert failure(decide(source="cold", target="rhume"), 409)["ids"] == ["S3", "S4"]
+    failure(decide(source="unheard of", target="rhume"), 404)
+    assert decide(id="S4", target="rhume").status_code == 201
+    typed = decide(source="fever", target="état fébrile").json()
+    assert decide(source="fever", target="état fébrile").json() == typed
+    assert client.get(f"{MED}/export").text.splitlines()[1:] == [
+        "fever\tétat fébrile\tS1\tpreferred",
+        "cold\trhume\tS4\tpreferred",
+    ]
+    client.post(f"{MED}/decisions/{typed['id']}/undo")
+    assert [d["verdict"] for d in client.get(f"{MED}/decisions").json()["items"]] == [
+        "accept",
+        "accept",
+        "undo",
+    ]
+    assert [t["id"] for t in client.get(f"{MED}/terms?state=translated").json()["items"]] == ["S4"]
+
+
+def test_ids_with_slashes_and_generated_ids_name_concepts(client, small):
+    for body in {"term": "rash", "id": "http://example.org/a/1"}, {"term": "itch"}:
+        added = client.post(f"{MED}/terms", json=body).json()
+        assert client.get(f"{MED}/terms/{added['id']}").json() == added
+
+
+def test_models_are_requested_and_listed(client, small):
+    assert client.post(f"{MED}/models").status_code == 202
+    small.train()
+    [run] = client.get(f"{MED}/models").json()["items"]
+    assert (run["live"], run["state"], run["model"]["seed_pairs"]) == (True, "done", 0)
+
+
+@pytest.mark.parametrize(
+    ("method", "path", "content", "status"),
+    [
+        ("GET", "/nowhere", None, 404),
+        ("PUT", "/terms", None, 405),
+        ("GET", "/candidates", None, 422),
+        ("GET", "/candidates?term=a&limit=0", None, 422),
+        ("GET", "/terms?q=%00", None, 422),
+        ("GET", "/imports/99999999999999999999", None, 422),
+        ("POST", "/decisions", "{", 422),
+        ("POST", "/decisions", '{"source": "fever", "target": "\\ud800", "verdict": "accept"}', 422),
+        ("POST", "/decisions", '{"source": "fever", "traget": "x", "verdict": "none"}', 422),
+        pytest.param("POST", "/decisions", " " * 2_000_000, 413, id="too-large"),
+    ],
+)
+def test_every_failure_has_one_shape(client, small, method, path, content, status):
+    response = client.request(
+        method, MED + path, content=content, headers={"Content-Type": "application/json"}
+    )
+    assert failure(response, status)["message"]
+
+
+def test_an_upload_past_the_limit_is_refused(client):
+    response = client.post(
+        f"{MED}/imports", files={"file": ("big.txt", b"a\n" * 2**21)}, data={"role": "source"}
+    )
+    assert "2 MB" in failure(response, 413)["message"]
