@@ -1,0 +1,32 @@
+"""The `termloom` command. Each command imports what it needs when it runs, so that `--help` is quick."""
+
+import sys
+
+import typer
+
+from termloom.cli import align, data, people, projects, serve
+from termloom.errors import UserError
+
+app = typer.Typer(
+    help="Build bilingual dictionaries of technical terms.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+app.command()(serve.serve)
+app.command("import")(data.import_file)
+app.command()(data.train)
+app.command()(data.export)
+app.command()(align.align)
+app.add_typer(projects.app, name="project")
+app.add_typer(people.users, name="user")
+app.add_typer(people.tokens, name="token")
+
+
+def main() -> None:
+    try:
+        app()
+    except UserError as error:
+        sys.exit(f"Error: {error}")
+    except OSError as error:
+        sys.exit(f"Error: {error.filename}: {error.strerror}." if error.filename else f"Error: {error}")

@@ -1,0 +1,105 @@
+"""Import, train and export."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+from rich.table import Table
+
+from termloom.cli.support import Slug, console, open_project, replacing, wait_for
+
+if TYPE_CHECKING:
+    from termloom.curation.importing.report import Report
+    from termloom.formats import Layout
+
+
+def import_file(
+    slug: Slug,
+    file: Annotated[Path, typer.Argument(exists=True, dir_okay=False)],
+    role: Annotated[Literal["source", "target", "seed"], typer.Option("--as", help="What the file holds.")],
+    preview: Annotated[bool, typer.Option("--preview", help="Only show how it would be read.")] = False,
+    encoding: Annotated[str | None, typer.Option(help="Such as utf-8 or windows-1252.")] = None,
+    delimiter: Annotated[Literal["tab", "comma", "semicolon", "none"] | None, typer.Option()] = None,
+    header: Annotated[bool | None, typer.Option(help="Whether a row names the columns.")] = None,
+    roles: Annotated[
+        str | None, typer.Option(help="What each column is, such as: id,term:en,ignore,definition:en")
+    ] = None,
+) -> None:
+    """Add a lexicon or a seed list to a project."""
+    from termloom.curation.importing import uploads
+    from termloom.curation.importing.report import Report
+    from termloom.formats import ReadOptions
+    from termloom.store import Role
+    from termloom.training import schedule
+
+    options = ReadOptions(
+        encoding=encoding,
+        delimiter=delimiter,
+        header=header,
+        roles=tuple(roles.split(",")) if roles else None,
+    )
+    with open_project(slug) as (database, session, project):
+        _show_layout(uploads.read(project, Role(role), file, file.name, options).layout)
+        if preview:
+            return
+        with file.open("rb") as stream:
+            upload = uploads.receive(session, project, Role(role), file.name, stream, options)
+        wait_for(database, uploads.start(session, project, upload))
+        session.refresh(upload)
+        _show_report(Report.model_validate(upload.report))
+        if upload.revision and not schedule.empty_sides(session, project):
+            console.print(f"A running server now trains by itself. Without one: termloom train {slug}")
+
+
+def train(slug: Slug) -> None:
+    """Train a model on all that the project knows, and make it live."""
+    from termloom.training import schedule
+
+    with open_project(slug) as (database, session, project):
+        job = schedule.request(session, project, "on demand")
+        wait_for(database, job)
+        session.expire_all()
+        assert job.model is not None
+        model = job.model
+        console.print(f"Model {model.id} is live: {model.seed_pairs:,} seed pairs, {job.seconds:.0f} s.")
+        if model.top1 is not None:
+            console.print(f"On held-out seeds: top-1 {model.top1:.1%}, top-10 {model.top10:.1%}.")
+        if not model.calibrated:
+            console.print("With so few seed pairs, its scores are only a rough guide.")
+
+
+def export(
+    slug: Slug,
+    output: Annotated[Path | None, typer.Option(dir_okay=False, help="Default: standard output.")] = None,
+    file_format: Annotated[Literal["tsv"], typer.Option("--format")] = "tsv",
+) -> None:
+    """Write the dictionary."""
+    from termloom.curation import dictionary
+
+    with open_project(slug) as (_, session, project):
+        lines = (line.encode() for line in dictionary.export_tsv(session, project))
+        if output is None:
+            typer.get_binary_stream("stdout").writelines(lines)
+            return
+        with replacing(output) as draft, draft.open("wb") as file:
+            file.writelines(lines)
+    console.print(f"Wrote {output}.")
+
+
+def _show_layout(layout: "Layout") -> None:
+    header = "with a header" if layout.header else "no header"
+    console.print(f"{layout.format}, {layout.encoding}, delimiter: {layout.delimiter}, {header}")
+    table = Table(*(f"{name}\n{role}" for name, role in zip(layout.column_names, layout.roles, strict=True)))
+    for row in layout.rows:
+        table.add_row(*row)
+    console.print(table)
+    for warning in layout.warnings:
+        console.print(f"Warning: {warning}")
+
+
+def _show_report(report: "Report") -> None:
+    updated = f"{report.updated:,} updated, " if report.updated else ""
+    unchanged = f"{report.already_there:,} already there"
+    console.print(f"{report.added:,} added, {updated}{unchanged}, {report.skipped:,} skipped.")
+    for skip in report.skips:
+        console.print(f"  {skip.location}: skipped “{skip.text}”: {skip.reason}")

@@ -1,0 +1,96 @@
+from typing import Annotated, Any
+
+import typer
+
+from termloom.cli.support import Slug, console, open_database, open_project
+from termloom.errors import InvalidInput
+
+app = typer.Typer(help="Create, list, change and delete projects.", no_args_is_help=True)
+
+
+@app.command()
+def create(
+    slug: Slug,
+    languages: Annotated[tuple[str, str], typer.Option(metavar="SOURCE TARGET", help="Such as: en fr")],
+    name: Annotated[str | None, typer.Option(help="The name that pages show.")] = None,
+) -> None:
+    """Create an empty project."""
+    from termloom.curation import projects
+
+    with open_database().session() as session:
+        projects.create(session, slug, languages, name)
+    console.print(f"Created {slug}. Next: termloom import {slug} FILE --as source")
+
+
+@app.command("list")
+def list_projects() -> None:
+    """List the projects and how far each has got."""
+    from termloom.curation import projects
+
+    with open_database().session() as session:
+        for project in session.scalars(projects.listing()).all():
+            progress = projects.progress(session, project)
+            done = f"{progress.done:,} of {progress.total:,} done" + ", archived" * project.archived
+            print(project.slug, " → ".join(project.languages), project.name, done, sep="\t")
+
+
+@app.command()
+def rename(slug: Slug, name: str) -> None:
+    """Change the name that pages show. The short name, and so every link, stays."""
+    _change(slug, name=name)
+
+
+@app.command()
+def archive(slug: Slug) -> None:
+    """Make a project read-only."""
+    _change(slug, archived=True)
+
+
+@app.command()
+def restore(slug: Slug) -> None:
+    """Bring an archived project back into use."""
+    _change(slug, archived=False)
+
+
+@app.command("set")
+def configure(
+    slug: Slug,
+    candidates_shown: Annotated[int | None, typer.Option(help="How many an annotator sees.")] = None,
+    retrain_after_decisions: Annotated[int | None, typer.Option(help="0 turns it off.")] = None,
+    retrain_after_minutes: Annotated[int | None, typer.Option(help="0 turns it off.")] = None,
+) -> None:
+    """Change a project's settings, and print them."""
+    _change(
+        slug,
+        candidates_shown=candidates_shown,
+        retrain_after_decisions=retrain_after_decisions,
+        retrain_after_minutes=retrain_after_minutes,
+    )
+
+
+@app.command()
+def delete(slug: Slug, yes: Annotated[bool, typer.Option("--yes", help="Do not ask.")] = False) -> None:
+    """Delete a project with all its terms and decisions, for good."""
+    from termloom.curation import projects
+
+    with open_project(slug) as (_, session, project):
+        if not yes:
+            typer.confirm(f"Delete “{project.name}” and all its decisions for good?", abort=True)
+        projects.remove(session, project)
+    console.print(f"Deleted {slug}.")
+
+
+def _change(slug: str, **values: Any) -> None:
+    from pydantic import ValidationError
+
+    from termloom.curation import projects
+
+    try:
+        changes = projects.Changes(**values)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        raise InvalidInput(f"--{str(fault['loc'][0]).replace('_', '-')}: {fault['msg']}.") from None
+    with open_project(slug) as (_, session, project):
+        projects.change(session, project, changes)
+        for setting in projects.Changes.model_fields:
+            console.print(f"{setting.replace('_', ' ')}: {getattr(project, setting)}")

@@ -1,0 +1,85 @@
+"""What the commands share: the database, the terminal and waiting for a job."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
+
+from termloom.errors import InvalidInput
+
+if TYPE_CHECKING:
+    from sqlalchemy.orm import Session
+
+    from termloom.settings import Settings
+    from termloom.store import Database, Job, Project
+
+Slug = Annotated[str, typer.Argument(help="The project's short name.")]
+
+# Terms are data: square brackets and colons in them must not be read as Rich's markup.
+console = Console(markup=False, emoji=False, highlight=False, soft_wrap=True)
+
+
+def read_settings() -> "Settings":
+    from pydantic import ValidationError
+
+    from termloom.settings import Settings
+
+    try:
+        return Settings()
+    except ValidationError as error:
+        fault = error.errors()[0]
+        raise InvalidInput(f"TERMLOOM_{str(fault['loc'][0]).upper()}: {fault['msg']}.") from None
+
+
+def open_database() -> "Database":
+    from termloom.store import Database
+
+    database = Database(read_settings())
+    database.migrate()
+    return database
+
+
+@contextmanager
+def open_project(slug: str) -> Iterator[tuple["Database", "Session", "Project"]]:
+    from termloom.curation import projects
+
+    database = open_database()
+    with database.session() as session:
+        yield database, session, projects.named(session, slug)
+
+
+def wait_for(database: "Database", job: "Job") -> "Job":
+    """Show a progress bar on a terminal, and a line per stage in a log."""
+    from termloom.jobs import waiting
+
+    stderr = Console(stderr=True)
+    columns = TextColumn("{task.description}"), BarColumn(), TaskProgressColumn(), TimeElapsedColumn()
+    with Progress(*columns, console=stderr, transient=True, disable=not stderr.is_terminal) as bar:
+        task = bar.add_task("", total=1)
+
+        def show(job: "Job") -> None:
+            if not stderr.is_terminal and job.progress and job.stage != bar.tasks[0].description:
+                stderr.print(f"{job.progress:4.0%} {job.stage}", highlight=False)
+            bar.update(task, completed=job.progress, description=job.stage)
+
+        return waiting.wait_for(database, job, show)
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A draft that takes the file's place only once it is whole."""
+    if not path.parent.is_dir():
+        raise InvalidInput(f"The folder {path.parent} does not exist.")
+    if path.exists() and not path.is_file():
+        yield path
+        return
+    draft = path.with_name(f".{path.name}.partial")
+    try:
+        yield draft
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
