@@ -2,22 +2,22 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from termloom_models.arrays import Arrays, Floats, Ints, Mask, Sparse, best_columns, nest, unnest
-from termloom_models.text import word_keys
+from termloom_models.text import ngrams, stem
 from termloom_models.views.base import View
 from termloom_models.views.pieces import PieceView
 from termloom_models.views.projection import ProjectionView
 from termloom_models.views.spelling import SpellingView
-from termloom_models.vocabulary import Vocabulary
+from termloom_models.vocabulary import Vocabulary, WordList
 
 # Counted apart, so that taken targets cannot crowd out the free ones late in a project.
 FREE_CANDIDATES = 24
 TAKEN_CANDIDATES = 6
 SEARCH_BLOCK = 64
-WHOLE_WORDS = 12
 
 
 @dataclass(frozen=True)
@@ -47,16 +47,18 @@ class Evidence:
     @classmethod
     def of_lexicons(cls, sources: Sequence[str], targets: Sequence[str]) -> "Evidence":
         """The default method's views, before they have learnt anything."""
-        source_keys, target_keys = [word_keys(t) for t in sources], [word_keys(t) for t in targets]
-        short, medium, long, whole = (
-            Vocabulary(source_keys, target_keys, (size,)) for size in (2, 3, 4, WHOLE_WORDS)
+        source_words, target_words = WordList(sources), WordList(targets)
+        short, medium, long = (
+            Vocabulary(source_words, target_words, partial(ngrams, size=n)) for n in (2, 3, 4)
         )
+        stems = Vocabulary(source_words, target_words, stem)
         return cls(
             {
-                "spelling": SpellingView(medium, targets, target_keys),
+                "spelling": SpellingView(medium, targets, target_words.keys),
                 "pieces": PieceView(long, searches=True),
+                "syllables": PieceView(medium, searches=True),
                 "letters": PieceView(short, searches=False),
-                "words": PieceView(whole, searches=False),
+                "stems": PieceView(stems, searches=False),
                 "projection": ProjectionView(medium),
             }
         )

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from termloom_models.arrays import Sparse
 from termloom_models.task import Pair
-from termloom_models.text import Word, is_han, pieces, words
+from termloom_models.text import Word, in_context, is_han, words
 from termloom_models.vocabulary import Vocabulary
 
 MIN_STRENGTH = 0.2
@@ -64,7 +64,7 @@ class Explainer:
 
     def _split(self, term: str) -> list[tuple[Word, tuple[str, ...]]]:
         found = words(term)
-        split = pieces([word.key for word in found], self._vocabulary.sizes)
+        split = map(self._vocabulary.cut, in_context([word.key for word in found]))
         return [(word, parts) for word, parts in zip(found, split, strict=True) if word.key.isalnum()]
 
     def _translate(self, source_pieces: tuple[str, ...]) -> dict[str, float]:

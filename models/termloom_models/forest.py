@@ -69,7 +69,7 @@ class Forest:
     boosted: Trees
 
     @classmethod
-    def grow(cls, rows: Floats, labels: Mask, weights: Floats) -> "Forest":
+    def grow(cls, rows: Floats, labels: Mask) -> "Forest":
         """From float32 rows (examples, features). Both labels must occur."""
         # Imported here, since a stored model can rank without scikit-learn and its slow import.
         from sklearn.ensemble import ExtraTreesClassifier, HistGradientBoostingClassifier
@@ -88,9 +88,7 @@ class Forest:
             early_stopping=False,
             random_state=0,
         )
-        return cls(
-            random_trees(random.fit(rows, labels, weights)), boosted_trees(boosted.fit(rows, labels, weights))
-        )
+        return cls(random_trees(random.fit(rows, labels)), boosted_trees(boosted.fit(rows, labels)))
 
     def log_odds(self, rows: Floats) -> Floats:
         """The opinions of the random and of the boosted trees: (rows, 2)."""

@@ -67,7 +67,7 @@ class Problem:
         closed = chain(task.unanswerable, (source for source, _ in task.taken))
         self.is_open[[self._source_ids[term] for term in closed if term in self._source_ids]] = False
 
-        # A target stays free for a concept that is its only owner, or held-out seeds would give themselves away.
+        # A target stays free for its only owner, or held-out seeds would give themselves away.
         owners = self.owned[np.unique(self.concepts, return_index=True)[1]].sum(axis=0)
         self.sole_owned = self.owned.multiply((owners == 1)[None, :]).tocsr()
 

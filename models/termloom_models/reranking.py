@@ -53,7 +53,7 @@ def choose_finalists(blend: Blend, shortlist: Shortlist, rivalry: Rivalry) -> Fi
     places = order[terms, ranks]
 
     def log(values: Floats) -> Floats:
-        return np.log(values + 1e-9)
+        return np.log(np.add(values, 1e-9))
 
     standing = [
         log(odds / (1 + sum_of_others(odds))),
@@ -138,14 +138,16 @@ def train_reranker(
     """
     folds = hashes % FOREST_FOLDS
     shown = choose_finalists(blend, shortlist, rivalry)
-    # Many real terms have no answer. Half of the seeds stand for them, shown again without theirs.
-    half = (hashes // FOREST_FOLDS) % 2 == 0
-    without = replace(shortlist, valid=shortlist.valid & ~right)[half]
-    hidden = choose_finalists(blend, without, rivalry[half])
-    hidden_weight = no_answer_share / (1 - no_answer_share) * len(half) / max(half.sum(), 1)
+    # Many real terms have no answer. Some seeds stand for them, shown again without theirs.
+    no_answer_odds = no_answer_share / (1 - no_answer_share)
+    again = hashes // FOREST_FOLDS % 1000 <= 1000 * no_answer_odds
+    again[0] = True
+    without = replace(shortlist, valid=shortlist.valid & ~right)[again]
+    hidden = choose_finalists(blend, without, rivalry[again])
+    hidden_weight = no_answer_odds / again.mean()
     parts = [
         examples_of(shown, right, np.ones(right.shape), folds),
-        examples_of(hidden, right[half], np.full(without.valid.shape, hidden_weight), folds[half]),
+        examples_of(hidden, right[again], np.full(without.valid.shape, hidden_weight), folds[again]),
         rejections,
     ]
     rows, labels, weights, row_folds = map(
@@ -156,7 +158,7 @@ def train_reranker(
 
     def grow_without(fold: int) -> Forest:
         kept = row_folds != fold
-        return Forest.grow(rows[kept], labels[kept], weights[kept])
+        return Forest.grow(rows[kept], labels[kept])
 
     *partial, forest = spread(grow_without, range(FOREST_FOLDS + 1))
     opinions = np.empty((len(rows), len(PRIOR_MIX)))

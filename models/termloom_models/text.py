@@ -23,6 +23,7 @@ _SOUND_ALIKE = str.maketrans("bvwcqgzdlm", "ppukkkstrn", "aeiouyh ")
 
 # Aligning two terms costs the product of their lengths, and so long a text is no term anyway.
 MAX_CHARACTERS = 250
+STEM_LENGTH = 6
 
 
 def fold(text: str) -> str:
@@ -69,24 +70,29 @@ def word_keys(term: str) -> list[str]:
     return [_key(word) for word in _WORD.findall(term[:MAX_CHARACTERS])] or ["-"]
 
 
-@lru_cache(maxsize=1 << 17)
-def ngrams(key: str, size: int) -> tuple[str, ...]:
-    """The character n-grams of a word, with its edges marked. A short word or a number stays whole."""
-    marked = f"<{key}>"
-    if len(marked) <= size or key.isdigit() or not key.isascii():
+def in_context(keys: list[str]) -> list[str]:
+    """The word keys of a term, each Han character with the one that follows it."""
+    if all(map(str.isascii, keys)):
+        return keys
+    return [a + b if is_han(a) and is_han(b) else a for a, b in zip(keys, [*keys[1:], ""], strict=True)]
+
+
+def ngrams(word: str, size: int) -> tuple[str, ...]:
+    """The pieces of a word from `in_context`: its n-grams, or a Han character alone and with the next.
+
+    The edges of a word are marked. A short word or a number stays whole.
+    """
+    if not word.isascii():
+        return (word[0], word) if len(word) > 1 else (word,)
+    marked = f"<{word}>"
+    if len(marked) <= size or word.isdigit():
         return (marked,)
-    return tuple(marked[start : start + size] for start in range(len(marked) - size + 1))
+    return tuple([marked[start : start + size] for start in range(len(marked) - size + 1)])
 
 
-def pieces(keys: list[str], sizes: tuple[int, ...]) -> list[tuple[str, ...]]:
-    """For each word of a term, its n-grams; for a Han character, itself and its pair with the next."""
-    result = []
-    for key, following in zip(keys, [*keys[1:], ""], strict=True):
-        if is_han(key):
-            result.append((key, key + following) if is_han(following) else (key,))
-        else:
-            result.append(sum((ngrams(key, size) for size in sizes), ()))
-    return result
+def stem(word: str) -> tuple[str, ...]:
+    """A word from `in_context` as one piece, without most of the endings that it may take."""
+    return (word if word.isdigit() else word[:STEM_LENGTH],)
 
 
 def consonants(spelling: str) -> str:

@@ -12,6 +12,7 @@ import numpy as np
 from termloom_models.arrays import Floats, Ints, Mask
 from termloom_models.blend import Blend
 from termloom_models.competition import Rivalry, compete, shares
+from termloom_models.errors import TrainingError
 from termloom_models.evidence import Evidence, Shortlist
 from termloom_models.model import Progress, Report
 from termloom_models.parallel import spread
@@ -26,13 +27,16 @@ from termloom_models.reranking import (
     train_reranker,
 )
 
+MAX_TERMS = 150_000
+MAX_SEEDS = 100_000
 SEED_FOLDS = 5
 GUESS_FOLDS = 4
-SURE_ENOUGH = 0.6
+SURE_ENOUGH = 0.3
+MAX_SEEDS_FOR_GUESSING = 1500
 MIN_SEEDS_FOR_FOREST = 50
 MIN_SEEDS_FOR_FIGURES = 10
 TERMS_AT_ONCE = 2048
-QUICK_VIEWS = ("spelling", "pieces")
+QUICK_VIEWS = ("spelling", "pieces", "syllables")
 
 
 @dataclass(frozen=True)
@@ -70,19 +74,27 @@ class _Round:
     blend: Blend
     rivalry: Rivalry
     standings: Floats
+    probabilities: Floats
 
 
 def train(problem: Problem, progress: Progress) -> Trained:
+    _check_size(problem)
     progress(0.0, "Reading the terms")
     evidence = Evidence.of_lexicons(problem.sources, problem.targets)
-    pairs = seeds = _Pairs(*problem.seeds.nonzero(), np.ones(problem.seeds.nnz, np.float32))
+    seed_sources, seed_targets = problem.seeds.nonzero()
+    pairs = seeds = _Pairs(seed_sources, seed_targets, np.ones(problem.seeds.nnz, np.float32))
 
     rounds = _guessing_rounds(problem)
     quick = evidence.only(*QUICK_VIEWS)
+    ranks = None
     for done in range(rounds):
         progress(0.05 + 0.3 * done / rounds, "Learning from the surest matches")
         shortlist = _cross_fit(problem, quick.study(pairs.sources, pairs.targets), pairs, lambda _: None)
-        pairs = _with_guesses(problem, seeds, _play(problem, quick, shortlist))
+        played = _play(problem, quick, shortlist)
+        pairs = _with_guesses(problem, seeds, played)
+        if ranks is None:
+            # Guesses hand what a seed taught back to its own fold, which flatters all later ranks.
+            ranks = _answer_ranks(played.probabilities[problem.is_seed], played.right[problem.is_seed])
 
     label = "Finding candidates"
     progress(0.35, label)
@@ -101,17 +113,32 @@ def train(problem: Problem, progress: Progress) -> Trained:
         list(spread(lambda b: reranker.probabilities(allowed[b], final.rivalry[b]), blocks))
     )
     candidates = np.where(allowed.valid & (shortlist.targets < problem.lexicon_size), shortlist.targets, -1)
-    report = _report(problem, held_out, final.right[problem.is_seed], reranker.forest is not None)
+    if ranks is None:
+        ranks = _answer_ranks(held_out, final.right[problem.is_seed])
+    report = _report(problem, ranks, calibrated=reranker.forest is not None)
     progress(1.0, "Done")
     return Trained(evidence, reranker, final.standings, candidates, probabilities, report)
 
 
+def _check_size(problem: Problem) -> None:
+    for what, count, limit in (
+        ("source terms", len(problem.sources), MAX_TERMS),
+        ("target terms", len(problem.targets), MAX_TERMS),
+        ("seed pairs", problem.seeds.nnz, MAX_SEEDS),
+    ):
+        if count > limit:
+            raise TrainingError(
+                f"The project is too large to train: it has {count:,} {what}, and the limit is {limit:,}. "
+                "Split it, for example by subject."
+            )
+
+
 def _guessing_rounds(problem: Problem) -> int:
-    """How often to add the surest matches to the seeds: the more, the more they can add."""
-    open_per_seed = problem.is_open.sum() / max(problem.is_seed.sum(), 1)
-    if open_per_seed < 0.1 or problem.is_seed.sum() > 20_000:
+    """How often to add the surest matches to the seeds. Once seeds are many, that only adds noise."""
+    seeds = problem.is_seed.sum()
+    if seeds > MAX_SEEDS_FOR_GUESSING or problem.is_open.sum() < 3 * seeds:
         return 0
-    return 1 if open_per_seed < 3 else 3 if open_per_seed < 10 else 5
+    return 6 if seeds < MAX_SEEDS_FOR_GUESSING / 3 else 2
 
 
 def _cross_fit(
@@ -163,12 +190,11 @@ def _play(problem: Problem, evidence: Evidence, shortlist: Shortlist) -> _Round:
     rivalry, standings = compete(
         shortlist.targets, affinity, odds, problem.concepts, problem.is_open, len(problem.targets)
     )
-    return _Round(shortlist, right, rejected, blend, rivalry, standings)
+    return _Round(shortlist, right, rejected, blend, rivalry, standings, shares(odds / (1 + rivalry.claims)))
 
 
 def _with_guesses(problem: Problem, seeds: _Pairs, played: _Round) -> _Pairs:
-    odds = odds_of(played.blend, played.shortlist) * ~played.rejected / (1 + played.rivalry.claims)
-    probabilities = shares(odds).astype(np.float32)
+    probabilities = played.probabilities.astype(np.float32)
     sure = (probabilities > SURE_ENOUGH) & problem.is_open[:, None]
     return _Pairs(
         np.append(seeds.sources, np.nonzero(sure)[0]),
@@ -202,9 +228,13 @@ def _rerank_seeds(problem: Problem, final: _Round) -> tuple[Reranker, Floats]:
     )
 
 
-def _report(problem: Problem, probabilities: Floats, right: Mask, calibrated: bool) -> Report:
+def _answer_ranks(probabilities: Floats, right: Mask) -> Floats:
+    """For each term, the rank of its best answer from 1; infinite if none was shortlisted."""
     in_order = np.take_along_axis(right, np.argsort(-probabilities, axis=1, kind="stable"), axis=1)
-    ranks = np.where(in_order.any(axis=1), in_order.argmax(axis=1) + 1, np.inf)
+    return np.where(in_order.any(axis=1), in_order.argmax(axis=1) + 1, np.inf)
+
+
+def _report(problem: Problem, ranks: Floats, *, calibrated: bool) -> Report:
     terms = [problem.sources[row] for row in np.flatnonzero(problem.is_seed)]
     enough = len(terms) >= MIN_SEEDS_FOR_FIGURES
     return Report(

@@ -1,6 +1,6 @@
 """Terms as numbered pieces, and as TF-IDF vectors over those pieces."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
@@ -9,7 +9,7 @@ import numpy as np
 from scipy import sparse
 
 from termloom_models.arrays import Floats, Ints, Sparse, ranges, starts_of
-from termloom_models.text import pieces, word_keys
+from termloom_models.text import in_context, word_keys
 
 
 @dataclass(frozen=True)
@@ -52,40 +52,51 @@ class Split:
         )
 
 
+class WordList:
+    """Some terms as numbered words. Words recur, so that each distinct one need be cut only once.
+
+    Attributes:
+        keys: The word keys of each term.
+        distinct: The distinct words.
+        text: The numbers of all words of all terms, in order.
+        counts: The number of words in each term.
+    """
+
+    def __init__(self, terms: Sequence[str]) -> None:
+        self.keys = [word_keys(term) for term in terms]
+        numbers: dict[str, int] = {}
+        text = [numbers.setdefault(word, len(numbers)) for keys in self.keys for word in in_context(keys)]
+        self.distinct = list(numbers)
+        self.text = np.array(text, np.int64)
+        self.counts = np.array([len(keys) for keys in self.keys], np.int64)
+
+
 class Vocabulary:
     """The pieces of both lexicons in one numbering, so that equal spellings meet.
 
     Piece 0 stands for all that are in neither lexicon.
     """
 
-    def __init__(self, sources: Sequence[list[str]], targets: Sequence[list[str]], sizes: tuple[int, ...]):
-        """Takes each term as its word keys, and the lengths of the n-grams."""
-        self.sizes = sizes
-        source_pieces = [pieces(keys, sizes) for keys in sources]
-        target_pieces = [pieces(keys, sizes) for keys in targets]
-        distinct_words = dict.fromkeys(chain.from_iterable(source_pieces + target_pieces))
-        self.names = ["", *dict.fromkeys(chain.from_iterable(distinct_words))]
+    def __init__(self, sources: WordList, targets: WordList, cut: Callable[[str], tuple[str, ...]]) -> None:
+        """`cut` gives the pieces of a word."""
+        self.cut = cut
+        source_pieces, target_pieces = list(map(cut, sources.distinct)), list(map(cut, targets.distinct))
+        self.names = ["", *dict.fromkeys(chain(*source_pieces, *target_pieces))]
         self.ids = {piece: number for number, piece in enumerate(self.names)}
-        self.sources = self._number(source_pieces)
-        self.targets = self._number(target_pieces)
+        self.sources = self._number(sources, source_pieces)
+        self.targets = self._number(targets, target_pieces)
         self.source_idf = _inverse_frequencies(self.sources)
         self.target_idf = _inverse_frequencies(self.targets)
 
     def split(self, terms: Sequence[str]) -> Split:
-        return self._number([pieces(word_keys(term), self.sizes) for term in terms])
+        words = WordList(terms)
+        return self._number(words, list(map(self.cut, words.distinct)))
 
-    def _number(self, terms: list[list[tuple[str, ...]]]) -> Split:
-        # Words recur, so each distinct one is looked up once.
-        numbers: dict[tuple[str, ...], int] = {}
-        text = np.array([numbers.setdefault(word, len(numbers)) for term in terms for word in term], np.int64)
-        ids = np.array([self.ids.get(piece, 0) for word in numbers for piece in word], np.int32)
-        lengths = np.array([len(word) for word in numbers], np.int64)
-        return Split(
-            pieces=ids[ranges(starts_of(lengths)[text], lengths[text])],
-            word_lengths=lengths[text],
-            word_counts=np.array([len(term) for term in terms], np.int64),
-            width=len(self.names),
-        )
+    def _number(self, words: WordList, pieces: list[tuple[str, ...]]) -> Split:
+        ids = np.array([self.ids.get(piece, 0) for word in pieces for piece in word], np.int32)
+        lengths = np.array([len(word) for word in pieces], np.int64)
+        in_order = ranges(starts_of(lengths)[words.text], lengths[words.text])
+        return Split(ids[in_order], lengths[words.text], words.counts, len(self.names))
 
 
 def _inverse_frequencies(terms: Split) -> Floats:

@@ -33,7 +33,7 @@ class DefaultModel(Model):
     Attributes:
         sources, targets, lexicon_size, is_taken: As in `Problem`.
         seeds, rejected: Pairs of a source's and a target's number, (pairs, 2).
-        synonyms: For a source's number, those of its synonyms.
+        synonyms: As in `Task`.
         The rest: As in `Trained`.
     """
 
@@ -108,13 +108,13 @@ class DefaultModel(Model):
 
     @classmethod
     def restore(cls, report: Report, manifest: Manifest, arrays: Arrays) -> Self:
+        stored = {name: manifest[name] for name in cls._VALUES} | {name: arrays[name] for name in cls._ARRAYS}
         evidence = Evidence.of_lexicons(manifest["sources"], manifest["targets"])
         return cls(
             report=report,
             evidence=evidence.restored(unnest("views", arrays)),
             reranker=Reranker.restore(unnest("reranker", arrays)),
-            **{name: manifest[name] for name in cls._VALUES},
-            **{name: arrays[name] for name in cls._ARRAYS},
+            **stored,
         )
 
     @cached_property

@@ -24,7 +24,7 @@ class View(ABC):
     def compare(self, terms: Sequence[str], candidates: Ints) -> Floats:
         """Describe each term's candidates (terms, width), as (terms, width, features)."""
 
-    def study(self, sources: Ints, targets: Ints) -> Callable[[Floats], Self]:
+    def study(self, sources: Ints, targets: Ints) -> Callable[[Floats], "View"]:
         """Prepare to learn from the pairs (sources[i], targets[i]), once for all folds.
 
         The result takes a weight per pair, 0 for those held out, and returns a trained copy of the view.

@@ -45,7 +45,7 @@ class PieceView(View):
         nothing = sparse.csr_array((len(vocabulary.names),) * 2, dtype=np.float32)
         self._adopt(nothing, nothing)
 
-    def study(self, sources: Ints, targets: Ints) -> Callable[[Floats], Self]:
+    def study(self, sources: Ints, targets: Ints) -> Callable[[Floats], View]:
         pairs = Cooccurrences(
             self.vocabulary.sources.binary[sources], self.vocabulary.targets.binary[targets]
         )
@@ -55,7 +55,7 @@ class PieceView(View):
         if not self._searches:
             return None
         translations = (self.vocabulary.split(terms).binary @ self.links).sqrt()
-        return 2 * inner_products(unit_rows(translations, self.vocabulary.target_idf), self._index)
+        return inner_products(unit_rows(translations, self.vocabulary.target_idf), self._index)
 
     def compare(self, terms: Sequence[str], candidates: Ints) -> Floats:
         vocabulary = self.vocabulary

@@ -12,8 +12,8 @@ from termloom_models.pvp import choose_prototypes, orthonormaliser
 from termloom_models.views.base import View
 from termloom_models.vocabulary import Vocabulary, inner_products, unit_rows
 
-PROTOTYPES = 1200
-COMPONENTS = 500
+PROTOTYPES = 1000
+COMPONENTS = 400
 GRAM_RIDGE = 0.05
 REGRESSION_RIDGE = 0.5
 # A map of this size gains little from more pairs.
@@ -31,17 +31,17 @@ class ProjectionView(View):
         target_vectors = unit_rows(vocabulary.targets.binary, vocabulary.target_idf)
         self._source_prototypes = _prototypes(self._source_vectors)
         self._target_prototypes = _prototypes(target_vectors)
-        self._target_overlaps = _overlaps(target_vectors, self._target_prototypes)
+        self._target_vectors = target_vectors
         self._adopt(*(np.zeros((p.shape[0], 1)) for p in (self._source_prototypes, self._target_prototypes)))
 
-    def study(self, sources: Ints, targets: Ints) -> Callable[[Floats], Self]:
+    def study(self, sources: Ints, targets: Ints) -> Callable[[Floats], View]:
         used = slice(None, None, -(-len(sources) // MAX_PAIRS))
         source_basis = orthonormaliser(self._source_prototypes, GRAM_RIDGE)
         target_basis = orthonormaliser(self._target_prototypes, GRAM_RIDGE)
         x = _overlaps(self._source_vectors[sources[used]], self._source_prototypes) @ source_basis
-        y = self._target_overlaps[targets[used]] @ target_basis
+        y = _overlaps(self._target_vectors[targets[used]], self._target_prototypes) @ target_basis
 
-        def learn(weights: Floats) -> Self:
+        def learn(weights: Floats) -> View:
             kept = weights[used] > 0
             x_map, y_map = fit_plsr(x[kept], y[kept], COMPONENTS, REGRESSION_RIDGE)
             return self.restored({"source_map": source_basis @ x_map, "target_map": target_basis @ y_map})
@@ -72,7 +72,9 @@ class ProjectionView(View):
         # Rounded to the precision of the model file, so that saving changes no score.
         self._source_map = source_map.astype(np.float16).astype(np.float64)
         self._target_map = target_map.astype(np.float16).astype(np.float32)
-        self._targets, self._target_reach = _directions(self._target_overlaps @ self._target_map)
+        self._targets, self._target_reach = _directions(
+            self._target_vectors @ (self._target_prototypes.T @ self._target_map)
+        )
 
     def _embed(self, terms: Sequence[str]) -> tuple[Floats, Floats]:
         vectors = unit_rows(self._vocabulary.split(terms).binary, self._vocabulary.source_idf)

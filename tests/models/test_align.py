@@ -1,0 +1,56 @@
+import csv
+
+import pytest
+import typer
+from typer.testing import CliRunner
+
+from termloom.cli.align import align
+from termloom.errors import InvalidInput
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    files = {
+        "en.tsv": 'term\nOtitis\nAsthma\n"Anemia, ""mild"""\n',
+        "fr.tsv": "term\nAnémie légère\nAsthme\nOtite\n",
+        "seed.tsv": "source\ttarget\nOtitis\tOtite\n",
+        "only.tsv": "term\nAsthma\nOtitis media\n",
+    }
+    for name, text in files.items():
+        (tmp_path / name).write_text(text, encoding="utf-8")
+    app = typer.Typer()
+    app.command()(align)
+
+    def run(*options, output="out.tsv"):
+        arguments = ["en.tsv", "fr.tsv", "--languages", "en", "fr", "--output", output, *options]
+        result = CliRunner().invoke(app, arguments, catch_exceptions=False)
+        with (tmp_path / output).open(encoding="utf-8", newline="") as file:
+            return list(csv.reader(file, delimiter="\t")), result.stderr
+
+    return run
+
+
+def test_it_ranks_the_terms_without_a_seed_and_warns_of_rough_scores(run):
+    rows, message = run("--seed", "seed.tsv", "--top", "1")
+    assert [row[:3] for row in rows] == [
+        ["source", "target", "rank"],
+        ["Asthma", "Asthme", "1"],
+        ['Anemia, "mild"', "Anémie légère", "1"],
+    ]
+    assert "rough guide" in message
+
+
+def test_only_changes_no_score_and_may_name_new_terms(run):
+    everything, _ = run()
+    some, _ = run("--only", "only.tsv")
+    assert some[1:4] == [row for row in everything if row[0] == "Asthma"]
+    assert some[4][:2] == ["Otitis media", "Otite"]
+
+
+@pytest.mark.parametrize(
+    ("output", "message"), [("no/out.tsv", "folder that exists"), ("en.tsv", "input files")]
+)
+def test_a_bad_output_is_refused(run, output, message):
+    with pytest.raises(InvalidInput, match=message):
+        run(output=output)
