@@ -31,12 +31,13 @@ MAX_TERMS = 150_000
 MAX_SEEDS = 100_000
 SEED_FOLDS = 5
 GUESS_FOLDS = 4
-SURE_ENOUGH = 0.3
+# Even weak guesses help, each counted by its probability: the right ones agree, and the wrong ones scatter.
+MIN_GUESS = 0.08
 MAX_SEEDS_FOR_GUESSING = 1500
 MIN_SEEDS_FOR_FOREST = 50
 MIN_SEEDS_FOR_FIGURES = 10
 TERMS_AT_ONCE = 2048
-QUICK_VIEWS = ("spelling", "pieces", "syllables")
+QUICK_VIEWS = ("spelling", "pieces")
 
 
 @dataclass(frozen=True)
@@ -88,7 +89,7 @@ def train(problem: Problem, progress: Progress) -> Trained:
     quick = evidence.only(*QUICK_VIEWS)
     ranks = None
     for done in range(rounds):
-        progress(0.05 + 0.3 * done / rounds, "Learning from the surest matches")
+        progress(0.05 + 0.3 * done / rounds, "Learning from likely matches")
         shortlist = _cross_fit(problem, quick.study(pairs.sources, pairs.targets), pairs, lambda _: None)
         played = _play(problem, quick, shortlist)
         pairs = _with_guesses(problem, seeds, played)
@@ -134,7 +135,7 @@ def _check_size(problem: Problem) -> None:
 
 
 def _guessing_rounds(problem: Problem) -> int:
-    """How often to add the surest matches to the seeds. Once seeds are many, that only adds noise."""
+    """How often to add likely matches to the seeds. Once seeds are many, they add too little."""
     seeds = problem.is_seed.sum()
     if seeds > MAX_SEEDS_FOR_GUESSING or problem.is_open.sum() < 3 * seeds:
         return 0
@@ -195,11 +196,11 @@ def _play(problem: Problem, evidence: Evidence, shortlist: Shortlist) -> _Round:
 
 def _with_guesses(problem: Problem, seeds: _Pairs, played: _Round) -> _Pairs:
     probabilities = played.probabilities.astype(np.float32)
-    sure = (probabilities > SURE_ENOUGH) & problem.is_open[:, None]
+    likely = (probabilities > MIN_GUESS) & problem.is_open[:, None]
     return _Pairs(
-        np.append(seeds.sources, np.nonzero(sure)[0]),
-        np.append(seeds.targets, played.shortlist.targets[sure]),
-        np.append(seeds.weights, probabilities[sure]),
+        np.append(seeds.sources, np.nonzero(likely)[0]),
+        np.append(seeds.targets, played.shortlist.targets[likely]),
+        np.append(seeds.weights, probabilities[likely]),
     )
 
 

@@ -108,7 +108,8 @@ class DefaultModel(Model):
 
     @classmethod
     def restore(cls, report: Report, manifest: Manifest, arrays: Arrays) -> Self:
-        stored = {name: manifest[name] for name in cls._VALUES} | {name: arrays[name] for name in cls._ARRAYS}
+        stored = {name: manifest[name] for name in cls._VALUES}
+        stored.update({name: arrays[name] for name in cls._ARRAYS})
         evidence = Evidence.of_lexicons(manifest["sources"], manifest["targets"])
         return cls(
             report=report,

@@ -43,7 +43,8 @@ class ProjectionView(View):
 
         def learn(weights: Floats) -> View:
             kept = weights[used] > 0
-            x_map, y_map = fit_plsr(x[kept], y[kept], COMPONENTS, REGRESSION_RIDGE)
+            scale = np.sqrt(weights[used][kept, None])
+            x_map, y_map = fit_plsr(x[kept] * scale, y[kept] * scale, COMPONENTS, REGRESSION_RIDGE)
             return self.restored({"source_map": source_basis @ x_map, "target_map": target_basis @ y_map})
 
         return learn
