@@ -1,0 +1,94 @@
+import pytest
+from playwright.sync_api import expect
+
+from termloom.curation import decisions
+from tests.support.desk import Desk
+
+
+@pytest.fixture
+def desk(small, installation, open_page):
+    small.train()
+    installation.serve()
+    desk = Desk(open_page(small.annotator, "/projects/med/annotate"))
+    assert desk.term() == "acute bronchitis"
+    return desk
+
+
+def log(shop):
+    return [(d.verdict, d.target_text) for d in shop.session.scalars(decisions.log(shop.project))]
+
+
+def test_reject_synonym_accept_back_and_undo(desk, small):
+    first, second, third, *_ = listed = desk.candidates()
+    for key in "ArrowDown", "x", "ArrowDown", "Space":
+        desk.press(key)
+    assert desk.candidates() == listed
+    desk.press("1")
+    assert desk.term() != "acute bronchitis"
+    assert log(small) == [("reject", second), ("synonym", third), ("accept", first)]
+    expect(desk.page.locator("#tally")).to_contain_text("1 of 5")
+
+    desk.press("ArrowLeft")
+    assert (desk.term(), desk.candidates()[:2]) == ("acute bronchitis", [first, third])
+    for _ in range(3):
+        desk.press("u")
+    assert desk.candidates() == listed
+    assert small.exported() == []
+
+
+def test_a_key_pressed_twice_decides_one_term(desk, small):
+    # The page's timers stand still, so the second press is early however slow this machine is.
+    desk.page.clock.install(time=0)
+    desk.page.clock.pause_at(1000)
+    desk.press("1")
+    expect(desk.status).to_contain_text("Saved")
+    desk.page.keyboard.press("1")
+    desk.page.clock.resume()
+    desk.ready()
+    assert len(log(small)) == 1
+
+
+def test_digits_work_by_position_and_not_while_composing(desk, small):
+    desk.page.dispatch_event("body", "keydown", {"key": "1", "code": "Digit1", "isComposing": True})
+    desk.page.dispatch_event("body", "keydown", {"key": "é", "code": "Digit2"})
+    expect(desk.status).to_contain_text("Saved")
+    assert log(small) == [("accept", "bronchiolite aiguë")]
+
+
+@pytest.mark.parametrize(("typed", "accepted"), [("FIEV", "fièvre"), ("sux 10", "sux 10")])
+def test_the_search_finds_or_adds_a_translation(desk, small, typed, accepted):
+    desk.press("/")
+    desk.page.keyboard.type(typed)
+    expect(desk.page.locator(f"#results [data-query='{typed}'] .selected")).to_contain_text(accepted)
+    desk.press("Enter")
+    expect(desk.status).to_contain_text("Saved")
+    assert log(small) == [("accept", accepted)]
+
+
+def test_an_answer_outlasts_a_server_that_is_down(desk, small, installation):
+    installation.stop()
+    desk.press("1")
+    expect(desk.page.get_by_role("alert")).to_contain_text("Not saved yet")
+    expect(desk.page.locator(".pending")).to_contain_text("bronchite aiguë")
+    installation.serve(port=installation.url.rpartition(":")[2])
+    expect(desk.status).to_contain_text("Saved")
+    assert log(small) == [("accept", "bronchite aiguë")]
+
+
+def test_a_lost_reply_does_not_decide_twice(desk, small):
+    def lose_reply(route):
+        route.fetch()
+        route.abort()
+
+    desk.page.route("**/annotate/*", lose_reply, times=1)
+    desk.press("s")
+    expect(desk.status).to_contain_text("skipped")
+    assert log(small) == [("skip", None)]
+
+
+def test_the_mouse_finishes_the_queue(desk, small):
+    desk.page.get_by_role("button", name="Accept bronchite aiguë").click()
+    for _ in range(4):
+        desk.ready()
+        desk.page.get_by_role("button", name="None of these").click()
+    expect(desk.heading).to_have_text("Every term is done")
