@@ -126,3 +126,17 @@ def test_precedents_cover_each_word():
     precedents = Precedents({1: "recurrent otitis", 2: "bronchiolitis", 3: "fever", 4: "気管支炎"})
     assert set(precedents.of("Recurrent bronchiolitis")) == {1, 2}
     assert precedents.of("急性気管支炎") == [4]
+
+
+def test_a_run_starts_again_when_a_file_arrives_during_it(small, monkeypatch):
+    take = snapshot.take
+
+    def take_then_import(session, project):
+        monkeypatch.undo()
+        data = take(session, project)
+        small.load("seed", "source,target\nfever,fièvre\n")
+        return data
+
+    monkeypatch.setattr(snapshot, "take", take_then_import)
+    assert small.train().model.seed_pairs == 1
+    assert due(small) is None

@@ -49,7 +49,11 @@ def _work(session: Session, project: Project, job: Job, progress: "_Reporter") -
     if job.kind is JobKind.IMPORT:
         importer.run(session, project, _import_of(session, job), progress)
     else:
-        runs.train(session, project, job, progress)
+        try:
+            runs.train(session, project, job, progress)
+        except runs.Outdated:
+            session.refresh(project)
+            _work(session, project, job, progress)
     # The result and the job's end become visible in the same commit.
     job.state, job.progress, job.stage, job.finished_at = JobState.DONE, 1.0, "Done", now()
     session.commit()

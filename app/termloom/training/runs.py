@@ -22,6 +22,10 @@ FITTING = 0.75
 Progress = Callable[[float, str], None]
 
 
+class Outdated(Exception):
+    """A file was imported during the run, which should start again."""
+
+
 def train(session: Session, project: Project, job: Job, progress: Progress) -> None:
     """Leaves the switch to the new model uncommitted, for the caller to commit with the job's end."""
     if job.model:
@@ -29,8 +33,15 @@ def train(session: Session, project: Project, job: Job, progress: Progress) -> N
     schedule.require_ready(session, project)
     progress(0.0, "Reading the terms")
     data = snapshot.take(session, project)
+
+    def fitting(done: float, stage: str) -> None:
+        progress(done * FITTING, stage)
+        # Files tend to come in a row, and nobody wants to wait for a model of the first two.
+        if schedule.imported_since(session, job):
+            raise Outdated
+
     try:
-        ranker = termloom_models.fit(data.task, progress=lambda done, stage: progress(done * FITTING, stage))
+        ranker = termloom_models.fit(data.task, progress=fitting)
     except termloom_models.TrainingError as error:
         raise Conflict(str(error)) from error
     model = _store(session, project, job, ranker)

@@ -73,16 +73,19 @@ def decisions_since(session: Session, project: Project, run: Job) -> int:
     ).one()
 
 
+def imported_since(session: Session, run: Job) -> bool:
+    newer = select(Import.id).where(Import.project_id == run.project_id, Import.revision > run.revision)
+    return session.scalar(newer.limit(1)) is not None
+
+
 def _reason_to_train(session: Session, project: Project) -> str | None:
     last = latest_run(session, project)
     # A failed run counts too: trying again on the same data would fail again.
-    seen = last.revision if last else 0
-    if project.archived or project.revision == seen:
+    if project.archived or project.revision == (last.revision if last else 0):
         return None
     if current_job(session, project) or empty_sides(session, project):
         return None
-    imported = select(Import.id).where(Import.project_id == project.id, Import.revision > seen)
-    if last is None or session.scalar(imported.limit(1)):
+    if last is None or imported_since(session, last):
         return "new terms"
     count = decisions_since(session, project, last)
     if 0 < project.retrain_after_decisions <= count:
