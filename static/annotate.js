@@ -192,7 +192,7 @@ function actionFor(event) {
   // By position: French keyboards need Shift for digits, and Greek ones have no "x".
   const digit = key.length === 1 || key === "Dead" ? code.match(/^(?:Digit|Numpad)(\d)$/)?.[1] : null;
   if (digit === "0") return () => press("[data-verdict=none]");
-  if (digit) return () => decide("accept", find(`[data-rank="${digit}"]`));
+  if (digit) return () => searching() || decide("accept", find(`[data-rank="${digit}"]`));
   return /^[ -~]+$/.test(key) ? null : KEYS[code.replace("Key", "").toLowerCase()];
 }
 
@@ -218,10 +218,7 @@ screen.addEventListener("click", ({ target }) => {
   else if (search !== undefined) find("#search").focus();
 });
 
-screen.addEventListener("htmx:after:swap", () => {
-  select(choices()[0]);
-  find("#results").scrollIntoView({ block: "nearest" });
-});
+screen.addEventListener("htmx:after:swap", () => select(choices()[0]));
 
 addEventListener("beforeunload", (event) => {
   if (unsaved) event.preventDefault();
