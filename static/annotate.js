@@ -1,7 +1,7 @@
 // The annotation screen: keys and clicks become requests, and each answer replaces parts of the page.
 
 // A key that arrives this soon after a new term was meant for the old one.
-const READING_TIME_MS = 300;
+const READING_TIME_MS = 450;
 const RETRY_DELAYS_MS = [500, 1000, 2000, 4000];
 const TIMEOUT_MS = 15000;
 const WAITING_POLL_MS = 1000;
@@ -13,6 +13,7 @@ const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 let busy = false;
 let unsaved = false;
 let answersSent = 0;
+let earlyEnter = null;
 
 // ---- Talking to the server
 
@@ -98,6 +99,7 @@ async function arrive() {
 
 async function decide(verdict, element) {
   if (!element || busy) return;
+  if (element.matches(".choice")) select(element);
   const { concept, sourceText, model, submission } = find("#desk").dataset;
   const { termId = "", text = "", rank = "" } = element.dataset;
   const fields = {
@@ -115,12 +117,16 @@ async function decide(verdict, element) {
 
 /** A reject or a synonym leaves the term on screen, with every number where it was. */
 function mark(choice, approved) {
-  const twins = choice.dataset.termId ? screen.querySelectorAll(`[data-term-id="${choice.dataset.termId}"]`) : [choice];
+  const { termId } = choice.dataset;
+  const twins = termId ? screen.querySelectorAll(`[data-term-id="${termId}"]`) : [choice];
   for (const twin of twins) {
     twin.classList.toggle("approved", approved);
     twin.classList.toggle("rejected", !approved);
   }
-  const translated = approved || Boolean(find(".approved"));
+  // What was added from the search joins the list, so that it stays in view afterwards.
+  if (![...twins].some((twin) => twin.closest("#candidates"))) find("#candidates").append(choice.cloneNode(true));
+  if (!approved) move(1);
+  const translated = Boolean(find(".approved"));
   find("#forward").hidden = !translated;
   find("[data-verdict=none]").hidden = find("[data-verdict=skip]").hidden = translated;
 }
@@ -138,7 +144,8 @@ function select(choice) {
 
 function move(step) {
   const all = choices();
-  const next = all[all.indexOf(selected()) + step];
+  const place = all.indexOf(selected()) + step;
+  const next = searching() ? all.at(place) : all[place];
   if (!next) return;
   select(next);
   if (!searching()) next.focus({ preventScroll: true });
@@ -177,7 +184,9 @@ const SEARCH_KEYS = {
   Enter: (event) => {
     // Results for what was typed a moment ago are not what the person is confirming.
     const current = find("#results [data-query]")?.dataset.query === event.target.value;
-    if (current) decide(event.shiftKey ? "synonym" : "accept", selected());
+    const verdict = event.shiftKey ? "synonym" : "accept";
+    if (current) decide(verdict, selected());
+    else earlyEnter = { verdict, typed: event.target.value };
   },
 };
 
@@ -218,7 +227,14 @@ screen.addEventListener("click", ({ target }) => {
   else if (search !== undefined) find("#search").focus();
 });
 
-screen.addEventListener("htmx:after:swap", () => select(choices()[0]));
+screen.addEventListener("htmx:after:swap", () => {
+  select(choices()[0]);
+  if (!earlyEnter || find("#results [data-query]")?.dataset.query !== earlyEnter.typed) return;
+  // An Enter that came before the results counts only for the very text that was typed.
+  const exact = selected().querySelector(".target").textContent === earlyEnter.typed.trim();
+  if (exact) decide(earlyEnter.verdict, selected());
+  earlyEnter = null;
+});
 
 addEventListener("beforeunload", (event) => {
   if (unsaved) event.preventDefault();

@@ -137,22 +137,6 @@ def upgrade() -> None:
     op.create_index(op.f("ix_jobs_project_id_kind_id"), "jobs", ["project_id", "kind", "id"], unique=False)
     op.create_index(op.f("ix_jobs_state"), "jobs", ["state"], unique=False)
     op.create_table(
-        "edits",
-        sa.Column("id", sa.Integer(), nullable=False),
-        sa.Column("concept_id", sa.Integer(), nullable=False),
-        sa.Column("user_id", sa.Integer(), nullable=False),
-        sa.Column("action", sa.Text(), nullable=False),
-        sa.Column("before", sa.Text(), nullable=True),
-        sa.Column("after", sa.Text(), nullable=True),
-        sa.Column("created_at", sa.DateTime(), nullable=False),
-        sa.ForeignKeyConstraint(
-            ["concept_id"], ["concepts.id"], name=op.f("fk_edits_concept_id"), ondelete="CASCADE"
-        ),
-        sa.ForeignKeyConstraint(["user_id"], ["users.id"], name=op.f("fk_edits_user_id")),
-        sa.PrimaryKeyConstraint("id", name=op.f("pk_edits")),
-    )
-    op.create_index(op.f("ix_edits_concept_id"), "edits", ["concept_id"], unique=False)
-    op.create_table(
         "file_pieces",
         sa.Column("file_id", sa.Integer(), nullable=False),
         sa.Column("number", sa.Integer(), nullable=False),
@@ -307,6 +291,27 @@ def upgrade() -> None:
         op.f("ix_decisions_project_id_user_id_id"), "decisions", ["project_id", "user_id", "id"], unique=False
     )
     op.create_index(op.f("ix_decisions_term_id"), "decisions", ["term_id"], unique=False)
+    op.create_table(
+        "edits",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("concept_id", sa.Integer(), nullable=False),
+        sa.Column("user_id", sa.Integer(), nullable=False),
+        sa.Column("action", sa.Text(), nullable=False),
+        sa.Column("corrected_term_id", sa.Integer(), nullable=True),
+        sa.Column("before", sa.Text(), nullable=True),
+        sa.Column("after", sa.Text(), nullable=True),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["concept_id"], ["concepts.id"], name=op.f("fk_edits_concept_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["corrected_term_id"], ["terms.id"], name=op.f("fk_edits_corrected_term_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(["user_id"], ["users.id"], name=op.f("fk_edits_user_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_edits")),
+    )
+    op.create_index(op.f("ix_edits_concept_id"), "edits", ["concept_id"], unique=False)
+    op.create_index(op.f("ix_edits_corrected_term_id"), "edits", ["corrected_term_id"], unique=False)
     op.create_table(
         "pairs",
         sa.Column("id", sa.Integer(), nullable=False),

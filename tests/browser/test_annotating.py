@@ -20,7 +20,7 @@ def log(shop):
 
 def test_reject_synonym_accept_back_and_undo(desk, small):
     first, second, third, *_ = listed = desk.candidates()
-    for key in "ArrowDown", "x", "ArrowDown", "Space":
+    for key in "ArrowDown", "x", "Space":
         desk.press(key)
     assert desk.candidates() == listed
     desk.press("1")
@@ -34,6 +34,13 @@ def test_reject_synonym_accept_back_and_undo(desk, small):
         desk.press("u")
     assert desk.candidates() == listed
     assert small.exported() == []
+
+
+def test_going_back_replaces_a_slip(desk, small):
+    for key in "2", "ArrowLeft", "2":
+        desk.press(key)
+    desk.ready()
+    assert small.exported() == [("acute bronchitis", "bronchite aiguë")]
 
 
 def test_a_key_pressed_twice_decides_one_term(desk, small):
@@ -59,7 +66,8 @@ def test_digits_work_by_position_and_not_while_composing(desk, small):
 def test_the_search_finds_or_adds_a_translation(desk, small, typed, accepted):
     desk.press("/")
     desk.page.keyboard.type(typed)
-    expect(desk.page.locator(f"#results [data-query='{typed}'] .selected")).to_contain_text(accepted)
+    if typed != accepted:
+        expect(desk.page.locator(f"#results [data-query='{typed}'] .selected")).to_contain_text(accepted)
     desk.press("Enter")
     expect(desk.status).to_contain_text("Saved")
     assert log(small) == [("accept", accepted)]

@@ -111,7 +111,7 @@ def test_undoing_in_reverse_passes_through_every_earlier_state(small, seed):
             set(small.translations("fever")),
             small.translations("fever")[:1],
         )
-        target = chance.choice(["fièvre", "pyrexie", "typed"]) if verdict.has_target else None
+        target = chance.choice(["fièvre", "pyrexie", "toux"]) if verdict.has_target else None
         states_before.setdefault(small.decide("fever", verdict, target), state)
     for decision, state in reversed(states_before.items()):
         small.undo(decision)

@@ -33,6 +33,13 @@ def test_a_correction_reaches_the_dictionary_but_not_the_decision(small, by_admi
     assert [event.kind for event in history] == ["edit", "decision", "import"]
 
 
+def test_an_old_file_does_not_bring_a_corrected_typo_back(small, by_admin):
+    small.load("source", "nausae\n")
+    editing.correct(*by_admin, small.concept("nausae").terms[0], "nausea")
+    assert small.load("source", "nausae\n").report["already_there"] == 1
+    assert small.terms("source", "naus") == ["nausea"]
+
+
 def test_retiring_a_target_reopens_its_sources_until_it_is_restored(small, by_admin):
     small.decide("fever", "accept", "fièvre")
     editing.set_retired(*by_admin, small.target("fièvre"), True)

@@ -62,7 +62,8 @@ def test_a_rejected_or_retired_target_is_not_offered_before_or_after_retraining(
 def test_a_corrected_term_is_ranked_as_it_is_now_spelt(small):
     small.train()
     editing.correct(small.session, small.project, small.admin, small.concept("S5").terms[0], "pyrexia")
-    assert offered(small, "S5")[0] == "pyrexie"
+    editing.correct(small.session, small.project, small.admin, small.target("pyrexie"), "pyréxie")
+    assert offered(small, "S5")[0] == "pyréxie"
 
 
 def test_training_is_due_after_imports_decisions_and_the_interval(shop):

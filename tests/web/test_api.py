@@ -63,6 +63,8 @@ def test_decisions(client, small):
 
     assert failure(decide(source="cold", target="rhume"), 409)["ids"] == ["S3", "S4"]
     failure(decide(source="unheard of", target="rhume"), 404)
+    failure(decide(id="S4", source="fever", target="rhume"), 409)
+    failure(decide(source="cough", target="Toux", verdict="reject"), 404)
     assert decide(id="S4", target="rhume").status_code == 201
     typed = decide(source="fever", target="état fébrile").json()
     assert decide(source="fever", target="état fébrile").json() == typed

@@ -30,9 +30,9 @@ class Candidate:
     taken_by: Sequence[Term] = ()
 
 
-def offer(session: Session, concept: Concept | None, ranking: Sequence[Ranked]) -> list[Candidate]:
-    """The concept's approved translations, then the ranking without rejected and retired terms."""
-    pairs = _decided_pairs(session, concept) if concept else []
+def offer(session: Session, concepts: Sequence[Concept], ranking: Sequence[Ranked]) -> list[Candidate]:
+    """The approved translations of these concepts of one spelling, then what is left of the ranking."""
+    pairs = _decided_pairs(session, concepts)
     decided = {pair.term.text for pair in pairs}
     ids = [ranked.term_id for ranked in ranking]
     terms = {term.id: term for term in session.scalars(lexicon.terms_with_ids(ids))}
@@ -44,9 +44,9 @@ def offer(session: Session, concept: Concept | None, ranking: Sequence[Ranked]) 
     ]
 
 
-def _decided_pairs(session: Session, concept: Concept) -> Sequence[Pair]:
+def _decided_pairs(session: Session, concepts: Sequence[Concept]) -> Sequence[Pair]:
     return session.scalars(
         select(Pair)
-        .where(Pair.concept_id == concept.id, Pair.approved | Pair.rejected)
+        .where(Pair.concept_id.in_([concept.id for concept in concepts]), Pair.approved | Pair.rejected)
         .order_by(Pair.preferred.desc(), Pair.id)
     ).all()

@@ -23,6 +23,8 @@ class Answer:
     source_text: str | None = None
     model_id: int | None = None
     rank: int | None = None
+    # An accept takes the place of the person's earlier one, as when they go back to mend a slip.
+    replaces_own: bool = False
 
 
 def record(session: Session, project: Project, user: User, concept: Concept, answer: Answer) -> Decision:
@@ -40,18 +42,8 @@ def undo(session: Session, project: Project, user: User, decision_id: int) -> De
         raise Forbidden("You can undo only your own decisions.")
     if decision.verdict is Verdict.UNDO:
         raise Conflict("An undo cannot be undone. Decide again instead.")
-    reversal = session.scalar(select(Decision).filter_by(undoes_id=decision.id))
-    if reversal is None:
-        reversal = Decision(
-            project_id=project.id,
-            concept=decision.concept,
-            user=user,
-            verdict=Verdict.UNDO,
-            undoes_id=decision.id,
-            source_text=decision.source_text,
-            target_text=decision.target_text,
-        )
-        _take_effect(session, project, reversal)
+    earlier = session.scalar(select(Decision).filter_by(undoes_id=decision.id))
+    reversal = earlier or _reverse(session, project, user, decision)
     session.commit()
     return reversal
 
@@ -100,7 +92,10 @@ def _sent_before(session: Session, user: User, concept: Concept, answer: Answer)
     if not answer.submission:
         return None
     earlier = session.scalar(select(Decision).filter_by(user_id=user.id, submission=answer.submission))
-    if earlier and (earlier.concept_id, earlier.verdict) != (concept.id, answer.verdict):
+    if earlier is None:
+        return None
+    same_target = not isinstance(answer.target, str) or clean_term(answer.target) == earlier.target_text
+    if (earlier.concept_id, earlier.verdict) != (concept.id, answer.verdict) or not same_target:
         raise Conflict("This submission key was already used for another decision.")
     return earlier
 
@@ -113,6 +108,10 @@ def _add(session: Session, project: Project, user: User, concept: Concept, answe
     term = _target(session, project, concept, answer)
     if same := _already_said(session, user, concept, answer.verdict, term):
         return same
+    if answer.replaces_own and answer.verdict is Verdict.ACCEPT and concept.state is State.TRANSLATED:
+        own = standing_of(project, user).filter_by(concept_id=concept.id, verdict=Verdict.ACCEPT)
+        for earlier in session.scalars(own).all():
+            _reverse(session, project, user, earlier)
     decision = Decision(
         project_id=project.id,
         concept=concept,
@@ -127,6 +126,20 @@ def _add(session: Session, project: Project, user: User, concept: Concept, answe
     )
     _take_effect(session, project, decision)
     return decision
+
+
+def _reverse(session: Session, project: Project, user: User, decision: Decision) -> Decision:
+    reversal = Decision(
+        project_id=project.id,
+        concept=decision.concept,
+        user=user,
+        verdict=Verdict.UNDO,
+        undoes_id=decision.id,
+        source_text=decision.source_text,
+        target_text=decision.target_text,
+    )
+    _take_effect(session, project, reversal)
+    return reversal
 
 
 def _take_effect(session: Session, project: Project, decision: Decision) -> None:
@@ -148,7 +161,7 @@ def _target(session: Session, project: Project, concept: Concept, answer: Answer
     paired = select(Term).join(Pair).where(Pair.concept_id == concept.id, Term.text == text)
     term = next((term for term in session.scalars(paired) if not term.out_of_use), None)
     if term is None:
-        term = _find_or_add(session, project, target) if isinstance(target, str) else target
+        term = _find_or_add(session, project, target, answer.verdict) if isinstance(target, str) else target
     if term.side is not Side.TARGET:
         raise InvalidInput(f"“{term.text}” is not a target term.")
     if term.out_of_use:
@@ -156,9 +169,11 @@ def _target(session: Session, project: Project, concept: Concept, answer: Answer
     return term
 
 
-def _find_or_add(session: Session, project: Project, text: str) -> Term:
+def _find_or_add(session: Session, project: Project, text: str, verdict: Verdict) -> Term:
     if known := lexicon.spelt(session, project, Side.TARGET, text):
         return known[0]
+    if verdict is Verdict.REJECT:
+        raise NotFound(f"“{text}” is not in the target lexicon, so there is nothing to reject.")
     concept = Concept(project_id=project.id, side=Side.TARGET)
     term = lexicon.new_term(concept, text, preferred=True, origin=Origin.TYPED)
     session.add(term)

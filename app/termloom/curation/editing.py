@@ -58,6 +58,9 @@ def correct(session: Session, project: Project, user: User, term: Term, text: st
     projects.lock_for_change(session, project)
     if text != term.text:
         _require_new(term.concept, text)
+        twins = lexicon.spelt(session, project, term.side, text)
+        if not term.concept.own_id and any(twin.origin is not Origin.TYPED for twin in twins):
+            raise Conflict(f"“{text}” is already in the {term.side} lexicon. Use that one, and retire this.")
         for concept in _sources_paired_with(session, [term]):
             twin = (
                 select(Pair).join(Term).where(Pair.concept_id == concept.id, Pair.approved, Term.text == text)
@@ -65,7 +68,7 @@ def correct(session: Session, project: Project, user: User, term: Term, text: st
             if session.scalar(twin):
                 raise Conflict(f"“{concept.label}” already has the translation “{text}”. Remove one instead.")
         before, term.text, term.folded = term.text, text, fold(text)
-        _commit(session, project, user, term.concept, "corrected", before, text)
+        _commit(session, project, user, term.concept, "corrected", before, text, term.id)
     session.commit()
 
 
@@ -107,8 +110,11 @@ def _commit(
     action: str,
     before: str | None = None,
     after: str | None = None,
+    corrected_term_id: int | None = None,
 ) -> None:
     session.flush()
-    session.add(Edit(concept_id=concept.id, user=user, action=action, before=before, after=after))
+    edit = Edit(action=action, before=before, after=after, corrected_term_id=corrected_term_id)
+    edit.concept_id, edit.user = concept.id, user
+    session.add(edit)
     project.revision += 1
     session.commit()

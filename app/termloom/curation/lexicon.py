@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from typing import Any
 
 from sqlalchemy import ColumnElement, Select, and_, case, exists, func, or_, select, true
-from sqlalchemy.orm import Session, contains_eager
+from sqlalchemy.orm import Session, aliased, contains_eager
 
-from termloom.errors import Ambiguous, InvalidInput, NotFound
+from termloom.errors import Ambiguous, Conflict, InvalidInput, NotFound
 from termloom.formats import clean_term
-from termloom.store import Concept, Origin, Pair, Project, Side, Term
+from termloom.store import Concept, Edit, Origin, Pair, Project, Side, Term
 from termloom.store.lexicon import GENERATED_ID_PREFIX
 from termloom_models.text import fold
 
@@ -40,6 +40,20 @@ def spelt(session: Session, project: Project, side: Side, text: str) -> Sequence
         .where(Term.folded == fold(text), Term.text == text)
         .order_by(Concept.retired, Term.retired, Term.preferred.desc(), Term.id)
     ).all()
+
+
+def corrections(session: Session, project: Project, side: Side) -> dict[str, Term]:
+    """Corrected terms by their former spellings, unless another term has that spelling now."""
+    current = aliased(Term)
+    in_lexicon = select(current.text).where(current.project_id == project.id, current.side == side)
+    rows = session.execute(
+        all_terms(project, side)
+        .add_columns(Edit.before)
+        .join(Edit, Edit.corrected_term_id == Term.id)
+        .where(Edit.before.not_in(in_lexicon))
+        .order_by(Edit.id)
+    )
+    return {former: term for term, former in rows}
 
 
 def matches(search: str) -> ColumnElement[bool]:
@@ -96,7 +110,10 @@ def sources_spelt(session: Session, project: Project, text: str) -> list[Concept
 
 def one_source(session: Session, project: Project, text: str | None, public_id: str | None) -> Concept:
     if public_id:
-        return concept_with_id(session, project, Side.SOURCE, public_id)
+        named = concept_with_id(session, project, Side.SOURCE, public_id)
+        if text and clean_term(text) not in (term.text for term in named.terms):
+            raise Conflict(f"The id “{public_id}” belongs to “{named.label}”, not to “{text}”.")
+        return named
     if not (text := clean_term(text or "")):
         raise InvalidInput("Give the source term, or its concept's id.")
     concepts = sources_spelt(session, project, text)

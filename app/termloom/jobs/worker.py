@@ -7,7 +7,7 @@ from threading import Event
 from typing import Any
 
 from dbos import DBOS, DBOSPortableJSONSerializer, SetEnqueueOptions, SetWorkflowID
-from sqlalchemy import select
+from sqlalchemy import func, select
 
 from termloom.curation.importing import uploads
 from termloom.jobs import running
@@ -63,7 +63,7 @@ class Worker:
 
     def run(self, stop: Event) -> None:
         DBOS.launch()
-        # A queue per kind, so that no upload waits for a training. In each, a project's jobs keep order.
+        # A queue per kind, so that no upload waits for a training.
         for kind in JobKind:
             DBOS.register_queue(
                 kind.value, worker_concurrency=1, partition_concurrency=1, polling_interval_sec=POLL_SECONDS
@@ -84,7 +84,11 @@ class Worker:
 
     def _dispatch(self) -> None:
         with self.database.session() as session:
-            jobs = session.scalars(select(Job).where(Job.state.in_(UNFINISHED)).order_by(Job.id)).all()
+            # Only the oldest of each line: DBOS does not keep the order of jobs that arrive together.
+            oldest = (
+                select(func.min(Job.id)).where(Job.state.in_(UNFINISHED)).group_by(Job.project_id, Job.kind)
+            )
+            jobs = session.scalars(select(Job).where(Job.id.in_(oldest))).all()
             if not jobs:
                 return
             workflows = DBOS.list_workflows(workflow_ids=[job.workflow_id for job in jobs], load_output=False)

@@ -94,6 +94,10 @@ class Edit(Base):
     concept_id: Mapped[ConceptId] = mapped_column(index=True)
     user_id: Mapped[int] = mapped_column(ForeignKey("users.id"))
     action: Mapped[str]
+    # Set for a correction, so that files and models that know the old spelling still find the term.
+    corrected_term_id: Mapped[int | None] = mapped_column(
+        ForeignKey("terms.id", ondelete="CASCADE"), index=True
+    )
     before: Mapped[str | None]
     after: Mapped[str | None]
     created_at: Mapped[Created]

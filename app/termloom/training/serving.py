@@ -31,6 +31,12 @@ class NoModel(Conflict):
 class Query:
     text: str
     concept: Concept | None = None
+    # In place of `concept`, when several share the spelling.
+    homonyms: Sequence[Concept] = ()
+
+    @property
+    def concepts(self) -> Sequence[Concept]:
+        return [self.concept] if self.concept else self.homonyms
 
 
 class Suggester:
@@ -55,13 +61,15 @@ class Suggester:
     ) -> list[list[Candidate]]:
         def target_ids(texts: set[str]) -> dict[str, int]:
             terms = lexicon.columns_in_use(project, Side.TARGET, Term.text, Term.id).order_by(Term.id.desc())
-            return dict(session.execute(terms.where(Term.folded.in_([fold(text) for text in texts]))).all())
+            ids = dict(session.execute(terms.where(Term.folded.in_([fold(text) for text in texts]))).all())
+            corrected = lexicon.corrections(session, project, Side.TARGET) if texts - ids.keys() else {}
+            return ids | {former: term.id for former, term in corrected.items()}
 
         # More than asked for, since some may have been rejected or retired.
         rankings = rank(
             self._live(session, project), [q.text for q in queries], limit + SHORTLIST, target_ids
         )
-        return [candidates.offer(session, q.concept, r) for q, r in zip(queries, rankings, strict=True)]
+        return [candidates.offer(session, q.concepts, r) for q, r in zip(queries, rankings, strict=True)]
 
     def _live(self, session: Session, project: Project) -> termloom_models.Model:
         model = session.get_one(Model, project.live_model_id)
@@ -81,9 +89,9 @@ def query(session: Session, project: Project, text: str | None, public_id: str |
         concept = lexicon.concept_with_id(session, project, Side.SOURCE, public_id)
         return Query(concept.label, concept)
     if not (text := clean_term(text or "")):
-        raise InvalidInput("Give a term, or a concept's id.")
+        raise InvalidInput("A term is missing or empty. Give a term, or a concept's id.")
     concepts = lexicon.sources_spelt(session, project, text)
-    return Query(text, concepts[0] if len(concepts) == 1 else None)
+    return Query(text, concepts[0]) if len(concepts) == 1 else Query(text, homonyms=concepts)
 
 
 def shortlist(session: Session, project: Project, concept: Concept) -> Shortlist | None:
@@ -116,7 +124,7 @@ def _from_shortlist(session: Session, project: Project, query: Query, limit: int
     stored = query.concept and shortlist(session, project, query.concept)
     if not stored:
         return None
-    offered = candidates.offer(session, query.concept, [Ranked(*line) for line in stored.candidates])
+    offered = candidates.offer(session, query.concepts, [Ranked(*line) for line in stored.candidates])
     is_whole_lexicon = len(stored.candidates) < SHORTLIST
     return offered if len(offered) >= limit or is_whole_lexicon else None
 

@@ -53,6 +53,10 @@ def _describe(error: Exception) -> tuple[int, FailureDetail]:
             ids = error.ids if isinstance(error, errors.Ambiguous) else None
             return status, FailureDetail(code=code, message=str(error), ids=ids)
     if isinstance(error, RequestValidationError):
+        if isinstance(error.body, bytes):
+            return 422, FailureDetail(
+                code="invalid", message="Send JSON with Content-Type: application/json."
+            )
         faults = (f"{'.'.join(map(str, f['loc'][1:] or f['loc']))}: {f['msg']}." for f in error.errors()[:5])
         # A field's name comes from the client, and may not be valid Unicode.
         return 422, FailureDetail(code="invalid", message=" ".join(faults).encode(errors="replace").decode())

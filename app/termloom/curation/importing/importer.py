@@ -1,12 +1,13 @@
 """Run an import: check the whole file, write it in batches, and show it all in one commit."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import islice
 
 from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
-from termloom.curation import projects
+from termloom.curation import lexicon, projects
 from termloom.curation.importing import uploads
 from termloom.curation.importing.lexicon_writer import LexiconWriter, Result, Skipped
 from termloom.curation.importing.pair_writer import PairWriter
@@ -55,7 +56,7 @@ def run(session: Session, project: Project, upload: Import, progress: Callable[[
         progress(0.0, "Checking the file")
         reading = uploads.read(project, upload.role, path, upload.file_name, ReadOptions(**upload.options))
         total = sum(1 for _ in reading.entries())
-        for number, batch in enumerate(_batches(reading.entries())):
+        for number, batch in enumerate(_batches(_corrected(session, project, reading.entries()))):
             progress(number * BATCH / total, f"{number * BATCH:,} of {total:,} entries")
             projects.lock(session, project)
             writer.merge(batch)
@@ -75,6 +76,21 @@ def erase_pending_rows(session: Session, project: Project) -> None:
         while ids := session.scalars(pending, execution_options=WITH_PENDING).all():
             session.execute(delete(table).where(table.id.in_(ids)))
             session.commit()
+
+
+def _corrected(session: Session, project: Project, entries: Iterable[Entry]) -> Iterator[Entry]:
+    """Apply the corrections that people have made, so that an old file does not bring its typos back."""
+    corrections = {
+        (project.language(side), former): (term.text, term.concept.own_id)
+        for side in Side
+        for former, term in lexicon.corrections(session, project, side).items()
+    }
+    for entry in entries:
+        for place, term in enumerate(entry.terms if corrections else ()):
+            text, own_id = corrections.get((term.language, term.text), (None, None))
+            if text and (own_id is None or entry.id in (None, own_id)):
+                entry.terms[place] = replace(term, text=text)
+        yield entry
 
 
 def _batches(entries: Iterable[Entry]) -> Iterator[list[Entry]]:

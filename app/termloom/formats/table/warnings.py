@@ -19,7 +19,7 @@ def doubts_about_rows(rows: list[Row], header: Row | None, options: ReadOptions)
             f"{', '.join(map(_quote, title))}."
         )
     if header is None and options.header is None:
-        yield f"No header was recognised, so {_quote(rows[0])} is read as terms."
+        yield f"No header was recognised, so the terms start at {_quote(rows[0])}."
     if header is None and options.delimiter is None:
         for mark in ",;|":
             if len(rows) > 1 and all(len(row.cells) == 1 and mark in row.cells[0] for row in rows):

@@ -34,6 +34,7 @@ class CandidateOut(BaseModel):
 class Candidates(BaseModel):
     term: str
     id: str | None = Field(description="The source concept; null unless exactly one has this spelling.")
+    ids: list[str] = Field(description="All the source concepts with this spelling.")
     model_id: int
     calibrated: bool = Field(description="False while the scores are only a rough guide.")
     candidates: list[CandidateOut]
@@ -72,6 +73,7 @@ def _answer(visit: ProjectVisit, queries: Sequence[serving.Query], limit: int | 
         Candidates(
             term=query.text,
             id=query.concept.public_id if query.concept else None,
+            ids=[concept.public_id for concept in query.concepts],
             model_id=model.id,
             calibrated=model.calibrated,
             candidates=[

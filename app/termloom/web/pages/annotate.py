@@ -1,5 +1,6 @@
 """The annotation screen. `static/annotate.js` posts each answer here and swaps in what comes back."""
 
+from dataclasses import replace
 from typing import Annotated, Any
 from uuid import uuid4
 
@@ -52,7 +53,9 @@ def screen(visit: Annotator, concept: OptionalId = None, before: OptionalId = No
 @router.post("/annotate/{concept_id}")
 def answer(visit: Annotator, concept_id: RowId, form: Annotated[AnswerForm, Form()]) -> Response:
     concept = lexicon.concept(visit.session, visit.project, concept_id)
-    decision = decisions.record(visit.session, visit.project, visit.user, concept, form.answer(visit))
+    decision = decisions.record(
+        visit.session, visit.project, visit.user, concept, replace(form.answer(visit), replaces_own=True)
+    )
     if form.verdict in (Verdict.REJECT, Verdict.SYNONYM):
         # The person stays on this term, and its list must stay as it is.
         return render(visit, "annotate/outcome.html", saved=decision, undone=None, last=decision)
@@ -115,7 +118,7 @@ def _card(visit: ProjectVisit, concept: Concept) -> dict[str, Any]:
         query = serving.Query(concept.label, concept)
         [offer] = visit.suggester.suggest(session, project, [query], project.candidates_shown)
     except serving.NoModel:
-        offer = candidates.offer(session, concept, [])
+        offer = candidates.offer(session, [concept], [])
     shortlist = serving.shortlist(session, project, concept)
     return {
         "candidates": offer,
