@@ -7,7 +7,18 @@ Importing this package is cheap: a method, and SciPy with it, is loaded when it 
 """
 
 from termloom_models.errors import ModelFormatError, TrainingError
+from termloom_models.method import Method
 from termloom_models.model import Candidate, Model, Report, fit, load
 from termloom_models.task import Task
 
-__all__ = ["Candidate", "Model", "ModelFormatError", "Report", "Task", "TrainingError", "fit", "load"]
+__all__ = [
+    "Candidate",
+    "Method",
+    "Model",
+    "ModelFormatError",
+    "Report",
+    "Task",
+    "TrainingError",
+    "fit",
+    "load",
+]

@@ -63,6 +63,9 @@ class Evidence:
             }
         )
 
+    def joined_by(self, views: dict[str, View]) -> "Evidence":
+        return Evidence(self.views | views)
+
     def only(self, *names: str) -> "Evidence":
         return Evidence({name: self.views[name] for name in names})
 

@@ -9,12 +9,16 @@ from typing import IO, ClassVar, NamedTuple, Self
 from termloom_models import archive
 from termloom_models.arrays import Arrays
 from termloom_models.errors import ModelFormatError, TrainingError
+from termloom_models.method import Method
 from termloom_models.task import Pair, Task
 
 Progress = Callable[[float, str], None]
 
 # Named, not imported, so that a method's dependencies load only when it is used.
-METHODS = {"default": ("termloom_models.methods.default", "DefaultModel")}
+METHODS = {
+    "default": ("termloom_models.methods.default", "DefaultModel"),
+    "bollegala": ("termloom_models.methods.bollegala", "BollegalaModel"),
+}
 
 
 class Candidate(NamedTuple):
@@ -51,7 +55,7 @@ class Model(ABC):
 
     @classmethod
     @abstractmethod
-    def fit(cls, task: Task, progress: Progress) -> Self:
+    def fit(cls, task: Task, method: Method, progress: Progress) -> Self:
         """Train on a task, calling `progress` with the fraction done and a label."""
 
     @abstractmethod
@@ -77,14 +81,15 @@ class Model(ABC):
         archive.write(file, {"method": self.method, "report": vars(self.report), **manifest}, arrays)
 
 
-def fit(task: Task, progress: Progress | None = None, *, method: str = "default") -> Model:
+def fit(task: Task, progress: Progress | None = None, *, method: Method | str = "default") -> Model:
     """Train a model, or raise a TrainingError that says why not."""
-    if method not in METHODS:
-        raise TrainingError(f'There is no method "{method}". Choose from: {", ".join(METHODS)}.')
+    method = Method(method) if isinstance(method, str) else method
+    if method.name not in METHODS:
+        raise TrainingError(f'There is no method "{method.name}". Choose from: {", ".join(METHODS)}.')
     for side, terms in ("source", task.sources), ("target", task.targets):
         if len(terms) == 0:
             raise TrainingError(f"The {side} lexicon is empty. Add some {side} terms, then train again.")
-    return _model_class(method).fit(task, progress or (lambda fraction, label: None))
+    return _model_class(method.name).fit(task, method, progress or (lambda fraction, label: None))
 
 
 def load(file: IO[bytes]) -> Model:

@@ -26,6 +26,7 @@ from termloom_models.reranking import (
     odds_of,
     train_reranker,
 )
+from termloom_models.views.base import View
 
 MAX_TERMS = 150_000
 MAX_SEEDS = 100_000
@@ -78,15 +79,14 @@ class _Round:
     probabilities: Floats
 
 
-def train(problem: Problem, progress: Progress) -> Trained:
-    _check_size(problem)
+def train(problem: Problem, optional_views: dict[str, View], progress: Progress) -> Trained:
     progress(0.0, "Reading the terms")
-    evidence = Evidence.of_lexicons(problem.sources, problem.targets)
+    evidence = Evidence.of_lexicons(problem.sources, problem.targets).joined_by(optional_views)
     seed_sources, seed_targets = problem.seeds.nonzero()
     pairs = seeds = _Pairs(seed_sources, seed_targets, np.ones(problem.seeds.nnz, np.float32))
 
     rounds = _guessing_rounds(problem)
-    quick = evidence.only(*QUICK_VIEWS)
+    quick = evidence.only(*QUICK_VIEWS, *optional_views)
     ranks = None
     for done in range(rounds):
         progress(0.05 + 0.3 * done / rounds, "Learning from likely matches")
@@ -121,7 +121,7 @@ def train(problem: Problem, progress: Progress) -> Trained:
     return Trained(evidence, reranker, final.standings, candidates, probabilities, report)
 
 
-def _check_size(problem: Problem) -> None:
+def check_size(problem: Problem) -> None:
     for what, count, limit in (
         ("source terms", len(problem.sources), MAX_TERMS),
         ("target terms", len(problem.targets), MAX_TERMS),

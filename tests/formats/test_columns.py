@@ -78,7 +78,7 @@ def test_the_choices_of_a_layout_can_be_sent_back(open_file):
     ("content", "warning"),
     [
         ("Glossary\n\nterm\nfever\n", "left out as a title: “Glossary”"),
-        ("Phenotype\nfever\n", "“Phenotype” is read as terms"),
+        ("Phenotype\nfever\n", "the terms start at “Phenotype”"),
         ("term\nMénière disease\n".encode("cp1252"), "guessed to be cp1252"),
         ("id,name,label\n1,fever,hot\n", "Both “name” and “label”"),
         ("term,\nDiabetes, type 2\n", "Column 2 has no name"),

@@ -14,11 +14,13 @@ from termloom_models.arrays import Arrays, Floats, Ints, Mask, Sparse, best_colu
 from termloom_models.competition import Rivalry
 from termloom_models.evidence import SEARCH_BLOCK, Evidence
 from termloom_models.explanation import Explainer
+from termloom_models.method import Method
 from termloom_models.model import Candidate, Model, Progress, Report
 from termloom_models.problem import Problem
 from termloom_models.reranking import Reranker
 from termloom_models.task import Pair, Task
-from termloom_models.training import train
+from termloom_models.training import check_size, train
+from termloom_models.views import optional
 from termloom_models.views.pieces import PieceView
 
 Scores = dict[int, float]
@@ -61,9 +63,10 @@ class DefaultModel(Model):
         self._seeds_of, self._rejected_of = _by_source(self.seeds), _by_source(self.rejected)
 
     @classmethod
-    def fit(cls, task: Task, progress: Progress) -> Self:
+    def fit(cls, task: Task, method: Method, progress: Progress) -> Self:
         problem = Problem(task)
-        trained = train(problem, progress)
+        check_size(problem)
+        trained = train(problem, optional.build(task, problem, method, progress), progress)
         return cls(
             report=trained.report,
             sources=problem.sources,
@@ -110,10 +113,11 @@ class DefaultModel(Model):
     def restore(cls, report: Report, manifest: Manifest, arrays: Arrays) -> Self:
         stored = {name: manifest[name] for name in cls._VALUES}
         stored.update({name: arrays[name] for name in cls._ARRAYS})
-        evidence = Evidence.of_lexicons(manifest["sources"], manifest["targets"])
+        lexicons, views = (manifest["sources"], manifest["targets"]), unnest("views", arrays)
+        evidence = Evidence.of_lexicons(*lexicons).joined_by(optional.restore(*lexicons, views))
         return cls(
             report=report,
-            evidence=evidence.restored(unnest("views", arrays)),
+            evidence=evidence.restored(views),
             reranker=Reranker.restore(unnest("reranker", arrays)),
             **stored,
         )

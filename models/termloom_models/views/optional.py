@@ -1,0 +1,19 @@
+"""The views that the default method has only when it is given what they need."""
+
+from collections.abc import Sequence
+
+from termloom_models.arrays import Arrays
+from termloom_models.method import Method
+from termloom_models.model import Progress
+from termloom_models.problem import Problem
+from termloom_models.task import Task
+from termloom_models.views.base import View
+
+
+def build(task: Task, problem: Problem, method: Method, progress: Progress) -> dict[str, View]:
+    return {}
+
+
+def restore(sources: Sequence[str], targets: Sequence[str], state: Arrays) -> dict[str, View]:
+    """The views whose arrays are in the state of an `Evidence`."""
+    return {}
