@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run install test lock
+.PHONY: run install test test-encoder lock
 
 run: install
 	$(BIN)/termloom serve
@@ -14,6 +14,10 @@ test: .venv/installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/pytest
+
+# In an environment of its own, since the base install has no PyTorch. It downloads a 470 MB model.
+test-encoder: .venv-encoder/installed
+	.venv-encoder/bin/pytest tests/encoder
 
 # Needs uv. Run it after a change to the dependencies in pyproject.toml.
 lock:
@@ -31,4 +35,9 @@ lock:
 
 .venv/installed-dev: .venv/installed requirements/dev.txt
 	$(BIN)/pip install --quiet -r requirements/dev.txt
+	touch $@
+
+.venv-encoder/installed: pyproject.toml requirements/dev.txt requirements/encoder.txt
+	$(PYTHON) -m venv .venv-encoder
+	.venv-encoder/bin/pip install --quiet -c requirements/dev.txt -r requirements/encoder.txt --editable .
 	touch $@

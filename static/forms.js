@@ -22,7 +22,17 @@ function reread(select) {
   location.replace(`?${new URLSearchParams(choices)}`);
 }
 
+// Only the options of the chosen ranking method are shown.
+function showMethodOptions() {
+  for (const options of document.querySelectorAll("[data-for-method]")) {
+    options.hidden = !options.dataset.forMethod.split(" ").includes(options.closest("form").elements.method.value);
+  }
+}
+
+showMethodOptions();
+
 document.addEventListener("change", ({ target }) => {
+  showMethodOptions();
   if (target.matches("[data-submit]")) submitFile(target);
   if (target.matches("[data-reread]")) reread(target);
 });

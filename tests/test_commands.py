@@ -1,3 +1,4 @@
+import json
 import socket
 import subprocess
 import sys
@@ -47,3 +48,10 @@ def test_mistakes_get_a_message(installation, shop, tmp_path):
 def test_help_loads_nothing_heavy():
     check = "import sys, termloom.cli; sys.exit(bool({'sklearn', 'sqlalchemy', 'dbos'} & set(sys.modules)))"
     assert subprocess.run([sys.executable, "-c", check]).returncode == 0
+
+
+def test_evaluate_compares_methods_along_a_learning_curve(installation):
+    printed = installation.run("evaluate", SAMPLE / "seed.tsv", "--languages", "en", "fr", "--json")
+    default, spelling = json.loads(printed)["methods"].values()
+    assert default["map"] > spelling["map"]
+    assert [point["seed_pairs"] for point in default["curve"]] == [22, 90, 360]

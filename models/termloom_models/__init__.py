@@ -6,13 +6,14 @@
 Importing this package is cheap: a method, and SciPy with it, is loaded when it is first used.
 """
 
-from termloom_models.errors import ModelFormatError, TrainingError
+from termloom_models.errors import EncoderError, ModelFormatError, TrainingError
 from termloom_models.method import Method
 from termloom_models.model import Candidate, Model, Report, fit, load
 from termloom_models.task import Task
 
 __all__ = [
     "Candidate",
+    "EncoderError",
     "Method",
     "Model",
     "ModelFormatError",

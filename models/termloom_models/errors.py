@@ -7,3 +7,7 @@ class TrainingError(Exception):
 
 class ModelFormatError(Exception):
     """A model file that is damaged, or in a format that this version does not know."""
+
+
+class EncoderError(TrainingError):
+    """The encoder cannot be used. Ranking a term that a model has not seen can raise it too."""

@@ -9,16 +9,10 @@ from typing import IO, ClassVar, NamedTuple, Self
 from termloom_models import archive
 from termloom_models.arrays import Arrays
 from termloom_models.errors import ModelFormatError, TrainingError
-from termloom_models.method import Method
+from termloom_models.method import METHODS, Method
 from termloom_models.task import Pair, Task
 
 Progress = Callable[[float, str], None]
-
-# Named, not imported, so that a method's dependencies load only when it is used.
-METHODS = {
-    "default": ("termloom_models.methods.default", "DefaultModel"),
-    "bollegala": ("termloom_models.methods.bollegala", "BollegalaModel"),
-}
 
 
 class Candidate(NamedTuple):
@@ -38,6 +32,7 @@ class Report:
         top1: The fraction of held-out sources with an answer ranked first; None if they are too few.
         top10: The same, among the first ten.
         held_out_ranks: For each seed source, its best answer's rank from 1; None if not shortlisted.
+        understated: True if these figures are only lower bounds.
     """
 
     seed_pairs: int
@@ -45,6 +40,7 @@ class Report:
     top1: float | None = None
     top10: float | None = None
     held_out_ranks: Mapping[str, int | None] = field(default_factory=dict)
+    understated: bool = False
 
 
 class Model(ABC):
@@ -84,8 +80,6 @@ class Model(ABC):
 def fit(task: Task, progress: Progress | None = None, *, method: Method | str = "default") -> Model:
     """Train a model, or raise a TrainingError that says why not."""
     method = Method(method) if isinstance(method, str) else method
-    if method.name not in METHODS:
-        raise TrainingError(f'There is no method "{method.name}". Choose from: {", ".join(METHODS)}.')
     for side, terms in ("source", task.sources), ("target", task.targets):
         if len(terms) == 0:
             raise TrainingError(f"The {side} lexicon is empty. Add some {side} terms, then train again.")

@@ -1,10 +1,11 @@
+import sys
 from datetime import timedelta
 
 import pytest
 from sqlalchemy import func, select, update
 
 from termloom.curation import editing, projects
-from termloom.errors import Conflict
+from termloom.errors import Conflict, InvalidInput
 from termloom.store import JobState, Model, Shortlist, now
 from termloom.store.files import File, Piece
 from termloom.training import runs, schedule, snapshot
@@ -141,3 +142,20 @@ def test_a_run_starts_again_when_a_file_arrives_during_it(small, monkeypatch):
     monkeypatch.setattr(snapshot, "take", take_then_import)
     assert small.train().model.seed_pairs == 1
     assert due(small) is None
+
+
+def test_another_method_brings_a_new_model_at_once(small):
+    small.train()
+    with pytest.raises(InvalidInput, match="needs an encoder"):
+        projects.change(small.session, small.project, projects.Changes(method="encoder"))
+    projects.change(small.session, small.project, projects.Changes(method="spelling"))
+    assert due(small)
+    assert schedule.latest_run(small.session, small.project).model.method == "spelling"
+    assert offered(small, "S5")[0] == "bronchite aiguë"
+
+
+def test_a_missing_encoder_package_says_what_to_install(small, monkeypatch, tmp_path):
+    monkeypatch.setitem(sys.modules, "sentence_transformers", None)
+    monkeypatch.setenv("TERMLOOM_EMBEDDINGS_DIR", str(tmp_path))
+    projects.change(small.session, small.project, projects.Changes(encoder="any"))
+    assert "[encoder]" in small.train().error

@@ -4,8 +4,9 @@ import sys
 
 import typer
 
-from termloom.cli import align, data, people, projects, serve
+from termloom.cli import align, data, evaluate, people, projects, serve
 from termloom.errors import UserError
+from termloom_models import TrainingError
 
 app = typer.Typer(
     help="Build bilingual dictionaries of technical terms.",
@@ -18,6 +19,7 @@ app.command("import")(data.import_file)
 app.command()(data.train)
 app.command()(data.export)
 app.command()(align.align)
+app.command("evaluate")(evaluate.evaluate_pairs)
 app.add_typer(projects.app, name="project")
 app.add_typer(people.users, name="user")
 app.add_typer(people.tokens, name="token")
@@ -26,7 +28,7 @@ app.add_typer(people.tokens, name="token")
 def main() -> None:
     try:
         app()
-    except UserError as error:
+    except (UserError, TrainingError) as error:
         sys.exit(f"Error: {error}")
     except OSError as error:
         sys.exit(f"Error: {error.filename}: {error.strerror}." if error.filename else f"Error: {error}")

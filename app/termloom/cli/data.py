@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 from rich.table import Table
 
-from termloom.cli.support import Slug, console, open_project, replacing, wait_for
+from termloom.cli.support import Slug, console, open_project, replacing, verdict_on, wait_for
 
 if TYPE_CHECKING:
     from termloom.curation.importing.report import Report
@@ -62,10 +62,7 @@ def train(slug: Slug) -> None:
         assert job.model is not None
         model = job.model
         console.print(f"Model {model.id} is live: {model.seed_pairs:,} seed pairs, {job.seconds:.0f} s.")
-        if model.top1 is not None:
-            console.print(f"On held-out seeds: top-1 {model.top1:.1%}, top-10 {model.top10:.1%}.")
-        if not model.calibrated:
-            console.print("With so few seed pairs, its scores are only a rough guide.")
+        console.print(verdict_on(model))
 
 
 def export(

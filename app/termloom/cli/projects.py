@@ -2,8 +2,10 @@ from typing import Annotated, Any
 
 import typer
 
+from termloom.cli.files import METHOD_HELP, Languages
 from termloom.cli.support import Slug, console, open_database, open_project
 from termloom.errors import InvalidInput
+from termloom_models.method import Reduction
 
 app = typer.Typer(help="Create, list, change and delete projects.", no_args_is_help=True)
 
@@ -11,7 +13,7 @@ app = typer.Typer(help="Create, list, change and delete projects.", no_args_is_h
 @app.command()
 def create(
     slug: Slug,
-    languages: Annotated[tuple[str, str], typer.Option(metavar="SOURCE TARGET", help="Such as: en fr")],
+    languages: Languages,
     name: Annotated[str | None, typer.Option(help="The name that pages show.")] = None,
 ) -> None:
     """Create an empty project."""
@@ -58,6 +60,10 @@ def configure(
     candidates_shown: Annotated[int | None, typer.Option(help="How many an annotator sees.")] = None,
     retrain_after_decisions: Annotated[int | None, typer.Option(help="0 turns it off.")] = None,
     retrain_after_minutes: Annotated[int | None, typer.Option(help="0 turns it off.")] = None,
+    method: Annotated[str | None, typer.Option(help=METHOD_HELP)] = None,
+    encoder: Annotated[str | None, typer.Option(help="A model's name or folder; '' for none.")] = None,
+    reduction: Annotated[Reduction | None, typer.Option(help="For bollegala.")] = None,
+    gram_schmidt: Annotated[bool | None, typer.Option(help="For bollegala.")] = None,
 ) -> None:
     """Change a project's settings, and print them."""
     _change(
@@ -65,6 +71,10 @@ def configure(
         candidates_shown=candidates_shown,
         retrain_after_decisions=retrain_after_decisions,
         retrain_after_minutes=retrain_after_minutes,
+        method=method,
+        encoder=encoder,
+        reduction=reduction,
+        gram_schmidt=gram_schmidt,
     )
 
 

@@ -15,7 +15,8 @@ if TYPE_CHECKING:
     from sqlalchemy.orm import Session
 
     from termloom.settings import Settings
-    from termloom.store import Database, Job, Project
+    from termloom.store import Database, Job, Model, Project
+    from termloom_models import Report
 
 Slug = Annotated[str, typer.Argument(help="The project's short name.")]
 
@@ -67,6 +68,19 @@ def wait_for(database: "Database", job: "Job") -> "Job":
             bar.update(task, completed=job.progress, description=job.stage)
 
         return waiting.wait_for(database, job, show)
+
+
+def verdict_on(model: "Report | Model") -> str:
+    """What to expect of a model, in a sentence or two."""
+    sentences = []
+    if model.top1 is not None:
+        at_least = "at least " * model.understated
+        sentences.append(
+            f"On held-out seeds, top-1 is {at_least}{model.top1:.1%} and top-10 {model.top10:.1%}."
+        )
+    if not model.calibrated:
+        sentences.append("The scores are only a rough guide: they are not calibrated on enough seed pairs.")
+    return " ".join(sentences)
 
 
 @contextmanager

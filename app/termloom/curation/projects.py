@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import cast
 
 from anyascii import anyascii
 from pydantic import BaseModel, ConfigDict, Field
@@ -13,9 +14,11 @@ from sqlalchemy.orm import Session
 from termloom.errors import Conflict, InvalidInput, NotFound
 from termloom.formats import clean_term, language_name, language_tag
 from termloom.store import Concept, Project, Side, State
+from termloom_models import TrainingError
+from termloom_models.method import METHODS, Method, Reduction
 
 MAX_SLUG_LENGTH = 60
-MAX_CANDIDATES_SHOWN = 25
+MAX_CANDIDATES_SHOWN = 20
 
 
 class Changes(BaseModel):
@@ -28,6 +31,10 @@ class Changes(BaseModel):
     candidates_shown: int | None = Field(None, ge=1, le=MAX_CANDIDATES_SHOWN)
     retrain_after_decisions: int | None = Field(None, ge=0, le=1_000_000, description="0 turns it off.")
     retrain_after_minutes: int | None = Field(None, ge=0, le=1_000_000, description="0 turns it off.")
+    method: str | None = Field(None, examples=list(METHODS))
+    encoder: str | None = Field(None, description="A sentence-transformers model or folder; empty for none.")
+    reduction: Reduction | None = None
+    gram_schmidt: bool | None = None
 
 
 @dataclass(frozen=True)
@@ -82,14 +89,31 @@ def listing() -> Select[Project]:
 
 
 def change(session: Session, project: Project, changes: Changes) -> None:
-    values = changes.model_dump(exclude_none=True)
-    if changes.name is not None:
-        values["name"] = clean_term(changes.name)
-        if not values["name"]:
+    lock(session, project)
+    before = method_of(project)
+    try:
+        for setting, value in changes.model_dump(exclude_none=True).items():
+            setattr(project, setting, clean_term(value) if isinstance(value, str) else value)
+        if not project.name:
             raise InvalidInput("A project needs a name.")
-    for setting, value in values.items():
-        setattr(project, setting, value)
+        if method_of(project) != before:
+            note_major_change(project)
+    except (InvalidInput, TrainingError) as error:
+        session.rollback()
+        raise InvalidInput(str(error)) from error
     session.commit()
+
+
+def method_of(project: Project) -> Method:
+    reduction = cast(Reduction, project.reduction)
+    return Method(project.method, project.encoder or None, reduction, project.gram_schmidt)
+
+
+def note_major_change(project: Project) -> int:
+    """Call for a new model at once. The caller holds the lock, and commits."""
+    project.revision += 1
+    project.major_revision = project.revision
+    return project.revision
 
 
 def remove(session: Session, project: Project) -> None:

@@ -20,9 +20,17 @@ class Project(Base):
     retrain_after_decisions: Mapped[int] = mapped_column(default=50)
     retrain_after_minutes: Mapped[int] = mapped_column(default=10)
 
+    # The ranking method and its options, as `termloom_models.Method` names them.
+    method: Mapped[str] = mapped_column(default="default")
+    encoder: Mapped[str] = mapped_column(default="")
+    reduction: Mapped[str] = mapped_column(default="pvp")
+    gram_schmidt: Mapped[bool] = mapped_column(default=True)
+
     live_model_id: Mapped[int | None]
     # Goes up with every change that a model could learn from.
     revision: Mapped[int] = mapped_column(default=0)
+    # The last revision that calls for a new model at once: an import, or a change of method.
+    major_revision: Mapped[int] = mapped_column(default=0)
 
     @property
     def languages(self) -> tuple[str, str]:

@@ -98,10 +98,13 @@ class Model(Base):
     job_id: Mapped[int] = mapped_column(ForeignKey("jobs.id", ondelete="CASCADE"), unique=True)
     # None once the file has been pruned.
     file_id: Mapped[int | None] = mapped_column(ForeignKey("files.id", ondelete="SET NULL"))
+    method: Mapped[str]
     seed_pairs: Mapped[int]
     calibrated: Mapped[bool]
     top1: Mapped[float | None]
     top10: Mapped[float | None]
+    # The two figures are only lower bounds.
+    understated: Mapped[bool]
 
     job: Mapped[Job] = relationship(back_populates="model")
 

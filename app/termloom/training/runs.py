@@ -23,7 +23,7 @@ Progress = Callable[[float, str], None]
 
 
 class Outdated(Exception):
-    """A file was imported during the run, which should start again."""
+    """A file or another method came during the run, which should start again."""
 
 
 def train(session: Session, project: Project, job: Job, progress: Progress) -> None:
@@ -37,11 +37,11 @@ def train(session: Session, project: Project, job: Job, progress: Progress) -> N
     def fitting(done: float, stage: str) -> None:
         progress(done * FITTING, stage)
         # Files tend to come in a row, and nobody wants to wait for a model of the first two.
-        if schedule.imported_since(session, job):
+        if schedule.is_outdated(session, job):
             raise Outdated
 
     try:
-        ranker = termloom_models.fit(data.task, progress=fitting)
+        ranker = termloom_models.fit(data.task, fitting, method=projects.method_of(project))
     except termloom_models.TrainingError as error:
         raise Conflict(str(error)) from error
     model = _store(session, project, job, ranker)
@@ -70,6 +70,8 @@ def _store(session: Session, project: Project, job: Job, ranker: termloom_models
         project_id=project.id,
         job_id=job.id,
         file_id=file_id,
+        method=str(projects.method_of(project)),
+        understated=report.understated,
         seed_pairs=report.seed_pairs,
         calibrated=report.calibrated,
         top1=report.top1,

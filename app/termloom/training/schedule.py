@@ -7,7 +7,7 @@ from sqlalchemy.orm import Session, joinedload
 
 from termloom.curation import lexicon, projects
 from termloom.errors import Conflict, UserError
-from termloom.store import Decision, Import, Job, JobKind, JobState, Project, Side, Term, Verdict, now
+from termloom.store import Decision, Job, JobKind, JobState, Project, Side, Term, Verdict, now
 from termloom.store.work import UNFINISHED
 
 
@@ -73,9 +73,9 @@ def decisions_since(session: Session, project: Project, run: Job) -> int:
     ).one()
 
 
-def imported_since(session: Session, run: Job) -> bool:
-    newer = select(Import.id).where(Import.project_id == run.project_id, Import.revision > run.revision)
-    return session.scalar(newer.limit(1)) is not None
+def is_outdated(session: Session, run: Job) -> bool:
+    """Whether a file or another method has come since the run started."""
+    return (session.scalar(select(Project.major_revision).filter_by(id=run.project_id)) or 0) > run.revision
 
 
 def _reason_to_train(session: Session, project: Project) -> str | None:
@@ -85,8 +85,8 @@ def _reason_to_train(session: Session, project: Project) -> str | None:
         return None
     if current_job(session, project) or empty_sides(session, project):
         return None
-    if last is None or imported_since(session, last):
-        return "new terms"
+    if last is None or is_outdated(session, last):
+        return "new files or settings"
     count = decisions_since(session, project, last)
     if 0 < project.retrain_after_decisions <= count:
         return f"{count:,} new decision{'s' * (count != 1)}"

@@ -16,7 +16,9 @@ from termloom.store import Concept, Model, Project, Shortlist, Side, Term, files
 from termloom.training import schedule
 from termloom_models.text import fold
 
-SHORTLIST = 30
+SHORTLIST = 24
+# More are ranked than were asked for, since some may have been rejected or retired.
+SPARE = 10
 EXPLAINED = 3
 MODELS_IN_MEMORY = 3
 
@@ -65,10 +67,11 @@ class Suggester:
             corrected = lexicon.corrections(session, project, Side.TARGET) if texts - ids.keys() else {}
             return ids | {former: term.id for former, term in corrected.items()}
 
-        # More than asked for, since some may have been rejected or retired.
-        rankings = rank(
-            self._live(session, project), [q.text for q in queries], limit + SHORTLIST, target_ids
-        )
+        texts, top = [query.text for query in queries], limit + SPARE
+        try:
+            rankings = rank(self._live(session, project), texts, top, target_ids)
+        except termloom_models.EncoderError as error:
+            raise NoModel(str(error)) from error
         return [candidates.offer(session, q.concepts, r) for q, r in zip(queries, rankings, strict=True)]
 
     def _live(self, session: Session, project: Project) -> termloom_models.Model:

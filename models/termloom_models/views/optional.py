@@ -2,18 +2,27 @@
 
 from collections.abc import Sequence
 
-from termloom_models.arrays import Arrays
+from termloom_models.arrays import Arrays, unnest
 from termloom_models.method import Method
 from termloom_models.model import Progress
 from termloom_models.problem import Problem
 from termloom_models.task import Task
 from termloom_models.views.base import View
+from termloom_models.views.encoder import Embeddings, EncoderView
 
 
 def build(task: Task, problem: Problem, method: Method, progress: Progress) -> dict[str, View]:
-    return {}
+    views: dict[str, View] = {}
+    if method.encoder:
+        views["encoder"] = EncoderView(
+            Embeddings.of(method.encoder, problem.sources, problem.targets, progress)
+        )
+    return views
 
 
 def restore(sources: Sequence[str], targets: Sequence[str], state: Arrays) -> dict[str, View]:
     """The views whose arrays are in the state of an `Evidence`."""
-    return {}
+    views: dict[str, View] = {}
+    if encoder_state := unnest("encoder", state):
+        views["encoder"] = EncoderView.from_state(sources, encoder_state)
+    return views

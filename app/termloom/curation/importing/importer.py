@@ -62,8 +62,7 @@ def run(session: Session, project: Project, upload: Import, progress: Callable[[
             writer.merge(batch)
             session.commit()
     projects.lock_for_change(session, project)
-    project.revision += 1
-    upload.revision = project.revision
+    upload.revision = projects.note_major_change(project)
     writer.finish()
     upload.report = report.model_dump(mode="json")
 

@@ -12,10 +12,12 @@ router = APIRouter(prefix="/projects/{slug}/models")
 
 class ModelOut(Resource):
     id: int
+    method: str
     seed_pairs: int
     calibrated: bool
     top1: float | None = Field(description="On held-out seed pairs; null when there are too few.")
     top10: float | None
+    understated: bool = Field(description="Whether those two are only lower bounds.")
 
 
 class RunOut(JobOut):

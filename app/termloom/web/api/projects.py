@@ -29,6 +29,10 @@ class ProjectOut(Resource):
     candidates_shown: int
     retrain_after_decisions: int
     retrain_after_minutes: int
+    method: str
+    encoder: str
+    reduction: str
+    gram_schmidt: bool
     live_model_id: int | None
     source_terms: dict[State, int] = Field(default={}, description="How many concepts are in each state.")
 

@@ -1,0 +1,83 @@
+"""For the commands that work without a project: read files into a task, and choose a method."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from rich.console import Console
+from rich.progress import Progress
+
+from termloom_models.method import Reduction
+
+if TYPE_CHECKING:
+    from termloom.formats import Entry, ReadOptions
+    from termloom.formats.options import Side
+    from termloom_models import Task
+
+METHOD_HELP = "default, spelling, encoder or bollegala."
+
+Languages = Annotated[tuple[str, str], typer.Option(metavar="SOURCE TARGET", help="Such as: en fr")]
+Encoder = Annotated[str | None, typer.Option(help="A sentence-transformers model, by name or folder.")]
+ReductionOption = Annotated[Reduction, typer.Option(help="For bollegala: how vectors are made smaller.")]
+GramSchmidt = Annotated[bool, typer.Option(help="For bollegala: orthonormalise the prototypes.")]
+
+
+def read_task(
+    source: Path | None, target: Path | None, seed: Path | None, languages: tuple[str, str]
+) -> "Task":
+    from termloom.formats import ReadOptions, language_tag
+    from termloom_models import Task
+
+    languages = language_tag(languages[0]), language_tag(languages[1])
+    concepts = read_lexicon(source, languages[0], "source")
+    seeds = []
+    for entry in _entries(seed, ReadOptions(languages=languages)):
+        seeds += [(s, t) for s in _in_use(entry, languages[0]) for t in _in_use(entry, languages[1])]
+    synonyms: dict[str, list[str]] = {}
+    for concept in concepts:
+        for term in concept:
+            synonyms.setdefault(term, []).extend(other for other in concept if other != term)
+    targets = terms_of(read_lexicon(target, languages[1], "target"))
+    return Task(languages, terms_of(concepts), targets, seeds, synonyms=synonyms)
+
+
+def read_lexicon(path: Path | None, language: str, side: "Side") -> list[list[str]]:
+    """The terms of each concept in a file."""
+    from termloom.formats import ReadOptions
+
+    return [
+        _in_use(entry, language) for entry in _entries(path, ReadOptions(languages=(language,), side=side))
+    ]
+
+
+def terms_of(concepts: list[list[str]]) -> list[str]:
+    return list(dict.fromkeys(term for concept in concepts for term in concept))
+
+
+@contextmanager
+def progress_bar(title: str = "") -> Iterator[Callable[[float, str], None]]:
+    stderr = Console(stderr=True)
+    with Progress(console=stderr, transient=True, disable=not stderr.is_terminal) as bar:
+        job = bar.add_task(title, total=1)
+        yield lambda done, stage: bar.update(job, completed=done, description=f"{title}{stage}")
+
+
+def _entries(path: Path | None, options: "ReadOptions") -> Iterator["Entry"]:
+    """A command takes several files, so each message names its own."""
+    from termloom.formats import FormatError, read
+
+    if path is None:
+        return
+    try:
+        reading = read(path, options)
+        yield from reading.entries()
+    except FormatError as error:
+        raise FormatError(str(error) if path.name in str(error) else f"{path.name}: {error}") from error
+    for warning in reading.layout.warnings:
+        typer.echo(f"{path.name}: {warning}", err=True)
+
+
+def _in_use(entry: "Entry", language: str) -> list[str]:
+    return [term.text for term in entry.terms_in(language) if term.status != "deprecated"]
