@@ -3,6 +3,7 @@
 import io
 
 import pytest
+from sentence_transformers import SentenceTransformer
 
 from termloom.curation import projects
 from termloom.folders import SAMPLE
@@ -11,7 +12,7 @@ from termloom_models import EncoderError, Method, Task, encoding, fit, load
 from tests.support.workshop import sample_answers, table
 
 ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-TASK = Task(("en", "fr"), ["breast", "kidney", "skin", "blood"], ["peau", "rein", "sang", "sein", "brest"])
+TASK = Task(("en", "fr"), ["breast", "kidney", "skin", "heart"], ["peau", "rein", "cœur", "sein", "brest"])
 
 
 @pytest.fixture(autouse=True)
@@ -22,11 +23,19 @@ def empty_cache(tmp_path, monkeypatch):
 @pytest.mark.parametrize("name", ["encoder", "default"])
 def test_it_finds_what_spelling_cannot_and_survives_saving(name):
     model, file = fit(TASK, method=Method(name, ENCODER)), io.BytesIO()
-    terms = ["kidney", "blood", "human skin"]
-    assert [ranking[0].term for ranking in model.suggest(terms, 1)] == ["rein", "sang", "peau"]
+    terms = ["kidney", "heart", "human skin"]
+    assert [ranking[0].term for ranking in model.suggest(terms, 1)] == ["rein", "cœur", "peau"]
     model.save(file)
     file.seek(0)
     assert load(file).suggest(terms, 5) == model.suggest(terms, 5)
+
+
+def test_the_baseline_scores_are_the_encoders_own_cosines():
+    [ranking] = fit(TASK, method=Method("encoder", ENCODER)).suggest(["breast"], 5)
+    vectors = SentenceTransformer(ENCODER).encode(
+        ["breast", *(c.term for c in ranking)], normalize_embeddings=True
+    )
+    assert [candidate.score for candidate in ranking] == pytest.approx(vectors[1:] @ vectors[0], abs=0.005)
 
 
 def test_as_a_view_it_improves_the_default_method():
@@ -62,5 +71,5 @@ def test_a_folder_without_a_model_gets_advice(tmp_path):
 def test_it_is_a_project_setting(small):
     projects.change(small.session, small.project, projects.Changes(encoder=ENCODER))
     assert ENCODER in small.train().model.method
-    [offer] = small.suggester.suggest(small.session, small.project, [Query("coughing")], 1)
-    assert offer[0].term.text == "toux"
+    [offer] = small.suggester.suggest(small.session, small.project, [Query("high fever")], 1)
+    assert offer[0].term.text == "fièvre"
