@@ -3,8 +3,8 @@
 import hashlib
 import os
 import sqlite3
-from collections.abc import Callable, Sequence
-from contextlib import closing
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager
 from functools import lru_cache
 from pathlib import Path
 from threading import Lock
@@ -39,7 +39,7 @@ def embed_lexicon(encoder: str, terms: Sequence[str], progress: Callable[[int, i
 
     `progress` gets how many of those are done, and how many there are. An interrupted call keeps its work.
     """
-    with closing(open_cache(encoder)) as cache:
+    with open_cache(encoder) as cache:
         look_up = "SELECT code FROM embeddings WHERE term = ?"
         codes = {term: row[0] for term in terms if (row := cache.execute(look_up, [term]).fetchone())}
         # By length, so that a batch needs little padding.
@@ -54,25 +54,27 @@ def embed_lexicon(encoder: str, terms: Sequence[str], progress: Callable[[int, i
     return np.frombuffer(b"".join(codes[term] for term in terms), np.int8).reshape(len(terms), -1)
 
 
-def open_cache(encoder: str) -> sqlite3.Connection:
+@contextmanager
+def open_cache(encoder: str) -> Iterator[sqlite3.Connection]:
     folder = Path(os.environ.get(CACHE_VARIABLE) or Path.home() / ".cache" / "termloom")
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        cache = sqlite3.connect(folder / f"{_fingerprint(encoder)}.embeddings", timeout=60)
-        cache.execute("CREATE TABLE IF NOT EXISTS embeddings (term TEXT PRIMARY KEY, code BLOB NOT NULL)")
+        with closing(sqlite3.connect(folder / f"{_fingerprint(encoder)}.embeddings", timeout=60)) as cache:
+            cache.execute("CREATE TABLE IF NOT EXISTS embeddings (term TEXT PRIMARY KEY, code BLOB NOT NULL)")
+            yield cache
     except (OSError, sqlite3.Error) as error:
         raise EncoderError(
             f"The embeddings in {folder} cannot be used ({error}). "
             f"Empty that folder, or set {CACHE_VARIABLE} to one that can be written."
         ) from error
-    return cache
 
 
 def _fingerprint(encoder: str) -> str:
     """A folder's model can be trained further in place, so the dates of its files are part of its name."""
     parts: list[object] = [encoder]
     if (folder := Path(encoder)).is_dir():
-        parts = [folder.resolve(), *sorted(file.stat().st_mtime_ns for file in folder.iterdir())]
+        files = (file for file in [*folder.glob("*"), *folder.glob("*/*")] if file.is_file())
+        parts = [folder.resolve(), *sorted(file.stat().st_mtime_ns for file in files)]
     return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
 
 

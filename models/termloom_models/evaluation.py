@@ -60,31 +60,49 @@ def hold_out(task: Task, share: float = 0.2) -> Split:
     held-out terms lose their answer, or a method would gain by always being sure of its first candidate.
     """
 
-    def group(source: str) -> str:
-        name = min(map(fold, [source, *task.synonyms.get(source, ())]))
-        return hashlib.sha256(name.encode()).hexdigest()
-
-    pairs = sorted(set(task.seeds), key=lambda pair: (group(pair[0]), pair))
-    groups = list(dict.fromkeys(group(source) for source, _ in pairs))
+    if not 0 < share < 1:
+        raise ValueError("The share to hold out lies between 0 and 1.")
+    task = task.tidied()
+    group = _groups(task)
+    pairs = sorted(set(task.seeds), key=lambda pair: (group[pair[0]], pair))
+    groups = list(dict.fromkeys(group[source] for source, _ in pairs))
     if len(groups) < MIN_SOURCES:
         raise TrainingError(
-            f"Evaluating needs at least {MIN_SOURCES} source terms, and there are {len(groups)}."
+            f"Evaluating needs {MIN_SOURCES} source terms or more, and there are {len(groups)}."
         )
     count = min(max(round(len(groups) * share), 1), len(groups) - 1)
     held, hidden = set(groups[:count]), set(groups[: int(count * PRIOR_NO_ANSWER_SHARE)])
-    needed = {target for source, target in pairs if group(source) not in hidden}
-    gone = {target for _, target in pairs} - needed
-    answers: dict[str, set[str]] = defaultdict(set)
+    needed = {target.casefold() for source, target in pairs if group[source] not in hidden}
+    gone = {target.casefold() for _, target in pairs} - needed
+    answers: dict[str, set[str]] = {source: set() for source, _ in pairs if group[source] in held}
     for source, target in pairs:
-        if group(source) in held:
-            answers[source] |= {target} - gone
+        if source in answers and target.casefold() in needed:
+            answers[source].add(target)
     rest = replace(
         task,
         sources=sorted({*task.sources, *(source for source, _ in pairs)}),
-        targets=sorted({*task.targets, *needed} - gone),
+        targets=sorted(
+            t for t in {*task.targets, *(target for _, target in pairs)} if t.casefold() not in gone
+        ),
         seeds=[pair for pair in pairs if pair[0] not in answers],
+        taken=[pair for pair in task.taken if pair[0] not in answers],
     )
     return Split(rest, {source: frozenset(targets) for source, targets in answers.items()})
+
+
+def _groups(task: Task) -> dict[str, str]:
+    """For each seed source, a hash that it shares with all that are linked to it as variants or synonyms."""
+    linked: dict[str, set[str]] = defaultdict(set)
+    for term, others in task.synonyms.items():
+        linked[fold(term)].update(map(fold, others))
+    names: dict[str, str] = {}
+    for first in sorted({fold(source) for source, _ in task.seeds}):
+        unvisited = [first]
+        while unvisited:
+            if (member := unvisited.pop()) not in names:
+                names[member] = hashlib.sha256(first.encode()).hexdigest()
+                unvisited.extend(linked[member])
+    return {source: names[fold(source)] for source, _ in task.seeds}
 
 
 def evaluate(split: Split, method: Method | str = "default", progress: Progress | None = None) -> Figures:

@@ -1,6 +1,7 @@
 """Which method to train, with its options."""
 
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Literal, get_args
 
 from termloom_models.errors import TrainingError
@@ -37,6 +38,9 @@ class Method:
         ):
             if value not in choices:
                 raise TrainingError(f'There is no {what} "{value}". Choose from: {", ".join(choices)}.')
+        if self.encoder and (folder := Path(self.encoder)).is_dir():
+            # The process that loads the model may have another working directory.
+            object.__setattr__(self, "encoder", str(folder.resolve()))
         if self.name == "encoder" and not self.encoder:
             raise TrainingError("The method “encoder” needs an encoder, such as sentence-transformers/LaBSE.")
 

@@ -16,7 +16,7 @@ Progress = Callable[[float, str], None]
 
 
 class Candidate(NamedTuple):
-    """A target term, and the probability that it translates the term asked for."""
+    """A target term, and its score: with the default method, the probability that it is a translation."""
 
     term: str
     score: float
@@ -83,7 +83,7 @@ def fit(task: Task, progress: Progress | None = None, *, method: Method | str = 
     for side, terms in ("source", task.sources), ("target", task.targets):
         if len(terms) == 0:
             raise TrainingError(f"The {side} lexicon is empty. Add some {side} terms, then train again.")
-    return _model_class(method.name).fit(task, method, progress or (lambda fraction, label: None))
+    return _model_class(method.name).fit(task.tidied(), method, progress or (lambda fraction, label: None))
 
 
 def load(file: IO[bytes]) -> Model:

@@ -1,7 +1,7 @@
 """What a model is trained on."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 Pair = tuple[str, str]
 
@@ -36,9 +36,34 @@ class Task:
     taken: Sequence[Pair] = ()
     synonyms: Mapping[str, Sequence[str]] = field(default_factory=dict)
 
+    def tidied(self) -> "Task":
+        """With synonyms made mutual, and the pairs spelt as in the lexicons if only their case differs."""
+        source, target = _speller(self.sources), _speller(self.targets)
+
+        def respelt(pairs: Sequence[Pair]) -> list[Pair]:
+            return [(source(s), target(t)) for s, t in pairs]
+
+        synonyms: dict[str, dict[str, None]] = {}
+        for term, others in self.synonyms.items():
+            members = [source(member) for member in (term, *others)]
+            for member in members if others else ():
+                synonyms.setdefault(member, {}).update({other: None for other in members if other != member})
+        return replace(
+            self,
+            seeds=respelt(self.seeds),
+            rejected=respelt(self.rejected),
+            taken=respelt(self.taken),
+            synonyms={term: list(others) for term, others in synonyms.items()},
+        )
+
     @property
     def no_answer_share(self) -> float:
         """The estimated share of source terms whose translation is not in the target lexicon."""
         answered = set(self.answered)
         missing = len(set(self.unanswerable) - answered)
         return (missing + PRIOR_NO_ANSWER_SHARE * PRIOR_STRENGTH) / (missing + len(answered) + PRIOR_STRENGTH)
+
+
+def _speller(lexicon: Sequence[str]) -> Callable[[str], str]:
+    exact, by_case = set(lexicon), {term.casefold(): term for term in reversed(lexicon)}
+    return lambda term: term if term in exact else by_case.get(term.casefold(), term)

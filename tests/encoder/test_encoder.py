@@ -12,7 +12,7 @@ from termloom_models import EncoderError, Method, Task, encoding, fit, load
 from tests.support.workshop import sample_answers, table
 
 ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-TASK = Task(("en", "fr"), ["breast", "kidney", "skin", "heart"], ["peau", "rein", "cœur", "sein", "brest"])
+TASK = Task(("en", "fr"), ["headache", "skin", "heart"], ["peau", "mal de tête", "cœur", "écart"])
 
 
 @pytest.fixture(autouse=True)
@@ -23,8 +23,8 @@ def empty_cache(tmp_path, monkeypatch):
 @pytest.mark.parametrize("name", ["encoder", "default"])
 def test_it_finds_what_spelling_cannot_and_survives_saving(name):
     model, file = fit(TASK, method=Method(name, ENCODER)), io.BytesIO()
-    terms = ["kidney", "heart", "human skin"]
-    assert [ranking[0].term for ranking in model.suggest(terms, 1)] == ["rein", "cœur", "peau"]
+    terms = ["headache", "heart", "human skin"]
+    assert [ranking[0].term for ranking in model.suggest(terms, 1)] == ["mal de tête", "cœur", "peau"]
     model.save(file)
     file.seek(0)
     assert load(file).suggest(terms, 5) == model.suggest(terms, 5)

@@ -36,8 +36,21 @@ def test_a_source_is_never_on_both_sides_of_the_split(seed):
     assert hold_out(Task(("en", "fr"), [], [], pairs[::-1])) == split
 
 
+def test_synonyms_are_held_out_together_and_an_answer_is_hidden_in_every_case():
+    pairs = [(f"{name}{n}", f"t{n}") for n in range(50) for name in ("a", "b", "B")]
+    targets = [f"{letter}{n}" for n in range(50) for letter in "tT"]
+    split = hold_out(Task(("en", "fr"), [], targets, pairs, synonyms={f"a{n}": [f"b{n}"] for n in range(50)}))
+    assert {source[1:] for source in split.answers}.isdisjoint(source[1:] for source, _ in split.task.seeds)
+    assert len(split.task.targets) == 2 * 48
+
+
+def test_seeds_in_another_case_count_for_the_lexicons_terms():
+    task = Task(("en", "fr"), ["Liver"], ["Foie", "Livre"], [["liver", "foie"]])
+    assert fit(task).suggest(["Liver"], 1) == [[("Foie", 1.0)]]
+
+
 def test_too_few_pairs_are_refused():
-    with pytest.raises(TrainingError, match="at least 10"):
+    with pytest.raises(TrainingError, match="10 source terms or more"):
         hold_out(Task(("en", "fr"), [], [], [("a", "b")]))
 
 

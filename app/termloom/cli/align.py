@@ -43,6 +43,8 @@ def align(
     else:
         seeded = {term for term, _ in task.seeds}
         terms = [term for term in task.sources if term not in seeded]
+        if not terms:
+            raise InvalidInput("Every source term has a seed pair. Name the terms to rank with --only.")
 
     with files.progress_bar() as progress:
         model = fit(task, progress, method=chosen)

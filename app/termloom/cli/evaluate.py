@@ -18,6 +18,7 @@ from termloom_models.evaluation import Figures, Split, evaluate, hold_out
 CURVE_STEP = 4
 CURVE_POINTS = 3
 SMALLEST_START = 10
+FEW_TERMS = 80
 
 
 def evaluate_pairs(
@@ -25,7 +26,9 @@ def evaluate_pairs(
     languages: files.Languages,
     methods: Annotated[
         list[str] | None,
-        typer.Option("--method", help=f"{files.METHOD_HELP} Repeat it to compare. Default: the first two."),
+        typer.Option(
+            "--method", help=f"{files.METHOD_HELP} Repeat it to compare. Default: default and spelling."
+        ),
     ] = None,
     source: Annotated[Path | None, typer.Option(help="More source terms, which compete for targets.")] = None,
     target: Annotated[Path | None, typer.Option(help="More target terms to choose from.")] = None,
@@ -39,7 +42,7 @@ def evaluate_pairs(
     """Hold out part of a list of pairs, and measure how each method ranks them."""
     chosen = [Method(name, encoder, reduction, gram_schmidt) for name in methods or ("default", "spelling")]
     split = hold_out(files.read_task(source, target, pairs, languages), test_share)
-    results = {method.name: _learning_curve(split, method, CURVE_POINTS if curve else 1) for method in chosen}
+    results = {str(method): _learning_curve(split, method, CURVE_POINTS if curve else 1) for method in chosen}
     sizes = {
         "held_out": len(split.answers),
         "without_answer": sum(not targets for targets in split.answers.values()),
@@ -51,6 +54,8 @@ def evaluate_pairs(
         return
     intro = "{held_out:,} terms held out ({without_answer:,} without an answer), {targets:,} targets."
     console.print(intro.format(**sizes), _table(results))
+    if len(split.answers) < FEW_TERMS:
+        console.print("With so few terms held out, these figures can be off by ten points or more.")
     if target is None:
         console.print("A real lexicon has more near misses than these targets. Add it with --target.")
 

@@ -9,6 +9,7 @@ import typer
 from rich.console import Console
 from rich.progress import Progress
 
+from termloom.errors import InvalidInput
 from termloom_models.method import Reduction
 
 if TYPE_CHECKING:
@@ -31,14 +32,17 @@ def read_task(
     from termloom_models import Task
 
     languages = language_tag(languages[0]), language_tag(languages[1])
+    if languages[0] == languages[1]:
+        raise InvalidInput("Both languages are the same. Give the source's and then the target's.")
     concepts = read_lexicon(source, languages[0], "source")
-    seeds = []
+    seeds, seed_concepts = [], []
     for entry in _entries(seed, ReadOptions(languages=languages)):
-        seeds += [(s, t) for s in _in_use(entry, languages[0]) for t in _in_use(entry, languages[1])]
+        seed_concepts.append(_in_use(entry, languages[0]))
+        seeds += [(s, t) for s in seed_concepts[-1] for t in _in_use(entry, languages[1])]
     synonyms: dict[str, list[str]] = {}
-    for concept in concepts:
-        for term in concept:
-            synonyms.setdefault(term, []).extend(other for other in concept if other != term)
+    for concept in concepts + seed_concepts:
+        if len(concept) > 1:
+            synonyms.setdefault(concept[0], []).extend(concept[1:])
     targets = terms_of(read_lexicon(target, languages[1], "target"))
     return Task(languages, terms_of(concepts), targets, seeds, synonyms=synonyms)
 

@@ -79,7 +79,9 @@ def verdict_on(model: "Report | Model") -> str:
             f"On held-out seeds, top-1 is {at_least}{model.top1:.1%} and top-10 {model.top10:.1%}."
         )
     if not model.calibrated:
-        sentences.append("The scores are only a rough guide: they are not calibrated on enough seed pairs.")
+        sentences.append(
+            "The scores are only a rough guide. Probabilities need the default method and 50 seeds."
+        )
     return " ".join(sentences)
 
 

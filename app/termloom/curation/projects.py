@@ -96,7 +96,9 @@ def change(session: Session, project: Project, changes: Changes) -> None:
             setattr(project, setting, clean_term(value) if isinstance(value, str) else value)
         if not project.name:
             raise InvalidInput("A project needs a name.")
-        if method_of(project) != before:
+        method = method_of(project)
+        project.encoder = method.encoder or ""
+        if method != before:
             note_major_change(project)
     except (InvalidInput, TrainingError) as error:
         session.rollback()

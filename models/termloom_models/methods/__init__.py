@@ -1,1 +1,1 @@
-"""Methods: each file implements `Model`, and is named in `termloom_models.model.METHODS`."""
+"""Methods: each file implements `Model`, and is named in `termloom_models.method.METHODS`."""
