@@ -11,7 +11,7 @@ from termloom_models.arrays import Arrays
 from termloom_models.errors import ModelFormatError
 
 # Raise this with any change to what is stored, or to the pieces and features that it refers to.
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 Manifest = dict[str, Any]
 DAMAGED = "The model file is damaged, or is not a Termloom model. Train the model again."

@@ -25,12 +25,31 @@ def ranges(starts: Ints, lengths: Ints) -> Ints:
     return joined
 
 
+def slices(count: int, size: int) -> list[slice]:
+    """Consecutive blocks of at most `size` that cover `count` rows."""
+    return [slice(start, start + size) for start in range(0, count, size)]
+
+
+def even_sample(count: int, most: int) -> Ints:
+    """The numbers below `count`, or `most` of them, evenly spaced."""
+    return np.arange(min(count, most)) * count // max(1, min(count, most))
+
+
 def best_columns(scores: Floats, count: int) -> Ints:
     """The columns of each row's highest scores, best first: (rows, min(count, columns))."""
     count = min(count, scores.shape[1])
     columns = np.sort(np.argpartition(scores, -count, axis=1)[:, -count:], axis=1)
     order = np.argsort(-np.take_along_axis(scores, columns, axis=1), axis=1, kind="stable")
     return np.take_along_axis(columns, order, axis=1)
+
+
+def padded(scores: Sparse, width: int) -> tuple[Floats, Ints]:
+    """The values and the columns of each row, filled up with zeros: both (rows, at least `width`)."""
+    lengths = np.diff(scores.indptr)
+    filled = np.arange(max(width, lengths.max())) < lengths[:, None]
+    values, columns = np.zeros(filled.shape, np.float32), np.zeros(filled.shape, np.int32)
+    values[filled], columns[filled] = scores.data, scores.indices
+    return values, columns
 
 
 def nest(prefix: str, arrays: Arrays) -> Arrays:

@@ -6,12 +6,11 @@ import numpy as np
 from scipy import optimize
 
 from termloom_models.arrays import Floats, Mask
-from termloom_models.evidence import Shortlist
+from termloom_models.shortlist import Shortlist
 
 PRIOR_TAKEN = -3.0
 # How firmly the weights keep to their priors. A few dozen seeds outweigh it.
 PRIOR_STRENGTH = 0.5
-MAX_TERMS = 5000
 MAX_LOG_ODDS = 30
 
 
@@ -26,7 +25,7 @@ class Blend:
     @classmethod
     def prior(cls, feature_weights: Floats, shortlist: Shortlist) -> "Blend":
         """The blend without seeds. It supposes that a term's best candidate is typically as good as none."""
-        sums = np.where(shortlist.valid, shortlist.features @ feature_weights, -np.inf)
+        sums = np.where(shortlist.valid, shortlist.weighted(feature_weights), -np.inf)
         runners_up = np.sort(sums, axis=1)[:, -min(2, sums.shape[1])]
         typical = np.median(np.where(np.isfinite(runners_up), runners_up, 0))
         return cls(np.append(feature_weights, [PRIOR_TAKEN, -typical - 2]).astype(np.float32))
@@ -39,8 +38,6 @@ class Blend:
         """
         if not right.any():
             return self
-        step = -(-len(right) // MAX_TERMS)
-        shortlist, right = shortlist[::step], right[::step]
         inputs = np.dstack([shortlist.features, shortlist.taken, np.ones_like(shortlist.taken)])
         flat = inputs.reshape(-1, inputs.shape[2]).astype(np.float64)
         wrong = shortlist.valid & ~right
@@ -73,9 +70,13 @@ class Blend:
 
     def affinity(self, shortlist: Shortlist) -> Floats:
         """Each candidate's log odds if its target were free: (terms, width)."""
-        sums = np.einsum("twf,f->tw", shortlist.features, self.weights[:-2]) + self.weights[-1]
+        sums = shortlist.weighted(self.feature_weights) + self.weights[-1]
         affinity: Floats = np.clip(sums, -MAX_LOG_ODDS, MAX_LOG_ODDS).astype(np.float64)
         return affinity
+
+    @property
+    def feature_weights(self) -> Floats:
+        return self.weights[:-2]
 
     @property
     def taken_penalty(self) -> float:

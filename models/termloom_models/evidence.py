@@ -1,48 +1,37 @@
 """The views together: they shortlist targets for a term, and describe each candidate by features."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
 
-from termloom_models.arrays import Arrays, Floats, Ints, Mask, Sparse, best_columns, nest, unnest
+from termloom_models.arrays import Arrays, Floats, Ints, Mask, Sparse, nest, padded, slices, unnest
+from termloom_models.index import SEARCH_BLOCK, is_large
+from termloom_models.shortlist import FREE_CANDIDATES, Shortlist, availability, choose
 from termloom_models.text import ngrams, stem
+from termloom_models.views.alignment import AlignmentView
+from termloom_models.views.analogies import AnalogyView
 from termloom_models.views.base import View
 from termloom_models.views.pieces import PieceView
 from termloom_models.views.projection import ProjectionView
 from termloom_models.views.spelling import SpellingView
 from termloom_models.vocabulary import Vocabulary, WordList
 
-# Counted apart, so that taken targets cannot crowd out the free ones late in a project.
-FREE_CANDIDATES = 24
-TAKEN_CANDIDATES = 6
-SEARCH_BLOCK = 64
-
-
-@dataclass(frozen=True)
-class Shortlist:
-    """Candidates for some terms. Every array is (terms, width, ...).
-
-    Attributes:
-        targets: The candidates' numbers.
-        valid: False where a place is only padding.
-        taken: Whether another concept has the target.
-        features: As `Evidence.prior_weights` names them.
-    """
-
-    targets: Ints
-    valid: Mask
-    taken: Mask
-    features: Floats
-
-    def __getitem__(self, rows: Ints | Mask | slice) -> "Shortlist":
-        return Shortlist(self.targets[rows], self.valid[rows], self.taken[rows], self.features[rows])
+# The first cut is so many times as wide as the shortlist.
+FIRST_CUT = 5
+MAX_PAIRS_FOR_SHORT_PIECES = 10_000
 
 
 @dataclass(frozen=True)
 class Evidence:
+    """Attributes:
+    screen: A weight for each feature of the `screening` views, by which they narrow a wide first cut
+        to the shortlist. Without it, the search alone makes the shortlist.
+    """
+
     views: dict[str, View]
+    screen: Floats | None = None
 
     @classmethod
     def of_lexicons(cls, sources: Sequence[str], targets: Sequence[str]) -> "Evidence":
@@ -52,14 +41,17 @@ class Evidence:
             Vocabulary(source_words, target_words, partial(ngrams, size=n)) for n in (2, 3, 4)
         )
         stems = Vocabulary(source_words, target_words, stem)
+        short_pieces = partial(PieceView, screens=False, max_pairs=MAX_PAIRS_FOR_SHORT_PIECES)
         return cls(
             {
                 "spelling": SpellingView(medium, targets, target_words.keys),
-                "pieces": PieceView(long, searches=True),
-                "syllables": PieceView(medium, searches=True),
-                "letters": PieceView(short, searches=False),
-                "stems": PieceView(stems, searches=False),
+                "pieces": PieceView(long, searches=True, screens=True),
+                "syllables": short_pieces(medium, searches=True),
+                "letters": short_pieces(short, searches=False),
+                "stems": PieceView(stems, searches=True, screens=True),
                 "projection": ProjectionView(medium),
+                "alignment": AlignmentView(["pieces", "stems"]),
+                "analogies": AnalogyView(long),
             }
         )
 
@@ -68,6 +60,13 @@ class Evidence:
 
     def only(self, *names: str) -> "Evidence":
         return Evidence({name: self.views[name] for name in names})
+
+    def without(self, *names: str) -> "Evidence":
+        return self.only(*(name for name in self.views if name not in names))
+
+    @property
+    def screening(self) -> "Evidence":
+        return self.only(*(name for name, view in self.views.items() if view.screens))
 
     @property
     def prior_weights(self) -> dict[str, float]:
@@ -79,7 +78,7 @@ class Evidence:
         if len(sources) == 0:
             return lambda weights: self
         learners = {name: view.study(sources, targets) for name, view in self.views.items()}
-        return lambda weights: Evidence({name: learn(weights) for name, learn in learners.items()})
+        return lambda weights: replace(self, views={name: learn(weights) for name, learn in learners.items()})
 
     def search(self, terms: Sequence[str]) -> Floats:
         """The sum of the views' scores for a block of terms: (terms, targets)."""
@@ -90,46 +89,55 @@ class Evidence:
         return total
 
     def shortlist(self, terms: Sequence[str], is_taken: Mask, lexicon_size: int, own: Sparse) -> Shortlist:
-        """Find and describe the best targets for each term.
+        """Find and describe the best targets for each term. The arguments are those of `availability`."""
+        if self.screen is None:
+            targets, valid, taken = self._find(terms, is_taken, lexicon_size, own, times=1)
+        else:
+            wide = self.first_cut(terms, is_taken, lexicon_size, own)
+            scores = wide.weighted(self.screen)
+            places, valid, taken = choose(scores, wide.valid & ~wide.taken, wide.valid & wide.taken)
+            targets = np.take_along_axis(wide.targets, places, 1)
+        return Shortlist(targets, valid, taken, self._describe(terms, targets))
 
-        Args:
-            is_taken: For each target, whether some concept has it.
-            lexicon_size: Targets from this number on are offered only to their owners.
-            own: The taken targets that count as free for each term, (terms, targets).
-        """
-        blocks = [
-            _choose(
-                self.search(terms[start : start + SEARCH_BLOCK]),
-                is_taken,
-                lexicon_size,
-                own[start : start + SEARCH_BLOCK],
-            )
-            for start in range(0, len(terms), SEARCH_BLOCK)
-        ]
-        targets, valid, taken = (np.vstack(parts) for parts in zip(*blocks, strict=True))
-        features = np.concatenate([view.compare(terms, targets) for view in self.views.values()], axis=2)
-        return Shortlist(targets, valid, taken, features)
+    def first_cut(self, terms: Sequence[str], is_taken: Mask, lexicon_size: int, own: Sparse) -> Shortlist:
+        """A wide shortlist, with the features of the screening views alone."""
+        targets, valid, taken = self._find(terms, is_taken, lexicon_size, own, times=FIRST_CUT)
+        return Shortlist(targets, valid, taken, self.screening._describe(terms, targets))
 
     def state(self) -> Arrays:
-        return {k: v for name, view in self.views.items() for k, v in nest(name, view.state()).items()}
+        views = {k: v for name, view in self.views.items() for k, v in nest(name, view.state()).items()}
+        return views if self.screen is None else views | {"screen": self.screen}
 
     def restored(self, state: Arrays) -> "Evidence":
-        return Evidence({name: view.restored(unnest(name, state)) for name, view in self.views.items()})
+        views = {name: view.restored(unnest(name, state)) for name, view in self.views.items()}
+        return Evidence(views, state.get("screen"))
 
+    def _find(
+        self, terms: Sequence[str], is_taken: Mask, lexicon_size: int, own: Sparse, times: int
+    ) -> tuple[Ints, Mask, Mask]:
+        find = self._probe_block if is_large(len(is_taken)) else self._search_block
+        blocks = [
+            find(terms[block], *availability(is_taken, lexicon_size, own[block]), times)
+            for block in slices(len(terms), SEARCH_BLOCK)
+        ]
+        targets, valid, taken = (np.vstack(parts) for parts in zip(*blocks, strict=True))
+        # Padding is made alike, so that it cannot depend on the other terms of a block.
+        return (targets * valid).astype(np.int32), valid, taken
 
-def _choose(scores: Floats, is_taken: Mask, lexicon_size: int, own: Sparse) -> tuple[Ints, Mask, Mask]:
-    """The best free and the best taken targets of each row, as a shortlist's first three arrays."""
-    # Ties are broken by position, which also spares argpartition its slow case of many equal values.
-    scores -= np.linspace(0, 1e-4, scores.shape[1], dtype=np.float32)
-    out_of_reach = np.float32(1000)
-    in_lexicon = np.arange(scores.shape[1]) < lexicon_size
-    own_cells = own.nonzero()
-    free_scores = scores - out_of_reach * (is_taken | ~in_lexicon)
-    taken_scores = scores - out_of_reach * ~(is_taken & in_lexicon)
-    free_scores[own_cells] = scores[own_cells]
-    taken_scores[own_cells] = -out_of_reach
+    def _search_block(
+        self, terms: Sequence[str], free: Mask, taken: Mask, times: int
+    ) -> tuple[Ints, Mask, Mask]:
+        return choose(self.search(terms), free, taken, times)
 
-    free, taken = best_columns(free_scores, FREE_CANDIDATES), best_columns(taken_scores, TAKEN_CANDIDATES)
-    found = np.hstack([np.take_along_axis(free_scores, free, 1), np.take_along_axis(taken_scores, taken, 1)])
-    taken_places = np.hstack([np.zeros(free.shape, bool), np.ones(taken.shape, bool)])
-    return np.hstack([free, taken]).astype(np.int32), found > -out_of_reach / 2, taken_places
+    def _probe_block(
+        self, terms: Sequence[str], free: Mask, taken: Mask, times: int
+    ) -> tuple[Ints, Mask, Mask]:
+        first, *others = (s for view in self.views.values() if (s := view.probe(terms)) is not None)
+        scores, targets = padded(sum(others, first), times * FREE_CANDIDATES)
+        free, taken = (np.take_along_axis(offered, targets, 1) & (scores > 0) for offered in (free, taken))
+        places, valid, taken_places = choose(scores, free, taken, times)
+        return np.take_along_axis(targets, places, 1), valid, taken_places
+
+    def _describe(self, terms: Sequence[str], targets: Ints) -> Floats:
+        features = [view.beside(self.views).compare(terms, targets) for view in self.views.values()]
+        return np.concatenate(features, axis=2, dtype=np.float16)

@@ -1,24 +1,43 @@
 """Which words of two terms translate each other, for showing to people."""
 
+from collections import Counter
+from collections.abc import Sequence
 from functools import lru_cache
 
-from termloom_models.arrays import Sparse
+from termloom_models.arrays import Sparse, even_sample
 from termloom_models.task import Pair
-from termloom_models.text import Word, in_context, is_han, words
+from termloom_models.text import Word, in_context, is_han, word_keys, words
 from termloom_models.vocabulary import Vocabulary
 
 MIN_STRENGTH = 0.2
 # A word that has a partner already needs a link this strong to join another.
 MIN_EXTRA_STRENGTH = 0.3
+MAX_FUNCTION_WORD_LENGTH = 4
+TERMS_FOR_FUNCTION_WORDS = 5000
+
+
+def function_words(lexicon: Sequence[str]) -> set[str]:
+    """The keys of words such as "of". They are short and frequent, and unlike "hand" seldom end a term."""
+    terms = [word_keys(lexicon[row]) for row in even_sample(len(lexicon), TERMS_FOR_FUNCTION_WORDS)]
+    counts, endings = Counter(key for keys in terms for key in keys), Counter(keys[-1] for keys in terms)
+    return {
+        key
+        for key, count in counts.items()
+        if key.isascii() and key.isalpha() and len(key) <= MAX_FUNCTION_WORD_LENGTH
+        if count >= max(5, len(terms) / 200) and endings[key] < count / 50
+    }
 
 
 class Explainer:
     """Links words by the translations of their pieces. Words recur, so what is known of each is cached."""
 
-    def __init__(self, vocabulary: Vocabulary, links: Sparse) -> None:
+    def __init__(
+        self, vocabulary: Vocabulary, links: Sparse, sources: Sequence[str], targets: Sequence[str]
+    ) -> None:
         """`links` (pieces, pieces) holds how strongly each source piece goes with each target piece."""
         self._vocabulary = vocabulary
         self._links = links
+        self._source_fillers, self._target_fillers = function_words(sources), function_words(targets)
         self._words = lru_cache(maxsize=1 << 12)(self._split)
         self._translations = lru_cache(maxsize=1 << 12)(self._translate)
         self._strength = lru_cache(maxsize=1 << 16)(self._link)
@@ -60,6 +79,8 @@ class Explainer:
                 target[target_words[min(rights)][0].start : target_words[max(rights)][0].end],
             )
             for lefts, rights in sorted(matches, key=lambda match: min(match[0]))
+            if any(source_words[i][0].key not in self._source_fillers for i in lefts)
+            or any(target_words[j][0].key not in self._target_fillers for j in rights)
         ]
 
     def _split(self, term: str) -> list[tuple[Word, tuple[str, ...]]]:

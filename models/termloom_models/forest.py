@@ -75,14 +75,14 @@ class Forest:
         from sklearn.ensemble import ExtraTreesClassifier, HistGradientBoostingClassifier
 
         random = ExtraTreesClassifier(
-            RANDOM_TREES, max_depth=14, min_samples_leaf=5, max_features=0.2, random_state=0
+            RANDOM_TREES, max_depth=14, min_samples_leaf=5, max_features=0.1, random_state=0
         )
         boosted = HistGradientBoostingClassifier(
             max_iter=BOOSTED_TREES,
             learning_rate=0.07,
             max_depth=6,
             max_leaf_nodes=20,
-            max_features=0.3,
+            max_features=0.2,
             max_bins=63,
             l2_regularization=5,
             early_stopping=False,

@@ -5,15 +5,16 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy import optimize, special
 
-from termloom_models.arrays import Arrays, Floats, Ints, Mask, best_columns, nest, unnest
+from termloom_models.arrays import Arrays, Floats, Ints, Mask, best_columns, even_sample, nest, unnest
 from termloom_models.blend import Blend
 from termloom_models.competition import Rivalry, shares, sum_of_others
-from termloom_models.evidence import Shortlist
 from termloom_models.forest import Forest
 from termloom_models.parallel import spread
+from termloom_models.shortlist import Shortlist
 
 FINALISTS = 6
 FOREST_FOLDS = 3
+MAX_EXAMPLES = 50_000
 # Below these odds the forest has nothing to add to the blend.
 HOPELESS = 3e-3
 # How the opinions of the random trees, the boosted trees and the blend are mixed, then an intercept.
@@ -69,11 +70,11 @@ def choose_finalists(blend: Blend, shortlist: Shortlist, rivalry: Rivalry) -> Fi
         rivalry.best_any,
         shortlist.taken,
     ]
-    features = shortlist.features[terms, places]
+    features = shortlist.features[terms, places].astype(np.float32)
     strongest_other = order[terms, np.minimum(ranks == 0, order.shape[1] - 1)]
     margins = features - shortlist.features[terms, strongest_other]
     columns = [*(values[terms, places] for values in standing), ranks, features, margins]
-    return Finalists(probabilities, terms, places, np.column_stack(columns).astype(np.float32))
+    return Finalists(probabilities, terms, places, np.column_stack([c.astype(np.float32) for c in columns]))
 
 
 @dataclass(frozen=True)
@@ -157,7 +158,8 @@ def train_reranker(
         return Reranker(blend, None, PRIOR_MIX), shown.probabilities
 
     def grow_without(fold: int) -> Forest:
-        kept = row_folds != fold
+        kept = np.flatnonzero(row_folds != fold)
+        kept = kept[even_sample(len(kept), MAX_EXAMPLES)]
         return Forest.grow(rows[kept], labels[kept])
 
     *partial, forest = spread(grow_without, range(FOREST_FOLDS + 1))

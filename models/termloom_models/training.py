@@ -6,14 +6,16 @@ thus look alike to the forest, and a guess cannot confirm itself.
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from itertools import accumulate
+from threading import Lock
 
 import numpy as np
 
-from termloom_models.arrays import Floats, Ints, Mask
+from termloom_models.arrays import Floats, Ints, Mask, even_sample, slices
 from termloom_models.blend import Blend
 from termloom_models.competition import Rivalry, compete, shares
 from termloom_models.errors import TrainingError
-from termloom_models.evidence import Evidence, Shortlist
+from termloom_models.evidence import Evidence
 from termloom_models.model import Progress, Report
 from termloom_models.parallel import spread
 from termloom_models.problem import Problem, lookup
@@ -26,19 +28,25 @@ from termloom_models.reranking import (
     odds_of,
     train_reranker,
 )
+from termloom_models.shortlist import Shortlist
 from termloom_models.views.base import View
 
 MAX_TERMS = 150_000
 MAX_SEEDS = 100_000
-SEED_FOLDS = 5
-GUESS_FOLDS = 4
+FOLDS = 5
 # Even weak guesses help, each counted by its probability: the right ones agree, and the wrong ones scatter.
 MIN_GUESS = 0.08
 MAX_SEEDS_FOR_GUESSING = 1500
 MIN_SEEDS_FOR_FOREST = 50
 MIN_SEEDS_FOR_FIGURES = 10
-TERMS_AT_ONCE = 2048
-QUICK_VIEWS = ("spelling", "pieces")
+MIN_SEEDS_FOR_SCREEN = 500
+TERMS_FOR_SCREEN = 1000
+TERMS_FOR_BLEND = 5000
+TERMS_AT_ONCE = 512
+# These are left out while guessing, for speed.
+SLOW_VIEWS = ("syllables", "letters", "projection", "alignment")
+
+Learner = Callable[[Floats], Evidence]
 
 
 @dataclass(frozen=True)
@@ -82,11 +90,19 @@ class _Round:
 def train(problem: Problem, optional_views: dict[str, View], progress: Progress) -> Trained:
     progress(0.0, "Reading the terms")
     evidence = Evidence.of_lexicons(problem.sources, problem.targets).joined_by(optional_views)
+    return train_views(problem, evidence, progress)
+
+
+def train_views(problem: Problem, evidence: Evidence, progress: Progress) -> Trained:
+    """Train with a given choice of views."""
     seed_sources, seed_targets = problem.seeds.nonzero()
     pairs = seeds = _Pairs(seed_sources, seed_targets, np.ones(problem.seeds.nnz, np.float32))
 
     rounds = _guessing_rounds(problem)
-    quick = evidence.only(*QUICK_VIEWS, *optional_views)
+    if rounds:
+        # An analogy with a guess would be another term's opinion, which the competition counts already.
+        evidence = evidence.without("analogies")
+    quick = evidence.without(*SLOW_VIEWS)
     ranks = None
     for done in range(rounds):
         progress(0.05 + 0.3 * done / rounds, "Learning from likely matches")
@@ -99,7 +115,7 @@ def train(problem: Problem, optional_views: dict[str, View], progress: Progress)
 
     label = "Finding candidates"
     progress(0.35, label)
-    learn = evidence.study(pairs.sources, pairs.targets)
+    learn = _with_screen(problem, evidence.study(pairs.sources, pairs.targets), pairs)
     shortlist = _cross_fit(problem, learn, pairs, lambda done: progress(0.4 + 0.4 * done, label))
     evidence = learn(pairs.weights)
     del learn
@@ -109,14 +125,14 @@ def train(problem: Problem, optional_views: dict[str, View], progress: Progress)
     reranker, held_out = _rerank_seeds(problem, final)
     progress(0.95, "Ranking")
     allowed = replace(shortlist, valid=shortlist.valid & ~final.rejected)
-    blocks = [slice(start, start + TERMS_AT_ONCE) for start in range(0, len(problem.sources), TERMS_AT_ONCE)]
+    blocks = slices(len(problem.sources), TERMS_AT_ONCE)
     probabilities = np.vstack(
         list(spread(lambda b: reranker.probabilities(allowed[b], final.rivalry[b]), blocks))
     )
     candidates = np.where(allowed.valid & (shortlist.targets < problem.lexicon_size), shortlist.targets, -1)
     if ranks is None:
         ranks = _answer_ranks(held_out, final.right[problem.is_seed])
-    report = _report(problem, ranks, calibrated=reranker.forest is not None)
+    report = _report(problem, ranks, calibrated=reranker.forest is not None, understated=rounds > 0)
     progress(1.0, "Done")
     return Trained(evidence, reranker, final.standings, candidates, probabilities, report)
 
@@ -142,50 +158,66 @@ def _guessing_rounds(problem: Problem) -> int:
     return 6 if seeds < MAX_SEEDS_FOR_GUESSING / 3 else 2
 
 
+def _folds(problem: Problem, pairs: _Pairs) -> Ints:
+    """Each source's fold. Open terms need none until there are guesses, and share an extra one."""
+    has_guesses = not problem.is_seed[pairs.sources].all()
+    open_folds = problem.hashes[problem.concepts] % FOLDS if has_guesses else FOLDS
+    return np.where(problem.is_seed, problem.hashes % FOLDS, open_folds)
+
+
+def _with_screen(problem: Problem, learn: Learner, pairs: _Pairs) -> Learner:
+    """Give the views a screen: a blend for the wide first cut, fitted on one fold of the seeds."""
+    folds = _folds(problem, pairs)
+    rows = np.flatnonzero(problem.is_seed & (folds == 0))
+    if len(rows) * FOLDS < MIN_SEEDS_FOR_SCREEN:
+        return learn
+    rows = rows[even_sample(len(rows), TERMS_FOR_SCREEN)]
+    views = learn(pairs.weights * (folds[pairs.sources] != 0))
+    terms = [problem.sources[row] for row in rows]
+    wide = views.first_cut(terms, problem.is_taken, problem.lexicon_size, problem.sole_owned[rows])
+    right = lookup(problem.seeds, rows, wide.targets) & wide.valid
+    screen = _prior(views.screening, wide).fitted(wide, right, problem.no_answer_share).feature_weights
+    return lambda weights: replace(learn(weights), screen=screen)
+
+
 def _cross_fit(
-    problem: Problem, learn: Callable[[Floats], Evidence], pairs: _Pairs, progress: Callable[[float], None]
+    problem: Problem, learn: Learner, pairs: _Pairs, progress: Callable[[float], None]
 ) -> Shortlist:
     """Shortlist every source by the views that `learn` makes without the pairs of its fold."""
-    hashes = problem.hashes[problem.concepts]
-    has_guesses = not problem.is_seed[pairs.sources].all()
-    open_folds = SEED_FOLDS + hashes % (GUESS_FOLDS if has_guesses else 1)
-    folds = np.where(problem.is_seed, problem.hashes % SEED_FOLDS, open_folds)
+    folds = _folds(problem, pairs)
+    whole: list[np.ndarray] = []
+    allocating = Lock()
 
-    def shortlist_fold(fold: int) -> list[tuple[Ints, Shortlist]]:
+    def shortlist_fold(fold: int) -> int:
         views = learn(pairs.weights * (folds[pairs.sources] != fold))
         members = np.flatnonzero(folds == fold)
-        return [
-            (
-                rows,
-                views.shortlist(
-                    [problem.sources[row] for row in rows],
-                    problem.is_taken,
-                    problem.lexicon_size,
-                    problem.sole_owned[rows],
-                ),
-            )
-            for rows in np.array_split(members, -(-len(members) // TERMS_AT_ONCE))
-        ]
-
-    whole: list[np.ndarray] = []
-    done = 0
-    for parts in spread(shortlist_fold, np.unique(folds)[::-1].tolist()):
-        while parts:
-            rows, part = parts.pop()
-            whole = whole or [np.empty((len(folds), *a.shape[1:]), a.dtype) for a in vars(part).values()]
+        for block in slices(len(members), TERMS_AT_ONCE):
+            rows = members[block]
+            terms = [problem.sources[row] for row in rows]
+            part = views.shortlist(terms, problem.is_taken, problem.lexicon_size, problem.sole_owned[rows])
+            with allocating:
+                if not whole:
+                    whole.extend(np.empty((len(folds), *a.shape[1:]), a.dtype) for a in vars(part).values())
             for array, values in zip(whole, vars(part).values(), strict=True):
                 array[rows] = values
-            done += len(rows)
+        return len(members)
+
+    for done in accumulate(spread(shortlist_fold, np.unique(folds)[::-1].tolist())):
         progress(done / len(folds))
     return Shortlist(*whole)
+
+
+def _prior(evidence: Evidence, shortlist: Shortlist) -> Blend:
+    return Blend.prior(np.array(list(evidence.prior_weights.values()), np.float32), shortlist)
 
 
 def _play(problem: Problem, evidence: Evidence, shortlist: Shortlist) -> _Round:
     everyone = np.arange(len(problem.sources))
     right = lookup(problem.seeds, everyone, shortlist.targets) & shortlist.valid
     rejected = lookup(problem.rejected, everyone, shortlist.targets) & shortlist.valid
-    prior = Blend.prior(np.array(list(evidence.prior_weights.values()), np.float32), shortlist)
-    blend = prior.fitted(shortlist[problem.is_seed], right[problem.is_seed], problem.no_answer_share)
+    seeds = np.flatnonzero(problem.is_seed)
+    seeds = seeds[even_sample(len(seeds), TERMS_FOR_BLEND)]
+    blend = _prior(evidence, shortlist).fitted(shortlist[seeds], right[seeds], problem.no_answer_share)
     affinity = np.where(shortlist.valid & ~rejected, blend.affinity(shortlist), -np.inf)
     odds = odds_of(blend, shortlist) * ~rejected
     rivalry, standings = compete(
@@ -235,7 +267,7 @@ def _answer_ranks(probabilities: Floats, right: Mask) -> Floats:
     return np.where(in_order.any(axis=1), in_order.argmax(axis=1) + 1, np.inf)
 
 
-def _report(problem: Problem, ranks: Floats, *, calibrated: bool) -> Report:
+def _report(problem: Problem, ranks: Floats, *, calibrated: bool, understated: bool) -> Report:
     terms = [problem.sources[row] for row in np.flatnonzero(problem.is_seed)]
     enough = len(terms) >= MIN_SEEDS_FOR_FIGURES
     return Report(
@@ -244,4 +276,5 @@ def _report(problem: Problem, ranks: Floats, *, calibrated: bool) -> Report:
         top1=float(np.mean(ranks == 1)) if enough else None,
         top10=float(np.mean(ranks <= 10)) if enough else None,
         held_out_ranks={t: int(r) if r < np.inf else None for t, r in zip(terms, ranks, strict=True)},
+        understated=understated,
     )

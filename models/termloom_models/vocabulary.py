@@ -1,7 +1,7 @@
 """Terms as numbered pieces, and as TF-IDF vectors over those pieces."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain
 
@@ -19,12 +19,14 @@ class Split:
     Attributes:
         pieces: The pieces of all words of all terms, in order.
         word_lengths: The number of pieces in each word.
+        words: A number for each word, which equal words share.
         word_counts: The number of words in each term.
         width: The size of the vocabulary.
     """
 
     pieces: Ints
     word_lengths: Ints
+    words: Ints
     word_counts: Ints
     width: int
 
@@ -48,8 +50,26 @@ class Split:
         chosen_words = ranges(starts_of(self.word_counts)[terms], self.word_counts[terms])
         chosen_pieces = ranges(starts_of(self.lengths)[terms], self.lengths[terms])
         return Split(
-            self.pieces[chosen_pieces], self.word_lengths[chosen_words], self.word_counts[terms], self.width
+            self.pieces[chosen_pieces],
+            self.word_lengths[chosen_words],
+            self.words[chosen_words],
+            self.word_counts[terms],
+            self.width,
         )
+
+    def lexicon(self) -> tuple["Split", Ints]:
+        """The distinct words, each as a term, and for every word its place among them."""
+        _, firsts, places = np.unique(self.words, return_index=True, return_inverse=True)
+        return replace(self, word_counts=np.ones_like(self.words)).take(firsts), places
+
+    def word_means(self, values: Floats) -> Floats:
+        """From a value for each piece, to one for each word."""
+        means: Floats = np.add.reduceat(values, starts_of(self.word_lengths)) / self.word_lengths
+        return means
+
+    def term_sums(self, values: Floats) -> Floats:
+        """From a value for each word, to one for each term."""
+        return np.add.reduceat(values, starts_of(self.word_counts))
 
 
 class WordList:
@@ -96,7 +116,7 @@ class Vocabulary:
         ids = np.array([self.ids.get(piece, 0) for word in pieces for piece in word], np.int32)
         lengths = np.array([len(word) for word in pieces], np.int64)
         in_order = ranges(starts_of(lengths)[words.text], lengths[words.text])
-        return Split(ids[in_order], lengths[words.text], words.counts, len(self.names))
+        return Split(ids[in_order], lengths[words.text], words.text, words.counts, len(self.names))
 
 
 def _inverse_frequencies(terms: Split) -> Floats:

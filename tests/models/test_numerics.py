@@ -92,7 +92,7 @@ def test_piece_translations_equal_plain_loops_over_the_pairs_not_held_out(rng):
     slow = slow_model_one(
         [(np.flatnonzero(sources[i]), np.flatnonzero(targets[i])) for i in np.flatnonzero(kept)]
     )
-    for table, cells in zip((forward, backward.T), slow, strict=True):
+    for table, cells in zip((forward.table, backward.table.T), slow, strict=True):
         expected = np.array([[cells.get((s, t), 0) for t in range(12)] for s in range(12)])
         np.testing.assert_allclose(
             table.toarray(), expected * (expected >= translation.MIN_PROBABILITY), atol=2e-3

@@ -12,8 +12,9 @@ from scipy import sparse
 from termloom_models.archive import Manifest
 from termloom_models.arrays import Arrays, Floats, Ints, Mask, Sparse, best_columns, nest, unnest
 from termloom_models.competition import Rivalry
-from termloom_models.evidence import SEARCH_BLOCK, Evidence
+from termloom_models.evidence import Evidence
 from termloom_models.explanation import Explainer
+from termloom_models.index import SEARCH_BLOCK
 from termloom_models.method import Method
 from termloom_models.model import Candidate, Model, Progress, Report
 from termloom_models.problem import Problem
@@ -24,7 +25,7 @@ from termloom_models.views import optional
 from termloom_models.views.pieces import PieceView
 
 Scores = dict[int, float]
-NEW_TERMS_AT_ONCE = 1024
+NEW_TERMS_AT_ONCE = 512
 DECIMALS = 6
 
 
@@ -107,7 +108,9 @@ class DefaultModel(Model):
     def state(self) -> tuple[Manifest, Arrays]:
         arrays = {name: getattr(self, name) for name in self._ARRAYS}
         arrays |= nest("views", self.evidence.state()) | nest("reranker", self.reranker.state())
-        return {name: getattr(self, name) for name in self._VALUES}, arrays
+        return {name: getattr(self, name) for name in self._VALUES} | {
+            "views": list(self.evidence.views)
+        }, arrays
 
     @classmethod
     def restore(cls, report: Report, manifest: Manifest, arrays: Arrays) -> Self:
@@ -117,7 +120,7 @@ class DefaultModel(Model):
         evidence = Evidence.of_lexicons(*lexicons).joined_by(optional.restore(*lexicons, views))
         return cls(
             report=report,
-            evidence=evidence.restored(views),
+            evidence=evidence.only(*manifest["views"]).restored(views),
             reranker=Reranker.restore(unnest("reranker", arrays)),
             **stored,
         )
@@ -125,7 +128,7 @@ class DefaultModel(Model):
     @cached_property
     def _explainer(self) -> Explainer:
         view = cast(PieceView, self.evidence.views["pieces"])
-        return Explainer(view.vocabulary, view.links)
+        return Explainer(view.vocabulary, view.links, self.sources, self.targets)
 
     def _look_up(self, term: str) -> Scores:
         """A target is as likely as it is for the synonym that it suits best. A seed pair is certain."""

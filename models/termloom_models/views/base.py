@@ -1,10 +1,15 @@
 """The interface of a view."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import ClassVar, Self
 
-from termloom_models.arrays import Arrays, Floats, Ints
+import numpy as np
+from scipy import sparse
+
+from termloom_models.arrays import Arrays, Floats, Ints, Sparse, best_columns
+
+PROBED_TARGETS = 200
 
 
 class View(ABC):
@@ -12,6 +17,8 @@ class View(ABC):
 
     # Each feature's name, and its weight in the blend until seeds teach a better one.
     features: ClassVar[dict[str, float]]
+    # Whether `compare` is cheap and telling enough to be run on the wide first cut of the targets.
+    screens = True
 
     def search(self, terms: Sequence[str]) -> Floats | None:
         """How well each target suits each of a small block of terms, about 0 to 1: (terms, targets).
@@ -19,6 +26,20 @@ class View(ABC):
         The views' results are added up to make the shortlist. None stays out of that.
         """
         return None
+
+    def probe(self, terms: Sequence[str]) -> Sparse | None:
+        """Stands in for `search` in a large lexicon, scoring only promising targets: (terms, targets)."""
+        scores = self.search(terms)
+        if scores is None:
+            return None
+        columns = best_columns(scores, PROBED_TARGETS)
+        best = np.take_along_axis(scores, columns, axis=1)
+        bounds = np.arange(len(terms) + 1) * columns.shape[1]
+        return sparse.csr_array(((best - best[:, -1:]).ravel(), columns.ravel(), bounds), scores.shape)
+
+    def beside(self, views: Mapping[str, "View"]) -> "View":
+        """The view as it compares among these others, if it draws on what they have learnt."""
+        return self
 
     @abstractmethod
     def compare(self, terms: Sequence[str], candidates: Ints) -> Floats:

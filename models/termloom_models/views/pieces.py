@@ -7,10 +7,11 @@ from typing import ClassVar, Self
 import numpy as np
 from scipy import sparse
 
-from termloom_models.arrays import Arrays, Floats, Ints, Sparse, nest, ranges, starts_of, unnest
-from termloom_models.translation import Cooccurrences
+from termloom_models.arrays import Arrays, Floats, Ints, Sparse, even_sample, nest, ranges, starts_of, unnest
+from termloom_models.index import Index
+from termloom_models.translation import Cooccurrences, Translation
 from termloom_models.views.base import View
-from termloom_models.vocabulary import Split, Vocabulary, inner_products, unit_rows
+from termloom_models.vocabulary import Split, Vocabulary, unit_rows
 
 # How far a piece accounts for the same piece in the other language, before any seed says so.
 SAME_SPELLING = 0.5
@@ -25,37 +26,48 @@ _COVERAGE = {
     "worst_word": 0.0,
     "words_missing": 0.0,
     "best_word": 0.0,
+    "shortfall": 0.0,
+    "worst_shortfall": 0.0,
+    "surprise": 0.0,
+    "worst_surprise": 0.0,
+    "log_surprise": 0.0,
 }
 
 
 class PieceView(View):
     """Attributes:
-    forward: P(target piece | source piece), (pieces, pieces).
-    backward: P(source piece | target piece), (pieces, pieces).
+    forward, backward: From source pieces to target pieces, and the reverse.
+    links: The mean of both directions, (source pieces, target pieces).
+    source_familiarity, target_familiarity: How well the pairs taught each piece, from 0 to 1.
     """
 
     features: ClassVar = {
         f"{side}_{name}": weight for side in ("target", "source") for name, weight in _COVERAGE.items()
     }
 
-    def __init__(self, vocabulary: Vocabulary, *, searches: bool) -> None:
+    def __init__(
+        self, vocabulary: Vocabulary, *, searches: bool, screens: bool, max_pairs: int | None = None
+    ) -> None:
+        """`max_pairs` saves memory with short pieces, which are few and soon learnt."""
         self.vocabulary = vocabulary
-        self._searches = searches
-        self._index = unit_rows(vocabulary.targets.binary, vocabulary.target_idf)
-        nothing = sparse.csr_array((len(vocabulary.names),) * 2, dtype=np.float32)
+        self.screens = screens
+        self._max_pairs = max_pairs
+        self._index = Index(unit_rows(vocabulary.targets.binary, vocabulary.target_idf)) if searches else None
+        nothing = Translation.unlearnt(len(vocabulary.names))
         self._adopt(nothing, nothing)
 
     def study(self, sources: Ints, targets: Ints) -> Callable[[Floats], View]:
+        used = even_sample(len(sources), self._max_pairs or len(sources))
         pairs = Cooccurrences(
-            self.vocabulary.sources.binary[sources], self.vocabulary.targets.binary[targets]
+            self.vocabulary.sources.binary[sources[used]], self.vocabulary.targets.binary[targets[used]]
         )
-        return lambda weights: copy(self)._adopt(*pairs.learn(weights))
+        return lambda weights: copy(self)._adopt(*pairs.learn(weights[used]))
 
     def search(self, terms: Sequence[str]) -> Floats | None:
-        if not self._searches:
-            return None
-        translations = (self.vocabulary.split(terms).binary @ self.links).sqrt()
-        return inner_products(unit_rows(translations, self.vocabulary.target_idf), self._index)
+        return self._index.search(self._translate(terms)) if self._index else None
+
+    def probe(self, terms: Sequence[str]) -> Sparse | None:
+        return self._index.probe(self._translate(terms)) if self._index else None
 
     def compare(self, terms: Sequence[str], candidates: Ints) -> Floats:
         vocabulary = self.vocabulary
@@ -65,27 +77,34 @@ class PieceView(View):
         target_support = _support(target_side, sources.binary, rows, self._forward_or_same)
         source_support = _support(source_side, targets.binary, columns, self._backward_or_same)
         features = [
-            *_coverage(target_side, target_support, vocabulary.target_idf, self._target_familiarity),
-            *_coverage(source_side, source_support, vocabulary.source_idf, self._source_familiarity),
+            *_coverage(target_side, target_support, vocabulary.target_idf, self.target_familiarity),
+            *_surprise(target_side, target_support, self.forward),
+            *_coverage(source_side, source_support, vocabulary.source_idf, self.source_familiarity),
+            *_surprise(source_side, source_support, self.backward),
         ]
         return np.stack(features, axis=1, dtype=np.float32).reshape(*candidates.shape, -1)
 
     def state(self) -> Arrays:
-        return nest("forward", _pack(self.forward)) | nest("backward", _pack(self.backward))
+        return nest("forward", self.forward.state()) | nest("backward", self.backward.state())
 
     def restored(self, state: Arrays) -> Self:
         width = len(self.vocabulary.names)
-        return copy(self)._adopt(*(_unpack(unnest(name, state), width) for name in ("forward", "backward")))
+        forward, backward = (Translation.restore(unnest(n, state), width) for n in ("forward", "backward"))
+        return copy(self)._adopt(forward, backward)
 
-    def _adopt(self, forward: Sparse, backward: Sparse) -> Self:
+    def _translate(self, terms: Sequence[str]) -> Sparse:
+        translations = (self.vocabulary.split(terms).binary @ self.links).sqrt()
+        return unit_rows(translations, self.vocabulary.target_idf)
+
+    def _adopt(self, forward: Translation, backward: Translation) -> Self:
         self.forward, self.backward = forward, backward
-        same = SAME_SPELLING * sparse.eye_array(forward.shape[0], dtype=np.float32, format="csr")
-        self._forward_or_same = forward.maximum(same)
-        self._backward_or_same = backward.maximum(same)
+        same = SAME_SPELLING * sparse.eye_array(len(self.vocabulary.names), dtype=np.float32, format="csr")
+        self._forward_or_same = forward.table.maximum(same)
+        self._backward_or_same = backward.table.maximum(same)
         self.links = ((self._forward_or_same + self._backward_or_same.T) / 2).tocsr()
         # A row's sum nears 1 as its piece is seen more often with a steady translation.
-        self._source_familiarity = forward.sum(axis=1)
-        self._target_familiarity = backward.sum(axis=1)
+        self.source_familiarity = forward.table.sum(axis=1)
+        self.target_familiarity = backward.table.sum(axis=1)
         return self
 
 
@@ -114,15 +133,13 @@ def _support(side: Split, others: Sparse, partners: Ints, table: Sparse) -> Floa
 
 
 def _coverage(side: Split, support: Floats, idf: Floats, familiarity: Floats) -> list[Floats]:
-    """The features in `_COVERAGE`, each (pairs,), from the support of each piece of one side."""
+    """The first features in `_COVERAGE`, each (pairs,), from the support of each piece of one side."""
     word_starts, term_starts = starts_of(side.word_lengths), starts_of(side.word_counts)
 
     def per_word(values: Floats) -> Floats:
         return np.add.reduceat(values, word_starts)
 
-    def per_term(values: Floats) -> Floats:
-        return np.add.reduceat(values, term_starts)
-
+    per_term = side.term_sums
     weights = idf[side.pieces]
     word_weights = per_word(weights)
     explained = per_word(weights * np.sqrt(np.minimum(support, 1)))
@@ -147,12 +164,18 @@ def _coverage(side: Split, support: Floats, idf: Floats, familiarity: Floats) ->
     ]
 
 
-def _pack(table: Sparse) -> Arrays:
-    return {"values": table.data.astype(np.float16), "columns": table.indices, "bounds": table.indptr}
-
-
-def _unpack(arrays: Arrays, width: int) -> Sparse:
-    values = arrays["values"].astype(np.float32)
-    table = sparse.csr_array((values, arrays["columns"], arrays["bounds"]), (width, width))
-    table.check_format()
-    return table
+def _surprise(side: Split, support: Floats, translation: Translation) -> list[Floats]:
+    """The rest of `_COVERAGE`. A word without support counts for little if translators often leave it so."""
+    root = np.sqrt(np.minimum(support, 1))
+    usual = translation.usual_support.astype(np.float32)[side.pieces]
+    information = -np.log(translation.miss_rate, dtype=np.float32)[side.pieces]
+    shortfall = side.word_means(np.maximum(usual - root, 0))
+    surprise = side.word_means(information * np.maximum(1 - 2 * root, 0))
+    starts = starts_of(side.word_counts)
+    return [
+        side.term_sums(shortfall),
+        np.maximum.reduceat(shortfall, starts),
+        side.term_sums(surprise) / 3,
+        np.maximum.reduceat(surprise, starts) / 3,
+        np.log1p(side.term_sums(surprise)),
+    ]

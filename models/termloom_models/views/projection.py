@@ -6,7 +6,7 @@ from typing import ClassVar, Self
 
 import numpy as np
 
-from termloom_models.arrays import Arrays, Floats, Ints, Sparse
+from termloom_models.arrays import Arrays, Floats, Ints, Sparse, even_sample, slices
 from termloom_models.plsr import fit_plsr
 from termloom_models.pvp import choose_prototypes, orthonormaliser
 from termloom_models.views.base import View
@@ -17,7 +17,8 @@ COMPONENTS = 400
 GRAM_RIDGE = 0.05
 REGRESSION_RIDGE = 0.5
 # A map of this size gains little from more pairs.
-MAX_PAIRS = 20_000
+MAX_PAIRS = 10_000
+TARGETS_AT_ONCE = 4096
 
 
 class ProjectionView(View):
@@ -35,7 +36,7 @@ class ProjectionView(View):
         self._adopt(*(np.zeros((p.shape[0], 1)) for p in (self._source_prototypes, self._target_prototypes)))
 
     def study(self, sources: Ints, targets: Ints) -> Callable[[Floats], View]:
-        used = slice(None, None, -(-len(sources) // MAX_PAIRS))
+        used = even_sample(len(sources), MAX_PAIRS)
         source_basis = orthonormaliser(self._source_prototypes, GRAM_RIDGE)
         target_basis = orthonormaliser(self._target_prototypes, GRAM_RIDGE)
         x = _overlaps(self._source_vectors[sources[used]], self._source_prototypes) @ source_basis
@@ -51,6 +52,9 @@ class ProjectionView(View):
 
     def search(self, terms: Sequence[str]) -> Floats:
         return self._embed(terms)[0] @ self._targets.T
+
+    def probe(self, terms: Sequence[str]) -> None:
+        """Dense vectors have no inverted index, and the piece views find nearly all that these would."""
 
     def compare(self, terms: Sequence[str], candidates: Ints) -> Floats:
         sources, reach = self._embed(terms)
@@ -73,9 +77,13 @@ class ProjectionView(View):
         # Rounded to the precision of the model file, so that saving changes no score.
         self._source_map = source_map.astype(np.float16).astype(np.float64)
         self._target_map = target_map.astype(np.float16).astype(np.float32)
-        self._targets, self._target_reach = _directions(
-            self._target_vectors @ (self._target_prototypes.T @ self._target_map)
-        )
+        piece_map = self._target_prototypes.T @ self._target_map
+        count = self._target_vectors.shape[0]
+        self._targets = np.empty((count, piece_map.shape[1]), np.float32)
+        self._target_reach = np.empty(count, np.float32)
+        for block in slices(count, TARGETS_AT_ONCE):
+            points = self._target_vectors[block] @ piece_map
+            self._targets[block], self._target_reach[block] = _directions(points)
 
     def _embed(self, terms: Sequence[str]) -> tuple[Floats, Floats]:
         vectors = unit_rows(self._vocabulary.split(terms).binary, self._vocabulary.source_idf)
@@ -89,8 +97,7 @@ def _prototypes(vectors: Sparse) -> Sparse:
 
 
 def _overlaps(vectors: Sparse, prototypes: Sparse) -> Floats:
-    starts = range(0, vectors.shape[0], 128)
-    return np.vstack([inner_products(vectors[start : start + 128], prototypes) for start in starts])
+    return np.vstack([inner_products(vectors[block], prototypes) for block in slices(vectors.shape[0], 128)])
 
 
 def _directions(points: Floats) -> tuple[Floats, Floats]:

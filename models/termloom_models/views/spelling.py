@@ -6,10 +6,11 @@ from typing import Any, ClassVar
 import numpy as np
 from rapidfuzz import distance, fuzz, process
 
-from termloom_models.arrays import Floats, Ints
+from termloom_models.arrays import Floats, Ints, Sparse
+from termloom_models.index import Index
 from termloom_models.text import consonants, word_keys
 from termloom_models.views.base import View
-from termloom_models.vocabulary import Vocabulary, inner_products, unit_rows
+from termloom_models.vocabulary import Vocabulary, unit_rows
 
 
 class SpellingView(View):
@@ -37,16 +38,18 @@ class SpellingView(View):
     def __init__(self, vocabulary: Vocabulary, targets: Sequence[str], target_keys: list[list[str]]) -> None:
         self._vocabulary = vocabulary
         self._idf = np.minimum(vocabulary.source_idf, vocabulary.target_idf)
-        self._vectors = unit_rows(vocabulary.targets.binary, self._idf)
+        self._index = Index(unit_rows(vocabulary.targets.binary, self._idf))
         self._forms = _Forms(targets, target_keys)
 
     def search(self, terms: Sequence[str]) -> Floats:
-        return inner_products(unit_rows(self._vocabulary.split(terms).binary, self._idf), self._vectors)
+        return self._index.search(self._vectors(terms))
+
+    def probe(self, terms: Sequence[str]) -> Sparse:
+        return self._index.probe(self._vectors(terms))
 
     def compare(self, terms: Sequence[str], candidates: Ints) -> Floats:
         rows, columns = np.repeat(np.arange(len(terms)), candidates.shape[1]), candidates.ravel()
         source, target = _Forms(terms, [word_keys(term) for term in terms]), self._forms
-        vectors = unit_rows(self._vocabulary.split(terms).binary, self._idf)
 
         def similarity(form: str, scorer: Any) -> Floats:
             left, right = getattr(source, form)[rows], getattr(target, form)[columns]
@@ -56,7 +59,7 @@ class SpellingView(View):
         length_ratio = target.log_length[columns] - source.log_length[rows]
         shared_sounds = similarity("sound", distance.LCSseq.similarity)
         features = [
-            vectors[rows].multiply(self._vectors[columns]).sum(axis=1),
+            self._vectors(terms)[rows].multiply(self._index.vectors[columns]).sum(axis=1),
             similarity("letters", fuzz.ratio) / 100,
             similarity("sorted_letters", fuzz.ratio) / 100,
             np.log1p(similarity("letters", distance.Prefix.similarity)),
@@ -75,6 +78,9 @@ class SpellingView(View):
             target.latin_share[columns],
         ]
         return np.stack(features, axis=1, dtype=np.float32).reshape(*candidates.shape, -1)
+
+    def _vectors(self, terms: Sequence[str]) -> Sparse:
+        return unit_rows(self._vocabulary.split(terms).binary, self._idf)
 
 
 class _Forms:

@@ -1,0 +1,87 @@
+"""The shortlist in large lexicons, and the evidence that tells close candidates apart."""
+
+import io
+
+import numpy as np
+from scipy import sparse
+
+from termloom_models import Task, fit, index, load, training
+from termloom_models.evidence import Evidence
+from tests.models.invented import invent_pairs, task_of, top1
+
+PAIRS = invent_pairs()
+
+
+def features_after_learning(pairs, term, candidates):
+    """Each feature's values for the term's candidates."""
+    sources, targets = [source for source, _ in pairs], [*candidates, *(target for _, target in pairs)]
+    rows = np.arange(len(pairs))
+    learn = Evidence.of_lexicons(sources, targets).study(rows, rows + len(candidates))
+    evidence = learn(np.ones(len(pairs), np.float32))
+    owns_nothing = sparse.csr_array((1, len(targets)), dtype=bool)
+    found = evidence.shortlist([term], np.zeros(len(targets), bool), len(candidates), owns_nothing)
+    in_order = found.features[found.valid][np.argsort(found.targets[found.valid])]
+    return dict(zip(evidence.prior_weights, in_order.T, strict=True))
+
+
+def test_a_probe_reads_the_rare_pieces_first(monkeypatch):
+    vectors = sparse.csr_array(np.array([[1, 0], [1, 0], [1, 2]], np.float32))
+    queries = sparse.csr_array(np.array([[1, 1], [0, 0], [1, 0]], np.float32))
+    targets = index.Index(vectors)
+    np.testing.assert_array_equal(targets.probe(queries).toarray(), targets.search(queries))
+    monkeypatch.setattr(index, "MAX_POSTINGS", 1)
+    assert targets.probe(queries).toarray().tolist() == [[0, 0, 2], [0, 0, 0], [1, 1, 1]]
+
+
+def test_a_large_lexicon_is_ranked_through_the_index_and_the_screen(monkeypatch):
+    monkeypatch.setattr(index, "MAX_EXACT_TARGETS", 10)
+    monkeypatch.setattr(training, "MIN_SEEDS_FOR_SCREEN", 10)
+    model = fit(task_of(PAIRS[:280], 150, targets=sorted(target for _, target in PAIRS)))
+    assert top1(model, PAIRS[150:]) >= 0.9
+
+    file = io.BytesIO()
+    model.save(file)
+    file.seek(0)
+    terms = ["ⴰⴱⴳ", *(source for source, _ in PAIRS[280:])]
+    loaded = load(file)
+    assert [loaded.suggest([term], 5)[0] for term in terms] == model.suggest(terms, 5)
+
+
+def test_the_alignment_sees_word_order():
+    source, target = PAIRS[-1]
+    features = features_after_learning(PAIRS[:-1], source, [target, " ".join(reversed(target.split()))])
+    reversed_order, same_order = features["alignment.displacement"]
+    assert same_order < 0.1 < reversed_order
+
+
+def test_a_word_that_translators_drop_is_not_missed():
+    pairs = [
+        (f"{source} shape" if i % 3 else source, target) for i, (source, target) in enumerate(PAIRS[:-1])
+    ]
+    source, target = PAIRS[-1]
+    extra = next(word for word in PAIRS[0][0].split() if word not in source)
+    dropped, lost = (
+        features_after_learning(pairs, f"{source} {word}", [target])["stems.source_surprise"][0]
+        for word in ("shape", extra)
+    )
+    assert dropped < lost / 2
+
+
+def test_a_twin_of_a_seed_echoes_its_target():
+    (source, target), (_, unrelated) = PAIRS[:2]
+    features = features_after_learning(PAIRS, f"{source} x", [f"{target} y", unrelated])
+    twin, other = features["analogies.source_best_analogy"]
+    assert twin > 0.7 > other
+
+
+def test_the_report_says_when_it_understates():
+    assert fit(task_of(PAIRS[:60], 12)).report.understated
+    assert not fit(task_of(PAIRS[:60], 30)).report.understated
+
+
+def test_explanations_leave_out_function_words():
+    pairs = [(s.replace(" ", " of ", 1), t.replace(" ", " de ", 1)) for s, t in PAIRS[:40]] + PAIRS[40:80]
+    model = fit(Task(("en", "fr"), [s for s, _ in pairs], [t for _, t in pairs], pairs))
+    matches = model.explain(*pairs[0])
+    assert len(matches) == len(PAIRS[0][0].split())
+    assert ("of", "de") not in matches
