@@ -1,0 +1,29 @@
+"""What each view contributes: the held-out accuracy on the seeds when it is left out.
+
+python benchmarks/views.py TASK_FOLDER
+"""
+
+import argparse
+from pathlib import Path
+
+from task_folder import read_task
+
+from termloom_models.evidence import Evidence
+from termloom_models.problem import Problem
+from termloom_models.training import train_views
+
+
+def measure(folder: Path) -> None:
+    problem = Problem(read_task(folder))
+    evidence = Evidence.of_lexicons(problem.sources, problem.targets)
+    print("| Left out | Top-1 | Top-10 |\n|---|---|---|")
+    for left_out in "nothing", *evidence.views:
+        others = evidence.only(*(name for name in evidence.views if name != left_out))
+        report = train_views(problem, others, lambda fraction, label: None).report
+        print(f"| {left_out} | {report.top1 or 0:.1%} | {report.top10 or 0:.1%} |", flush=True)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description="Train without each view in turn.")
+    parser.add_argument("task_folder", type=Path)
+    measure(parser.parse_args().task_folder)
