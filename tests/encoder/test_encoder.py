@@ -12,7 +12,7 @@ from termloom_models import EncoderError, Method, Task, encoding, fit, load
 from tests.support.workshop import sample_answers, table
 
 ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-TASK = Task(("en", "fr"), ["headache", "skin", "heart"], ["peau", "mal de tête", "cœur", "écart"])
+TASK = Task(("en", "fr"), ["headache", "skin", "heart"], ["peau", "mal de tête", "cœur", "jambe"])
 
 
 @pytest.fixture(autouse=True)
