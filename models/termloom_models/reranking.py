@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy import optimize, special
 
-from termloom_models.arrays import Arrays, Floats, Ints, Mask, best_columns, even_sample, nest, unnest
+from termloom_models.arrays import Arrays, Floats, Ints, Mask, best_columns, nest, unnest
 from termloom_models.blend import Blend
 from termloom_models.competition import Rivalry, shares, sum_of_others
 from termloom_models.forest import Forest
@@ -14,7 +14,6 @@ from termloom_models.shortlist import Shortlist
 
 FINALISTS = 6
 FOREST_FOLDS = 3
-MAX_EXAMPLES = 50_000
 # Below these odds the forest has nothing to add to the blend.
 HOPELESS = 3e-3
 # How the opinions of the random trees, the boosted trees and the blend are mixed, then an intercept.
@@ -158,8 +157,7 @@ def train_reranker(
         return Reranker(blend, None, PRIOR_MIX), shown.probabilities
 
     def grow_without(fold: int) -> Forest:
-        kept = np.flatnonzero(row_folds != fold)
-        kept = kept[even_sample(len(kept), MAX_EXAMPLES)]
+        kept = row_folds != fold
         return Forest.grow(rows[kept], labels[kept])
 
     *partial, forest = spread(grow_without, range(FOREST_FOLDS + 1))

@@ -42,6 +42,7 @@ MIN_SEEDS_FOR_FIGURES = 10
 MIN_SEEDS_FOR_SCREEN = 500
 TERMS_FOR_SCREEN = 1000
 TERMS_FOR_BLEND = 5000
+TERMS_FOR_FOREST = 12_000
 TERMS_AT_ONCE = 512
 # These are left out while guessing, for speed.
 SLOW_VIEWS = ("syllables", "letters", "projection", "alignment")
@@ -122,7 +123,8 @@ def train_views(problem: Problem, evidence: Evidence, progress: Progress) -> Tra
     final = _play(problem, evidence, shortlist)
 
     progress(0.82, "Growing the forest")
-    reranker, held_out = _rerank_seeds(problem, final)
+    teachers = _some_seeds(problem, TERMS_FOR_FOREST)
+    reranker, held_out = _rerank_seeds(problem, final, teachers)
     progress(0.95, "Ranking")
     allowed = replace(shortlist, valid=shortlist.valid & ~final.rejected)
     blocks = slices(len(problem.sources), TERMS_AT_ONCE)
@@ -131,7 +133,9 @@ def train_views(problem: Problem, evidence: Evidence, progress: Progress) -> Tra
     )
     candidates = np.where(allowed.valid & (shortlist.targets < problem.lexicon_size), shortlist.targets, -1)
     if ranks is None:
-        ranks = _answer_ranks(held_out, final.right[problem.is_seed])
+        unflattered = probabilities.copy()
+        unflattered[teachers] = held_out
+        ranks = _answer_ranks(unflattered[problem.is_seed], final.right[problem.is_seed])
     report = _report(problem, ranks, calibrated=reranker.forest is not None, understated=rounds > 0)
     progress(1.0, "Done")
     return Trained(evidence, reranker, final.standings, candidates, probabilities, report)
@@ -207,6 +211,11 @@ def _cross_fit(
     return Shortlist(*whole)
 
 
+def _some_seeds(problem: Problem, most: int) -> Ints:
+    seeds = np.flatnonzero(problem.is_seed)
+    return seeds[even_sample(len(seeds), most)]
+
+
 def _prior(evidence: Evidence, shortlist: Shortlist) -> Blend:
     return Blend.prior(np.array(list(evidence.prior_weights.values()), np.float32), shortlist)
 
@@ -215,8 +224,7 @@ def _play(problem: Problem, evidence: Evidence, shortlist: Shortlist) -> _Round:
     everyone = np.arange(len(problem.sources))
     right = lookup(problem.seeds, everyone, shortlist.targets) & shortlist.valid
     rejected = lookup(problem.rejected, everyone, shortlist.targets) & shortlist.valid
-    seeds = np.flatnonzero(problem.is_seed)
-    seeds = seeds[even_sample(len(seeds), TERMS_FOR_BLEND)]
+    seeds = _some_seeds(problem, TERMS_FOR_BLEND)
     blend = _prior(evidence, shortlist).fitted(shortlist[seeds], right[seeds], problem.no_answer_share)
     affinity = np.where(shortlist.valid & ~rejected, blend.affinity(shortlist), -np.inf)
     odds = odds_of(blend, shortlist) * ~rejected
@@ -236,16 +244,15 @@ def _with_guesses(problem: Problem, seeds: _Pairs, played: _Round) -> _Pairs:
     )
 
 
-def _rerank_seeds(problem: Problem, final: _Round) -> tuple[Reranker, Floats]:
-    """The reranker, and the seeds' held-out probabilities."""
-    seeds = problem.is_seed
+def _rerank_seeds(problem: Problem, final: _Round, seeds: Ints) -> tuple[Reranker, Floats]:
+    """The reranker, grown on these seeds, and their held-out probabilities."""
     shortlist, rivalry = final.shortlist[seeds], final.rivalry[seeds]
-    if seeds.sum() < MIN_SEEDS_FOR_FOREST:
+    if len(seeds) < MIN_SEEDS_FOR_FOREST:
         reranker = Reranker(final.blend, None, PRIOR_MIX)
         return reranker, reranker.probabilities(shortlist, rivalry)
 
     # A seed's rejected candidates are among its wrong ones already.
-    refusers = final.rejected.any(axis=1) & ~seeds
+    refusers = final.rejected.any(axis=1) & ~problem.is_seed
     finalists = choose_finalists(final.blend, final.shortlist[refusers], final.rivalry[refusers])
     rejected = final.rejected[refusers]
     judged = examples_of(finalists, np.zeros_like(rejected), rejected * 1.0, np.full(len(rejected), -1))
