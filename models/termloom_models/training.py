@@ -31,8 +31,9 @@ from termloom_models.reranking import (
 from termloom_models.shortlist import Shortlist
 from termloom_models.views.base import View
 
+# About 4 GB on two cores, with terms of a few words.
 MAX_TERMS = 150_000
-MAX_SEEDS = 100_000
+MAX_SEEDS = 75_000
 FOLDS = 5
 # Even weak guesses help, each counted by its probability: the right ones agree, and the wrong ones scatter.
 MIN_GUESS = 0.08
