@@ -80,10 +80,12 @@ class Model(ABC):
 def fit(task: Task, progress: Progress | None = None, *, method: Method | str = "default") -> Model:
     """Train a model, or raise a TrainingError that says why not."""
     method = Method(method) if isinstance(method, str) else method
+    if method.needs_corpora and task.corpora is None:
+        raise TrainingError(f"The method {method} compares contexts, and needs a corpus in each language.")
     for side, terms in ("source", task.sources), ("target", task.targets):
         if len(terms) == 0:
             raise TrainingError(f"The {side} lexicon is empty. Add some {side} terms, then train again.")
-    return _model_class(method.name).fit(task.tidied(), method, progress or (lambda fraction, label: None))
+    return _model_class(method.kind).fit(task.tidied(), method, progress or (lambda fraction, label: None))
 
 
 def load(file: IO[bytes]) -> Model:

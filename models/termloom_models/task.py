@@ -2,6 +2,10 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from termloom_models.corpora.corpus import Corpus
 
 Pair = tuple[str, str]
 
@@ -24,6 +28,8 @@ class Task:
         answered: Sources for which a person found the answer in the lexicon.
         taken: Pairs that make their target taken, but are never learnt from.
         synonyms: For a source term, the other terms of its concept.
+        corpora: Comparable text in the source and in the target language.
+        bridge: General-language word pairs, used only to compare contexts. The seeds extend it.
     """
 
     languages: tuple[str, str]
@@ -35,6 +41,8 @@ class Task:
     answered: Sequence[str] = ()
     taken: Sequence[Pair] = ()
     synonyms: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    corpora: "tuple[Corpus, Corpus] | None" = None
+    bridge: Sequence[Pair] = ()
 
     def tidied(self) -> "Task":
         """With synonyms made mutual, and the pairs spelt as in the lexicons if only their case differs."""

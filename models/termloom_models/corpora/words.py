@@ -1,0 +1,71 @@
+"""Cut text of any script into tokens, and reduce each to its lemma."""
+
+import unicodedata
+from collections.abc import Iterator
+from functools import lru_cache
+
+import regex
+import simplemma
+import stop_words
+import stopwordsiso
+from icu4py.breakers import WordBreaker
+from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
+
+LINE_BREAK = "\n"
+HYPHENS = "-‐‑"
+# A shorter list is a stub, and would empty the intersection.
+MIN_STOP_LIST = 100
+
+is_unspaced = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]").search
+has_letter = regex.compile(r"\p{L}").search
+# Japanese writes its particles and endings in hiragana, and no list has them all.
+is_particle = regex.compile(r"\p{Hiragana}{1,2}").fullmatch
+# ICU keeps "l'énergie" and "patient's" whole.
+_AFTER_APOSTROPHE = regex.compile(r"(?<=['’])(?=\p{L})")
+_CONTROL = regex.compile(r"[\p{Cc}--\s]|\u00ad|\ufeff", regex.VERSION1)
+
+
+def tokens(text: str, language: str) -> Iterator[str]:
+    """Words and signs as written, each with the space or hyphen before it, so that they join to the text."""
+    joint = ""
+    for segment in WordBreaker(unicodedata.normalize("NFC", _CONTROL.sub("", text)), language):
+        if segment.isspace():
+            if LINE_BREAK in segment:
+                yield LINE_BREAK
+            joint = joint.rstrip() + " "
+        elif segment in HYPHENS and not joint:
+            joint = segment
+        elif "'" in segment or "’" in segment:
+            first, *rest = _AFTER_APOSTROPHE.split(segment)
+            yield from (joint + first, *rest)
+            joint = ""
+        else:
+            yield joint + segment
+            joint = ""
+
+
+def bare(token: str) -> str:
+    return token.lstrip(" " + HYPHENS) or token
+
+
+def lemma(token: str, language: str) -> str:
+    """In lower case. A language without a lemmatiser keeps its inflections."""
+    word = unicodedata.normalize("NFKC", bare(token))
+    word = word.rstrip("'’") or word
+    base = language.partition("-")[0]
+    if base in SUPPORTED_LANGUAGES and len(word) > 1 and has_letter(word):
+        word = simplemma.lemmatize(word.lower(), base)
+    return word.lower()
+
+
+@lru_cache
+def listed_stop_words(language: str) -> frozenset[str]:
+    """What all the lists for a language agree on: each alone holds content words, such as "sein" or "high"."""
+    base = language.partition("-")[0]
+    lists = [stopwordsiso.stopwords(base), stop_words.safe_get_stop_words(base)]
+    if base == "en":
+        from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
+
+        lists.append(ENGLISH_STOP_WORDS)
+    full = [frozenset(words) for words in lists if len(words) >= MIN_STOP_LIST]
+    return frozenset.intersection(*full) if full else frozenset().union(*lists)
