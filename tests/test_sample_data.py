@@ -1,6 +1,7 @@
 """The files of the sample project agree with each other."""
 
 import csv
+import re
 from pathlib import Path
 
 import pytest
@@ -62,3 +63,29 @@ def test_the_files_are_read_as_written_and_without_warnings(name, languages, hea
     reading = read(SAMPLE / f"{name}.tsv", ReadOptions(languages=languages))
     assert [entry.terms_in(languages[0])[0].text for entry in reading.entries()] == column(name, heading)
     assert reading.layout.warnings == []
+
+
+def mentions(text, term):
+    """Whether the text holds the term, allowing a plural -s on each word."""
+    return (
+        re.search(r"\b" + "s? ".join(map(re.escape, term.split())) + r"s?\b", text, re.IGNORECASE) is not None
+    )
+
+
+def test_the_corpora_mention_open_terms_with_their_translations():
+    english, french = (
+        (SAMPLE / f"{side}-corpus.txt").read_text(encoding="utf-8") for side in ("source", "target")
+    )
+    answers = {row["source"]: row["target"] for row in rows("answers") if row["target"]}
+    shared = {
+        source for source, target in answers.items() if mentions(english, source) and mentions(french, target)
+    }
+    assert len(shared) >= 100
+    assert set(list(answers)[:20]) <= shared
+
+
+def test_the_bridge_holds_distinct_word_pairs_and_no_answer():
+    pairs = [(row["source"], row["target"]) for row in rows("bridge")]
+    assert len(set(pairs)) == len(pairs) >= 250
+    assert all(len(word.split()) == 1 for pair in pairs for word in pair)
+    assert not set(pairs) & {(row["source"], row["target"]) for row in rows("answers")}
