@@ -2,7 +2,9 @@
 
 import zlib
 from collections.abc import Iterable, Sequence
+from copy import copy
 from itertools import chain
+from typing import Self
 
 import numpy as np
 from scipy import sparse
@@ -34,6 +36,7 @@ class Problem:
     owned: The table of the targets that each source's concept has taken.
     is_seed: For each source, whether it has a seed pair.
     is_open: For each source, whether it still looks for a target.
+    answers: The table of the pairs that the blend and the forest take as right: the seeds, and any lessons.
     """
 
     def __init__(self, task: Task) -> None:
@@ -48,7 +51,7 @@ class Problem:
         self._source_ids = {term: number for number, term in enumerate(self.sources)}
         self._target_ids = {term: number for number, term in enumerate(self.targets)}
 
-        self.seeds = self._table(seeds)
+        self.seeds = self.answers = self._table(seeds)
         self.rejected = self._table(task.rejected)
         self.hashes = stable_hashes(self.sources)
         self.concepts = np.arange(len(self.sources))
@@ -70,6 +73,12 @@ class Problem:
         # A target stays free for its only owner, or held-out seeds would give themselves away.
         owners = self.owned[np.unique(self.concepts, return_index=True)[1]].sum(axis=0)
         self.sole_owned = self.owned.multiply((owners == 1)[None, :]).tocsr()
+
+    def with_lessons(self, lessons: Sequence[Pair]) -> Self:
+        """A copy with further answers, which make no term a seed and no target taken."""
+        problem = copy(self)
+        problem.answers = self.seeds + self._table(lessons)
+        return problem
 
     def _table(self, pairs: Sequence[Pair]) -> Sparse:
         cells = [(self._source_ids[s], self._target_ids[t]) for s, t in pairs if t in self._target_ids]

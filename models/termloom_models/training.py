@@ -124,14 +124,17 @@ def train_views(problem: Problem, evidence: Evidence, progress: Progress) -> Tra
     final = _play(problem, evidence, shortlist)
 
     progress(0.82, "Growing the forest")
-    teachers = _some_seeds(problem, TERMS_FOR_FOREST)
-    reranker, held_out = _rerank_seeds(problem, final, teachers)
+    teachers = _teachers(problem, TERMS_FOR_FOREST)
+    reranker, held_out = _rerank(problem, final, teachers)
     progress(0.95, "Ranking")
     allowed = replace(shortlist, valid=shortlist.valid & ~final.rejected)
     blocks = slices(len(problem.sources), TERMS_AT_ONCE)
     probabilities = np.vstack(
         list(spread(lambda b: reranker.probabilities(allowed[b], final.rivalry[b]), blocks))
     )
+    # A lesson's source is still open, and must not be ranked by a forest that was told its answer.
+    is_lesson = ~problem.is_seed[teachers]
+    probabilities[teachers[is_lesson]] = held_out[is_lesson]
     candidates = np.where(allowed.valid & (shortlist.targets < problem.lexicon_size), shortlist.targets, -1)
     if ranks is None:
         unflattered = probabilities.copy()
@@ -212,9 +215,10 @@ def _cross_fit(
     return Shortlist(*whole)
 
 
-def _some_seeds(problem: Problem, most: int) -> Ints:
-    seeds = np.flatnonzero(problem.is_seed)
-    return seeds[even_sample(len(seeds), most)]
+def _teachers(problem: Problem, most: int) -> Ints:
+    """Some of the sources whose answer is known."""
+    rows = np.flatnonzero(problem.answers.sum(axis=1))
+    return rows[even_sample(len(rows), most)]
 
 
 def _prior(evidence: Evidence, shortlist: Shortlist) -> Blend:
@@ -223,10 +227,10 @@ def _prior(evidence: Evidence, shortlist: Shortlist) -> Blend:
 
 def _play(problem: Problem, evidence: Evidence, shortlist: Shortlist) -> _Round:
     everyone = np.arange(len(problem.sources))
-    right = lookup(problem.seeds, everyone, shortlist.targets) & shortlist.valid
+    right = lookup(problem.answers, everyone, shortlist.targets) & shortlist.valid
     rejected = lookup(problem.rejected, everyone, shortlist.targets) & shortlist.valid
-    seeds = _some_seeds(problem, TERMS_FOR_BLEND)
-    blend = _prior(evidence, shortlist).fitted(shortlist[seeds], right[seeds], problem.no_answer_share)
+    teachers = _teachers(problem, TERMS_FOR_BLEND)
+    blend = _prior(evidence, shortlist).fitted(shortlist[teachers], right[teachers], problem.no_answer_share)
     affinity = np.where(shortlist.valid & ~rejected, blend.affinity(shortlist), -np.inf)
     odds = odds_of(blend, shortlist) * ~rejected
     rivalry, standings = compete(
@@ -245,15 +249,15 @@ def _with_guesses(problem: Problem, seeds: _Pairs, played: _Round) -> _Pairs:
     )
 
 
-def _rerank_seeds(problem: Problem, final: _Round, seeds: Ints) -> tuple[Reranker, Floats]:
-    """The reranker, grown on these seeds, and their held-out probabilities."""
-    shortlist, rivalry = final.shortlist[seeds], final.rivalry[seeds]
-    if len(seeds) < MIN_SEEDS_FOR_FOREST:
+def _rerank(problem: Problem, final: _Round, teachers: Ints) -> tuple[Reranker, Floats]:
+    """The reranker, grown on these sources, and their held-out probabilities."""
+    shortlist, rivalry = final.shortlist[teachers], final.rivalry[teachers]
+    if len(teachers) < MIN_SEEDS_FOR_FOREST:
         reranker = Reranker(final.blend, None, PRIOR_MIX)
         return reranker, reranker.probabilities(shortlist, rivalry)
 
-    # A seed's rejected candidates are among its wrong ones already.
-    refusers = final.rejected.any(axis=1) & ~problem.is_seed
+    # Where the answer is known, rejected candidates are among the wrong ones already.
+    refusers = final.rejected.any(axis=1) & (problem.answers.sum(axis=1) == 0)
     finalists = choose_finalists(final.blend, final.shortlist[refusers], final.rivalry[refusers])
     rejected = final.rejected[refusers]
     judged = examples_of(finalists, np.zeros_like(rejected), rejected * 1.0, np.full(len(rejected), -1))
@@ -262,8 +266,8 @@ def _rerank_seeds(problem: Problem, final: _Round, seeds: Ints) -> tuple[Reranke
         final.blend,
         shortlist,
         rivalry,
-        final.right[seeds],
-        problem.hashes[seeds],
+        final.right[teachers],
+        problem.hashes[teachers],
         problem.no_answer_share,
         rejections,
     )

@@ -15,6 +15,7 @@ from termloom_models.competition import Rivalry
 from termloom_models.evidence import Evidence
 from termloom_models.explanation import Explainer
 from termloom_models.index import SEARCH_BLOCK
+from termloom_models.lessons import choose_lessons
 from termloom_models.method import Method
 from termloom_models.model import Candidate, Model, Progress, Report
 from termloom_models.problem import Problem
@@ -22,6 +23,7 @@ from termloom_models.reranking import Reranker
 from termloom_models.task import Pair, Task
 from termloom_models.training import check_size, train
 from termloom_models.views import optional
+from termloom_models.views.context import ContextView
 from termloom_models.views.pieces import PieceView
 
 Scores = dict[int, float]
@@ -67,7 +69,10 @@ class DefaultModel(Model):
     def fit(cls, task: Task, method: Method, progress: Progress) -> Self:
         problem = Problem(task)
         check_size(problem)
-        trained = train(problem, optional.build(task, problem, method, progress), progress)
+        views = optional.build(task, problem, method, progress)
+        if isinstance(context := views.get("context"), ContextView):
+            problem = problem.with_lessons(choose_lessons(problem, task.bridge, context.frequencies))
+        trained = train(problem, views, progress)
         return cls(
             report=trained.report,
             sources=problem.sources,

@@ -8,6 +8,7 @@ from termloom_models.model import Progress
 from termloom_models.problem import Problem
 from termloom_models.task import Task
 from termloom_models.views.base import View
+from termloom_models.views.context import ContextView
 from termloom_models.views.encoder import Embeddings, EncoderView
 
 
@@ -17,6 +18,9 @@ def build(task: Task, problem: Problem, method: Method, progress: Progress) -> d
         views["encoder"] = EncoderView(
             Embeddings.of(method.encoder, problem.sources, problem.targets, progress)
         )
+    if task.corpora:
+        progress(0.0, "Reading the contexts")
+        views["context"] = ContextView.of(problem.sources, problem.targets, task.corpora, task.bridge)
     return views
 
 
@@ -25,4 +29,6 @@ def restore(sources: Sequence[str], targets: Sequence[str], state: Arrays) -> di
     views: dict[str, View] = {}
     if encoder_state := unnest("encoder", state):
         views["encoder"] = EncoderView.from_state(sources, encoder_state)
+    if context_state := unnest("context", state):
+        views["context"] = ContextView.from_state(sources, context_state)
     return views
