@@ -140,6 +140,9 @@ const selected = () => find(".choice.selected");
 function select(choice) {
   selected()?.classList.remove("selected");
   choice?.classList.add("selected");
+  for (const evidence of screen.querySelectorAll("[data-evidence-for]")) {
+    evidence.hidden = evidence.dataset.evidenceFor !== choice?.dataset.termId;
+  }
 }
 
 function move(step) {

@@ -25,7 +25,8 @@ function reread(select) {
 // Only the options of the chosen ranking method are shown.
 function showMethodOptions() {
   for (const options of document.querySelectorAll("[data-for-method]")) {
-    options.hidden = !options.dataset.forMethod.split(" ").includes(options.closest("form").elements.method.value);
+    const [method] = options.closest("form").querySelector("[name=method]").value.split("+");
+    options.hidden = !options.dataset.forMethod.split(" ").includes(method);
   }
 }
 

@@ -32,6 +32,10 @@ def upgrade() -> None:
         sa.Column("encoder", sa.Text(), nullable=False),
         sa.Column("reduction", sa.Text(), nullable=False),
         sa.Column("gram_schmidt", sa.Boolean(), nullable=False),
+        sa.Column("features", sa.Text(), nullable=False),
+        sa.Column("association", sa.Text(), nullable=False),
+        sa.Column("window", sa.Integer(), nullable=False),
+        sa.Column("dimensions", sa.Integer(), nullable=False),
         sa.Column("live_model_id", sa.Integer(), nullable=True),
         sa.Column("revision", sa.Integer(), nullable=False),
         sa.Column("major_revision", sa.Integer(), nullable=False),
@@ -100,6 +104,19 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_credentials_user_id"), "credentials", ["user_id"], unique=False)
     op.create_table(
+        "extractions",
+        sa.Column("project_id", sa.Integer(), nullable=False),
+        sa.Column(
+            "side", sa.Enum("source", "target", name="side", native_enum=False, length=20), nullable=False
+        ),
+        sa.Column("edition", sa.Text(), nullable=False),
+        sa.Column("terms", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["project_id"], ["projects.id"], name=op.f("fk_extractions_project_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("project_id", "side", name=op.f("pk_extractions")),
+    )
+    op.create_table(
         "files",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("project_id", sa.Integer(), nullable=False),
@@ -117,7 +134,9 @@ def upgrade() -> None:
         sa.Column("workflow_id", sa.Text(), nullable=False),
         sa.Column("project_id", sa.Integer(), nullable=False),
         sa.Column(
-            "kind", sa.Enum("import", "train", name="jobkind", native_enum=False, length=20), nullable=False
+            "kind",
+            sa.Enum("import", "train", "extract", name="jobkind", native_enum=False, length=20),
+            nullable=False,
         ),
         sa.Column("reason", sa.Text(), nullable=False),
         sa.Column(
@@ -142,6 +161,55 @@ def upgrade() -> None:
     op.create_index(op.f("ix_jobs_project_id_kind_id"), "jobs", ["project_id", "kind", "id"], unique=False)
     op.create_index(op.f("ix_jobs_state"), "jobs", ["state"], unique=False)
     op.create_table(
+        "usages",
+        sa.Column("project_id", sa.Integer(), nullable=False),
+        sa.Column(
+            "side", sa.Enum("source", "target", name="side", native_enum=False, length=20), nullable=False
+        ),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("edition", sa.Text(), nullable=False),
+        sa.Column("frequency", sa.Integer(), nullable=False),
+        sa.Column("snippets", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["project_id"], ["projects.id"], name=op.f("fk_usages_project_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("project_id", "side", "text", name=op.f("pk_usages")),
+    )
+    op.create_table(
+        "corpus_files",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("project_id", sa.Integer(), nullable=False),
+        sa.Column(
+            "role",
+            sa.Enum(
+                "source",
+                "target",
+                "seed",
+                "source-corpus",
+                "target-corpus",
+                "bridge",
+                name="role",
+                native_enum=False,
+                length=20,
+            ),
+            nullable=False,
+        ),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("file_id", sa.Integer(), nullable=False),
+        sa.Column("size", sa.Integer(), nullable=False),
+        sa.Column("digest", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["file_id"], ["files.id"], name=op.f("fk_corpus_files_file_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["project_id"], ["projects.id"], name=op.f("fk_corpus_files_project_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_corpus_files")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_corpus_files_project_id"), "corpus_files", ["project_id"], unique=False)
+    op.create_table(
         "file_pieces",
         sa.Column("file_id", sa.Integer(), nullable=False),
         sa.Column("number", sa.Integer(), nullable=False),
@@ -157,12 +225,23 @@ def upgrade() -> None:
         sa.Column("project_id", sa.Integer(), nullable=False),
         sa.Column(
             "role",
-            sa.Enum("source", "target", "seed", name="role", native_enum=False, length=20),
+            sa.Enum(
+                "source",
+                "target",
+                "seed",
+                "source-corpus",
+                "target-corpus",
+                "bridge",
+                name="role",
+                native_enum=False,
+                length=20,
+            ),
             nullable=False,
         ),
         sa.Column("file_name", sa.Text(), nullable=False),
         sa.Column("file_id", sa.Integer(), nullable=True),
         sa.Column("options", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("extracted", sa.Boolean(), nullable=False),
         sa.Column("job_id", sa.Integer(), nullable=True),
         sa.Column("report", sa.JSON(none_as_null=True), nullable=True),
         sa.Column("revision", sa.Integer(), nullable=True),
@@ -233,7 +312,9 @@ def upgrade() -> None:
         sa.Column("preferred", sa.Boolean(), nullable=False),
         sa.Column("retired", sa.Boolean(), nullable=False),
         sa.Column(
-            "origin", sa.Enum("lexicon", "typed", name="origin", native_enum=False, length=20), nullable=False
+            "origin",
+            sa.Enum("lexicon", "extracted", "typed", name="origin", native_enum=False, length=20),
+            nullable=False,
         ),
         sa.Column("import_id", sa.Integer(), nullable=True),
         sa.ForeignKeyConstraint(

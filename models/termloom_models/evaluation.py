@@ -78,6 +78,7 @@ def hold_out(task: Task, share: float = 0.2) -> Split:
     for source, target in pairs:
         if source in answers and target.casefold() in needed:
             answers[source].add(target)
+    held_spellings = set(map(fold, answers))
     rest = replace(
         task,
         sources=sorted({*task.sources, *(source for source, _ in pairs)}),
@@ -85,6 +86,7 @@ def hold_out(task: Task, share: float = 0.2) -> Split:
             t for t in {*task.targets, *(target for _, target in pairs)} if t.casefold() not in gone
         ),
         seeds=[pair for pair in pairs if pair[0] not in answers],
+        bridge=[pair for pair in task.bridge if fold(pair[0]) not in held_spellings],
         taken=[pair for pair in task.taken if pair[0] not in answers],
     )
     return Split(rest, {source: frozenset(targets) for source, targets in answers.items()})

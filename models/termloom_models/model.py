@@ -82,6 +82,10 @@ def fit(task: Task, progress: Progress | None = None, *, method: Method | str = 
     method = Method(method) if isinstance(method, str) else method
     if method.needs_corpora and task.corpora is None:
         raise TrainingError(f"The method {method} compares contexts, and needs a corpus in each language.")
+    if task.corpora and task.bridge:
+        from termloom_models.corpora.bridge import check_bridge
+
+        check_bridge(list(task.bridge), task.corpora)
     for side, terms in ("source", task.sources), ("target", task.targets):
         if len(terms) == 0:
             raise TrainingError(f"The {side} lexicon is empty. Add some {side} terms, then train again.")

@@ -103,3 +103,21 @@ def test_the_api_manual_needs_no_other_host(installation, open_page):
     page.goto("/api/v1/docs")
     expect(page.get_by_text("Get Candidates In Batch")).to_be_visible()
     assert all(url.startswith((installation.url, "data:")) for url in requested)
+
+
+def test_a_corpus_gives_terms_and_snippets(installation, open_page, shop):
+    shop.load("source", "acute bronchitis\n")
+    installation.serve()
+    page = open_page(shop.admin, "/projects/med/corpora")
+    texts = [b"Une bronchite aigu\xc3\xab, dit <i>il</i>.", b"Les bronchites aigu\xc3\xabs.", b"%PDF-1.7"]
+    files = [{"name": f"{n}.txt", "mimeType": "text/plain", "buffer": text} for n, text in enumerate(texts)]
+    page.locator("#target-corpus [type=file]").set_input_files(files)
+    expect(page.get_by_text("2.txt is a PDF")).to_be_visible()
+    page.get_by_role("button", name="Extract terms").click()
+    page.get_by_role("button", name="Add to the target lexicon").click()
+    expect(page.get_by_text("Concepts added")).to_be_visible()
+    page.get_by_role("link", name="Annotate").click()
+    assert Desk(page).candidates() == ["bronchite aiguë"]
+    expect(page.locator("#candidates")).to_contain_text("Extracted")
+    expect(page.locator("aside mark")).to_have_text(["bronchite aiguë", "bronchites aiguës"])
+    expect(page.get_by_text("<i>il")).to_be_visible()

@@ -121,3 +121,26 @@ def test_an_upload_past_the_limit_is_refused(client):
         f"{MED}/imports", files={"file": ("big.txt", b"a\n" * 2**21)}, data={"role": "source"}
     )
     assert "2 MB" in failure(response, 413)["message"]
+
+
+def test_a_corpus_is_uploaded_mined_and_removed(client, shop):
+    def work():
+        while job := schedule.current_job(shop.session, shop.project):
+            shop.run(job)
+
+    client.post(
+        f"{MED}/imports",
+        files={"file": ("a.txt", b"Heart failure, heart failure.")},
+        data={"role": "source-corpus"},
+    )
+    work()
+    failure(client.get(f"{MED}/extractions/source"), 409)
+    client.post(f"{MED}/extractions/source")
+    work()
+    assert client.get(f"{MED}/extractions/source").json()["items"][0]["term"] == "heart failure"
+    client.post(f"{MED}/extractions/source/add", json={"top": 1})
+    work()
+    assert [term["extracted"] for term in client.get(f"{MED}/terms").json()["items"]] == [True]
+    [file] = client.get(f"{MED}/corpora").json()["items"]
+    assert (file["size"], client.delete(f"{MED}/corpora/{file['id']}").status_code) == (4, 204)
+    assert client.get(f"{MED}/corpora").json()["total"] == 0

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from termloom.cli import align, data, evaluate, people, projects, serve
+from termloom.cli import align, corpora, data, evaluate, people, projects, serve
 from termloom.errors import UserError
 from termloom_models import TrainingError
 
@@ -21,6 +21,7 @@ app.command()(data.export)
 app.command()(align.align)
 app.command("evaluate")(evaluate.evaluate_pairs)
 app.add_typer(projects.app, name="project")
+app.add_typer(corpora.app, name="corpus")
 app.add_typer(people.users, name="user")
 app.add_typer(people.tokens, name="token")
 

@@ -28,16 +28,25 @@ def align(
     encoder: files.Encoder = None,
     reduction: files.ReductionOption = "pvp",
     gram_schmidt: files.GramSchmidt = True,
+    features: files.FeaturesOption = "characters",
+    association: files.AssociationOption = None,
+    window: files.Window = 7,
+    dimensions: files.Dimensions = 300,
+    source_corpus: files.CorpusOption = None,
+    target_corpus: files.CorpusOption = None,
+    bridge: files.Bridge = None,
 ) -> None:
     """Rank the likely translations of source terms, from files alone."""
     from termloom.formats import write_tsv
 
     if output.is_dir() or not output.parent.is_dir():
         raise InvalidInput(f"{output} cannot be written. Name a file in a folder that exists.")
-    if output.resolve() in {path.resolve() for path in (source, target, seed, only) if path}:
+    inputs = source, target, seed, only, source_corpus, target_corpus, bridge
+    if output.resolve() in {path.resolve() for path in inputs if path}:
         raise InvalidInput(f"{output} is one of the input files. Name another file for the output.")
-    chosen = Method(method, encoder, reduction, gram_schmidt)
+    chosen = Method(method, encoder, reduction, gram_schmidt, features, association, window, dimensions)
     task = files.read_task(source, target, seed, languages)
+    task = files.with_corpora(task, source_corpus, target_corpus, bridge)
     if only:
         terms = files.terms_of(files.read_lexicon(only, task.languages[0], "source"))
     else:

@@ -12,11 +12,13 @@ if TYPE_CHECKING:
     from termloom.curation.importing.report import Report
     from termloom.formats import Layout
 
+RoleName = Literal["source", "target", "seed", "source-corpus", "target-corpus", "bridge"]
+
 
 def import_file(
     slug: Slug,
-    file: Annotated[Path, typer.Argument(exists=True, dir_okay=False)],
-    role: Annotated[Literal["source", "target", "seed"], typer.Option("--as", help="What the file holds.")],
+    files: Annotated[list[Path], typer.Argument(exists=True, dir_okay=False)],
+    role: Annotated[RoleName, typer.Option("--as", help="What the file holds.")],
     preview: Annotated[bool, typer.Option("--preview", help="Only show how it would be read.")] = False,
     encoding: Annotated[str | None, typer.Option(help="Such as utf-8 or windows-1252.")] = None,
     delimiter: Annotated[Literal["tab", "comma", "semicolon", "none"] | None, typer.Option()] = None,
@@ -25,7 +27,7 @@ def import_file(
         str | None, typer.Option(help="What each column is, such as: id,term:en,ignore,definition:en")
     ] = None,
 ) -> None:
-    """Add a lexicon or a seed list to a project."""
+    """Add lexicons, seed lists, corpora or bridge dictionaries to a project."""
     from termloom.curation.importing import uploads
     from termloom.curation.importing.report import Report
     from termloom.formats import ReadOptions
@@ -39,15 +41,17 @@ def import_file(
         roles=tuple(roles.split(",")) if roles else None,
     )
     with open_project(slug) as (database, session, project):
-        _show_layout(uploads.read(project, Role(role), file, file.name, options).layout)
-        if preview:
-            return
-        with file.open("rb") as stream:
-            upload = uploads.receive(session, project, Role(role), file.name, stream, options)
-        wait_for(database, uploads.start(session, project, upload))
-        session.refresh(upload)
-        _show_report(Report.model_validate(upload.report))
-        if upload.revision and not schedule.empty_sides(session, project):
+        for file in files:
+            if not Role(role).is_corpus:
+                _show_layout(uploads.read(project, Role(role), file, file.name, options).layout)
+            if preview:
+                continue
+            with file.open("rb") as stream:
+                upload = uploads.receive(session, project, Role(role), file.name, stream, options)
+            wait_for(database, uploads.start(session, project, upload))
+            session.refresh(upload)
+            _show_report(f"{file.name}, in {upload.role.unit}s", Report.model_validate(upload.report))
+        if not preview and not schedule.empty_sides(session, project):
             console.print(f"A running server now trains by itself. Without one: termloom train {slug}")
 
 
@@ -94,9 +98,9 @@ def _show_layout(layout: "Layout") -> None:
         console.print(f"Warning: {warning}")
 
 
-def _show_report(report: "Report") -> None:
+def _show_report(title: str, report: "Report") -> None:
     updated = f"{report.updated:,} updated, " if report.updated else ""
     unchanged = f"{report.already_there:,} already there"
-    console.print(f"{report.added:,} added, {updated}{unchanged}, {report.skipped:,} skipped.")
+    console.print(f"{title}: {report.added:,} added, {updated}{unchanged}, {report.skipped:,} skipped.")
     for skip in report.skips:
         console.print(f"  {skip.location}: skipped “{skip.text}”: {skip.reason}")

@@ -38,10 +38,19 @@ def evaluate_pairs(
     encoder: files.Encoder = None,
     reduction: files.ReductionOption = "pvp",
     gram_schmidt: files.GramSchmidt = True,
+    features: files.FeaturesOption = "characters",
+    association: files.AssociationOption = None,
+    window: files.Window = 7,
+    dimensions: files.Dimensions = 300,
+    source_corpus: files.CorpusOption = None,
+    target_corpus: files.CorpusOption = None,
+    bridge: files.Bridge = None,
 ) -> None:
     """Hold out part of a list of pairs, and measure how each method ranks them."""
-    chosen = [Method(name, encoder, reduction, gram_schmidt) for name in methods or ("default", "spelling")]
-    split = hold_out(files.read_task(source, target, pairs, languages), test_share)
+    options = encoder, reduction, gram_schmidt, features, association, window, dimensions
+    chosen = [Method(name, *options) for name in methods or ("default", "spelling")]
+    task = files.read_task(source, target, pairs, languages)
+    split = hold_out(files.with_corpora(task, source_corpus, target_corpus, bridge), test_share)
     results = {str(method): _learning_curve(split, method, CURVE_POINTS if curve else 1) for method in chosen}
     sizes = {
         "held_out": len(split.answers),

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -10,19 +11,27 @@ from rich.console import Console
 from rich.progress import Progress
 
 from termloom.errors import InvalidInput
-from termloom_models.method import Reduction
+from termloom_models.method import Association, Features, Reduction
 
 if TYPE_CHECKING:
     from termloom.formats import Entry, ReadOptions
     from termloom.formats.options import Side
     from termloom_models import Task
 
-METHOD_HELP = "default, spelling, encoder or bollegala."
+METHOD_HELP = (
+    "default, spelling, encoder, bollegala, word-spaces; or standard, lsa, pca or ica, alone or joined by +."
+)
 
 Languages = Annotated[tuple[str, str], typer.Option(metavar="SOURCE TARGET", help="Such as: en fr")]
 Encoder = Annotated[str | None, typer.Option(help="A sentence-transformers model, by name or folder.")]
 ReductionOption = Annotated[Reduction, typer.Option(help="For bollegala: how vectors are made smaller.")]
 GramSchmidt = Annotated[bool, typer.Option(help="For bollegala: orthonormalise the prototypes.")]
+FeaturesOption = Annotated[Features, typer.Option(help="For bollegala: what describes a term.")]
+AssociationOption = Annotated[Association | None, typer.Option(help="For word spaces. Default: the paper's.")]
+Window = Annotated[int, typer.Option(help="For word spaces: the words that a context spans.")]
+Dimensions = Annotated[int, typer.Option(help="For lsa, pca and ica.")]
+CorpusOption = Annotated[Path | None, typer.Option(help="Plain text, or a zip or gz of it.")]
+Bridge = Annotated[Path | None, typer.Option(help="General-language word pairs, for comparing contexts.")]
 
 
 def read_task(
@@ -45,6 +54,26 @@ def read_task(
             synonyms.setdefault(concept[0], []).extend(concept[1:])
     targets = terms_of(read_lexicon(target, languages[1], "target"))
     return Task(languages, terms_of(concepts), targets, seeds, synonyms=synonyms)
+
+
+def with_corpora(task: "Task", source: Path | None, target: Path | None, bridge: Path | None) -> "Task":
+    if not (source or target or bridge):
+        return task
+    if not (source and target):
+        raise InvalidInput(
+            "Contexts are compared between two corpora. Give --source-corpus and --target-corpus."
+        )
+    from termloom.formats.running_text import passages
+    from termloom_models.corpora.corpus import Corpus
+
+    def corpus(path: Path, language: str) -> Corpus:
+        with progress_bar() as progress:
+            return Corpus.of(
+                language, passages(path, path.name, language, None, lambda n: progress(n, path.name))
+            )
+
+    corpora = corpus(source, task.languages[0]), corpus(target, task.languages[1])
+    return replace(task, corpora=corpora, bridge=read_task(None, None, bridge, task.languages).seeds)
 
 
 def read_lexicon(path: Path | None, language: str, side: "Side") -> list[list[str]]:

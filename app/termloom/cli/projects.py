@@ -5,7 +5,7 @@ import typer
 from termloom.cli.files import METHOD_HELP, Languages
 from termloom.cli.support import Slug, console, open_database, open_project
 from termloom.errors import InvalidInput
-from termloom_models.method import Reduction
+from termloom_models.method import Features, Reduction
 
 app = typer.Typer(help="Create, list, change and delete projects.", no_args_is_help=True)
 
@@ -64,6 +64,10 @@ def configure(
     encoder: Annotated[str | None, typer.Option(help="A model's name or folder; '' for none.")] = None,
     reduction: Annotated[Reduction | None, typer.Option(help="For bollegala.")] = None,
     gram_schmidt: Annotated[bool | None, typer.Option(help="For bollegala.")] = None,
+    features: Annotated[Features | None, typer.Option(help="For bollegala.")] = None,
+    association: Annotated[str | None, typer.Option(help="occ, pmi, odds or ll; '' for the paper's.")] = None,
+    window: Annotated[int | None, typer.Option(help="For word spaces.")] = None,
+    dimensions: Annotated[int | None, typer.Option(help="For lsa, pca and ica.")] = None,
 ) -> None:
     """Change a project's settings, and print them."""
     _change(
@@ -75,6 +79,10 @@ def configure(
         encoder=encoder,
         reduction=reduction,
         gram_schmidt=gram_schmidt,
+        features=features,
+        association=association,
+        window=window,
+        dimensions=dimensions,
     )
 
 

@@ -17,6 +17,7 @@ class Ranked(NamedTuple):
     term_id: int
     score: float
     matches: Sequence[Sequence[str]]
+    context: Sequence[Sequence[str]]
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,8 @@ class Candidate:
     score: float
     # Pieces of the source and of the target that translate each other.
     matches: Sequence[Sequence[str]] = ()
+    # Words that occur near the source, with their translations that occur near the target.
+    context: Sequence[Sequence[str]] = ()
     approved: bool = False
     # Other source terms that it already translates.
     taken_by: Sequence[Term] = ()
@@ -38,8 +41,8 @@ def offer(session: Session, concepts: Sequence[Concept], ranking: Sequence[Ranke
     terms = {term.id: term for term in session.scalars(lexicon.terms_with_ids(ids))}
     taken = dictionary.translated_by(session, ids)
     return [Candidate(pair.term, 1.0, approved=True) for pair in pairs if pair.approved] + [
-        Candidate(terms[term_id], score, matches, taken_by=taken[term_id])
-        for term_id, score, matches in ranking
+        Candidate(terms[term_id], score, matches, context, taken_by=taken[term_id])
+        for term_id, score, matches, context in ranking
         if term_id in terms and terms[term_id].text not in decided
     ]
 

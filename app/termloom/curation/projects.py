@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import cast
+from dataclasses import dataclass, fields
+from typing import Literal
 
 from anyascii import anyascii
 from pydantic import BaseModel, ConfigDict, Field
@@ -15,7 +15,7 @@ from termloom.errors import Conflict, InvalidInput, NotFound
 from termloom.formats import clean_term, language_name, language_tag
 from termloom.store import Concept, Project, Side, State
 from termloom_models import TrainingError
-from termloom_models.method import METHODS, Method, Reduction
+from termloom_models.method import METHODS, Association, Features, Method, Reduction
 
 MAX_SLUG_LENGTH = 60
 MAX_CANDIDATES_SHOWN = 20
@@ -35,6 +35,10 @@ class Changes(BaseModel):
     encoder: str | None = Field(None, description="A sentence-transformers model or folder; empty for none.")
     reduction: Reduction | None = None
     gram_schmidt: bool | None = None
+    features: Features | None = None
+    association: Association | Literal[""] | None = Field(None, description="Empty for the paper's pairing.")
+    window: int | None = None
+    dimensions: int | None = None
 
 
 @dataclass(frozen=True)
@@ -107,8 +111,8 @@ def change(session: Session, project: Project, changes: Changes) -> None:
 
 
 def method_of(project: Project) -> Method:
-    reduction = cast(Reduction, project.reduction)
-    return Method(project.method, project.encoder or None, reduction, project.gram_schmidt)
+    options = {option.name: getattr(project, option.name) for option in fields(Method)[1:]}
+    return Method(project.method, **{name: value for name, value in options.items() if value != ""})
 
 
 def note_major_change(project: Project) -> int:

@@ -16,9 +16,10 @@ def create(session: Session) -> Project:
     # Few enough for a newcomer to see a retraining in their first minutes.
     projects.change(session, project, projects.Changes(retrain_after_decisions=10))
     received = []
-    for role in Role.SOURCE, Role.TARGET, Role.SEED:
-        with (SAMPLE / f"{role}.tsv").open("rb") as file:
-            received.append(uploads.receive(session, project, role, f"{role}.tsv", file, ReadOptions()))
+    for role in Role:
+        name = f"{role}.txt" if role.is_corpus else f"{role}.tsv"
+        with (SAMPLE / name).open("rb") as file:
+            received.append(uploads.receive(session, project, role, name, file, ReadOptions()))
     for upload in received:
         uploads.start(session, project, upload)
     return project

@@ -6,8 +6,8 @@ import time
 from sqlalchemy import select, update
 from sqlalchemy.orm import Session
 
-from termloom.curation import decisions
-from termloom.curation.importing import importer
+from termloom.curation import decisions, extraction
+from termloom.curation.importing import corpus_importer, importer
 from termloom.errors import NotFound, UserError
 from termloom.store import Database, Import, Job, JobKind, JobState, Project, files, now
 from termloom.training import runs, schedule
@@ -47,7 +47,10 @@ def _work(session: Session, project: Project, job: Job, progress: "_Reporter") -
     job.revision, job.last_decision_id = project.revision, decisions.newest_id(session, project)
     session.commit()
     if job.kind is JobKind.IMPORT:
-        importer.run(session, project, _import_of(session, job), progress)
+        upload = _import_of(session, job)
+        (importer if upload.role.holds_terms else corpus_importer).run(session, project, upload, progress)
+    elif job.kind is JobKind.EXTRACT:
+        extraction.run(session, project, job, progress)
     else:
         try:
             runs.train(session, project, job, progress)
@@ -68,10 +71,10 @@ def _tidy_up(database: Database, job_id: int) -> None:
         schedule.request_if_due(session, project)
         if job.kind is JobKind.TRAIN:
             runs.prune(session, project)
-            return
-        importer.erase_pending_rows(session, project)
-        if file_id := _import_of(session, job).file_id:
-            files.remove(session, file_id)
+        elif job.kind is JobKind.IMPORT:
+            importer.erase_pending_rows(session, project)
+            if file_id := _import_of(session, job).file_id:
+                files.remove(session, file_id)
 
 
 def _import_of(session: Session, job: Job) -> Import:

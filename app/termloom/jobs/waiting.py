@@ -33,7 +33,8 @@ def _stand_in(database: Database, job: Job, show: Callable[[Job], None]) -> None
     with database.session() as session:
         unfinished = select(Job.id).where(Job.project_id == job.project_id, Job.state.in_(UNFINISHED))
         # Imports first: a training that waits for them learns more.
-        first = session.scalar(unfinished.order_by(Job.kind != JobKind.IMPORT, Job.id).limit(1))
+        needed = unfinished.where(Job.kind.in_([JobKind.IMPORT, job.kind]))
+        first = session.scalar(needed.order_by(Job.kind != JobKind.IMPORT, Job.id).limit(1))
     thread = Thread(target=running.run, args=(database, first), daemon=True)
     thread.start()
     while thread.is_alive():

@@ -2,6 +2,7 @@
 
 from termloom.store import files
 from termloom.store.base import Base, now
+from termloom.store.corpora import CorpusFile, Extraction, Usage
 from termloom.store.database import Database
 from termloom.store.dictionary import Decision, Edit, Pair, Verdict
 from termloom.store.lexicon import Concept, Origin, Reservation, Side, State, Term
@@ -12,11 +13,13 @@ from termloom.store.work import Import, Job, JobKind, JobState, Model, Role, Sho
 __all__ = [
     "Base",
     "Concept",
+    "CorpusFile",
     "Credential",
     "CredentialKind",
     "Database",
     "Decision",
     "Edit",
+    "Extraction",
     "FailedLogin",
     "Import",
     "Job",
@@ -32,6 +35,7 @@ __all__ = [
     "Side",
     "State",
     "Term",
+    "Usage",
     "User",
     "Verdict",
     "files",

@@ -25,6 +25,7 @@ class State(StrEnum):
 
 class Origin(StrEnum):
     LEXICON = "lexicon"
+    EXTRACTED = "extracted"
     # Entered as a translation. It counts as part of the lexicon only while some pair uses it.
     TYPED = "typed"
 

@@ -25,6 +25,10 @@ class Project(Base):
     encoder: Mapped[str] = mapped_column(default="")
     reduction: Mapped[str] = mapped_column(default="pvp")
     gram_schmidt: Mapped[bool] = mapped_column(default=True)
+    features: Mapped[str] = mapped_column(default="characters")
+    association: Mapped[str] = mapped_column(default="")
+    window: Mapped[int] = mapped_column(default=7)
+    dimensions: Mapped[int] = mapped_column(default=300)
 
     live_model_id: Mapped[int | None]
     # Goes up with every change that a model could learn from.

@@ -9,11 +9,13 @@ from sqlalchemy import JSON, ForeignKey, Index
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from termloom.store.base import FRESH_IDS, Base, ConceptId, Created, Id, Json, ProjectId
+from termloom.store.lexicon import Side
 
 
 class JobKind(StrEnum):
     IMPORT = "import"
     TRAIN = "train"
+    EXTRACT = "extract"
 
 
 class JobState(StrEnum):
@@ -67,6 +69,35 @@ class Role(StrEnum):
     SOURCE = "source"
     TARGET = "target"
     SEED = "seed"
+    SOURCE_CORPUS = "source-corpus"
+    TARGET_CORPUS = "target-corpus"
+    BRIDGE = "bridge"
+
+    @classmethod
+    def corpus_of(cls, side: Side) -> "Role":
+        return cls(f"{side}-corpus")
+
+    @property
+    def holds_terms(self) -> bool:
+        return self in (Role.SOURCE, Role.TARGET, Role.SEED)
+
+    @property
+    def is_corpus(self) -> bool:
+        return self in (Role.SOURCE_CORPUS, Role.TARGET_CORPUS)
+
+    @property
+    def is_bilingual(self) -> bool:
+        return self in (Role.SEED, Role.BRIDGE)
+
+    @property
+    def side(self) -> Side:
+        """Of a file in one language."""
+        return Side(self.removesuffix("-corpus"))
+
+    @property
+    def unit(self) -> str:
+        """What its entries are."""
+        return "word" if self.is_corpus else "pair" if self.is_bilingual else "concept"
 
 
 class Import(Base):
@@ -79,6 +110,8 @@ class Import(Base):
     file_name: Mapped[str]
     file_id: Mapped[int | None] = mapped_column(ForeignKey("files.id", ondelete="SET NULL"))
     options: Mapped[Json]
+    # The terms come from a corpus, and not from a person's file.
+    extracted: Mapped[bool] = mapped_column(default=False)
     # None until the preview is confirmed.
     job_id: Mapped[int | None] = mapped_column(ForeignKey("jobs.id", ondelete="CASCADE"), unique=True)
     report: Mapped[Json | None]
@@ -120,7 +153,7 @@ class Shortlist(Base):
     # The spelling that was ranked: after a correction the list no longer applies.
     source_text: Mapped[str]
     best_score: Mapped[float]
-    # Best first, each [target term's id, score, matching pieces].
+    # Best first, each [target term's id, score, matching pieces, shared context words].
     candidates: Mapped[list[Any]] = mapped_column(JSON)
     # Ids of translated concepts that resemble this one.
     similar: Mapped[list[int]] = mapped_column(JSON)

@@ -9,10 +9,11 @@ from sqlalchemy.orm import Session
 import termloom_models
 from termloom.curation import projects
 from termloom.errors import Conflict
-from termloom.store import Job, Model, Project, Shortlist, files
-from termloom.training import schedule, serving, snapshot
+from termloom.store import Job, Model, Project, Shortlist, Side, files
+from termloom.training import schedule, serving, snapshot, usage
 from termloom.training.precedents import Precedents
 from termloom.training.snapshot import Snapshot
+from termloom_models.corpora.concordance import SharedContext
 
 BATCH = 500
 MODEL_FILES_KEPT = 3
@@ -46,6 +47,8 @@ def train(session: Session, project: Project, job: Job, progress: Progress) -> N
         raise Conflict(str(error)) from error
     model = _store(session, project, job, ranker)
     _store_shortlists(session, model, ranker, data, progress)
+    for side, terms in (Side.SOURCE, data.task.sources), (Side.TARGET, data.task.targets):
+        usage.update(session, project, side, data.texts[side], terms)
     projects.lock(session, project)
     project.live_model_id = model.id
 
@@ -87,10 +90,13 @@ def _store_shortlists(
 ) -> None:
     precedents = Precedents(data.translated_terms)
     terms = list(data.open_terms.items())
+    context = SharedContext(data.task, list(data.open_terms.values())).of if data.task.corpora else None
     for start in range(0, len(terms), BATCH):
         progress(FITTING + (1 - FITTING) * start / len(terms), f"Ranking {len(terms):,} open terms")
         batch = dict(terms[start : start + BATCH])
-        rankings = serving.rank(ranker, list(batch.values()), serving.SHORTLIST, lambda _: data.target_ids)
+        rankings = serving.rank(
+            ranker, list(batch.values()), serving.SHORTLIST, lambda _: data.target_ids, context
+        )
         rows = [
             {
                 "model_id": model.id,

@@ -20,6 +20,7 @@ SHORTLIST = 24
 # More are ranked than were asked for, since some may have been rejected or retired.
 SPARE = 10
 EXPLAINED = 3
+WITH_CONTEXT = 10
 MODELS_IN_MEMORY = 3
 
 TargetIds = Callable[[set[str]], Mapping[str, int]]
@@ -106,20 +107,22 @@ def shortlist(session: Session, project: Project, concept: Concept) -> Shortlist
 
 
 def rank(
-    ranker: termloom_models.Model, texts: Sequence[str], top: int, target_ids: TargetIds
+    ranker: termloom_models.Model,
+    texts: Sequence[str],
+    top: int,
+    target_ids: TargetIds,
+    shared_context: Callable[[str, str], Sequence[Sequence[str]]] | None = None,
 ) -> list[list[Ranked]]:
     rankings = []
     for text, suggested in zip(texts, ranker.suggest(texts, top), strict=True):
         ids = target_ids({candidate.term for candidate in suggested})
-        rankings.append(
-            [
-                Ranked(
-                    ids[c.term], round(c.score, 4), ranker.explain(text, c.term) if place < EXPLAINED else ()
-                )
-                for place, c in enumerate(suggested)
-                if c.term in ids
-            ]
-        )
+        ranking = []
+        for place, (target, score) in enumerate(suggested):
+            if target in ids:
+                matches = ranker.explain(text, target) if place < EXPLAINED else ()
+                context = shared_context(text, target) if shared_context and place < WITH_CONTEXT else ()
+                ranking.append(Ranked(ids[target], round(score, 4), matches, context))
+        rankings.append(ranking)
     return rankings
 
 

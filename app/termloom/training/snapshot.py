@@ -7,9 +7,16 @@ from dataclasses import dataclass
 from sqlalchemy import Row, select
 from sqlalchemy.orm import Session
 
-from termloom.curation import lexicon
+from termloom.curation import corpora, lexicon
 from termloom.store import Concept, Origin, Pair, Project, Side, State, Term
+from termloom_models.corpora.corpus import Corpus
 from termloom_models.task import Task
+
+
+@dataclass(frozen=True)
+class Text:
+    edition: str
+    corpus: Corpus | None
 
 
 @dataclass(frozen=True)
@@ -20,6 +27,7 @@ class Snapshot:
     translated_terms: dict[int, str]
     # Term ids by spelling.
     target_ids: dict[str, int]
+    texts: dict[Side, Text]
 
 
 def take(session: Session, project: Project) -> Snapshot:
@@ -46,7 +54,11 @@ def take(session: Session, project: Project) -> Snapshot:
     # The model knows spellings, not concepts: a target rejected for one homonym may suit the other.
     homonyms = {text for text, count in Counter(labels.values()).items() if count > 1}
     rejected = [(labels[pair.concept_id], pair.text) for pair in pairs if not pair.approved]
+    texts = {s: Text(corpora.edition(session, project, s), corpora.corpus(session, project, s)) for s in Side}
+    source_corpus, target_corpus = (text.corpus for text in texts.values())
     task = Task(
+        corpora=(source_corpus, target_corpus) if source_corpus and target_corpus else None,
+        bridge=corpora.bridge(session, project),
         languages=project.languages,
         sources=list(labels.values()),
         targets=list(target_ids),
@@ -61,6 +73,7 @@ def take(session: Session, project: Project) -> Snapshot:
         open_terms={c: text for c, text in labels.items() if states[c] is State.OPEN},
         translated_terms={c: text for c, text in labels.items() if states[c] is State.TRANSLATED},
         target_ids=target_ids,
+        texts=texts,
     )
 
 

@@ -160,7 +160,8 @@ class Corpus:
     def contexts(self, terms: Sequence[str], window: int = WINDOW) -> tuple[Sparse, Ints]:
         """The content words around each term (terms, lemmas), and how often each term occurs (terms,)."""
         word_of, frequencies = np.full(len(terms), -1), np.zeros(len(terms), np.int64)
-        others = [(np.zeros(0, np.int64),) * 3]
+        nothing = np.zeros(0, np.int64)
+        others: list[tuple[Ints, Ints, Ints]] = [(nothing, nothing, nothing)]
         for row, term in enumerate(terms):
             first, *rest = self.lemmatise(term) or [-1]
             if first >= 0 and not rest and self.is_content[first]:

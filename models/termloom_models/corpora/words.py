@@ -60,7 +60,7 @@ def lemma(token: str, language: str) -> str:
 
 @lru_cache
 def listed_stop_words(language: str) -> frozenset[str]:
-    """What all the lists for a language agree on: each alone holds content words, such as "sein" or "high"."""
+    """What all the lists for a language agree on. Each alone holds content words, such as "high"."""
     base = language.partition("-")[0]
     lists = [stopwordsiso.stopwords(base), stop_words.safe_get_stop_words(base)]
     if base == "en":

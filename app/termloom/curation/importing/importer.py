@@ -23,7 +23,7 @@ class ConceptWriter:
     """Merges the entries of a lexicon file, as `PairWriter` does those of a seed list."""
 
     def __init__(self, session: Session, project: Project, upload: Import, report: Report) -> None:
-        self.lexicon = LexiconWriter(session, project, Side(upload.role), upload)
+        self.lexicon = LexiconWriter(session, project, upload.role.side, upload)
         self.report = report
 
     def merge(self, entries: Sequence[Entry]) -> None:

@@ -48,6 +48,7 @@ class LexiconWriter:
         self.session, self.project_id, self.side = session, project.id, side
         self.language = project.language(side)
         self.import_id, self.for_seeds = upload.id, upload.role is Role.SEED
+        self.origin = Origin.EXTRACTED if upload.extracted else Origin.LEXICON
         self.terms_added = 0
         # Changes to rows that people can already see wait for the last commit.
         self._amendments: dict[int, dict[str, str | None]] = {}
@@ -130,6 +131,7 @@ class LexiconWriter:
                 "concept_id": known.id,
                 "text": text,
                 "folded": fold(text),
+                "origin": self.origin,
                 "preferred": text == known.label,
                 "retired": text in known.retired_terms,
             }
@@ -141,9 +143,7 @@ class LexiconWriter:
 
     def finish(self) -> None:
         self.session.execute(update(Concept), [{"id": id} | row for id, row in self._amendments.items()])
-        self.session.execute(
-            update(Term), [{"id": id, "origin": Origin.LEXICON} for id in self._listed_terms]
-        )
+        self.session.execute(update(Term), [{"id": id, "origin": self.origin} for id in self._listed_terms])
 
     def _match(self, own_id: str | None, label: str, definition: str | None) -> Known | None:
         if own_id in self._by_id:

@@ -14,7 +14,7 @@ class Skip(BaseModel):
 
 
 class Report(BaseModel):
-    """What became of a file's entries: concepts in a lexicon, pairs in a seed list."""
+    """What became of a file's entries: a lexicon's concepts, a list's pairs, or a corpus's words."""
 
     added: int = 0
     already_there: int = 0

@@ -11,9 +11,10 @@ from termloom import formats
 from termloom.curation import projects
 from termloom.errors import Conflict, NotFound
 from termloom.formats import Layout, Reading, ReadOptions
-from termloom.store import Import, Job, JobKind, Project, Role, Side, files, now
+from termloom.store import Import, Job, JobKind, Project, Role, files, now
 
 KEPT_UNCONFIRMED = timedelta(days=1)
+SETBACK_SHOWN_FOR = timedelta(minutes=10)
 
 
 def receive(
@@ -31,16 +32,18 @@ def receive(
 
 def read(project: Project, role: Role, path: Path, name: str, options: ReadOptions) -> Reading:
     fixed: dict[str, object]
-    if role is Role.SEED:
+    if role.is_bilingual:
         fixed = {"languages": project.languages, "side": None}
     else:
-        fixed = {"languages": (project.language(Side(role)),), "side": role.value}
+        fixed = {"languages": (project.language(role.side),), "side": role.value}
     return formats.read(path, options.model_copy(update=fixed), name)
 
 
 def preview(session: Session, project: Project, upload: Import, options: ReadOptions) -> Layout:
     if upload.file_id is None or upload.job:
         raise Conflict("This file has already been imported.")
+    if upload.role.is_corpus:
+        raise Conflict("A corpus has no columns to preview.")
     with files.on_disk(session, upload.file_id) as path:
         return read(project, upload.role, path, upload.file_name, options).layout
 
@@ -76,6 +79,15 @@ def forget_unconfirmed(session: Session) -> None:
 
 def listing(project: Project) -> Select[Import]:
     return select(Import).filter_by(project_id=project.id).order_by(Import.id.desc())
+
+
+def unsettled(recent: list[Import]) -> list[Import]:
+    """Of some imports, newest first: those under way, and those that lately came to nothing."""
+    cutoff = now() - SETBACK_SHOWN_FOR
+    pending = (upload for upload in recent if not (upload.report and upload.report["added"]))
+    return [
+        upload for upload in pending if upload.created_at > cutoff or (upload.job and not upload.job.finished)
+    ]
 
 
 def with_id(session: Session, project: Project, import_id: int) -> Import:

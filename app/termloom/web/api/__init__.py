@@ -2,7 +2,7 @@
 
 from fastapi import APIRouter
 
-from termloom.web.api import candidates, decisions, imports, models, projects, terms
+from termloom.web.api import candidates, corpora, decisions, imports, models, projects, terms
 from termloom.web.api.schemas import Failure
 
 PREFIX = "/api/v1"
@@ -12,6 +12,6 @@ def router() -> APIRouter:
     api = APIRouter(
         prefix=PREFIX, responses={"4XX": {"model": Failure, "description": "The request failed."}}
     )
-    for resource in projects, imports, terms, candidates, decisions, models:
+    for resource in projects, imports, corpora, terms, candidates, decisions, models:
         api.include_router(resource.router, tags=[resource.__name__.rpartition(".")[2]])
     return api

@@ -50,7 +50,7 @@ def upload_file(visit: Manager, form: Annotated[Upload, Form(media_type="multipa
     upload = uploads.receive(
         session, project, form.role, form.file.filename or "", form.file.file, form.options()
     )
-    layout = uploads.preview(session, project, upload, form.options())
+    layout = None if form.role.is_corpus else uploads.preview(session, project, upload, form.options())
     if not form.preview:
         uploads.start(session, project, upload, form.options())
     return ImportOut.model_validate(upload).model_copy(update={"layout": layout})

@@ -33,6 +33,10 @@ class ProjectOut(Resource):
     encoder: str
     reduction: str
     gram_schmidt: bool
+    features: str
+    association: str
+    window: int
+    dimensions: int
     live_model_id: int | None
     source_terms: dict[State, int] = Field(default={}, description="How many concepts are in each state.")
 

@@ -6,7 +6,7 @@ from pydantic import BaseModel, Field
 from termloom.curation import dictionary, editing, lexicon
 from termloom.curation.dictionary import Show
 from termloom.curation.paging import page_of
-from termloom.store import Concept, Side, State
+from termloom.store import Concept, Origin, Side, State
 from termloom.web.access import ProjectVisit
 from termloom.web.api.auth import Annotator, Viewer
 from termloom.web.api.schemas import Body, Listing, Paging, listing
@@ -28,6 +28,7 @@ class ConceptOut(BaseModel):
     synonyms: list[str]
     definition: str | None
     retired: bool
+    extracted: bool = Field(description="Found in a corpus, and not listed by a person.")
     state: State | None = Field(description="Null on the target side.")
     translations: list[str] = Field(description="The preferred one comes first.")
 
@@ -65,6 +66,7 @@ def _show(visit: ProjectVisit, concepts: Sequence[Concept]) -> dict[Concept, Con
             synonyms=concept.synonyms,
             definition=concept.definition,
             retired=concept.retired,
+            extracted=concept.terms[0].origin is Origin.EXTRACTED,
             state=concept.state if concept.side is Side.SOURCE else None,
             translations=[pair.term.text for pair in translations[concept.id]],
         )

@@ -2,10 +2,20 @@
 
 from fastapi import APIRouter, Depends
 
-from termloom.web.pages import annotate, concepts, dictionary, imports, login, models, people, projects
+from termloom.web.pages import (
+    annotate,
+    concepts,
+    corpora,
+    dictionary,
+    imports,
+    login,
+    models,
+    people,
+    projects,
+)
 from termloom.web.pages.auth import refuse_forgery
 
-SECTIONS = login, people, projects, imports, annotate, dictionary, concepts, models
+SECTIONS = login, people, projects, imports, corpora, annotate, dictionary, concepts, models
 
 
 def router() -> APIRouter:

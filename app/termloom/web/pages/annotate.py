@@ -7,7 +7,7 @@ from uuid import uuid4
 from fastapi import APIRouter, Form, Query, Response
 from pydantic import BaseModel, Field
 
-from termloom.curation import candidates, decisions, dictionary, lexicon, queue
+from termloom.curation import candidates, corpora, decisions, dictionary, lexicon, queue
 from termloom.curation.decisions import Answer
 from termloom.curation.paging import Window, page_of
 from termloom.formats import clean_term
@@ -124,6 +124,8 @@ def _card(visit: ProjectVisit, concept: Concept) -> dict[str, Any]:
         "candidates": offer,
         "model": session.get(Model, project.live_model_id or 0),
         "precedents": dictionary.preferred_pairs(session, shortlist.similar if shortlist else []),
+        "source_usage": corpora.usages(session, project, Side.SOURCE, [concept.label]).get(concept.label),
+        "target_usages": corpora.usages(session, project, Side.TARGET, [c.term.text for c in offer]),
         "skipped": queue.was_skipped(session, visit.user, concept),
         "submission": uuid4().hex,
     }

@@ -30,11 +30,14 @@ class Choices(BaseModel):
 
 
 @router.post("")
-def upload_file(visit: Manager, role: Annotated[Role, Form()], file: UploadFile) -> Response:
-    if not file.filename:
-        raise InvalidInput("Choose a file first.")
-    upload = uploads.receive(visit.session, visit.project, role, file.filename, file.file, ReadOptions())
-    return to_project(visit, f"/imports/{upload.id}")
+def upload_files(visit: Manager, role: Annotated[Role, Form()], file: list[UploadFile]) -> Response:
+    for each in file:
+        if not each.filename:
+            raise InvalidInput("Choose a file first.")
+        upload = uploads.receive(visit.session, visit.project, role, each.filename, each.file, ReadOptions())
+        if role.is_corpus:
+            uploads.start(visit.session, visit.project, upload)
+    return to_project(visit, "/corpora" if role.is_corpus else f"/imports/{upload.id}")
 
 
 @router.get("/{import_id}")

@@ -50,7 +50,6 @@ def overview(visit: Viewer) -> Response:
         job=schedule.current_job(session, project),
         last_run=schedule.latest_run(session, project),
         model=session.get(Model, project.live_model_id or 0),
-        max_upload_mb=visit.request.app.state.settings.max_upload_mb,
     )
 
 

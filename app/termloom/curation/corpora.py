@@ -1,0 +1,65 @@
+"""List, load and remove a project's corpora and bridge dictionaries."""
+
+import hashlib
+import json
+from collections.abc import Collection, Sequence
+from typing import TYPE_CHECKING
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from termloom.curation import projects
+from termloom.errors import NotFound
+from termloom.store import CorpusFile, Project, Role, Side, Usage, files
+from termloom_models.task import Pair
+
+if TYPE_CHECKING:
+    from termloom_models.corpora.corpus import Corpus
+
+
+def listing(session: Session, project: Project, role: Role | None = None) -> list[CorpusFile]:
+    stored = session.scalars(select(CorpusFile).filter_by(project_id=project.id).order_by(CorpusFile.id))
+    return [file for file in stored if role in (None, file.role)]
+
+
+def edition(session: Session, project: Project, side: Side) -> str:
+    """Changes whenever the side's corpus does. Empty if it has none."""
+    ids = [file.id for file in listing(session, project, Role.corpus_of(side))]
+    return hashlib.sha256(repr(ids).encode()).hexdigest()[:12] if ids else ""
+
+
+def corpus(session: Session, project: Project, side: Side) -> "Corpus | None":
+    from termloom_models.corpora.corpus import Corpus
+
+    parts = []
+    for stored in listing(session, project, Role.corpus_of(side)):
+        with files.on_disk(session, stored.file_id) as path, path.open("rb") as file:
+            parts.append(Corpus.load(file))
+    return Corpus.join(parts) if parts else None
+
+
+def bridge(session: Session, project: Project) -> list[Pair]:
+    pairs: list[Pair] = []
+    for stored in listing(session, project, Role.BRIDGE):
+        with files.on_disk(session, stored.file_id) as path:
+            pairs += ((source, target) for source, target in json.loads(path.read_bytes()))
+    return pairs
+
+
+def remove(session: Session, project: Project, row_id: int) -> CorpusFile:
+    projects.lock_for_change(session, project)
+    stored = session.scalar(select(CorpusFile).filter_by(id=row_id, project_id=project.id))
+    if stored is None:
+        raise NotFound("This project has no such corpus file.")
+    session.delete(stored)
+    projects.note_major_change(project)
+    session.commit()
+    files.remove(session, stored.file_id)
+    return stored
+
+
+def usages(session: Session, project: Project, side: Side, texts: Collection[str]) -> dict[str, Usage]:
+    found: Sequence[Usage] = session.scalars(
+        select(Usage).filter_by(project_id=project.id, side=side).where(Usage.text.in_(texts))
+    ).all()
+    return {usage.text: usage for usage in found}

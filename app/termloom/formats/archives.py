@@ -1,0 +1,86 @@
+"""Unpack zip, gzip and tar files, up to a limit."""
+
+import gzip
+import tarfile
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path, PurePosixPath
+from tempfile import TemporaryDirectory
+from typing import IO
+
+from termloom.formats.errors import FormatError
+
+MEGABYTE = 1024 * 1024
+MAX_MEMBERS = 20_000
+
+
+@contextmanager
+def unpacked(path: Path, name: str, max_bytes: int) -> Iterator[list[tuple[str, Path]]]:
+    """The files inside an archive, each with its name there; or the file itself, if it is no archive."""
+    with TemporaryDirectory(prefix="termloom-") as folder:
+        unpacker = _Unpacker(Path(folder), name, max_bytes)
+        try:
+            members = unpacker.members(path)
+        # RuntimeError is how zipfile reports a password, or a compression that it lacks.
+        except (
+            zipfile.BadZipFile,
+            gzip.BadGzipFile,
+            tarfile.TarError,
+            zlib.error,
+            EOFError,
+            RuntimeError,
+        ) as e:
+            raise FormatError(f"{name} is a damaged or encrypted archive ({e}). Pack it again.") from e
+        yield members
+
+
+def check_unpacked_size(archive: zipfile.ZipFile, name: str, max_bytes: int) -> None:
+    if sum(member.file_size for member in archive.infolist()) > max_bytes:
+        raise _too_large(name, max_bytes)
+
+
+class _Unpacker:
+    def __init__(self, folder: Path, name: str, max_bytes: int) -> None:
+        self.folder, self.name, self.max_bytes = folder, name, max_bytes
+        self.files = 0
+
+    def members(self, path: Path) -> list[tuple[str, Path]]:
+        with path.open("rb") as file:
+            start = file.read(512)
+        if start.startswith((b"PK\x03\x04", b"PK\x05\x06")):
+            with zipfile.ZipFile(path) as archive:
+                # zipfile stops at the sizes that the archive declares, so they can be trusted.
+                check_unpacked_size(archive, self.name, self.max_bytes)
+                names = [m.filename for m in archive.infolist() if not m.is_dir() and _is_visible(m.filename)]
+                return [(name, self._copy(archive.open(name))) for name in names]
+        if start.startswith(b"\x1f\x8b") and not self.files:
+            return self.members(self._copy(gzip.open(path)))
+        if start[257:262] == b"ustar":
+            with tarfile.open(path, "r:") as tar:
+                regular = (m for m in tar if m.isreg() and not m.issparse() and _is_visible(m.name))
+                return [(m.name, self._copy(stream)) for m in regular if (stream := tar.extractfile(m))]
+        return [(self.name, path)]
+
+    def _copy(self, stream: IO[bytes] | gzip.GzipFile) -> Path:
+        """Under a number: the names in an archive are never used as paths."""
+        self.files += 1
+        if self.files > MAX_MEMBERS:
+            raise FormatError(f"{self.name} holds more than {MAX_MEMBERS:,} files. Join them, or split it.")
+        path = self.folder / str(self.files)
+        with stream, path.open("wb") as copy:
+            while piece := stream.read(MEGABYTE):
+                copy.write(piece)
+                if copy.tell() > self.max_bytes:
+                    raise _too_large(self.name, self.max_bytes)
+        return path
+
+
+def _is_visible(name: str) -> bool:
+    """macOS adds files of its own to an archive."""
+    return not any(part.startswith((".", "__MACOSX")) and part != ".." for part in PurePosixPath(name).parts)
+
+
+def _too_large(name: str, max_bytes: int) -> FormatError:
+    return FormatError(f"{name} unpacks to more than the limit of {max_bytes // MEGABYTE:,} MB. Split it.")

@@ -1,0 +1,69 @@
+from datetime import datetime
+
+from fastapi import APIRouter
+from pydantic import Field
+
+from termloom.curation import corpora, extraction
+from termloom.curation.paging import Page
+from termloom.store import Role, Side
+from termloom.web.access import RowId
+from termloom.web.api.auth import Manager, Viewer
+from termloom.web.api.imports import ImportOut
+from termloom.web.api.schemas import Body, JobOut, Listing, Paging, Resource, listing
+
+router = APIRouter(prefix="/projects/{slug}")
+
+
+class CorpusFileOut(Resource):
+    id: int
+    role: Role
+    name: str
+    size: int = Field(description="Words in a corpus, pairs in a bridge dictionary.")
+    created_at: datetime
+
+
+class ProposalOut(Resource):
+    rank: int
+    term: str
+    frequency: int
+    score: float = Field(description="The C-value.")
+    in_lexicon: bool
+
+
+class CutOff(Body):
+    top: int = Field(ge=1, le=extraction.MAX_TERMS)
+    left_out: tuple[str, ...] = ()
+
+
+@router.get("/corpora")
+def list_corpus_files(visit: Viewer, window: Paging) -> Listing[CorpusFileOut]:
+    """Corpora and bridge dictionaries. Upload them as imports."""
+    stored = corpora.listing(visit.session, visit.project)
+    page = Page(stored[window.offset :][: window.limit], len(stored), window.offset, window.limit)
+    return listing(page, CorpusFileOut.model_validate)
+
+
+@router.delete("/corpora/{file_id}", status_code=204)
+def remove_corpus_file(visit: Manager, file_id: RowId) -> None:
+    corpora.remove(visit.session, visit.project, file_id)
+
+
+@router.post("/extractions/{side}", status_code=202)
+def extract_terms(visit: Manager, side: Side) -> JobOut | None:
+    """Queue an extraction; null if the list is up to date. Reading the list gives 409 until it is there."""
+    job = extraction.request(visit.session, visit.project, side)
+    return JobOut.model_validate(job) if job else None
+
+
+@router.get("/extractions/{side}")
+def list_extracted_terms(visit: Manager, side: Side, window: Paging) -> Listing[ProposalOut]:
+    return listing(
+        extraction.proposals(visit.session, visit.project, side, window), ProposalOut.model_validate
+    )
+
+
+@router.post("/extractions/{side}/add", status_code=202)
+def add_extracted_terms(visit: Manager, side: Side, cut_off: CutOff) -> ImportOut:
+    return ImportOut.model_validate(
+        extraction.add(visit.session, visit.project, side, cut_off.top, cut_off.left_out)
+    )

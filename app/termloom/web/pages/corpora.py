@@ -1,0 +1,60 @@
+"""A project's corpora and bridge dictionaries, and the terms extracted from them."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Form, Response
+
+from termloom.curation import corpora, extraction
+from termloom.curation.importing import uploads
+from termloom.curation.paging import Window
+from termloom.store import Side
+from termloom.web.access import Offset, RowId
+from termloom.web.pages.auth import Manager
+from termloom.web.pages.rendering import render, to_project
+
+TERMS_PER_PAGE = 100
+
+router = APIRouter(prefix="/projects/{slug}/corpora")
+
+
+@router.get("")
+def corpus_files(visit: Manager) -> Response:
+    recent = visit.session.scalars(uploads.listing(visit.project).limit(100))
+    return render(
+        visit,
+        "corpora.html",
+        files=corpora.listing(visit.session, visit.project),
+        uploads=uploads.unsettled([upload for upload in recent if not upload.role.holds_terms]),
+    )
+
+
+@router.post("/{file_id}/remove")
+def remove_file(visit: Manager, file_id: RowId) -> Response:
+    removed = corpora.remove(visit.session, visit.project, file_id)
+    return to_project(visit, "/corpora", f"Removed {removed.name}.")
+
+
+@router.post("/{side}/terms")
+def extract_terms(visit: Manager, side: Side) -> Response:
+    extraction.request(visit.session, visit.project, side)
+    return to_project(visit, f"/corpora/{side}/terms")
+
+
+@router.get("/{side}/terms")
+def extracted_terms(visit: Manager, side: Side, offset: Offset = 0) -> Response:
+    session, project = visit.session, visit.project
+    job = extraction.latest_job(session, project)
+    ready = extraction.current(session, project, side) is not None
+    page = extraction.proposals(session, project, side, Window(offset, TERMS_PER_PAGE)) if ready else None
+    return render(visit, "extraction.html", side=side, job=job, page=page)
+
+
+@router.post("/{side}/terms/add")
+def add_terms(
+    visit: Manager,
+    side: Side,
+    top: Annotated[int, Form(ge=1, le=extraction.MAX_TERMS)],
+    left_out: Annotated[list[str] | None, Form()] = None,
+) -> Response:
+    upload = extraction.add(visit.session, visit.project, side, top, left_out or ())
+    return to_project(visit, f"/imports/{upload.id}")

@@ -1,0 +1,75 @@
+import gzip
+import io
+import tarfile
+import zipfile
+
+import pytest
+
+from termloom.formats import FormatError, running_text
+
+TEXT = "Le cœur bat très vite. Une fièvre élevée a été notée à l’hôpital.\n" * 3
+
+
+def zipped(**members):
+    with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in members.items():
+            archive.writestr(name, content)
+    return file.getvalue()
+
+
+def tarred(content):
+    with tarfile.open(fileobj=(file := io.BytesIO()), mode="w:gz") as archive:
+        member = tarfile.TarInfo("a.txt")
+        member.size = len(content)
+        archive.addfile(member, io.BytesIO(content))
+    return file.getvalue()
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(content):
+        (tmp_path / "upload").write_bytes(content)
+        return list(running_text.passages(tmp_path / "upload", "upload", "fr"))
+
+    return read
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        TEXT.encode("cp1252"),
+        TEXT.replace("\n", "\r\n").encode("utf-16"),
+        gzip.compress(TEXT.encode()),
+        tarred(TEXT.encode()),
+        zipped(**{"texts/a.txt": TEXT, "__MACOSX/._a.txt": b"\0\5", ".DS_Store": b"\0"}),
+    ],
+    ids=["windows", "utf-16", "gz", "tar.gz", "zip"],
+)
+def test_any_packing_gives_the_same_text(read, content):
+    assert "".join(read(content)) == TEXT + "\n"
+
+
+def test_one_long_line_comes_in_passages_of_whole_words(read):
+    passages = read(b"hypertension " * 20_000)
+    assert max(map(len, passages)) < 2 * running_text.PASSAGE_LENGTH
+    assert {word for passage in passages for word in passage.split()} == {"hypertension"}
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"%PDF-1.7", "is a PDF"),
+        (bytes(range(256)) * 9, "not plain text"),
+        (zipped(a=TEXT, b=b"%PDF-1.7"), "b in upload is a PDF"),
+        (gzip.compress(TEXT.encode())[:-9], "damaged"),
+        (gzip.compress(b"a " * 2**20), "unpacks to more than the limit of 1 MB"),
+        (zipped(a="a " * 2**20), "unpacks to more than the limit of 1 MB"),
+        (b" \n", "no text"),
+        (b"", "no text"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_refusal_names_its_cause(read, monkeypatch, content, cause):
+    monkeypatch.setattr(running_text, "MAX_TEXT_BYTES", 2**20)
+    with pytest.raises(FormatError, match=cause):
+        read(content)
