@@ -18,7 +18,7 @@ _NOT_TEXT = {
     rb"\xd0\xcf\x11\xe0": "a Word or Excel file",
     rb"PK\x03\x04|\x1f\x8b": "an archive or document within an archive",
     rb"\{\\rtf": "formatted text (RTF)",
-    rb"(?i)(\xef\xbb\xbf)?\s*<(\?xml|!doctype|html)\b": "XML or HTML, or part of a Word or Excel file",
+    rb"(?i)(\xef\xbb\xbf)?\s*<(\?xml|!doctype|html)\b": "XML or HTML",
 }
 _LAST_BREAK = re.compile(r"(?s).*[\s。、]")
 _UNDECODED = re.compile(r"[\x00\udc80-\udcff]")
@@ -35,6 +35,10 @@ def passages(
     if path.stat().st_size > MAX_TEXT_BYTES:
         raise FormatError(f"{name} is larger than the limit of {MAX_TEXT_BYTES // MEGABYTE} MB. Split it.")
     with unpacked(path, name, MAX_TEXT_BYTES) as members:
+        if {"[Content_Types].xml", "mimetype"} & {member_name for member_name, _ in members}:
+            raise FormatError(
+                f"{name} is an office document, not plain text. Save it as a text file (UTF-8)."
+            )
         total, done, has_text = sum(member.stat().st_size for _, member in members), 0, False
         for member_name, member in members:
             shown = name if member_name == name else f"{member_name} in {name}"

@@ -12,11 +12,14 @@ from typing import NamedTuple
 import numpy as np
 
 from termloom_models.arrays import Ints, even_sample
+from termloom_models.corpora import words
 from termloom_models.corpora.corpus import Corpus
 
 MAX_WORDS = 5
 MAX_STOP_WORDS = 2
 MIN_FREQUENCY = 2
+# Added to the length before its logarithm, or single words would all score 0.
+SINGLE_WORD_BONUS = 0.25
 MAX_CHARACTERS = 100
 # Of each length, so many of the most frequent runs take part.
 MAX_RUNS = 100_000
@@ -41,8 +44,7 @@ def extract_terms(corpus: Corpus, limit: int) -> list[ExtractedTerm]:
 
     def c_value(run: tuple[int, ...]) -> float:
         longer = frequencies_of_longer.get(run, [0])
-        # The 1 lets single words take part, which the original gives no weight.
-        return math.log2(1 + int(corpus.is_content[list(run)].sum())) * (
+        return math.log2(SINGLE_WORD_BONUS + int(corpus.is_content[list(run)].sum())) * (
             len(places[run]) - sum(longer) / len(longer)
         )
 
@@ -57,7 +59,10 @@ def extract_terms(corpus: Corpus, limit: int) -> list[ExtractedTerm]:
 def _candidates(corpus: Corpus) -> Iterator[tuple[tuple[int, ...], Ints]]:
     """Each run of lemmas with the places where it starts. Only a repeated run is extended by a word."""
     text = corpus.text
-    starts = np.flatnonzero(corpus.is_content[text])
+    # Stop lists hold inflected forms, such as "peut", whose other forms are no terms either.
+    stop = {words.lemma(word, corpus.language) for word in words.listed_stop_words(corpus.language)}
+    is_content = corpus.is_content & [lemma not in stop for lemma in corpus.lemmas]
+    starts = np.flatnonzero(is_content[text])
     runs = np.zeros(len(starts), np.int64)
     for length in range(1, MAX_WORDS + 1):
         last = text[starts + length - 1]
@@ -71,7 +76,7 @@ def _candidates(corpus: Corpus) -> Iterator[tuple[tuple[int, ...], Ints]]:
         for number in np.argsort(-counts, kind="stable")[: min(MAX_RUNS, (counts >= MIN_FREQUENCY).sum())]:
             places = starts[firsts[number] : firsts[number] + counts[number]]
             run = text[places[0] : places[0] + length]
-            content = corpus.is_content[run]
+            content = is_content[run]
             if content[-1] and length - content.sum() <= MAX_STOP_WORDS:
                 yield tuple(run.tolist()), places
         repeated = counts[runs] >= MIN_FREQUENCY
