@@ -74,6 +74,12 @@ class Problem:
         owners = self.owned[np.unique(self.concepts, return_index=True)[1]].sum(axis=0)
         self.sole_owned = self.owned.multiply((owners == 1)[None, :]).tocsr()
 
+    @property
+    def has_answer(self) -> Mask:
+        """For each source, whether it has a seed pair or a lesson."""
+        known: Mask = self.answers.sum(axis=1) > 0
+        return known
+
     def with_lessons(self, lessons: Sequence[Pair]) -> Self:
         """A copy with further answers, which make no term a seed and no target taken."""
         problem = copy(self)

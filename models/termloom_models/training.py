@@ -174,16 +174,16 @@ def _folds(problem: Problem, pairs: _Pairs) -> Ints:
 
 
 def _with_screen(problem: Problem, learn: Learner, pairs: _Pairs) -> Learner:
-    """Give the views a screen: a blend for the wide first cut, fitted on one fold of the seeds."""
+    """Give the views a screen: a blend for the wide first cut, fitted on one fold of the answers."""
     folds = _folds(problem, pairs)
-    rows = np.flatnonzero(problem.is_seed & (folds == 0))
+    rows = np.flatnonzero(problem.has_answer & (folds == 0))
     if len(rows) * FOLDS < MIN_SEEDS_FOR_SCREEN:
         return learn
     rows = rows[even_sample(len(rows), TERMS_FOR_SCREEN)]
     views = learn(pairs.weights * (folds[pairs.sources] != 0))
     terms = [problem.sources[row] for row in rows]
     wide = views.first_cut(terms, problem.is_taken, problem.lexicon_size, problem.sole_owned[rows])
-    right = lookup(problem.seeds, rows, wide.targets) & wide.valid
+    right = lookup(problem.answers, rows, wide.targets) & wide.valid
     screen = _prior(views.screening, wide).fitted(wide, right, problem.no_answer_share).feature_weights
     return lambda weights: replace(learn(weights), screen=screen)
 
@@ -217,7 +217,7 @@ def _cross_fit(
 
 def _teachers(problem: Problem, most: int) -> Ints:
     """Some of the sources whose answer is known."""
-    rows = np.flatnonzero(problem.answers.sum(axis=1))
+    rows = np.flatnonzero(problem.has_answer)
     return rows[even_sample(len(rows), most)]
 
 
@@ -257,7 +257,7 @@ def _rerank(problem: Problem, final: _Round, teachers: Ints) -> tuple[Reranker, 
         return reranker, reranker.probabilities(shortlist, rivalry)
 
     # Where the answer is known, rejected candidates are among the wrong ones already.
-    refusers = final.rejected.any(axis=1) & (problem.answers.sum(axis=1) == 0)
+    refusers = final.rejected.any(axis=1) & ~problem.has_answer
     finalists = choose_finalists(final.blend, final.shortlist[refusers], final.rivalry[refusers])
     rejected = final.rejected[refusers]
     judged = examples_of(finalists, np.zeros_like(rejected), rejected * 1.0, np.full(len(rejected), -1))

@@ -10,12 +10,16 @@ from scipy import sparse
 from termloom_models.arrays import Arrays, Floats, Ints, Sparse, even_sample, nest, slices, unnest
 from termloom_models.corpora.corpus import Corpus
 from termloom_models.index import SEARCH_BLOCK, Index
-from termloom_models.profiles import Profiles, pack, unit, unpack
+from termloom_models.profiles import Profiles, pack, scaled, unit, unpack
 from termloom_models.task import Pair
 from termloom_models.views.base import View
 from termloom_models.word_links import WordLinks
 
-SEARCH_WEIGHT = 4.0
+SEARCH_WEIGHT = 1.5
+# The overlap works best on weights nearer to the raw log-likelihoods than the cosine does.
+SHARPENING = 1.75
+# Likenesses differ by hundredths, too little for the blend to move their weights away from the prior.
+STRETCH = 10
 TERMS_FOR_MEAN = 500
 
 
@@ -23,11 +27,11 @@ class ContextView(View):
     """No feature tells whether a term is in the bridge, which only translates the words around it."""
 
     features: ClassVar = {
-        "cosine": 20.0,
-        "overlap": 5.0,
-        "standing_out": 0.5,
-        "source_usual": 0.0,
-        "target_usual": -10.0,
+        "cosine": 1.5,
+        "overlap": 1.5,
+        "source_usual": -1.0,
+        "target_usual": -1.0,
+        "standing_out": 0.0,
         "both_have_context": 0.0,
         "source_frequency": 0.0,
         "frequency_ratio": 0.0,
@@ -43,6 +47,7 @@ class ContextView(View):
         self._source, self._target = sides
         self._links = links
         self._index = Index(self._target.vectors)
+        self._target_shares = _summing_to_one(self._target.vectors.power(SHARPENING))
         self._mean_target = _mean_row(self._target.vectors)
         self._source_sample = self._source.vectors[even_sample(len(terms), TERMS_FOR_MEAN)]
         # The corpora differ in size, so the target counts are put on the scale of the source's.
@@ -82,24 +87,28 @@ class ContextView(View):
         return lambda weights: copy(self)._adopt(learn(weights))
 
     def search(self, terms: Sequence[str]) -> Floats:
-        return self._index.search(SEARCH_WEIGHT * self._carried(terms)[0])
+        cosines = self._index.search(self._carried(self._profiles(terms)[0]))
+        excess = np.maximum(cosines - self._target_usual, 0)
+        # Cosines of contexts lie close together. Stretched, the best few reach the shortlist beside cognates.
+        stretched: Floats = SEARCH_WEIGHT * (excess / (excess.max(axis=1, keepdims=True) + 1e-9)) ** 2
+        return stretched
 
     def probe(self, terms: Sequence[str]) -> Sparse:
-        return self._index.probe(SEARCH_WEIGHT * self._carried(terms)[0])
+        cosines = self._index.probe(self._carried(self._profiles(terms)[0]))
+        best = cosines.max(axis=1).toarray().ravel()
+        return SEARCH_WEIGHT * scaled(cosines, 1 / (best + 1e-9)).power(2)
 
     def compare(self, terms: Sequence[str], candidates: Ints) -> Floats:
-        carried, counts = self._carried(terms)
-        blocks = [self._likeness(carried[b], candidates[b]) for b in slices(len(terms), SEARCH_BLOCK)]
-        cosine, overlap = np.concatenate(blocks, axis=1)
+        vectors, counts = self._profiles(terms)
+        carried, shares = self._carried(vectors), _summing_to_one(vectors.power(SHARPENING) @ self._table)
+        cosine = _summed(np.multiply, carried, self._target.vectors, candidates)
+        overlap = _summed(np.minimum, shares, self._target_shares, candidates)
         source_usual, target_usual = (carried @ self._mean_target)[:, None], self._target_usual[candidates]
         source_counts = np.log1p(counts)[:, None]
         ratios = self._target_counts[candidates] - source_counts
         features = np.broadcast_arrays(
-            cosine,
-            overlap,
+            *(STRETCH * likeness for likeness in (cosine, overlap, source_usual, target_usual)),
             cosine / (np.sqrt(source_usual * target_usual) + 0.02),
-            source_usual,
-            target_usual,
             (source_usual > 0) & (target_usual > 0),
             source_counts[..., 0],
             ratios[..., 0],
@@ -115,29 +124,39 @@ class ContextView(View):
     def _adopt(self, table: Sparse) -> Self:
         self._table = table
         # A frequent word resembles everything a little, so its usual cosine is a feature.
-        self._target_usual = self._target.vectors @ _mean_row(unit(self._source_sample @ table))
+        self._target_usual = self._target.vectors @ _mean_row(self._carried(self._source_sample))
         return self
 
-    def _carried(self, terms: Sequence[str]) -> tuple[Sparse, Floats]:
-        """The terms' contexts in the target language (terms, target lemmas), and their `Profiles.counts`."""
+    def _profiles(self, terms: Sequence[str]) -> tuple[Sparse, Floats]:
+        """The terms' contexts (terms, source lemmas), and their `Profiles.counts`."""
         rows = np.array([self._rows.get(term, -1) for term in terms])
         known, new = np.flatnonzero(rows >= 0), np.flatnonzero(rows < 0)
         vectors, counts = self._source.vectors[rows[known]], self._source.counts[rows[known]]
         if len(new):
-            borrowed, new_counts = self._source.borrow([terms[place] for place in new])
+            borrowed, new_counts = self._source.borrow([terms[place] for place in new.tolist()])
             order = np.argsort(np.append(known, new))
             vectors = sparse.vstack([vectors, borrowed], format="csr")[order]
             counts = np.vstack([counts, new_counts])[order]
-        return unit(vectors @ self._table), counts
+        return vectors, counts
 
-    def _likeness(self, carried: Sparse, candidates: Ints) -> Floats:
-        """For a small block, (2, terms, width): the cosine, and the weight that the squared vectors share."""
-        theirs = self._target.vectors[candidates.ravel()]
-        pairs = np.repeat(np.arange(candidates.size), np.diff(theirs.indptr))
-        ours = carried.toarray()[pairs // candidates.shape[1], theirs.indices]
-        cells = ours * theirs.data, np.minimum(ours, theirs.data) ** 2
-        sums = [np.bincount(pairs, values, candidates.size) for values in cells]
-        return np.array(sums, np.float32).reshape(2, *candidates.shape)
+    def _carried(self, vectors: Sparse) -> Sparse:
+        """Source contexts in the target language: (terms, target lemmas)."""
+        return unit(vectors @ self._table)
+
+
+def _summed(combine: np.ufunc, sources: Sparse, targets: Sparse, candidates: Ints) -> Floats:
+    """Combine the weights of each source and candidate word by word, and add up: (terms, width)."""
+    sums = []
+    for block in slices(len(candidates), SEARCH_BLOCK):
+        theirs = targets[candidates[block].ravel()]
+        owners = np.repeat(np.arange(theirs.shape[0]) // candidates.shape[1], np.diff(theirs.indptr))
+        theirs.data = combine(sources[block].toarray()[owners, theirs.indices], theirs.data)
+        sums.append(theirs.sum(axis=1))
+    return np.concatenate(sums).reshape(candidates.shape)
+
+
+def _summing_to_one(vectors: Sparse) -> Sparse:
+    return scaled(vectors, 1 / (vectors.sum(axis=1) + 1e-9))
 
 
 def _mean_row(vectors: Sparse) -> Floats:
