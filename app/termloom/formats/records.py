@@ -20,6 +20,8 @@ class Term:
     language: str
     text: str
     status: Status = "preferred"
+    # The file offers it as a translation, but marks it as unconfirmed.
+    draft: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,14 +44,17 @@ class Layout:
     """How a file was understood, for a person to check before it is imported."""
 
     format: str
-    encoding: str
-    delimiter: Delimiter
-    header: bool
     column_names: list[str]
-    roles: list[str]
     rows: list[list[str]]
     languages: list[str]
     warnings: list[str]
+    # The choices that only some formats have.
+    encoding: str | None = None
+    delimiter: Delimiter | None = None
+    header: bool | None = None
+    roles: list[str] = field(default_factory=list)
+    sheet: str | None = None
+    sheets: list[str] = field(default_factory=list)
 
 
 class Reading(Protocol):
