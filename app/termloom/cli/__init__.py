@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from termloom.cli import align, corpora, data, evaluate, people, projects, serve
+from termloom.cli import align, corpora, data, evaluate, export, people, projects, serve
 from termloom.errors import UserError
 from termloom_models import TrainingError
 
@@ -17,7 +17,7 @@ app = typer.Typer(
 app.command()(serve.serve)
 app.command("import")(data.import_file)
 app.command()(data.train)
-app.command()(data.export)
+app.command()(export.export)
 app.command()(align.align)
 app.command("evaluate")(evaluate.evaluate_pairs)
 app.add_typer(projects.app, name="project")

@@ -1,4 +1,4 @@
-"""Import, train and export."""
+"""Import and train."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 from rich.table import Table
 
-from termloom.cli.support import Slug, console, open_project, replacing, verdict_on, wait_for
+from termloom.cli.support import Slug, console, open_project, verdict_on, wait_for
 
 if TYPE_CHECKING:
     from termloom.curation.importing.report import Report
@@ -67,24 +67,6 @@ def train(slug: Slug) -> None:
         model = job.model
         console.print(f"Model {model.id} is live: {model.seed_pairs:,} seed pairs, {job.seconds:.0f} s.")
         console.print(verdict_on(model))
-
-
-def export(
-    slug: Slug,
-    output: Annotated[Path | None, typer.Option(dir_okay=False, help="Default: standard output.")] = None,
-    file_format: Annotated[Literal["tsv"], typer.Option("--format")] = "tsv",
-) -> None:
-    """Write the dictionary."""
-    from termloom.curation import dictionary
-
-    with open_project(slug) as (_, session, project):
-        lines = (line.encode() for line in dictionary.export_tsv(session, project))
-        if output is None:
-            typer.get_binary_stream("stdout").writelines(lines)
-            return
-        with replacing(output) as draft, draft.open("wb") as file:
-            file.writelines(lines)
-    console.print(f"Wrote {output}.")
 
 
 def _show_layout(layout: "Layout") -> None:
