@@ -2,15 +2,17 @@
 
 from termloom.formats.errors import FormatError
 from termloom.formats.languages import language_name, language_tag
-from termloom.formats.options import ReadOptions
+from termloom.formats.options import FORMAT_NAMES, Format, ReadOptions
 from termloom.formats.reader import read
 from termloom.formats.records import Entry, Layout, Reading, Term
 from termloom.formats.text import MAX_TERM_LENGTH, clean, clean_prose, clean_term
 from termloom.formats.tsv_writer import write_tsv
 
 __all__ = [
+    "FORMAT_NAMES",
     "MAX_TERM_LENGTH",
     "Entry",
+    "Format",
     "FormatError",
     "Layout",
     "ReadOptions",

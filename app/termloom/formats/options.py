@@ -6,6 +6,25 @@ from pydantic import BaseModel, ConfigDict, Field
 
 Delimiter = Literal["tab", "comma", "semicolon", "none"]
 Side = Literal["source", "target"]
+Format = Literal[
+    "table", "spreadsheet", "babelon", "synonym-template", "omegat",
+    "tbx", "multiterm", "obo", "skos", "rrf", "po", "jsonl",
+]  # fmt: skip
+
+FORMAT_NAMES: dict[Format, str] = {
+    "table": "CSV, TSV or plain list",
+    "spreadsheet": "Spreadsheet",
+    "babelon": "Babelon",
+    "synonym-template": "Synonym template",
+    "omegat": "OmegaT glossary",
+    "tbx": "TBX",
+    "multiterm": "MultiTerm XML",
+    "obo": "OBO",
+    "skos": "SKOS",
+    "rrf": "UMLS MRCONSO.RRF",
+    "po": "gettext PO",
+    "jsonl": "JSON Lines",
+}
 
 
 class ReadOptions(BaseModel):
@@ -19,6 +38,10 @@ class ReadOptions(BaseModel):
     side: Side | None = Field(
         default=None, description="Which of the columns `source` and `target` a lexicon is read from."
     )
+    format: Format | None = Field(
+        default=None, description="The kind of file; `table` is CSV, TSV or a list."
+    )
+    sheet: str | None = Field(default=None, description="A spreadsheet's sheet, by name or by number from 1.")
     encoding: str | None = Field(default=None, description="Such as utf-8, windows-1252 or shift-jis.")
     delimiter: Delimiter | None = Field(default=None, description="`none` is one term per line.")
     header: bool | None = Field(default=None, description="Whether a row names the columns.")

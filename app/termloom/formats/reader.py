@@ -1,42 +1,75 @@
 """Hand a file to the reader of its format."""
 
 import re
+from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 
 from termloom.formats.errors import FormatError
-from termloom.formats.options import ReadOptions
+from termloom.formats.options import FORMAT_NAMES, Format, ReadOptions
 from termloom.formats.records import Reading
 from termloom.formats.table.reading import read_table
 
-# Formats are told by their first bytes, since a file's name often lies.
-_UNREADABLE_STARTS = {
-    rb"PK\x03\x04": "a spreadsheet, document or ZIP archive (XLSX, ODS, DOCX)",
-    rb"\xd0\xcf\x11\xe0": "an Excel or Word file (XLS, DOC)",
-    rb"%PDF-": "a PDF",
-    rb"\x1f\x8b": "a gzip archive",
-    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a": "an image",
-    rb"\{\\rtf": "formatted text (RTF)",
-    rb"(?i)\s*<(\?xml|!doctype|html|martif|tbx|mtf)\b": "XML or HTML",
-    rb'\s*(\[\s*)?\{\s*"|\s*\[\s*"': "JSON",
-    rb"format-version:": "an OBO ontology",
-    rb"@prefix\s": "RDF (Turtle)",
+
+@dataclass(frozen=True)
+class Reader:
+    open: Callable[[Path, ReadOptions], Reading]
+    # A pattern that the file starts with; see `_start_of`.
+    content: str | None = None
+    # Endings of the file's name, in lower case. Names often lie, so they count only if no content fits.
+    names: tuple[str, ...] = ()
+
+
+# The first that fits is taken. A file that none fits is a table.
+READERS: dict[Format, Reader] = {
+    "table": Reader(read_table),
 }
-# Without byte-order marks and NULs, markup in UTF-16 looks as it does in UTF-8.
-_BYTE_ORDER_MARK = re.compile(rb"^(\xef\xbb\xbf|\xff\xfe|\xfe\xff)")
+
+_UNREADABLE_STARTS = {
+    r"PK\x03\x04": "a spreadsheet, document or ZIP archive (XLSX, ODS, DOCX)",
+    r"\xd0\xcf\x11\xe0": "an Excel or Word file (XLS, DOC)",
+    r"%PDF-": "a PDF",
+    r"\x1f\x8b": "a gzip archive",
+    r"\x89PNG|\xff\xd8\xff|GIF8[79]a": "an image",
+    r"\{\\rtf": "formatted text (RTF)",
+    r"(?i)\s*<(\?xml|!doctype|html)\b": "XML or HTML other than TBX, MultiTerm and SKOS",
+    r'\s*(\[\s*)?\{\s*"|\s*\[\s*"': "JSON",
+}
+_BYTE_ORDER_MARK = re.compile(r"^(\xef\xbb\xbf|\xff\xfe|\xfe\xff)+")
+_START_BYTES = 32_768
 
 
 def read(path: Path, options: ReadOptions, name: str | None = None) -> Reading:
     """Open a file of terms. `name` is what the user calls it, if that is not the name it is stored under."""
     name = name or path.name
+    start = _start_of(path, name)
+    chosen = options.format or _told_by_content(start, name) or _told_by_name(name)
+    if chosen not in READERS:
+        raise FormatError(f"{FORMAT_NAMES[chosen]} cannot be read.")
+    return READERS[chosen].open(path, options)
+
+
+def _start_of(path: Path, name: str) -> str:
+    """One character for each byte. Without byte-order mark and NULs, UTF-16 looks as UTF-8 does."""
     try:
         with path.open("rb") as file:
-            start = _BYTE_ORDER_MARK.sub(b"", file.read(256)).replace(b"\0", b"")
+            return _BYTE_ORDER_MARK.sub("", file.read(_START_BYTES).decode("latin-1").replace("\0", ""))
     except OSError as error:
         raise FormatError(f"{name} cannot be opened: {error.strerror}.") from error
+
+
+def _told_by_content(start: str, name: str) -> Format | None:
+    for format, reader in READERS.items():
+        if reader.content and re.match(reader.content, start):
+            return format
     for pattern, kind in _UNREADABLE_STARTS.items():
         if re.match(pattern, start):
             raise FormatError(
                 f"{name} is {kind}, which Termloom cannot read. "
                 "Save its terms as CSV, as TSV or one per line; in Excel, choose “CSV UTF-8”."
             )
-    return read_table(path, options)
+    return None
+
+
+def _told_by_name(name: str) -> Format:
+    return next((format for format, each in READERS.items() if name.lower().endswith(each.names)), "table")

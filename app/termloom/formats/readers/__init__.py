@@ -1,0 +1,1 @@
+"""One small reader for each format that is not a plain table. `reader.py` chooses among them."""
