@@ -4,7 +4,8 @@ import sys
 
 import typer
 
-from termloom.cli import align, corpora, data, evaluate, export, people, projects, serve
+from termloom.cli import align, corpora, data, evaluate, export, people, projects, read, serve
+from termloom.cli.reading_options import ReadingCommand
 from termloom.errors import UserError
 from termloom_models import TrainingError
 
@@ -18,6 +19,7 @@ app.command()(serve.serve)
 app.command("import")(data.import_file)
 app.command()(data.train)
 app.command()(export.export)
+app.command("read", cls=ReadingCommand)(read.read_file)
 app.command()(align.align)
 app.command("evaluate")(evaluate.evaluate_pairs)
 app.add_typer(projects.app, name="project")

@@ -46,8 +46,8 @@ def read_task(
     concepts = read_lexicon(source, languages[0], "source")
     seeds, seed_concepts = [], []
     for entry in _entries(seed, ReadOptions(languages=languages)):
-        seed_concepts.append(_in_use(entry, languages[0]))
-        seeds += [(s, t) for s in seed_concepts[-1] for t in _in_use(entry, languages[1])]
+        seed_concepts.append(_confirmed(entry, languages[0]))
+        seeds += [(s, t) for s in seed_concepts[-1] for t in _confirmed(entry, languages[1])]
     synonyms: dict[str, list[str]] = {}
     for concept in concepts + seed_concepts:
         if len(concept) > 1:
@@ -110,6 +110,10 @@ def _entries(path: Path | None, options: "ReadOptions") -> Iterator["Entry"]:
         raise FormatError(str(error) if path.name in str(error) else f"{path.name}: {error}") from error
     for warning in reading.layout.warnings:
         typer.echo(f"{path.name}: {warning}", err=True)
+
+
+def _confirmed(entry: "Entry", language: str) -> list[str]:
+    return [term.text for term in entry.terms_in(language) if term.status != "deprecated" and not term.draft]
 
 
 def _in_use(entry: "Entry", language: str) -> list[str]:

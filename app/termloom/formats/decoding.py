@@ -9,6 +9,8 @@ from pathlib import Path
 import charset_normalizer
 
 from termloom.formats.errors import FormatError
+from termloom.formats.languages import is_among
+from termloom.formats.options import ReadOptions
 from termloom.formats.text import excerpt
 
 # Term lists are too short to tell one legacy encoding from another, so only likely ones take part.
@@ -16,6 +18,12 @@ _USUAL_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp12
 _MAX_CHAOS = 0.2
 # A byte that did not decode, or the NULs of UTF-16 read as something else.
 _MISDECODED = re.compile(r"[\udc80-\udcff]|\x00.\x00")
+
+
+def encoding_of(path: Path, options: ReadOptions) -> str:
+    """The encoding that was chosen, or else the one detected."""
+    may_be_japanese = not options.languages or is_among("ja", options.languages)
+    return encoding_name(options.encoding or detect_encoding(path, may_be_japanese))
 
 
 def detect_encoding(path: Path, may_be_japanese: bool) -> str:

@@ -7,8 +7,10 @@ from pathlib import Path
 
 from termloom.formats.errors import FormatError
 from termloom.formats.options import FORMAT_NAMES, Format, ReadOptions
+from termloom.formats.readers import babelon, omegat, robot
 from termloom.formats.records import Reading
 from termloom.formats.table.reading import read_table
+from termloom.formats.table.spreadsheet import read_spreadsheet
 
 
 @dataclass(frozen=True)
@@ -22,6 +24,10 @@ class Reader:
 
 # The first that fits is taken. A file that none fits is a table.
 READERS: dict[Format, Reader] = {
+    "spreadsheet": Reader(read_spreadsheet, r"PK\x03\x04|\xd0\xcf\x11\xe0"),
+    "babelon": Reader(babelon.read_babelon, babelon.CONTENT),
+    "synonym-template": Reader(robot.read_synonym_template, robot.CONTENT),
+    "omegat": Reader(omegat.read_omegat, omegat.CONTENT, (".utf8", ".tab")),
     "table": Reader(read_table),
 }
 

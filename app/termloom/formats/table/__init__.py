@@ -1,5 +1,5 @@
-"""Tables: CSV, TSV and plain lists.
+"""Tables: CSV, TSV, plain lists and spreadsheets.
 
-`delimiters` and `rows` turn lines into cells. `headings`, `header`, `roles` and `entries` give the cells
-their meaning, and know nothing of text files. `reading` joins the two halves.
+`reading` gets rows of cells from text, by `delimiters` and `rows`; `spreadsheet` gets them from a `workbook`.
+Both hand them to `table`, where `headings`, `header`, `roles` and `entries` give the cells their meaning.
 """

@@ -8,11 +8,12 @@ from termloom.formats.languages import base_language, find_language, find_region
 from termloom.formats.options import Side
 from termloom.formats.text import clean
 
-Kind = Literal["id", "term", "synonyms", "definition", "ignore"]
+Kind = Literal["id", "term", "synonyms", "definition", "status", "ignore"]
 
 # In a name of several words the earlier kind wins: "term id" is an id.
 _KIND_WORDS: dict[Kind, str] = {
-    "ignore": "note notes comment comments context status category domain pos lang language date",
+    "ignore": "note notes comment comments context category domain pos lang language date",
+    "status": "status statut estado fuzzy",
     "id": "id ids identifier identifiant code cui qid uri iri curie",
     "definition": "definition definitions def description définition definición definizione 定義",
     "synonyms": "synonym synonyms alias aliases synonyme synonymes sinónimos sinonimi 同義語",

@@ -1,6 +1,7 @@
 """Decide what each column is taken as."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ from termloom.formats.table.rows import Row
 from termloom.formats.text import clean, excerpt
 
 _LANGUAGE_KINDS: tuple[Kind, ...] = ("term", "synonyms", "definition")
+_OWN_EXPORT = ["source", "target", "id", "status"]
 _LOOKS_LIKE_ID = re.compile(r"[A-Za-z]*[:_-]?\d[\d.]*|https?://\S+")
 
 
@@ -24,6 +26,8 @@ class Role(NamedTuple):
 
 
 IGNORE = Role("ignore")
+# It is that of the target term, or in a lexicon that of the only term.
+STATUS = Role("status")
 
 
 @dataclass
@@ -36,6 +40,11 @@ class Column:
 
     def __str__(self) -> str:
         return excerpt(self.name) if self.name else f"column {self.number}"
+
+    @property
+    def is_named_by_language(self) -> bool:
+        """As in a Trados glossary, where a cell holds all the synonyms."""
+        return self.heading is not None and self.heading.language is not None
 
 
 @dataclass
@@ -58,6 +67,16 @@ class Columns:
     def languages_without_terms(self) -> list[str]:
         return [language for language in self.languages if Role("term", language) not in self.roles]
 
+    @property
+    def is_own_export(self) -> bool:
+        return [column.name for column in self.all[: len(_OWN_EXPORT)]] == _OWN_EXPORT
+
+
+def role_choices(languages: Iterable[str]) -> list[Role]:
+    """All that a column can be taken as."""
+    by_language = [Role(kind, language) for language in languages for kind in _LANGUAGE_KINDS]
+    return [*by_language, Role("id"), STATUS, IGNORE]
+
 
 def assign_roles(header: Row | None, rows: list[Row], options: ReadOptions) -> Columns:
     """Follow the user's choices, then the columns' names, and last their order."""
@@ -70,6 +89,7 @@ def assign_roles(header: Row | None, rows: list[Row], options: ReadOptions) -> C
         _take_chosen_columns(columns, options.columns)
     _take_by_name(columns, options.side)
     _take_by_order(columns, options.side)
+    _take_status(columns)
     for column in columns.free:
         if header and column.values and not column.name:
             columns.warnings.append(
@@ -105,9 +125,7 @@ def _own_languages(columns: list[Column], options: ReadOptions) -> tuple[str, ..
 
 
 def _take_given_roles(columns: Columns, roles: tuple[str, ...]) -> None:
-    allowed = [IGNORE, Role("id")]
-    allowed += [Role(kind, language) for language in columns.languages for kind in _LANGUAGE_KINDS]
-    by_name = {str(role): role for role in allowed}
+    by_name = {str(role): role for role in role_choices(columns.languages)}
     for role in roles:
         if role not in by_name:
             raise FormatError(f"{excerpt(role)} is not a role. Choose among {', '.join(by_name)}.")
@@ -190,6 +208,20 @@ def _take(columns: Columns, role: Role, fitting: list[Column]) -> None:
             columns.warnings.append(
                 f"Both {fitting[0]} and {fitting[1]} could be {role}. The first is taken."
             )
+
+
+def _take_status(columns: Columns) -> None:
+    """A pair's status says nothing of its source term, so a lexicon of the sources goes without."""
+    language = columns.languages[-1]
+    terms = [each for each in columns.all if each.heading and each.heading.kind == "term" and each.role != IGNORE]
+    targets = [each for each in terms if each.heading and each.heading.side == "target"] or terms[-1:]
+    has_targets = len(columns.languages) > 1 or not targets or targets[0].role == Role("term", language)
+    for column in columns.free:
+        heading = column.heading
+        if heading and heading.kind == "status":
+            is_plain = heading.language is None and heading.side != "source"
+            if (is_plain and has_targets) or _has_language(heading, language, None):
+                column.role = STATUS
 
 
 def _take_by_order(columns: Columns, side: Side | None) -> None:

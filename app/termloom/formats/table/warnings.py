@@ -3,8 +3,12 @@
 from collections.abc import Iterator
 
 from termloom.formats.options import ReadOptions
+from termloom.formats.table.roles import Columns
 from termloom.formats.table.rows import Row
+from termloom.formats.table.statuses import parse_status
 from termloom.formats.text import excerpt
+
+_MAX_EXAMPLES = 5
 
 
 def doubts_about_encoding(encoding: str, options: ReadOptions) -> Iterator[str]:
@@ -12,18 +16,42 @@ def doubts_about_encoding(encoding: str, options: ReadOptions) -> Iterator[str]:
         yield f"The encoding was guessed to be {encoding}. If letters look wrong, choose another."
 
 
-def doubts_about_rows(rows: list[Row], header: Row | None, options: ReadOptions) -> Iterator[str]:
+def doubts_about_header(
+    rows: list[Row], header: Row | None, options: ReadOptions, unit: str
+) -> Iterator[str]:
     if header and (title := rows[: rows.index(header)]):
         yield (
-            f"What stands above the header on line {header.line} is left out as a title: "
+            f"What stands above the header on {unit} {header.line} is left out as a title: "
             f"{', '.join(map(_quote, title))}."
         )
     if header is None and options.header is None:
         yield f"No header was recognised, so the terms start at {_quote(rows[0])}."
+
+
+def doubts_about_delimiter(rows: list[Row], header: Row | None, options: ReadOptions) -> Iterator[str]:
     if header is None and options.delimiter is None:
         for mark in ",;|":
             if len(rows) > 1 and all(len(row.cells) == 1 and mark in row.cells[0] for row in rows):
                 yield f"Every line holds “{mark}”, yet is read as one term. Check the delimiter."
+
+
+def doubts_about_cells(columns: Columns) -> Iterator[str]:
+    for column, role in zip(columns.all, columns.roles, strict=True):
+        if role.kind == "status":
+            unknown = [each for each in dict.fromkeys(column.values) if not parse_status(each, column.name)]
+            if unknown:
+                yield (
+                    f"Rows marked {', '.join(map(excerpt, unknown[:_MAX_EXAMPLES]))} in {column} are taken "
+                    "as preferred. The other statuses are admitted, deprecated and draft."
+                )
+        barred = next((value for value in column.values if "|" in value), None)
+        if role.kind == "term" and barred and not columns.is_own_export:
+            yield (
+                rf"A cell such as {excerpt(barred)} is read as synonyms. Write \| for a bar within a term."
+                if column.is_named_by_language
+                else f"A cell such as {excerpt(barred)} is read as one term. "
+                "If it holds synonyms, name its column by its language."
+            )
 
 
 def _quote(row: Row) -> str:
