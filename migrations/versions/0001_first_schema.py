@@ -77,6 +77,7 @@ def upgrade() -> None:
         ),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_concepts")),
         sa.UniqueConstraint("project_id", "side", "own_id", name=op.f("uq_concepts_project_id_side_own_id")),
+        sqlite_autoincrement=True,
     )
     op.create_index(op.f("ix_concepts_import_id"), "concepts", ["import_id"], unique=False)
     op.create_index(
@@ -246,6 +247,7 @@ def upgrade() -> None:
         sa.Column("report", sa.JSON(none_as_null=True), nullable=True),
         sa.Column("revision", sa.Integer(), nullable=True),
         sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.Column("taken_back_at", sa.DateTime(), nullable=True),
         sa.ForeignKeyConstraint(
             ["file_id"], ["files.id"], name=op.f("fk_imports_file_id"), ondelete="SET NULL"
         ),
@@ -313,7 +315,7 @@ def upgrade() -> None:
         sa.Column("retired", sa.Boolean(), nullable=False),
         sa.Column(
             "origin",
-            sa.Enum("lexicon", "extracted", "typed", name="origin", native_enum=False, length=20),
+            sa.Enum("lexicon", "extracted", "typed", "draft", name="origin", native_enum=False, length=20),
             nullable=False,
         ),
         sa.Column("import_id", sa.Integer(), nullable=True),
@@ -321,12 +323,37 @@ def upgrade() -> None:
             ["concept_id"], ["concepts.id"], name=op.f("fk_terms_concept_id"), ondelete="CASCADE"
         ),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_terms")),
+        sqlite_autoincrement=True,
     )
     op.create_index(op.f("ix_terms_concept_id"), "terms", ["concept_id"], unique=False)
     op.create_index(op.f("ix_terms_import_id"), "terms", ["import_id"], unique=False)
     op.create_index(
         op.f("ix_terms_project_id_side_folded"), "terms", ["project_id", "side", "folded"], unique=False
     )
+    op.create_table(
+        "amendments",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("import_id", sa.Integer(), nullable=False),
+        sa.Column("concept_id", sa.Integer(), nullable=False),
+        sa.Column("term_id", sa.Integer(), nullable=True),
+        sa.Column("field", sa.Text(), nullable=False),
+        sa.Column("before", sa.JSON(), nullable=False),
+        sa.Column("after", sa.JSON(), nullable=False),
+        sa.Column("after_decision_id", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["concept_id"], ["concepts.id"], name=op.f("fk_amendments_concept_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["import_id"], ["imports.id"], name=op.f("fk_amendments_import_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["term_id"], ["terms.id"], name=op.f("fk_amendments_term_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_amendments")),
+    )
+    op.create_index(op.f("ix_amendments_concept_id"), "amendments", ["concept_id"], unique=False)
+    op.create_index(op.f("ix_amendments_import_id"), "amendments", ["import_id"], unique=False)
+    op.create_index(op.f("ix_amendments_term_id"), "amendments", ["term_id"], unique=False)
     op.create_table(
         "decisions",
         sa.Column("id", sa.Integer(), nullable=False),
@@ -379,6 +406,23 @@ def upgrade() -> None:
         op.f("ix_decisions_project_id_user_id_id"), "decisions", ["project_id", "user_id", "id"], unique=False
     )
     op.create_index(op.f("ix_decisions_term_id"), "decisions", ["term_id"], unique=False)
+    op.create_table(
+        "drafts",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("concept_id", sa.Integer(), nullable=False),
+        sa.Column("term_id", sa.Integer(), nullable=False),
+        sa.Column("import_id", sa.Integer(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["concept_id"], ["concepts.id"], name=op.f("fk_drafts_concept_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["term_id"], ["terms.id"], name=op.f("fk_drafts_term_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_drafts")),
+        sa.UniqueConstraint("concept_id", "term_id", name=op.f("uq_drafts_concept_id_term_id")),
+    )
+    op.create_index(op.f("ix_drafts_import_id"), "drafts", ["import_id"], unique=False)
+    op.create_index(op.f("ix_drafts_term_id"), "drafts", ["term_id"], unique=False)
     op.create_table(
         "edits",
         sa.Column("id", sa.Integer(), nullable=False),
