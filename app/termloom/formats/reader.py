@@ -8,6 +8,13 @@ from pathlib import Path
 from termloom.formats.errors import FormatError
 from termloom.formats.options import FORMAT_NAMES, Format, ReadOptions
 from termloom.formats.readers import babelon, omegat, robot
+from termloom.formats.readers.jsonl import read_jsonl
+from termloom.formats.readers.multiterm import read_multiterm
+from termloom.formats.readers.obo import read_obo
+from termloom.formats.readers.po import read_po
+from termloom.formats.readers.rrf import read_rrf
+from termloom.formats.readers.skos import read_skos
+from termloom.formats.readers.tbx import read_tbx
 from termloom.formats.records import Reading
 from termloom.formats.table.reading import read_table
 from termloom.formats.table.spreadsheet import read_spreadsheet
@@ -22,8 +29,21 @@ class Reader:
     names: tuple[str, ...] = ()
 
 
+# Up to the name of an XML file's root element, past any declaration, comments and DOCTYPE.
+_XML_ROOT = r"(?s)(?>\s+|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^[>]*(?:\[.*?\]\s*)?>)*+<(\w+:)?"
+_COMMENTS = r"(?>\s+|#[^\r\n]*)*+"
+_TURTLE = rf"{_COMMENTS}(@prefix\s|@base\s|(?i:prefix\s+[\w.-]*:|base)\s*<|<\w+:[^\s>]*> +(a|<[^\s>]*>) )"
+_OBO_HEADER = r"(?>\s+|![^\r\n]*|(?!format-version)[\w-]+: [^\r\n]*)*+"
+
 # The first that fits is taken. A file that none fits is a table.
 READERS: dict[Format, Reader] = {
+    "tbx": Reader(read_tbx, rf"{_XML_ROOT}(martif|tbx|TBX)[\s>/]", (".tbx", ".tbxm")),
+    "multiterm": Reader(read_multiterm, rf"{_XML_ROOT}mtf[\s>/]"),
+    "skos": Reader(read_skos, rf"{_XML_ROOT}RDF[\s>/]|{_TURTLE}", (".ttl", ".rdf", ".skos", ".nt")),
+    "obo": Reader(read_obo, rf"{_OBO_HEADER}(format-version:|\[Term\]\s+id:)", (".obo",)),
+    "rrf": Reader(read_rrf, r"\s*\w+\|[A-Z]{3}\|[A-Za-z]\|([^|\r\n]*\|){15}", (".rrf",)),
+    "po": Reader(read_po, rf'{_COMMENTS}msg(id|ctxt)\s+"', (".po", ".pot")),
+    "jsonl": Reader(read_jsonl, r'\s*\{[^\r\n]*"terms"\s*:', (".jsonl", ".ndjson")),
     "spreadsheet": Reader(read_spreadsheet, r"PK\x03\x04|\xd0\xcf\x11\xe0"),
     "babelon": Reader(babelon.read_babelon, babelon.CONTENT),
     "synonym-template": Reader(robot.read_synonym_template, robot.CONTENT),

@@ -21,31 +21,30 @@ def choose(tags: Collection[str], in_file: Collection[str], options: ReadOptions
         return [(tag, tag) for tag in tags]
     asked = {standard_tag(language): language for language in options.languages}
     in_file = {*in_file, *tags}
-    return [
-        (tag, language)
-        for wanted, language in asked.items()
-        for tag in _matches(wanted, [tag for tag in tags if tag == wanted or tag not in asked], in_file)
-    ] + [(tag, language) for tag in tags if (language := _stood_for(tag, in_file, options))]
+    named = [(tag, asked[wanted]) for wanted in asked for tag in _matches(wanted, tags, asked, in_file)]
+    free = [asked[wanted] for wanted in asked if not _matches(wanted, in_file, asked, in_file)]
+    return named + [(tag, language) for tag in tags if (language := _stood_for(tag, free, options))]
 
 
-def _matches(wanted: str, tags: list[str], in_file: Collection[str]) -> list[str]:
+def _matches(wanted: str, tags: Collection[str], asked: Collection[str], in_file: Collection[str]) -> list[str]:
     base = base_language(wanted)
-    alike = sorted((tag for tag in tags if base_language(tag) == base), key=lambda tag: tag != wanted)
+    exact = [wanted] if wanted in tags else []
+    alike = [tag for tag in tags if base_language(tag) == base and tag not in asked]
     if wanted == base:
-        return alike
-    if closest := [tag for tag in alike if tag in (wanted, base)]:
-        return closest[:1]
+        return exact + alike
+    if closest := exact or [tag for tag in alike if tag == base]:
+        return closest
     # In a file that has pt-BR, an entry with pt-PT alone is not yet translated into pt-BR.
     return [] if wanted in in_file else alike
 
 
-def _stood_for(tag: str, in_file: Collection[str], options: ReadOptions) -> str | None:
-    if tag not in STAND_INS:
+def _stood_for(tag: str, free: list[str], options: ReadOptions) -> str | None:
+    """`free` holds the languages asked for that the file does not name."""
+    if tag not in STAND_INS or not free:
         return None
-    if tag != UNNAMED and len(options.languages) == 1 and tag != (options.side or SOURCE):
+    if tag == UNNAMED:
+        language = options.languages[-1 if options.side == TARGET else 0]
+        return language if language in free else None
+    if len(options.languages) == 1 and tag != (options.side or SOURCE):
         return None
-    named = {base_language(each) for each in in_file}
-    free = [each for each in options.languages if base_language(standard_tag(each)) not in named]
-    if not free:
-        return None
-    return free[-1] if tag == TARGET or (tag == UNNAMED and options.side == TARGET) else free[0]
+    return free[-1 if tag == TARGET else 0]

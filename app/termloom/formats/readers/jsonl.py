@@ -1,0 +1,51 @@
+"""Read JSON Lines as our export writes it: one concept on each line."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from pydantic import BaseModel, ValidationError
+
+from termloom.formats.decoding import read_lines
+from termloom.formats.errors import FormatError
+from termloom.formats.options import ReadOptions
+from termloom.formats.readers.encoding import encoding_of
+from termloom.formats.readers.statuses import ranked
+from termloom.formats.readers.tagged import TaggedReading
+from termloom.formats.records import Entry, Status
+
+
+class _Term(BaseModel):
+    language: str
+    text: str
+    status: Status | None = None
+
+
+class _Concept(BaseModel, coerce_numbers_to_str=True):
+    id: str | None = None
+    terms: list[_Term]
+    definitions: dict[str, str] | None = None
+
+
+def read_jsonl(path: Path, options: ReadOptions) -> TaggedReading:
+    encoding = encoding_of(path, options)
+    return TaggedReading("jsonl", options, encoding, lambda: _entries(path, encoding))
+
+
+def _entries(path: Path, encoding: str) -> Iterator[Entry]:
+    for number, line in read_lines(path, encoding):
+        if line.strip():
+            concept = _concept(number, line)
+            terms = ranked([(term.language, term.text, term.status) for term in concept.terms])
+            yield Entry(f"line {number}", concept.id, terms, concept.definitions or {})
+
+
+def _concept(number: int, line: str) -> _Concept:
+    try:
+        return _Concept.model_validate_json(line)
+    except ValidationError as error:
+        first = error.errors()[0]
+        field = f", at {'.'.join(map(str, first['loc']))}" if first["loc"] else ""
+        raise FormatError(
+            f"Line {number}{field}: {first['msg'].replace('line 1 ', '')}. Each line holds one concept, as in "
+            '{"id": "7", "terms": [{"language": "en", "text": "fever"}]}.'
+        ) from error

@@ -1,0 +1,60 @@
+"""Read MRCONSO.RRF, the names of the UMLS. It has gigabytes, with the rows of a concept next to each other."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from pathlib import Path
+
+from termloom.formats.decoding import read_lines
+from termloom.formats.errors import FormatError
+from termloom.formats.languages import is_among
+from termloom.formats.options import ReadOptions
+from termloom.formats.readers.encoding import encoding_of
+from termloom.formats.readers.language_choice import standard_tag
+from termloom.formats.readers.tagged import TaggedReading
+from termloom.formats.records import Entry, Term
+
+_FIELDS = 18
+_CUI, _LAT, _TS, _STT, _ISPREF, _STR, _SUPPRESS = 0, 1, 2, 4, 6, 14, 16
+# The UMLS keeps codes that ISO 639 has withdrawn.
+_FORMER_CODES = {"SCR": "hr", "SCC": "sr"}
+
+
+def read_rrf(path: Path, options: ReadOptions) -> TaggedReading:
+    encoding = encoding_of(path, options)
+    return TaggedReading(
+        "rrf", options, encoding, lambda: _entries(path, encoding, options.languages), omits_long_terms=True
+    )
+
+
+def _entries(path: Path, encoding: str, languages: tuple[str, ...]) -> Iterator[Entry]:
+    @lru_cache(maxsize=1024)
+    def is_wanted(code: str) -> bool:
+        return not languages or is_among(standard_tag(code), languages)
+
+    seen: set[str] = set()
+    entry: Entry | None = None
+    for number, line in read_lines(path, encoding):
+        row = line.split("|")
+        if len(row) != _FIELDS + 1:
+            if not line.strip():
+                continue
+            raise FormatError(
+                f"Line {number} has {len(row) - 1} fields that end in “|”, and a row of MRCONSO.RRF has "
+                f"{_FIELDS}. Check that this is that file, and that it is whole."
+            )
+        if entry is None or row[_CUI] != entry.id:
+            if entry:
+                yield entry
+            entry = Entry(f"line {number}", row[_CUI])
+        code = _FORMER_CODES.get(row[_LAT], row[_LAT])
+        # One term of any other language is enough to list it as found.
+        if row[_SUPPRESS] == "N" and (is_wanted(code) or code not in seen):
+            seen.add(code)
+            is_preferred = row[_TS] == "P" and row[_STT] == "PF" and row[_ISPREF] == "Y"
+            if is_preferred:
+                # Ahead of the same text from other vocabularies, which is left out as a repeat.
+                entry.terms.insert(0, Term(code, row[_STR]))
+            else:
+                entry.terms.append(Term(code, row[_STR], "admitted"))
+    if entry:
+        yield entry

@@ -1,0 +1,138 @@
+"""Read XML a piece at a time. Nothing that a file refers to is ever opened."""
+
+import re
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from xml.etree.ElementTree import Element, TreeBuilder
+from xml.parsers import expat
+
+from termloom.formats.errors import FormatError
+from termloom.formats.text import excerpt
+
+MAX_DEPTH = 100
+MAX_ELEMENTS_PER_ENTRY = 100_000
+
+_PIECE = 256 * 1024
+_UNDECODED = re.compile(r"[\udc80-\udcff]")
+# Once the text is decoded the declaration has no use, and is often out of date.
+_DECLARATION = re.compile(r"^\ufeff*(\s*)(<\?xml\s[^>\n]*>)?")
+
+
+@dataclass(frozen=True)
+class Record:
+    """An element with all that is in it. Names have no prefix: `xml:lang` is `lang`."""
+
+    location: str
+    element: Element
+    root_attributes: dict[str, str]
+
+
+def records(path: Path, encoding: str, names: Collection[str]) -> Iterator[Record]:
+    """The outermost elements that have one of these names."""
+    parser = _Parser(names)
+    for piece in _pieces(path, encoding):
+        yield from parser.feed(piece)
+    yield from parser.feed(b"", is_last=True)
+
+
+def checked_pieces(path: Path, encoding: str) -> Iterator[bytes]:
+    """The file in UTF-8 for another parser, each piece only after it has passed the checks here."""
+    parser = _Parser(())
+    for piece in _pieces(path, encoding):
+        parser.feed(piece)
+        yield piece
+    parser.feed(b"", is_last=True)
+
+
+def text_of(element: Element) -> str:
+    """With the text of inline markup, such as a subscript."""
+    return "".join(element.itertext())
+
+
+def _pieces(path: Path, encoding: str) -> Iterator[bytes]:
+    advice = "Choose the encoding that the file was saved in."
+    line = 1
+    with path.open(encoding=encoding, errors="surrogateescape") as file:
+        try:
+            piece = _DECLARATION.sub(r"\1", file.read(_PIECE))
+            while piece:
+                if bad := _UNDECODED.search(piece):
+                    line += piece.count("\n", 0, bad.start())
+                    raise FormatError(f"Line {line} is not {encoding} text. {advice}")
+                yield piece.encode()
+                line += piece.count("\n")
+                piece = file.read(_PIECE)
+        except UnicodeError as error:
+            raise FormatError(f"The file is not {encoding} text. {advice}") from error
+
+
+class _Parser:
+    def __init__(self, names: Collection[str]) -> None:
+        self.names = names
+        self.depth = self.count = self.record_depth = self.record_line = self.record_size = 0
+        self.root_attributes: dict[str, str] = {}
+        self.builder: TreeBuilder | None = None
+        self.finished: list[Record] = []
+        self.expat = expat.ParserCreate("utf-8")
+        self.expat.buffer_text = True
+        self.expat.StartElementHandler = self._start
+        self.expat.EndElementHandler = self._end
+        self.expat.CharacterDataHandler = self._text
+        self.expat.EntityDeclHandler = self._refuse_declaration
+        self.expat.SkippedEntityHandler = self._refuse_reference
+
+    def feed(self, piece: bytes, is_last: bool = False) -> list[Record]:
+        try:
+            self.expat.Parse(piece, is_last)
+        except expat.ExpatError as error:
+            cause = "the file ends too early" if is_last else expat.ErrorString(error.code)
+            raise FormatError(
+                f"Line {error.lineno}, column {error.offset + 1} is not valid XML: {cause}. "
+                "Correct it, or export the file again."
+            ) from error
+        finished, self.finished = self.finished, []
+        return finished
+
+    def _start(self, name: str, attributes: dict[str, str]) -> None:
+        self.depth += 1
+        if self.depth > MAX_DEPTH:
+            raise self._fault(f"elements are nested deeper than the limit of {MAX_DEPTH}.")
+        name = name.rpartition(":")[2]
+        attributes = {key.rpartition(":")[2]: value for key, value in attributes.items()}
+        if self.depth == 1:
+            self.root_attributes = attributes
+        if self.builder is None and name in self.names:
+            self.builder, self.record_size = TreeBuilder(), 0
+            self.record_depth, self.record_line = self.depth, self.expat.CurrentLineNumber
+        if self.builder:
+            self.record_size += 1
+            if self.record_size > MAX_ELEMENTS_PER_ENTRY:
+                raise self._fault(f"an entry has more than the limit of {MAX_ELEMENTS_PER_ENTRY:,} elements.")
+            self.builder.start(name, attributes)
+
+    def _end(self, name: str) -> None:
+        if self.builder:
+            element = self.builder.end(name.rpartition(":")[2])
+            if self.depth == self.record_depth:
+                self.builder, self.count = None, self.count + 1
+                # Some tools write the whole file on one line.
+                location = f"entry {self.count}, line {self.record_line}"
+                self.finished.append(Record(location, element, self.root_attributes))
+        self.depth -= 1
+
+    def _text(self, text: str) -> None:
+        if self.builder:
+            self.builder.data(text)
+
+    def _refuse_declaration(self, name: str, *_: object) -> None:
+        raise self._fault(
+            f"the file declares the XML entity {excerpt(name)}, and entities are not safe to read. "
+            "Save it without them, or write out the text that they stand for."
+        )
+
+    def _refuse_reference(self, name: str, _: bool) -> None:
+        raise self._fault(f"the XML entity {excerpt(name)} is unknown. Write out the text it stands for.")
+
+    def _fault(self, cause: str) -> FormatError:
+        return FormatError(f"Line {self.expat.CurrentLineNumber}: {cause}")
