@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from termloom_models.arrays import Floats, Ints, Sparse
-from termloom_models.corpora.bridge import links_of
+from termloom_models.corpora.bridge import links_of, spelt_alike
 from termloom_models.corpora.corpus import Corpus
 from termloom_models.profiles import pack, scaled, unpack
 from termloom_models.task import Pair
@@ -20,13 +20,7 @@ class WordLinks:
 
     def __init__(self, bridge: Sequence[Pair], corpora: tuple[Corpus, Corpus]) -> None:
         source, target = corpora
-        identical = [
-            (number, target.lemma_numbers[lemma])
-            for number, lemma in enumerate(source.lemmas)
-            if source.is_content[number] and lemma in target.lemma_numbers
-        ]
-        links = np.vstack([links_of(bridge, corpora), np.array(identical, np.int32).reshape(-1, 2)])
-        links = np.unique(links[target.is_content[links[:, 1]]], axis=0)
+        links = np.unique(np.vstack([links_of(bridge, corpora), spelt_alike(source, target)]), axis=0)
         shape = len(source.lemmas), len(target.lemmas)
         self._given = sparse.csr_array((np.ones(len(links), np.float32), tuple(links.T)), shape)
         self._target_frequencies = sparse.diags_array(target.frequencies.astype(np.float32))

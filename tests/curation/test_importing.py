@@ -60,6 +60,7 @@ def test_skipped_rows_say_where_and_why(small):
     assert "S3, S4" in reasons["line 3"]
     assert "turned down" in reasons["line 4"]
     assert "no source term" in reasons["line 5"]
+    assert (upload.report["skipped"], upload.report["untranslated"]) == (3, 1)
     assert small.concept("rash").state is State.OPEN
     assert small.exported() == [("fever", "fièvre")]
 

@@ -4,11 +4,11 @@ import csv
 import io
 
 from termloom.accounts import users
-from termloom.curation import decisions, dictionary, lexicon, projects, sample
+from termloom.curation import decisions, dictionary, exporting, lexicon, projects, sample
 from termloom.curation.decisions import Answer
 from termloom.curation.importing import uploads
+from termloom.curation.importing.choices import Choices
 from termloom.folders import SAMPLE
-from termloom.formats import ReadOptions
 from termloom.jobs import running
 from termloom.store import Role, Side, Verdict
 from termloom.training import schedule
@@ -34,7 +34,7 @@ class Workshop:
 
     def queue_import(self, role, content, name="terms.tsv", **options):
         stream = io.BytesIO(content.encode() if isinstance(content, str) else content)
-        upload = uploads.receive(self.session, self.project, Role(role), name, stream, ReadOptions(**options))
+        upload = uploads.receive(self.session, self.project, Role(role), name, stream, Choices(**options))
         uploads.start(self.session, self.project, upload)
         return upload
 
@@ -84,5 +84,5 @@ class Workshop:
         return self.suggester.suggest(self.session, self.project, [Query(concept.label, concept)], limit)[0]
 
     def exported(self):
-        rows = table("".join(dictionary.export_tsv(self.session, self.project)))
+        rows = table(b"".join(exporting.export(self.session, self.project).content).decode())
         return [(row["source"], row["target"]) for row in rows]

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from termloom.cli import align, corpora, data, evaluate, export, people, projects, read, serve
+from termloom.cli import align, corpora, evaluate, export, imports, people, projects, read, serve, train
 from termloom.cli.reading_options import ReadingCommand
 from termloom.errors import UserError
 from termloom_models import TrainingError
@@ -16,8 +16,9 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 app.command()(serve.serve)
-app.command("import")(data.import_file)
-app.command()(data.train)
+app.command("import", cls=ReadingCommand)(imports.import_file)
+app.command()(imports.take_back)
+app.command()(train.train)
 app.command()(export.export)
 app.command("read", cls=ReadingCommand)(read.read_file)
 app.command()(align.align)

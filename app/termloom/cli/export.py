@@ -5,20 +5,39 @@ import typer
 
 from termloom.cli.support import Slug, console, open_project, replacing
 
+# Listed again here, since importing the writers would slow down `--help`.
+FormatName = Literal[
+    "tsv",
+    "xlsx",
+    "csv",
+    "tbx",
+    "tbx3",
+    "omegat",
+    "deepl",
+    "babelon",
+    "babelon-synonyms",
+    "skos",
+    "jsonl",
+    "decisions",
+    "decisions-csv",
+]
+
 
 def export(
     slug: Slug,
     output: Annotated[Path | None, typer.Option(dir_okay=False, help="Default: standard output.")] = None,
-    file_format: Annotated[Literal["tsv"], typer.Option("--format")] = "tsv",
+    file_format: Annotated[FormatName, typer.Option("--format")] = "tsv",
 ) -> None:
-    """Write the dictionary."""
-    from termloom.curation import dictionary
+    """Write the dictionary or the decision log. What the format leaves out is listed on standard error."""
+    from termloom.curation import exporting
 
     with open_project(slug) as (_, session, project):
-        lines = (line.encode() for line in dictionary.export_tsv(session, project))
+        exported = exporting.export(session, project, file_format)
         if output is None:
-            typer.get_binary_stream("stdout").writelines(lines)
-            return
-        with replacing(output) as draft, draft.open("wb") as file:
-            file.writelines(lines)
-    console.print(f"Wrote {output}.")
+            typer.get_binary_stream("stdout").writelines(exported.content)
+        else:
+            with replacing(output) as draft, draft.open("wb") as file:
+                file.writelines(exported.content)
+            console.print(f"Wrote {output}.")
+    for omission in exported.omissions:
+        typer.echo(f"Left out: {omission}", err=True)

@@ -15,7 +15,9 @@ if TYPE_CHECKING:
 
 
 def read_file(
-    file: Annotated[Path, typer.Argument(help="A lexicon or a seed list, in any format that can be imported.")],
+    file: Annotated[
+        Path, typer.Argument(help="A lexicon or a seed list, in any format that can be imported.")
+    ],
     languages: flags.Languages = None,
     columns: flags.Columns = None,
     format: flags.Format = None,

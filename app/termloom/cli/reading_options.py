@@ -33,7 +33,9 @@ Delimiter = Annotated[
 ]
 Sheet = Annotated[str | None, _flag("A spreadsheet's sheet, by name or number.")]
 Header = Annotated[bool | None, _flag("Whether a row names the columns.")]
-Roles = Annotated[str | None, _flag("What each column is: id,term:en,synonyms:en,definition:en,status,ignore")]
+Roles = Annotated[
+    str | None, _flag("What each column is: id,term:en,synonyms:en,definition:en,status,ignore")
+]
 
 
 class ReadingCommand(TyperCommand):

@@ -188,7 +188,8 @@ def _already_said(
     if verdict is Verdict.SKIP or (term is None and concept.state is State.TRANSLATED):
         return None
     term_id = term.id if term else None
-    for earlier in reversed(settling.standing(settling.decisions_on(session, concept))):
+    _, (_, standing) = settling.history_of(session, concept, settling.relabelling(session, concept))
+    for earlier in reversed(standing):
         if (earlier.user_id, earlier.verdict, earlier.term_id) == (user.id, verdict, term_id):
             return earlier
         if term is None or verdict is Verdict.PREFER or earlier.term_id in (None, term_id):

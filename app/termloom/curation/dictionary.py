@@ -1,7 +1,7 @@
 """Read the dictionary: its entries, their translations and their history."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
@@ -10,8 +10,8 @@ from sqlalchemy import Select, or_, select
 from sqlalchemy.orm import Session, aliased, joinedload, selectinload
 
 from termloom.curation import lexicon, settling
-from termloom.formats import clean_term, write_tsv
-from termloom.store import Concept, Decision, Edit, Import, Pair, Project, Side, State, Term
+from termloom.formats import clean_term
+from termloom.store import Amendment, Concept, Decision, Edit, Import, Pair, Project, Side, State, Term
 
 
 class Show(StrEnum):
@@ -28,7 +28,7 @@ class Event:
     """One line of a concept's history."""
 
     at: datetime
-    what: Decision | Edit | Import
+    what: Decision | Edit | Import | Amendment
     undone: bool = False
 
     @property
@@ -123,38 +123,13 @@ def history(session: Session, concept: Concept) -> list[Event]:
     edits = session.scalars(select(Edit).where(Edit.concept_id.in_([concept.id, *targets])))
     written: Sequence[Concept | Term | Pair] = [concept, *concept.terms, *pairs]
     imports = session.scalars(select(Import).where(Import.id.in_({row.import_id for row in written})))
+    amendments = session.scalars(
+        select(Amendment).where(Amendment.concept_id.in_([concept.id, *targets]), Amendment.term_id.is_(None))
+    )
     events = [
+        *(Event(each.upload.created_at, each) for each in amendments if each.before is not None),
         *(Event(upload.created_at, upload) for upload in imports),
         *(Event(edit.created_at, edit) for edit in edits),
         *(Event(decision.created_at, decision, decision.id in undone) for decision in decisions),
     ]
     return sorted(events, key=lambda event: event.at)[::-1]
-
-
-def export_tsv(session: Session, project: Project) -> Iterator[str]:
-    """One row per approved pair. A term that is kept untranslated is its own target."""
-    source, target = aliased(Term), aliased(Term)
-    rows = session.execute(
-        select(source.text, target.text, Concept.own_id, Pair.preferred)
-        .select_from(Concept)
-        .join(source, (source.concept_id == Concept.id) & source.preferred)
-        .outerjoin(Pair, (Pair.concept_id == Concept.id) & Pair.approved)
-        .outerjoin(target, target.id == Pair.term_id)
-        .where(Concept.project_id == project.id, Concept.side == Side.SOURCE, ~Concept.retired)
-        .where(Concept.state.in_([State.TRANSLATED, State.UNTRANSLATED]))
-        .order_by(Concept.id, Pair.preferred.desc(), Pair.id)
-        .execution_options(yield_per=1000)
-    )
-    return write_tsv(
-        ["source", "target", "id", "status"],
-        (
-            [source, target or source, own_id or "", _status(target, preferred)]
-            for source, target, own_id, preferred in rows
-        ),
-    )
-
-
-def _status(target: str | None, preferred: bool) -> str:
-    if target is None:
-        return "untranslated"
-    return "preferred" if preferred else "admitted"

@@ -7,11 +7,15 @@ change of mind then need no logic of their own.
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
-from sqlalchemy import select
-from sqlalchemy.orm import Session, joinedload
+from sqlalchemy import exists, or_, select
+from sqlalchemy.orm import Session, aliased, joinedload
 
-from termloom.store import Concept, Decision, Pair, State, Term, Verdict
+from termloom.store import Amendment, Concept, Decision, Import, Pair, Side, State, Term, Verdict
+from termloom.store.amendments import LABEL
 from termloom.store.visibility import WITH_PENDING
+
+# Imported pairs, and decisions that have not been undone.
+History = tuple[list[Pair], list[Decision]]
 
 
 @dataclass
@@ -72,7 +76,7 @@ def replay(imported: Iterable[Pair], decisions: Sequence[Decision]) -> Outcome:
     """An imported pair counts from the moment of its import, so an older verdict on the concept yields."""
     outcome = Outcome()
     arrivals = [((pair.after_decision_id, 1), pair) for pair in imported]
-    verdicts = [((decision.id, 0), decision) for decision in standing(decisions)]
+    verdicts = [((decision.id, 0), decision) for decision in decisions]
     events: list[tuple[tuple[int, int], Pair | Decision]] = [*arrivals, *verdicts]
     for _, event in sorted(events, key=lambda timed: timed[0]):
         if event.term is not None and event.term.out_of_use:
@@ -85,11 +89,55 @@ def replay(imported: Iterable[Pair], decisions: Sequence[Decision]) -> Outcome:
     return outcome
 
 
+def relabelling(session: Session, concept: Concept) -> Amendment | None:
+    """The last release that changed the concept's preferred term."""
+    changes = select(Amendment).filter_by(concept_id=concept.id, field=LABEL)
+    return session.scalar(changes.order_by(Amendment.id.desc()).limit(1))
+
+
+def history_of(session: Session, concept: Concept, change: Amendment | None) -> tuple[History, History]:
+    """The imported pairs and the decisions from before a relabelling, and those since."""
+    query = select(Pair, Import.revision).join(Import, Import.id == Pair.import_id)
+    imported = session.execute(query.where(Pair.concept_id == concept.id).order_by(Pair.id)).all()
+    decisions = standing(decisions_on(session, concept))
+    revision, decision_id = (change.upload.revision or 0, change.after_decision_id) if change else (0, 0)
+    before = [p for p, at in imported if (at or 0) < revision], [d for d in decisions if d.id <= decision_id]
+    since = [p for p, at in imported if (at or 0) >= revision], [d for d in decisions if d.id > decision_id]
+    return before, since
+
+
+def touched_by(session: Session, upload: Import) -> Sequence[int]:
+    """The ids of the source concepts whose outcome an import bears on, beyond giving them their first pairs."""
+    other = aliased(Pair)
+    has_more = or_(
+        exists().where(Decision.concept_id == Pair.concept_id),
+        exists().where(other.concept_id == Pair.concept_id, other.import_id != upload.id),
+    )
+    paired = select(Pair.concept_id).where(Pair.import_id == upload.id, has_more)
+    changed = select(Amendment.concept_id).where(
+        Amendment.import_id == upload.id, Amendment.field.in_([LABEL, "retired"])
+    )
+    targets = select(Term.id).where(Term.concept_id.in_(changed))
+    translated = select(Pair.concept_id).where(Pair.term_id.in_(targets))
+    decided = select(Decision.concept_id).where(Decision.term_id.in_(targets))
+    relabelled = changed.where(Amendment.field == LABEL)
+    touched = Concept.id.in_(paired.union(translated, decided, relabelled))
+    return session.scalars(select(Concept.id).where(touched, Concept.side == Side.SOURCE)).all()
+
+
+def settle_all(session: Session, concept_ids: Iterable[int]) -> None:
+    for concept_id in concept_ids:
+        if concept := session.scalar(select(Concept).filter_by(id=concept_id)):
+            settle(session, concept)
+
+
 def settle(session: Session, concept: Concept) -> None:
     """Bring the stored pairs and state up to date. The caller holds the project's lock, and commits."""
     query = select(Pair).filter_by(concept_id=concept.id).order_by(Pair.id)
     visible = session.scalars(query).all()
-    outcome = replay((pair for pair in visible if pair.import_id), decisions_on(session, concept))
+    # What was said about another text does not count.
+    _, since = history_of(session, concept, relabelling(session, concept))
+    outcome = replay(*since)
     stored = {pair.term_id: pair for pair in session.scalars(query, execution_options=WITH_PENDING)}
     behind = outcome.approved | outcome.rejected
 

@@ -71,10 +71,9 @@ def _tidy_up(database: Database, job_id: int) -> None:
         schedule.request_if_due(session, project)
         if job.kind is JobKind.TRAIN:
             runs.prune(session, project)
-        elif job.kind is JobKind.IMPORT:
-            importer.erase_pending_rows(session, project)
-            if file_id := _import_of(session, job).file_id:
-                files.remove(session, file_id)
+        elif job.kind is JobKind.IMPORT and (file_id := _import_of(session, job).file_id):
+            files.remove(session, file_id)
+        importer.erase_pending_rows(session, project)
 
 
 def _import_of(session: Session, job: Job) -> Import:

@@ -1,16 +1,18 @@
 """The database: its tables, its connections and the files kept in it. No rules of the product live here."""
 
 from termloom.store import files
+from termloom.store.amendments import Amendment
 from termloom.store.base import Base, now
 from termloom.store.corpora import CorpusFile, Extraction, Usage
 from termloom.store.database import Database
-from termloom.store.dictionary import Decision, Edit, Pair, Verdict
+from termloom.store.dictionary import Decision, Draft, Edit, Pair, Verdict
 from termloom.store.lexicon import Concept, Origin, Reservation, Side, State, Term
 from termloom.store.people import Credential, CredentialKind, FailedLogin, User
 from termloom.store.projects import Project
 from termloom.store.work import Import, Job, JobKind, JobState, Model, Role, Shortlist
 
 __all__ = [
+    "Amendment",
     "Base",
     "Concept",
     "CorpusFile",
@@ -18,6 +20,7 @@ __all__ = [
     "CredentialKind",
     "Database",
     "Decision",
+    "Draft",
     "Edit",
     "Extraction",
     "FailedLogin",

@@ -85,6 +85,17 @@ class Pair(Imported, Base):
     term: Mapped[Term] = relationship(lazy="joined", innerjoin=True)
 
 
+class Draft(Imported, Base):
+    """A translation that a file proposes without vouching for it. It is offered, and never learnt from."""
+
+    __tablename__ = "drafts"
+    __table_args__ = (UniqueConstraint("concept_id", "term_id"),)
+
+    id: Mapped[Id]
+    concept_id: Mapped[ConceptId]
+    term_id: Mapped[int] = mapped_column(ForeignKey("terms.id", ondelete="CASCADE"), index=True)
+
+
 class Edit(Base):
     """A change that a person made to a lexicon."""
 

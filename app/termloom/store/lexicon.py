@@ -4,7 +4,7 @@ from enum import StrEnum
 from sqlalchemy import ForeignKey, Index, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
-from termloom.store.base import Base, ConceptId, Id, Imported, ProjectId
+from termloom.store.base import FRESH_IDS, Base, ConceptId, Id, Imported, ProjectId
 
 GENERATED_ID_PREFIX = "tl-"
 
@@ -28,6 +28,8 @@ class Origin(StrEnum):
     EXTRACTED = "extracted"
     # Entered as a translation. It counts as part of the lexicon only while some pair uses it.
     TYPED = "typed"
+    # Known only as a draft. Until it is approved, it is offered for no other term.
+    DRAFT = "draft"
 
 
 class Concept(Imported, Base):
@@ -35,6 +37,7 @@ class Concept(Imported, Base):
     __table_args__ = (
         UniqueConstraint("project_id", "side", "own_id"),
         Index(None, "project_id", "side", "retired", "state", "import_id"),
+        FRESH_IDS,
     )
 
     id: Mapped[Id]
@@ -64,7 +67,7 @@ class Concept(Imported, Base):
 
 class Term(Imported, Base):
     __tablename__ = "terms"
-    __table_args__ = (Index(None, "project_id", "side", "folded"),)
+    __table_args__ = (Index(None, "project_id", "side", "folded"), FRESH_IDS)
 
     id: Mapped[Id]
     concept_id: Mapped[ConceptId] = mapped_column(index=True)

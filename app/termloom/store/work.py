@@ -115,9 +115,10 @@ class Import(Base):
     # None until the preview is confirmed.
     job_id: Mapped[int | None] = mapped_column(ForeignKey("jobs.id", ondelete="CASCADE"), unique=True)
     report: Mapped[Json | None]
-    # The project's revision that made this import's rows visible; None before that.
+    # The project's revision that made this import's rows visible; None before that, and once taken back.
     revision: Mapped[int | None] = mapped_column(index=True)
     created_at: Mapped[Created]
+    taken_back_at: Mapped[datetime | None]
 
     job: Mapped[Job | None] = relationship(lazy="joined")
 

@@ -57,7 +57,7 @@ class Suggester:
         stored = [_from_shortlist(session, project, query, limit) for query in queries]
         missing = [query for query, found in zip(queries, stored, strict=True) if found is None]
         computed = iter(self._from_model(session, project, missing, limit) if missing else [])
-        return [(next(computed) if found is None else found)[:limit] for found in stored]
+        return [next(computed) if found is None else found for found in stored]
 
     def _from_model(
         self, session: Session, project: Project, queries: Sequence[Query], limit: int
@@ -73,7 +73,9 @@ class Suggester:
             rankings = rank(self._live(session, project), texts, top, target_ids)
         except termloom_models.EncoderError as error:
             raise NoModel(str(error)) from error
-        return [candidates.offer(session, q.concepts, r) for q, r in zip(queries, rankings, strict=True)]
+        return [
+            candidates.offer(session, q.concepts, r, limit) for q, r in zip(queries, rankings, strict=True)
+        ]
 
     def _live(self, session: Session, project: Project) -> termloom_models.Model:
         model = session.get_one(Model, project.live_model_id)
@@ -130,7 +132,7 @@ def _from_shortlist(session: Session, project: Project, query: Query, limit: int
     stored = query.concept and shortlist(session, project, query.concept)
     if not stored:
         return None
-    offered = candidates.offer(session, query.concepts, [Ranked(*line) for line in stored.candidates])
+    offered = candidates.offer(session, query.concepts, [Ranked(*line) for line in stored.candidates], limit)
     is_whole_lexicon = len(stored.candidates) < SHORTLIST
     return offered if len(offered) >= limit or is_whole_lexicon else None
 

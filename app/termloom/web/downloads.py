@@ -1,20 +1,25 @@
-from collections.abc import Iterator
-from itertools import islice
+from collections.abc import Iterable, Iterator
 
 from fastapi.responses import StreamingResponse
 
-from termloom.curation import dictionary
+from termloom.curation import exporting
 from termloom.web.access import ProjectVisit
 
-LINES_PER_CHUNK = 1000
+CHUNK_BYTES = 2**16
 
 
-def dictionary_file(visit: ProjectVisit) -> StreamingResponse:
-    lines = dictionary.export_tsv(visit.session, visit.project)
+def export_file(visit: ProjectVisit, format_name: str) -> StreamingResponse:
+    export = exporting.export(visit.session, visit.project, format_name)
+    headers = {"Content-Disposition": f'attachment; filename="{export.file_name}"'}
+    return StreamingResponse(_chunks(export.content), media_type=export.media_type, headers=headers)
 
-    def chunks() -> Iterator[str]:
-        while chunk := "".join(islice(lines, LINES_PER_CHUNK)):
-            yield chunk
 
-    headers = {"Content-Disposition": f'attachment; filename="{visit.project.slug}.tsv"'}
-    return StreamingResponse(chunks(), media_type="text/tab-separated-values", headers=headers)
+def _chunks(pieces: Iterable[bytes]) -> Iterator[bytes]:
+    """Each chunk costs a switch of threads, which would be slow for every line."""
+    chunk = bytearray()
+    for piece in pieces:
+        chunk += piece
+        if len(chunk) >= CHUNK_BYTES:
+            yield bytes(chunk)
+            chunk.clear()
+    yield bytes(chunk)

@@ -1,5 +1,7 @@
 """What every request passes through: a limit on its size, and protective headers on the answer."""
 
+import re
+
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
@@ -18,6 +20,14 @@ HEADERS = {
     "Cache-Control": "no-cache, private",
 }
 
+# Any site may call the reconciliation service. It takes a token and ignores cookies, so that gives nothing away.
+OPEN_TO_OTHER_SITES = re.compile(r"/api/v1/projects/[^/]+/reconcile")
+CORS_HEADERS = {
+    "Access-Control-Allow-Origin": "*",
+    "Access-Control-Allow-Methods": "GET, POST",
+    "Access-Control-Allow-Headers": "Authorization, Content-Type, X-Requested-With",
+}
+
 
 class Guards:
     def __init__(self, app: ASGIApp, max_upload_bytes: int) -> None:
@@ -29,6 +39,8 @@ class Guards:
                 headers = MutableHeaders(scope=message)
                 for name, value in HEADERS.items():
                     headers.setdefault(name, value)
+                if OPEN_TO_OTHER_SITES.fullmatch(scope["path"].removeprefix(scope.get("root_path", ""))):
+                    headers.update(CORS_HEADERS)
             await send(message)
 
         if scope["type"] == "http":

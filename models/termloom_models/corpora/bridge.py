@@ -34,6 +34,18 @@ def links_of(pairs: Iterable[Pair], corpora: tuple[Corpus, Corpus]) -> Ints:
     return np.array(sorted(links), np.int32).reshape(-1, 2)
 
 
+def spelt_alike(source: Corpus, target: Corpus) -> Ints:
+    """(links, 2): names, acronyms and loanwords, which say much about a context and are in no dictionary."""
+    links = [
+        (s, t)
+        for s, lemma in enumerate(source.lemmas)
+        if (t := target.lemma_numbers.get(lemma)) is not None
+        and source.is_content[s]
+        and target.is_content[t]
+    ]
+    return np.array(links, np.int32).reshape(-1, 2)
+
+
 def translation_table(links: Ints, corpora: tuple[Corpus, Corpus]) -> Sparse:
     """(source lemmas, target lemmas). A word's weight is shared among its translations by their frequency."""
     source, target = corpora

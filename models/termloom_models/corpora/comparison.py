@@ -12,7 +12,7 @@ from termloom_models.arrays import Ints, Sparse, even_sample
 from termloom_models.corpora.association import associate
 from termloom_models.corpora.bridge import translation_table
 from termloom_models.corpora.corpus import Corpus
-from termloom_models.corpora.word_links import content_lemmas, word_links
+from termloom_models.corpora.extended_bridge import content_lemmas, extended_bridge
 from termloom_models.method import Association
 from termloom_models.task import Pair, Task
 
@@ -75,7 +75,7 @@ class Comparison:
     @classmethod
     def of(cls, task: Task, window: int) -> Self:
         assert task.corpora
-        links = word_links(task, task.corpora)
+        links = extended_bridge(task, task.corpora)
         source = Contexts.of(task.sources, task.corpora[0], window)
         target = Contexts.of(task.targets, task.corpora[1], window)
         return cls(source, target, links, _held_out(task, source, target))

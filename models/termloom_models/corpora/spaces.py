@@ -69,7 +69,8 @@ class StandardSpace(Space):
             minima = np.minimum(targets.data, np.repeat(sources.data[cells], np.diff(targets.indptr)))
             shared[place] = np.bincount(targets.indices, minima, by_word.shape[1])
         # Both vectors sum to 1, so their maxima and minima together sum to 2.
-        return shared / (2 - shared)
+        indices: Floats = shared / (2 - shared)
+        return indices
 
 
 class ReducedSpace(Space):

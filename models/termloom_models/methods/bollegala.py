@@ -1,4 +1,4 @@
-"""The method of Bollegala, Kontonatsios and Ananiadou (2015) as published, on character n-grams."""
+"""The method of Bollegala, Kontonatsios and Ananiadou (2015) as published, on n-grams or on contexts."""
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
@@ -7,12 +7,14 @@ from typing import Self
 import numpy as np
 
 from termloom_models.archive import Manifest
-from termloom_models.arrays import Arrays, Floats, Ints, Sparse
+from termloom_models.arrays import Arrays, Floats, Ints, Mask, Sparse, nest, unnest
+from termloom_models.corpora.frequent_contexts import FrequentContexts, commonest_pairs
 from termloom_models.cross_lingual import CrossLingualSimilarity
 from termloom_models.errors import TrainingError
 from termloom_models.frequent_ngrams import FrequentNgrams
 from termloom_models.method import Method, Reduction
 from termloom_models.model import Candidate, Model, Progress, Report
+from termloom_models.reductions import arrays_of, sparse_of
 from termloom_models.task import Pair, Task
 
 # Up to this many targets, the forest scores every pair. Beyond, it scores a shortlist for each term.
@@ -22,32 +24,42 @@ TERMS_AT_ONCE = 128
 # The most seed pairs and targets, which keep the dense vectors of either within about 1.5 GB.
 LIMITS = (10_000, 150_000)
 UNREDUCED_LIMITS = (6_000, 30_000)
+# The bridge fills the seeds up to the size of the paper's training set.
+CONTEXT_PAIRS = 5000
+SIDES = ("source", "target")
+
+Features = FrequentNgrams | FrequentContexts
 
 
 class BollegalaModel(Model):
     """Scores are the forest's votes. It learns from as many wrong pairs as right ones, so they run high.
 
-    The manifest holds `targets`, `rejected`, `reduction`, `source_ngrams` and `target_ngrams`.
+    The manifest holds `targets`, `rejected` and `reduction`.
     """
 
     method = "bollegala"
 
-    def __init__(self, report: Report, manifest: Manifest, similarity: CrossLingualSimilarity) -> None:
+    def __init__(
+        self,
+        report: Report,
+        manifest: Manifest,
+        features: Sequence[Features],
+        similarity: CrossLingualSimilarity,
+    ) -> None:
         self.report, self.similarity = report, similarity
         self.targets: list[str] = manifest["targets"]
         self.reduction: Reduction = manifest["reduction"]
         self.rejected: dict[str, list[int]] = manifest["rejected"]
-        self.source_features = FrequentNgrams(manifest["source_ngrams"])
-        self.target_features = FrequentNgrams(manifest["target_ngrams"])
+        self.source_features, self.target_features = features
 
     @classmethod
     def fit(cls, task: Task, method: Method, progress: Progress) -> Self:
-        seeds, lexicon = sorted(set(task.seeds) - set(task.rejected)), list(dict.fromkeys(task.targets))
+        progress(0, "Counting features")
+        seeds, lexicon = _training_pairs(task, method), list(dict.fromkeys(task.targets))
         _check_size(len(seeds), len(lexicon), method)
-        progress(0, "Counting n-grams")
         sources, source_rows = _numbered([source for source, _ in seeds])
         targets, target_rows = _numbered([target for _, target in seeds])
-        source_features, target_features = FrequentNgrams.of(sources), FrequentNgrams.of(targets)
+        source_features, target_features = features = _choose_features(task, method, sources, targets)
         similarity = CrossLingualSimilarity.fit(
             source_features.vectors(sources),
             target_features.vectors(targets),
@@ -59,20 +71,21 @@ class BollegalaModel(Model):
             "targets": lexicon,
             "reduction": method.reduction,
             "rejected": _rejected_targets(task.rejected, lexicon),
-            "source_ngrams": source_features.ngrams,
-            "target_ngrams": target_features.ngrams,
         }
         # No held-out figures: they would take a second training.
-        return cls(Report(seed_pairs=len(seeds), calibrated=False), manifest, similarity)
+        return cls(Report(seed_pairs=len(seeds), calibrated=False), manifest, features, similarity)
 
     def suggest(self, terms: Sequence[str], top: int) -> list[list[Candidate]]:
         rankings = []
         score = self._score_all if len(self.targets) <= MAX_POOL else self._score_shortlists
         for start in range(0, len(terms), TERMS_AT_ONCE):
             block = terms[start : start + TERMS_AT_ONCE]
-            sources = self.similarity.describe_sources(self.source_features.vectors(block))
-            for term, (targets, scores) in zip(block, score(sources), strict=True):
-                scores = scores.round(6)
+            vectors = self.source_features.vectors(block)
+            scored = score(self.similarity.describe_sources(vectors))
+            for term, is_described, (targets, scores) in zip(
+                block, self._described(vectors), scored, strict=True
+            ):
+                scores = scores.round(6) * (is_described & self._described_targets[targets])
                 order = np.argsort(-scores, kind="stable")
                 best = order[~np.isin(targets[order], self.rejected.get(term, []))][: max(top, 0)]
                 rankings.append([Candidate(self.targets[targets[i]], float(scores[i])) for i in best])
@@ -82,18 +95,29 @@ class BollegalaModel(Model):
         return []
 
     def state(self) -> tuple[Manifest, Arrays]:
-        manifest = {
-            "targets": self.targets,
-            "reduction": self.reduction,
-            "rejected": self.rejected,
-            "source_ngrams": self.source_features.ngrams,
-            "target_ngrams": self.target_features.ngrams,
-        }
-        return manifest, self.similarity.state()
+        manifest: Manifest = {"targets": self.targets, "reduction": self.reduction, "rejected": self.rejected}
+        arrays = self.similarity.state()
+        for side, features in zip(SIDES, (self.source_features, self.target_features), strict=True):
+            if isinstance(features, FrequentNgrams):
+                manifest[f"{side}_ngrams"] = features.ngrams
+            else:
+                manifest[f"{side}_terms"] = features.terms
+                arrays |= nest(f"{side}_contexts", arrays_of(features.weights))
+        return manifest, arrays
 
     @classmethod
     def restore(cls, report: Report, manifest: Manifest, arrays: Arrays) -> Self:
-        return cls(report, manifest, CrossLingualSimilarity.restore(manifest["reduction"], arrays))
+        features = [_restore_features(side, manifest, arrays) for side in SIDES]
+        return cls(report, manifest, features, CrossLingualSimilarity.restore(manifest["reduction"], arrays))
+
+    def _described(self, vectors: Sparse) -> Mask:
+        """For each term: the forest's votes count. Without a context they would be guesses."""
+        has_features: Mask = np.diff(vectors.indptr) > 0
+        return has_features | isinstance(self.source_features, FrequentNgrams)
+
+    @cached_property
+    def _described_targets(self) -> Mask:
+        return self._described(self.target_features.vectors(self.targets))
 
     def _score_all(self, sources: Floats) -> Iterator[tuple[Ints, Floats]]:
         for scores in self.similarity.forest.score_all(sources, self._index):
@@ -105,7 +129,7 @@ class BollegalaModel(Model):
         for source in sources:
             mapped = source[len(mapping.x_mean) :] - mapping.y_mean
             basis, directions = self._search_space
-            nearest = np.argsort(-(directions @ (mapped @ basis)), kind="stable")
+            nearest = np.lexsort((-(directions @ (mapped @ basis)), ~self._described_targets))
             scores = np.zeros(len(nearest))
             scores[:SHORTLIST] = self.similarity.forest.score_some(source, self._vectors, nearest[:SHORTLIST])
             yield nearest, scores
@@ -125,6 +149,40 @@ class BollegalaModel(Model):
         basis = np.linalg.qr(mapping.y_loadings.T).Q
         centred = self._vectors @ basis - mapping.y_mean @ basis
         return basis, centred / (np.linalg.norm(centred, axis=1, keepdims=True) + 1e-12)
+
+
+def _training_pairs(task: Task, method: Method) -> list[Pair]:
+    """The seeds. For contexts, those that occur in both corpora, and the commonest pairs of the bridge."""
+    seeds = set(task.seeds) - set(task.rejected)
+    if method.features == "characters":
+        return sorted(seeds)
+    assert task.corpora
+    found = commonest_pairs(seeds, task.corpora)
+    bridge = commonest_pairs(set(task.bridge) - seeds - set(task.rejected), task.corpora)
+    found += bridge[: max(CONTEXT_PAIRS - len(found), 0)]
+    if any(len({pair[side] for pair in found}) < 2 for side in (0, 1)):
+        raise TrainingError(
+            f"The method {method} needs at least two different seed or bridge pairs that occur in both "
+            "corpora. Add a bridge dictionary, more seed pairs or more text."
+        )
+    return sorted(found)
+
+
+def _choose_features(task: Task, method: Method, sources: list[str], targets: list[str]) -> list[Features]:
+    """For each language, from its training terms."""
+    if method.features == "characters":
+        return [FrequentNgrams.of(sources), FrequentNgrams.of(targets)]
+    assert task.corpora
+    contexts = list(map(FrequentContexts.of, task.corpora, (sources, targets), (task.sources, task.targets)))
+    if not all(side.weights.nnz for side in contexts):
+        raise TrainingError(f"The method {method} found no words around the terms. It needs running text.")
+    return [*contexts]
+
+
+def _restore_features(side: str, manifest: Manifest, arrays: Arrays) -> Features:
+    if f"{side}_ngrams" in manifest:
+        return FrequentNgrams(manifest[f"{side}_ngrams"])
+    return FrequentContexts(manifest[f"{side}_terms"], sparse_of(unnest(f"{side}_contexts", arrays)))
 
 
 def _check_size(seeds: int, targets: int, method: Method) -> None:

@@ -9,10 +9,9 @@ from pathlib import Path
 from sqlalchemy.orm import Session
 
 from termloom.curation import corpora, projects
-from termloom.curation.importing import uploads
+from termloom.curation.importing import choices
 from termloom.curation.importing.report import Report
 from termloom.errors import InvalidInput, TooLarge
-from termloom.formats import ReadOptions
 from termloom.formats.running_text import passages
 from termloom.store import CorpusFile, Import, Project, Role, Side, files
 from termloom_models import TrainingError
@@ -66,8 +65,8 @@ def _read_bridge(
     session: Session, project: Project, upload: Import, path: Path, report: Report
 ) -> tuple[bytes, int]:
     pairs = set()
-    for entry in uploads.read(
-        project, upload.role, path, upload.file_name, ReadOptions(**upload.options)
+    for entry in choices.read(
+        project, upload.role, path, upload.file_name, choices.Choices(**upload.options)
     ).entries():
         sources, targets = map(entry.terms_in, project.languages)
         if not (sources and targets):

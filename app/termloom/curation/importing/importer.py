@@ -1,29 +1,34 @@
 """Run an import: check the whole file, write it in batches, and show it all in one commit."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import replace
-from itertools import islice
+from collections.abc import Callable, Iterable, Sequence
 
 from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
-from termloom.curation import lexicon, projects
-from termloom.curation.importing import uploads
+from termloom.curation import decisions, lexicon, projects, settling
+from termloom.curation.importing import amendments, choices, releases
+from termloom.curation.importing.amendments import Change
+from termloom.curation.importing.choices import Choices
+from termloom.curation.importing.entries import BATCH, batches, corrected
 from termloom.curation.importing.lexicon_writer import LexiconWriter, Result, Skipped
 from termloom.curation.importing.pair_writer import PairWriter
 from termloom.curation.importing.report import Report
-from termloom.formats import Entry, ReadOptions, language_name
-from termloom.store import Concept, Import, Pair, Project, Role, Side, Term, files
+from termloom.errors import TooLarge
+from termloom.formats import Entry, Reading, language_name
+from termloom.store import Concept, Draft, Import, Pair, Project, Role, Term, files
 from termloom.store.visibility import WITH_PENDING
 
-BATCH = 500
+MAX_TERMS_A_SIDE = 5_000_000
+
+Progress = Callable[[float, str], None]
 
 
 class ConceptWriter:
     """Merges the entries of a lexicon file, as `PairWriter` does those of a seed list."""
 
     def __init__(self, session: Session, project: Project, upload: Import, report: Report) -> None:
-        self.lexicon = LexiconWriter(session, project, upload.role.side, upload)
+        self.lexicon = LexiconWriter(session, project, upload.role.side, upload, report.release is not None)
+        self.lexicons = (self.lexicon,)
         self.report = report
 
     def merge(self, entries: Sequence[Entry]) -> None:
@@ -41,58 +46,72 @@ class ConceptWriter:
                 self.report.already_there += result is Result.UNCHANGED
         self.lexicon.write()
 
-    def finish(self) -> None:
-        self.lexicon.finish()
-        self.report.new_terms[self.lexicon.side] = self.lexicon.terms_added
+    def finish(self) -> list[Change]:
+        return self.lexicon.changes()
 
 
-def run(session: Session, project: Project, upload: Import, progress: Callable[[float, str], None]) -> None:
+def run(session: Session, project: Project, upload: Import, progress: Progress) -> None:
     """Leaves the last transaction open, for the caller to commit together with the job's end."""
     assert upload.file_id is not None
     erase_pending_rows(session, project)
-    report = Report()
-    writer = (PairWriter if upload.role is Role.SEED else ConceptWriter)(session, project, upload, report)
     with files.on_disk(session, upload.file_id) as path:
         progress(0.0, "Checking the file")
-        reading = uploads.read(project, upload.role, path, upload.file_name, ReadOptions(**upload.options))
-        total = sum(1 for _ in reading.entries())
-        for number, batch in enumerate(_batches(_corrected(session, project, reading.entries()))):
+        reading = choices.read(project, upload.role, path, upload.file_name, Choices(**upload.options))
+        total = _count(reading.entries(), progress)
+        release = _as_release(session, project, upload, reading)
+        report = Report(release=release.summary if release else None)
+        writer = (PairWriter if upload.role is Role.SEED else ConceptWriter)(session, project, upload, report)
+        sizes = {each.side: lexicon.size(session, project, each.side) for each in writer.lexicons}
+        for number, batch in enumerate(batches(corrected(session, project, reading.entries()))):
             progress(number * BATCH / total, f"{number * BATCH:,} of {total:,} entries")
             projects.lock(session, project)
             writer.merge(batch)
             session.commit()
+            for each in writer.lexicons:
+                report.new_terms[each.side] = each.terms_added
+                _require_room(sizes[each.side] + each.terms_added)
     projects.lock_for_change(session, project)
     upload.revision = projects.note_major_change(project)
-    writer.finish()
+    changes = writer.finish()
+    if release:
+        changes += [*release.changes, *releases.label_changes(session, release)]
+    amendments.apply(session, upload, changes, decisions.newest_id(session, project))
+    settling.settle_all(session, settling.touched_by(session, upload))
     upload.report = report.model_dump(mode="json")
 
 
 def erase_pending_rows(session: Session, project: Project) -> None:
-    """Remove what failed or interrupted imports wrote. Nobody has seen those rows."""
+    """Remove the hidden rows of imports that failed, were interrupted or were taken back."""
     uncommitted = select(Import.id).filter_by(project_id=project.id, revision=None)
-    for table in Pair, Term, Concept:
+    for table in Draft, Pair, Term, Concept:
         pending = select(table.id).where(table.import_id.in_(uncommitted)).limit(BATCH)
         while ids := session.scalars(pending, execution_options=WITH_PENDING).all():
             session.execute(delete(table).where(table.id.in_(ids)))
             session.commit()
 
 
-def _corrected(session: Session, project: Project, entries: Iterable[Entry]) -> Iterator[Entry]:
-    """Apply the corrections that people have made, so that an old file does not bring its typos back."""
-    corrections = {
-        (project.language(side), former): (term.text, term.concept.own_id)
-        for side in Side
-        for former, term in lexicon.corrections(session, project, side).items()
-    }
-    for entry in entries:
-        for place, term in enumerate(entry.terms if corrections else ()):
-            text, own_id = corrections.get((term.language, term.text), (None, None))
-            if text and (own_id is None or entry.id in (None, own_id)):
-                entry.terms[place] = replace(term, text=text)
-        yield entry
+def _count(entries: Iterable[Entry], progress: Progress) -> int:
+    total = 0
+    for batch in batches(entries):
+        total += len(batch)
+        progress(0.0, f"Checking the file: {total:,} entries")
+        _require_room(total)
+    return total
 
 
-def _batches(entries: Iterable[Entry]) -> Iterator[list[Entry]]:
-    remaining = iter(entries)
-    while batch := list(islice(remaining, BATCH)):
-        yield batch
+def _require_room(terms: int) -> None:
+    if terms > MAX_TERMS_A_SIDE:
+        raise TooLarge(
+            f"A lexicon holds at most {MAX_TERMS_A_SIDE:,} terms. Import a part, or use several projects."
+        )
+
+
+def _as_release(
+    session: Session, project: Project, upload: Import, reading: Reading
+) -> releases.Comparison | None:
+    wanted = upload.options.get("release", False if upload.role is Role.SEED else None)
+    if wanted is False:
+        return None
+    entries = corrected(session, project, reading.entries())
+    comparison = releases.compare(session, project, releases.side_of(upload.role), entries)
+    return comparison if comparison and (wanted or comparison.is_likely_for(upload.role)) else None

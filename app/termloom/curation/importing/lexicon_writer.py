@@ -2,13 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from typing import Any
 
-from sqlalchemy import insert, select, update
+from sqlalchemy import insert, select
 from sqlalchemy.orm import Session
 
+from termloom.curation.importing.amendments import Change
 from termloom.formats import Entry
 from termloom.store import Concept, Import, Origin, Project, Role, Side, Term
 from termloom.store.visibility import WITH_PENDING
@@ -38,21 +39,25 @@ class Known:
     # Row ids by spelling; 0 until written.
     terms: dict[str, int] = field(default_factory=dict)
     retired_terms: set[str] = field(default_factory=set)
-    typed_terms: set[str] = field(default_factory=set)
+    # The origins of the terms that no lexicon lists.
+    unlisted: dict[str, Origin] = field(default_factory=dict)
 
 
 class LexiconWriter:
-    """Use `load`, then `place` for each entry of the batch, then `write`; and `finish` in the last commit."""
+    """Use `load`, then `place` for each entry of the batch, then `write`; and `changes` at the end."""
 
-    def __init__(self, session: Session, project: Project, side: Side, upload: Import) -> None:
+    def __init__(
+        self, session: Session, project: Project, side: Side, upload: Import, is_release: bool
+    ) -> None:
         self.session, self.project_id, self.side = session, project.id, side
         self.language = project.language(side)
         self.import_id, self.for_seeds = upload.id, upload.role is Role.SEED
         self.origin = Origin.EXTRACTED if upload.extracted else Origin.LEXICON
+        self.is_release = is_release
         self.terms_added = 0
         # Changes to rows that people can already see wait for the last commit.
-        self._amendments: dict[int, dict[str, str | None]] = {}
-        self._listed_terms: set[int] = set()
+        self._amendments: dict[int, dict[str, Any]] = defaultdict(dict)
+        self._listings: dict[int, Change] = {}
         self._concepts: list[Known] = []
         self._by_id: dict[str, Known] = {}
         self._by_text: dict[str, list[Known]] = defaultdict(list)
@@ -75,19 +80,16 @@ class LexiconWriter:
         stored: dict[int, Known] = {}
         for row in rows:
             if row.id not in stored:
-                values = {"own_id": row.own_id, "definition": row.definition} | self._amendments.get(
-                    row.id, {}
+                found = Known(
+                    row.own_id, row.definition, row.import_id == self.import_id, row.id, row.text, row.retired
                 )
-                from_this_file = row.import_id == self.import_id
-                stored[row.id] = Known(
-                    values["own_id"], values["definition"], from_this_file, row.id, row.text, row.retired
-                )
+                stored[row.id] = replace(found, **self._amendments.get(row.id, {}))
             known = stored[row.id]
             known.terms[row.text] = row.term_id
             if row.term_retired:
                 known.retired_terms.add(row.text)
-            if row.origin is Origin.TYPED:
-                known.typed_terms.add(row.text)
+            if row.origin in (Origin.TYPED, Origin.DRAFT):
+                known.unlisted[row.text] = row.origin
         self._concepts = list(stored.values())
         self._by_id = {known.own_id: known for known in self._concepts if known.own_id}
         self._by_text = defaultdict(list)
@@ -95,24 +97,35 @@ class LexiconWriter:
             for text in known.terms:
                 self._by_text[text].append(known)
 
+    def with_id(self, own_id: str | None) -> Known | None:
+        return self._by_id.get(own_id or "")
+
     def place(self, entry: Entry) -> tuple[Known, Result]:
         terms = entry.terms_in(self.language)
         label, definition = terms[0].text, entry.definitions.get(self.language) or None
-        known = self._match(entry.id, label, definition)
+        known = self.with_id(entry.id) or self._spelt_alike(entry.id, label, definition)
+        is_relabelled = known and label not in known.terms and terms[0].status == "preferred"
+        if known and is_relabelled and not known.from_this_file and not self.is_release:
+            raise Skipped(f"its id belongs to “{known.label}”; to change that, import it as a new release")
         if known is None:
             known = Known(entry.id, definition, True, label=label, retired=terms[0].status == "deprecated")
             self._concepts.append(known)
             result = Result.ADDED
         else:
             result = Result.UPDATED if self._complete(known, entry.id, definition) else Result.UNCHANGED
+            if known.from_this_file and known.retired and terms[0].status != "deprecated":
+                # One file can deprecate a term for one concept, and use it for another.
+                self._amend(known, retired=False)
         if known.own_id:
             self._by_id[known.own_id] = known
         for term in terms:
-            if term.text in known.typed_terms:
-                self._listed_terms.add(known.terms[term.text])
+            if term.text in known.unlisted:
+                self._list(known, term.text, Origin.DRAFT if term.draft else self.origin)
             elif term.text not in known.terms:
                 known.terms[term.text] = 0
                 self._by_text[term.text].append(known)
+                if term.draft:
+                    known.unlisted[term.text] = Origin.DRAFT
                 if term.status == "deprecated" and term.text != known.label:
                     known.retired_terms.add(term.text)
                 result = Result.ADDED if result is Result.ADDED else Result.UPDATED
@@ -131,7 +144,7 @@ class LexiconWriter:
                 "concept_id": known.id,
                 "text": text,
                 "folded": fold(text),
-                "origin": self.origin,
+                "origin": known.unlisted.get(text, self.origin),
                 "preferred": text == known.label,
                 "retired": text in known.retired_terms,
             }
@@ -141,16 +154,15 @@ class LexiconWriter:
             known.terms[text] = row_id
         self.terms_added += len(terms)
 
-    def finish(self) -> None:
-        self.session.execute(update(Concept), [{"id": id} | row for id, row in self._amendments.items()])
-        self.session.execute(update(Term), [{"id": id, "origin": self.origin} for id in self._listed_terms])
+    def changes(self) -> list[Change]:
+        completions = [
+            Change(concept_id, name, True if name == "retired" else None, value)
+            for concept_id, values in self._amendments.items()
+            for name, value in values.items()
+        ]
+        return completions + list(self._listings.values())
 
-    def _match(self, own_id: str | None, label: str, definition: str | None) -> Known | None:
-        if own_id in self._by_id:
-            known = self._by_id[own_id]
-            if label not in known.terms and not known.from_this_file:
-                raise Skipped(f"its id belongs to “{known.label}”; correct that term in the dictionary")
-            return known
+    def _spelt_alike(self, own_id: str | None, label: str, definition: str | None) -> Known | None:
         spelt = self._by_text[label]
         likeliest = [known for known in spelt if known.label == label] or spelt
         if own_id:
@@ -171,13 +183,24 @@ class LexiconWriter:
 
     def _complete(self, known: Known, own_id: str | None, definition: str | None) -> bool:
         """Fill in what the concept lacks, and say whether there was anything."""
-        filled = known.own_id or own_id, known.definition or definition
-        if filled == (known.own_id, known.definition):
-            return False
-        known.own_id, known.definition = filled
-        if known.id:
-            self._amendments[known.id] = {"own_id": known.own_id, "definition": known.definition}
-        return True
+        offered = {"own_id": own_id, "definition": definition}
+        lacking = {name: value for name, value in offered.items() if value and not getattr(known, name)}
+        self._amend(known, **lacking)
+        return bool(lacking)
+
+    def _amend(self, known: Known, **values: object) -> None:
+        for name, value in values.items():
+            setattr(known, name, value)
+            if known.id:
+                self._amendments[known.id][name] = value
+
+    def _list(self, known: Known, text: str, origin: Origin) -> None:
+        """A term that was only typed, or only a draft, now has a file behind it."""
+        if origin is known.unlisted[text]:
+            return
+        if term_id := known.terms[text]:
+            self._listings[term_id] = Change(known.id, "origin", known.unlisted[text], origin, term_id)
+        del known.unlisted[text]
 
     def _insert(self, table: type[Concept | Term], rows: Sequence[dict[str, Any]]) -> list[int]:
         if not rows:

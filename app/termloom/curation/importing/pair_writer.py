@@ -2,25 +2,43 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
-from sqlalchemy import exists, insert, select, update
+from sqlalchemy import insert, select, update
 from sqlalchemy.orm import Session
 
-from termloom.curation import decisions, settling
+from termloom import formats
+from termloom.curation import decisions
+from termloom.curation.importing.amendments import Change
 from termloom.curation.importing.lexicon_writer import Known, LexiconWriter, Skipped
 from termloom.curation.importing.report import Report
 from termloom.formats import Entry
-from termloom.store import Concept, Decision, Import, Pair, Project, Side, State, Term
+from termloom.store import Concept, Draft, Import, Pair, Project, Side, State, Term
 from termloom.store.visibility import WITH_PENDING
 
-Proposal = tuple[Entry, Known, Known, str]
+
+class Proposal(NamedTuple):
+    entry: Entry
+    source: Known
+    target: Known
+    term: formats.Term
+
+    @property
+    def key(self) -> tuple[int, str]:
+        return self.source.id, self.term.text
+
+    @property
+    def ids(self) -> dict[str, int]:
+        return {"concept_id": self.source.id, "term_id": self.target.terms[self.term.text]}
 
 
 class PairWriter:
     def __init__(self, session: Session, project: Project, upload: Import, report: Report) -> None:
         self.session, self.project, self.import_id, self.report = session, project, upload.id, report
-        self.sources = LexiconWriter(session, project, Side.SOURCE, upload)
-        self.targets = LexiconWriter(session, project, Side.TARGET, upload)
+        self.sources = LexiconWriter(session, project, Side.SOURCE, upload, report.release is not None)
+        self.targets = LexiconWriter(session, project, Side.TARGET, upload, is_release=False)
+        self.lexicons = self.sources, self.targets
+        self.all_drafts = bool(upload.options.get("drafts"))
         self.after_decision_id = decisions.newest_id(session, project)
 
     def merge(self, entries: Sequence[Entry]) -> None:
@@ -34,68 +52,100 @@ class PairWriter:
             except Skipped as reason:
                 self.report.skip(entry, str(reason))
                 continue
-            if not of_entry:
-                self.report.skip(entry, "it has no translation, so it is a term to translate and no seed")
-            proposals += [(entry, source, self.targets.place(t)[0], t.terms[0].text) for t in of_entry]
+            self.report.untranslated += not of_entry
+            proposals += [Proposal(entry, source, self.targets.place(t)[0], t.terms[0]) for t in of_entry]
         self.sources.write()
         self.targets.write()
-        self._write_pairs(proposals)
+        self._write([proposal for proposal in proposals if self._is_in_use(proposal)])
 
-    def finish(self) -> None:
+    def finish(self) -> list[Change]:
         """Runs in the last commit, once the import's rows are visible."""
-        for writer in self.sources, self.targets:
-            writer.finish()
-            self.report.new_terms[writer.side] = writer.terms_added
         paired = Concept.id.in_(select(Pair.concept_id).filter_by(import_id=self.import_id))
         self.session.execute(
             update(Concept).where(paired).values(state=State.TRANSLATED),
             execution_options={"synchronize_session": False},
         )
-        # Only where people have had a say does the outcome need working out.
-        decided = exists().where(Decision.concept_id == Concept.id)
-        for concept in self.session.scalars(select(Concept).where(paired, decided)).all():
-            settling.settle(self.session, concept)
+        return self.sources.changes() + self.targets.changes()
 
     def _place_source(self, entry: Entry) -> Known:
-        if not entry.terms_in(self.sources.language):
-            raise Skipped("it has no source term")
-        return self.sources.place(entry)[0]
+        terms = entry.terms_in(self.sources.language)
+        if not terms:
+            # A file of synonyms names its concepts by id alone.
+            if known := self.sources.with_id(entry.id):
+                return known
+            raise Skipped(
+                "it has no source term" + (", and its id is not in the lexicon" if entry.id else "")
+            )
+        known, _ = self.sources.place(entry)
+        is_outdated = terms[0].text in known.retired_terms and not self.sources.is_release
+        if is_outdated and not known.retired:
+            raise Skipped(f"that term is retired; the concept is now “{known.label}”")
+        return known
 
     def _targets_of(self, entry: Entry) -> list[Entry]:
         """Each translation as an entry of its own: the entry's id names the source concept."""
-        return [replace(entry, id=None, terms=[term]) for term in entry.terms_in(self.targets.language)]
+        terms = entry.terms_in(self.targets.language)
+        if self.all_drafts:
+            terms = [replace(term, draft=True) for term in terms]
+        return [Entry(entry.location, None, [term], entry.definitions) for term in terms]
 
-    def _write_pairs(self, proposals: Sequence[Proposal]) -> None:
+    def _is_in_use(self, proposal: Proposal) -> bool:
+        entry, source, target, term = proposal
+        if term.status == "deprecated":
+            self.report.skip(entry, f"“{term.text}” is deprecated")
+        elif source.retired and not (self.sources.is_release and not source.from_this_file):
+            self.report.skip(entry, f"“{source.label}” is retired")
+        elif target.retired or term.text in target.retired_terms:
+            self.report.skip(entry, f"“{term.text}” is retired")
+        else:
+            return True
+        return False
+
+    def _write(self, proposals: Sequence[Proposal]) -> None:
+        concept_ids = {proposal.source.id for proposal in proposals}
         stored = self.session.execute(
-            select(Pair.concept_id, Term.text, Pair.approved)
+            select(Pair.concept_id, Term.text, Pair.approved, Pair.rejected)
             .join(Term)
-            .where(Pair.concept_id.in_({source.id for _, source, _, _ in proposals})),
+            .where(Pair.concept_id.in_(concept_ids)),
             execution_options=WITH_PENDING,
-        )
-        approval = {(concept_id, text): approved for concept_id, text, approved in stored}
-        translated = {concept_id for (concept_id, _), approved in approval.items() if approved}
-        rows = []
-        for entry, source, target, text in proposals:
-            if source.retired or target.retired or text in target.retired_terms:
-                self.report.skip(entry, f"“{source.label if source.retired else text}” is retired")
-            elif (source.id, text) not in approval:
-                rows.append(
-                    {
-                        "project_id": self.project.id,
-                        "import_id": self.import_id,
-                        "concept_id": source.id,
-                        "term_id": target.terms[text],
-                        "approved": True,
-                        "preferred": source.id not in translated,
-                        "after_decision_id": self.after_decision_id,
-                    }
-                )
-                approval[source.id, text] = True
-                translated.add(source.id)
-            elif approval[source.id, text]:
+        ).all()
+        approved = {(pair.concept_id, pair.text) for pair in stored if pair.approved}
+        unapproved = {(pair.concept_id, pair.text): pair.rejected for pair in stored if not pair.approved}
+        translated = {concept_id for concept_id, _ in approved}
+        pairs, drafts = [], []
+        for proposal in proposals:
+            if proposal.key in approved:
                 self.report.already_there += 1
+            elif proposal.key in unapproved:
+                fate = (
+                    "someone has turned down" if unapproved[proposal.key] else "a person must confirm again"
+                )
+                self.report.skip(proposal.entry, f"{fate} “{proposal.term.text}” for this term")
+            elif proposal.term.draft:
+                drafts.append(proposal)
             else:
-                self.report.skip(entry, f"someone has turned down “{text}” for this term")
+                pairs.append(proposal.ids | {"preferred": proposal.source.id not in translated})
+                approved.add(proposal.key)
+                translated.add(proposal.source.id)
+        shared = {
+            "project_id": self.project.id,
+            "approved": True,
+            "after_decision_id": self.after_decision_id,
+        }
+        self.report.added += self._insert(Pair, [pair | shared for pair in pairs])
+        self._write_drafts(drafts)
+
+    def _write_drafts(self, proposals: Sequence[Proposal]) -> None:
+        stored = select(Draft.concept_id, Term.text).join(Term)
+        stored = stored.where(Draft.concept_id.in_({proposal.source.id for proposal in proposals}))
+        known = set(self.session.execute(stored, execution_options=WITH_PENDING)) if proposals else set()
+        new = {proposal.key: proposal.ids for proposal in proposals if proposal.key not in known}
+        self.report.drafts += self._insert(Draft, list(new.values()))
+        self.report.already_there += len(proposals) - len(new)
+
+    def _insert(self, table: type[Pair | Draft], rows: Sequence[dict[str, int]]) -> int:
         if rows:
-            self.session.connection().execute(insert(Pair), rows)
-        self.report.added += len(rows)
+            self.session.connection().execute(
+                insert(table), [r | {"import_id": self.import_id} for r in rows]
+            )
+        return len(rows)

@@ -1,6 +1,8 @@
 """Receive a file, show how it would be read, and queue its import."""
 
+from dataclasses import dataclass
 from datetime import timedelta
+from itertools import islice
 from pathlib import Path, PureWindowsPath
 from typing import IO
 
@@ -9,8 +11,11 @@ from sqlalchemy.orm import Session
 
 from termloom import formats
 from termloom.curation import projects
+from termloom.curation.importing import choices, entries, releases
+from termloom.curation.importing.choices import Choices
+from termloom.curation.importing.report import Release
 from termloom.errors import Conflict, NotFound
-from termloom.formats import Layout, Reading, ReadOptions
+from termloom.formats import FormatError, Layout, ReadOptions
 from termloom.store import Import, Job, JobKind, Project, Role, files, now
 
 KEPT_UNCONFIRMED = timedelta(days=1)
@@ -30,22 +35,41 @@ def receive(
     return upload
 
 
-def read(project: Project, role: Role, path: Path, name: str, options: ReadOptions) -> Reading:
-    fixed: dict[str, object]
-    if role.is_bilingual:
-        fixed = {"languages": project.languages, "side": None}
-    else:
-        fixed = {"languages": (project.language(role.side),), "side": role.value}
-    return formats.read(path, options.model_copy(update=fixed), name)
+@dataclass(frozen=True)
+class Preview:
+    layout: Layout
+    # How it differs from the stored lexicon, if they share ids; and whether it would be taken as a release.
+    release: Release | None = None
+    is_release: bool = False
+    # Why it could not be imported as it is.
+    problem: str | None = None
 
 
-def preview(session: Session, project: Project, upload: Import, options: ReadOptions) -> Layout:
+def preview(session: Session, project: Project, upload: Import, chosen: Choices) -> Preview:
     if upload.file_id is None or upload.job:
         raise Conflict("This file has already been imported.")
     if upload.role.is_corpus:
         raise Conflict("A corpus has no columns to preview.")
     with files.on_disk(session, upload.file_id) as path:
-        return read(project, upload.role, path, upload.file_name, options).layout
+        return preview_file(session, project, upload.role, path, upload.file_name, chosen)
+
+
+def preview_file(
+    session: Session, project: Project, role: Role, path: Path, name: str, chosen: Choices
+) -> Preview:
+    reading = choices.read(project, role, path, name, chosen)
+    try:
+        first = list(islice(reading.entries(), entries.BATCH))
+        if not role.holds_terms or not any(entry.id for entry in first):
+            return Preview(reading.layout)
+        whole = entries.corrected(session, project, reading.entries())
+        comparison = releases.compare(session, project, releases.side_of(role), whole)
+    except FormatError as error:
+        return Preview(reading.layout, problem=str(error))
+    if comparison is None:
+        return Preview(reading.layout)
+    is_release = comparison.is_likely_for(role) if chosen.release is None else chosen.release
+    return Preview(reading.layout, comparison.summary, is_release)
 
 
 def start(session: Session, project: Project, upload: Import, options: ReadOptions | None = None) -> Job:

@@ -26,7 +26,9 @@ def choose(tags: Collection[str], in_file: Collection[str], options: ReadOptions
     return named + [(tag, language) for tag in tags if (language := _stood_for(tag, free, options))]
 
 
-def _matches(wanted: str, tags: Collection[str], asked: Collection[str], in_file: Collection[str]) -> list[str]:
+def _matches(
+    wanted: str, tags: Collection[str], asked: Collection[str], in_file: Collection[str]
+) -> list[str]:
     base = base_language(wanted)
     exact = [wanted] if wanted in tags else []
     alike = [tag for tag in tags if base_language(tag) == base and tag not in asked]

@@ -60,7 +60,9 @@ def _entry(start: int, clauses: list[Clause]) -> Entry:
             if tag == "def":
                 definitions[UNNAMED] = _unescaped(quoted[1])
             elif tag == "exact_synonym" or quoted[2] == "EXACT":
-                terms.append(Term(UNNAMED, _unescaped(quoted[1]), "deprecated" if is_obsolete else "admitted"))
+                terms.append(
+                    Term(UNNAMED, _unescaped(quoted[1]), "deprecated" if is_obsolete else "admitted")
+                )
     return Entry(f"line {start}", plain.get("id"), terms, definitions)
 
 

@@ -49,7 +49,9 @@ def _entries(quads: Iterable[Quad]) -> Iterator[Entry]:
     with closing(sqlite3.connect("", check_same_thread=False)) as database:
         database.execute("CREATE TABLE fact (subject, property, language, value)")
         database.executemany("INSERT INTO fact VALUES (?, ?, ?, ?)", _facts(quads))
-        in_order = database.execute("SELECT * FROM fact ORDER BY min(rowid) OVER (PARTITION BY subject), rowid")
+        in_order = database.execute(
+            "SELECT * FROM fact ORDER BY min(rowid) OVER (PARTITION BY subject), rowid"
+        )
         for subject, facts in groupby(in_order, key=itemgetter(0)):
             if entry := _entry(subject, list(facts)):
                 yield entry

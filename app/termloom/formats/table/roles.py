@@ -213,7 +213,9 @@ def _take(columns: Columns, role: Role, fitting: list[Column]) -> None:
 def _take_status(columns: Columns) -> None:
     """A pair's status says nothing of its source term, so a lexicon of the sources goes without."""
     language = columns.languages[-1]
-    terms = [each for each in columns.all if each.heading and each.heading.kind == "term" and each.role != IGNORE]
+    terms = [
+        each for each in columns.all if each.heading and each.heading.kind == "term" and each.role != IGNORE
+    ]
     targets = [each for each in terms if each.heading and each.heading.side == "target"] or terms[-1:]
     has_targets = len(columns.languages) > 1 or not targets or targets[0].role == Role("term", language)
     for column in columns.free:

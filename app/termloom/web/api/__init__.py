@@ -2,7 +2,17 @@
 
 from fastapi import APIRouter
 
-from termloom.web.api import candidates, corpora, decisions, imports, models, projects, terms
+from termloom.web.api import (
+    candidates,
+    corpora,
+    decisions,
+    exports,
+    imports,
+    models,
+    projects,
+    reconcile,
+    terms,
+)
 from termloom.web.api.schemas import Failure
 
 PREFIX = "/api/v1"
@@ -12,6 +22,6 @@ def router() -> APIRouter:
     api = APIRouter(
         prefix=PREFIX, responses={"4XX": {"model": Failure, "description": "The request failed."}}
     )
-    for resource in projects, imports, corpora, terms, candidates, decisions, models:
+    for resource in projects, imports, corpora, terms, candidates, decisions, models, exports, reconcile:
         api.include_router(resource.router, tags=[resource.__name__.rpartition(".")[2]])
     return api

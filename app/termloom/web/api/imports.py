@@ -1,34 +1,32 @@
+from datetime import datetime
 from typing import Annotated
 
 from fastapi import APIRouter, Form, UploadFile
-from pydantic import Field
+from pydantic import ConfigDict, Field
 
-from termloom.curation.importing import uploads
-from termloom.curation.importing.report import Report
+from termloom.curation.importing import taking_back, uploads
+from termloom.curation.importing.choices import Choices
+from termloom.curation.importing.report import Release, Report
 from termloom.curation.paging import page_of
-from termloom.formats import Layout, ReadOptions
-from termloom.formats.options import Delimiter
+from termloom.formats import Layout
 from termloom.store import Role
 from termloom.web.access import RowId
 from termloom.web.api.auth import Manager
-from termloom.web.api.schemas import Body, JobOut, Listing, Paging, Resource, listing
+from termloom.web.api.schemas import JobOut, Listing, Paging, Resource, listing
 
 router = APIRouter(prefix="/projects/{slug}/imports")
 
 
-class Choices(Body):
+class ChoicesIn(Choices):
     """How to read the file. What is left out is worked out."""
 
-    encoding: str | None = None
-    delimiter: Delimiter | None = None
-    header: bool | None = None
-    roles: list[str] | None = Field(None, description="For each column, a role as the layout names them.")
+    model_config = ConfigDict(extra="forbid")
 
-    def options(self) -> ReadOptions:
-        return ReadOptions(**self.model_dump(include=set(Choices.model_fields)))
+    def choices(self) -> Choices:
+        return Choices(**self.model_dump(include=set(Choices.model_fields)))
 
 
-class Upload(Choices):
+class Upload(ChoicesIn):
     file: UploadFile
     role: Role
     preview: bool = Field(False, description="Only show how it would be read; start it with another call.")
@@ -40,27 +38,37 @@ class ImportOut(Resource):
     file_name: str
     job: JobOut | None = Field(description="Null until a previewed import is started.")
     report: Report | None
-    layout: Layout | None = Field(None, description="Only in the answer to an upload.")
+    taken_back_at: datetime | None
+    layout: Layout | None = Field(None, description="Only in the answer to an upload, as are the next three.")
+    release: Release | None = Field(None, description="What it would change as a new release.")
+    is_release: bool | None = Field(None, description="Whether it is taken as one.")
+    problem: str | None = Field(None, description="Why it cannot be imported with these choices.")
 
 
 @router.post("", status_code=202)
 def upload_file(visit: Manager, form: Annotated[Upload, Form(media_type="multipart/form-data")]) -> ImportOut:
     """Queue an import. Poll it until `job.state` is `done` or `failed`."""
-    session, project = visit.session, visit.project
-    upload = uploads.receive(
-        session, project, form.role, form.file.filename or "", form.file.file, form.options()
-    )
-    layout = None if form.role.is_corpus else uploads.preview(session, project, upload, form.options())
+    session, project, choices = visit.session, visit.project, form.choices()
+    upload = uploads.receive(session, project, form.role, form.file.filename or "", form.file.file, choices)
+    preview = None if form.role.is_corpus else uploads.preview(session, project, upload, choices)
     if not form.preview:
-        uploads.start(session, project, upload, form.options())
-    return ImportOut.model_validate(upload).model_copy(update={"layout": layout})
+        uploads.start(session, project, upload)
+    return ImportOut.model_validate(upload).model_copy(update=vars(preview) if preview else {})
 
 
 @router.post("/{import_id}/start", status_code=202)
-def start_import(visit: Manager, import_id: RowId, choices: Choices | None = None) -> ImportOut:
+def start_import(visit: Manager, import_id: RowId, body: ChoicesIn | None = None) -> ImportOut:
     """Start a previewed import: with the choices of its upload, or with these instead."""
     upload = uploads.with_id(visit.session, visit.project, import_id)
-    uploads.start(visit.session, visit.project, upload, choices.options() if choices else None)
+    uploads.start(visit.session, visit.project, upload, body.choices() if body else None)
+    return ImportOut.model_validate(upload)
+
+
+@router.post("/{import_id}/take-back")
+def take_import_back(visit: Manager, import_id: RowId) -> ImportOut:
+    """Remove what an import added and reverse what it changed. People's decisions stay."""
+    upload = uploads.with_id(visit.session, visit.project, import_id)
+    taking_back.take_back(visit.session, visit.project, upload)
     return ImportOut.model_validate(upload)
 
 

@@ -1,14 +1,10 @@
-from typing import Literal
-
 from fastapi import APIRouter
-from fastapi.responses import StreamingResponse
 from pydantic import Field
 from sqlalchemy.orm import Session
 
 from termloom.curation import projects
 from termloom.curation.paging import page_of
 from termloom.store import Project, State
-from termloom.web import downloads
 from termloom.web.api.auth import Admin, Anyone, Manager, Viewer
 from termloom.web.api.schemas import Body, Listing, Paging, Resource, listing
 
@@ -67,11 +63,6 @@ def change_project(visit: Manager, changes: projects.Changes) -> ProjectOut:
 def delete_project(visit: Manager) -> None:
     """Delete the project with all its terms and decisions, for good."""
     projects.remove(visit.session, visit.project)
-
-
-@router.get("/{slug}/export", response_class=StreamingResponse)
-def export_dictionary(visit: Viewer, format: Literal["tsv"] = "tsv") -> StreamingResponse:
-    return downloads.dictionary_file(visit)
 
 
 def _show(session: Session, project: Project) -> ProjectOut:

@@ -7,6 +7,7 @@ from termloom.web.pages import (
     concepts,
     corpora,
     dictionary,
+    exports,
     imports,
     login,
     models,
@@ -15,7 +16,7 @@ from termloom.web.pages import (
 )
 from termloom.web.pages.auth import refuse_forgery
 
-SECTIONS = login, people, projects, imports, corpora, annotate, dictionary, concepts, models
+SECTIONS = login, people, projects, imports, corpora, annotate, dictionary, concepts, models, exports
 
 
 def router() -> APIRouter:

@@ -118,10 +118,11 @@ def _card(visit: ProjectVisit, concept: Concept) -> dict[str, Any]:
         query = serving.Query(concept.label, concept)
         [offer] = visit.suggester.suggest(session, project, [query], project.candidates_shown)
     except serving.NoModel:
-        offer = candidates.offer(session, [concept], [])
+        offer = candidates.offer(session, [concept], [], project.candidates_shown)
     shortlist = serving.shortlist(session, project, concept)
     return {
         "candidates": offer,
+        "reopening": candidates.reopening(session, concept),
         "model": session.get(Model, project.live_model_id or 0),
         "precedents": dictionary.preferred_pairs(session, shortlist.similar if shortlist else []),
         "source_usage": corpora.usages(session, project, Side.SOURCE, [concept.label]).get(concept.label),

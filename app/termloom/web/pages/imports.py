@@ -5,10 +5,11 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Form, Query, Response, UploadFile
 from pydantic import BaseModel
 
-from termloom.curation.importing import uploads
+from termloom.curation.importing import taking_back, uploads
+from termloom.curation.importing.choices import Choices, languages_of
 from termloom.errors import InvalidInput
-from termloom.formats import FormatError, ReadOptions
-from termloom.formats.options import Delimiter
+from termloom.formats import FORMAT_NAMES
+from termloom.formats.options import Delimiter, Format
 from termloom.store import Role
 from termloom.web.access import RowId
 from termloom.web.pages.auth import Manager
@@ -17,16 +18,21 @@ from termloom.web.pages.rendering import render, to_project
 router = APIRouter(prefix="/projects/{slug}/imports")
 
 
-class Choices(BaseModel):
+class ChoicesForm(BaseModel):
     """The preview's form. An empty field leaves the choice to the reader."""
 
+    format: Format | Literal[""] = ""
+    sheet: str = ""
     encoding: str = ""
     delimiter: Delimiter | Literal[""] = ""
     header: bool | Literal[""] = ""
     roles: list[str] = []
+    languages: list[str] = []
+    drafts: bool = False
+    release: bool | None = None
 
-    def options(self) -> ReadOptions:
-        return ReadOptions(**self.model_dump(exclude_defaults=True))
+    def choices(self) -> Choices:
+        return Choices(**self.model_dump(exclude_defaults=True))
 
 
 @router.post("")
@@ -34,29 +40,47 @@ def upload_files(visit: Manager, role: Annotated[Role, Form()], file: list[Uploa
     for each in file:
         if not each.filename:
             raise InvalidInput("Choose a file first.")
-        upload = uploads.receive(visit.session, visit.project, role, each.filename, each.file, ReadOptions())
+        upload = uploads.receive(visit.session, visit.project, role, each.filename, each.file, Choices())
         if role.is_corpus:
             uploads.start(visit.session, visit.project, upload)
     return to_project(visit, "/corpora" if role.is_corpus else f"/imports/{upload.id}")
 
 
 @router.get("/{import_id}")
-def show_import(visit: Manager, import_id: RowId, choices: Annotated[Choices, Query()]) -> Response:
+def show_import(visit: Manager, import_id: RowId, form: Annotated[ChoicesForm, Query()]) -> Response:
     upload = uploads.with_id(visit.session, visit.project, import_id)
     if upload.job:
         return render(visit, "import.html", upload=upload)
+    preview: uploads.Preview | None = None
     try:
-        layout, problem = uploads.preview(visit.session, visit.project, upload, choices.options()), None
-    except FormatError as error:
-        layout, problem = None, str(error)
-    return render(visit, "preview.html", upload=upload, choices=choices, layout=layout, problem=problem)
+        preview = uploads.preview(visit.session, visit.project, upload, form.choices())
+        problem = preview.problem
+    except InvalidInput as error:
+        problem = str(error)
+    return render(
+        visit,
+        "preview.html",
+        upload=upload,
+        choices=form,
+        preview=preview,
+        problem=problem,
+        formats=FORMAT_NAMES,
+        languages=languages_of(visit.project, upload.role),
+    )
 
 
 @router.post("/{import_id}/start")
-def start_import(visit: Manager, import_id: RowId, choices: Annotated[Choices, Form()]) -> Response:
+def start_import(visit: Manager, import_id: RowId, form: Annotated[ChoicesForm, Form()]) -> Response:
     upload = uploads.with_id(visit.session, visit.project, import_id)
-    uploads.start(visit.session, visit.project, upload, choices.options())
+    uploads.start(visit.session, visit.project, upload, form.choices())
     return to_project(visit, f"/imports/{upload.id}")
+
+
+@router.post("/{import_id}/take-back")
+def take_back(visit: Manager, import_id: RowId) -> Response:
+    upload = uploads.with_id(visit.session, visit.project, import_id)
+    taking_back.take_back(visit.session, visit.project, upload)
+    return to_project(visit, notice=f"Took back “{upload.file_name}”.")
 
 
 @router.post("/{import_id}/discard")

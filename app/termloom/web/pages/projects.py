@@ -11,7 +11,6 @@ from termloom.errors import InvalidInput
 from termloom.formats import clean
 from termloom.store import Model, Side
 from termloom.training import schedule
-from termloom.web import downloads
 from termloom.web.pages.auth import Admin, Anyone, Manager, Viewer
 from termloom.web.pages.rendering import Text, redirect, render, to_project
 
@@ -51,11 +50,6 @@ def overview(visit: Viewer) -> Response:
         last_run=schedule.latest_run(session, project),
         model=session.get(Model, project.live_model_id or 0),
     )
-
-
-@router.get("/projects/{slug}/export")
-def export(visit: Viewer) -> Response:
-    return downloads.dictionary_file(visit)
 
 
 @router.get("/projects/{slug}/settings")

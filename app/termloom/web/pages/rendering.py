@@ -29,6 +29,7 @@ _templates = Environment(
     lstrip_blocks=True,
 )
 _templates.filters |= filters.ALL
+_templates.globals["zip"] = zip
 
 
 def render(visit: Visit, template: str, **context: Any) -> HTMLResponse:

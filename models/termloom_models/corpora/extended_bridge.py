@@ -1,4 +1,4 @@
-"""All that is known about which word translates which: the bridge, the seeds, and shared spellings."""
+"""The dictionary of the word spaces: the bridge, extended by the seeds and by shared spellings."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -7,7 +7,7 @@ from itertools import product
 import numpy as np
 
 from termloom_models.arrays import Ints
-from termloom_models.corpora.bridge import links_of
+from termloom_models.corpora.bridge import links_of, spelt_alike
 from termloom_models.corpora.corpus import Corpus
 from termloom_models.errors import TrainingError
 from termloom_models.task import Pair, Task
@@ -18,7 +18,7 @@ MIN_DICE = 0.5
 Link = tuple[int, int]
 
 
-def word_links(task: Task, corpora: tuple[Corpus, Corpus]) -> Ints:
+def extended_bridge(task: Task, corpora: tuple[Corpus, Corpus]) -> Ints:
     """Distinct pairs of a source and a target lemma, (links, 2)."""
     rejected = set(task.rejected)
     seeds, bridge = (sorted(set(pairs) - rejected) for pairs in (task.seeds, task.bridge))
@@ -28,7 +28,7 @@ def word_links(task: Task, corpora: tuple[Corpus, Corpus]) -> Ints:
             f"Comparing contexts takes at least {MIN_LINKS} known word pairs that occur in both corpora, "
             f"and there are {len(links)}. Add a bridge dictionary, more seed pairs or more text."
         )
-    return np.array(sorted(links | _spelt_alike(*corpora)), np.int32)
+    return np.unique(np.vstack([np.array(list(links), np.int32), spelt_alike(*corpora)]), axis=0)
 
 
 def links_within(phrases: Iterable[Pair], corpora: tuple[Corpus, Corpus]) -> set[Link]:
@@ -56,14 +56,3 @@ def links_within(phrases: Iterable[Pair], corpora: tuple[Corpus, Corpus]) -> set
 def content_lemmas(term: str, corpus: Corpus) -> set[int]:
     """Those of a term's content words that the corpus has."""
     return {lemma for lemma in corpus.lemmatise(term) if lemma >= 0 and corpus.is_content[lemma]}
-
-
-def _spelt_alike(source: Corpus, target: Corpus) -> set[Link]:
-    """Mostly names, acronyms and loanwords, which say much about a context and are in no dictionary."""
-    return {
-        (s, t)
-        for lemma, s in source.lemma_numbers.items()
-        if (t := target.lemma_numbers.get(lemma)) is not None
-        and source.is_content[s]
-        and target.is_content[t]
-    }

@@ -1,0 +1,142 @@
+"""Import files into a project, and take an import back."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+from rich.table import Table
+
+from termloom.cli import reading_options as flags
+from termloom.cli.support import Slug, console, open_project, wait_for
+
+if TYPE_CHECKING:
+    from termloom.curation.importing.report import Release, Report
+    from termloom.curation.importing.uploads import Preview
+
+RoleName = Literal["source", "target", "seed", "source-corpus", "target-corpus", "bridge"]
+
+
+def import_file(
+    slug: Slug,
+    files: Annotated[list[Path], typer.Argument(exists=True, dir_okay=False)],
+    role: Annotated[RoleName, typer.Option("--as", help="What the file holds.")],
+    preview: Annotated[bool, typer.Option("--preview", help="Only show how it would be read.")] = False,
+    drafts: Annotated[
+        bool, typer.Option("--drafts", help="The pairs are unconfirmed: only offer them.")
+    ] = False,
+    release: Annotated[
+        bool | None,
+        typer.Option(
+            help="It is a new release: apply changed terms, and retire those it lacks. "
+            "Default: yes for a lexicon that repeats at least half of the stored ids."
+        ),
+    ] = None,
+    languages: flags.Languages = None,
+    columns: flags.Columns = None,
+    format: flags.Format = None,
+    encoding: flags.Encoding = None,
+    delimiter: flags.Delimiter = None,
+    sheet: flags.Sheet = None,
+    header: flags.Header = None,
+    roles: flags.Roles = None,
+) -> None:
+    """Add lexicons, seed lists, corpora or bridge dictionaries to a project."""
+    from termloom.curation.importing import uploads
+    from termloom.curation.importing.choices import Choices
+    from termloom.curation.importing.report import Report
+    from termloom.errors import InvalidInput
+    from termloom.store import Role
+    from termloom.training import schedule
+
+    options = flags.read_options(
+        languages=languages,
+        columns=columns,
+        format=format,
+        encoding=encoding,
+        delimiter=delimiter,
+        sheet=sheet,
+        header=header,
+        roles=roles,
+    )
+    choices = Choices(**options.model_dump(), drafts=drafts, release=release)
+    with open_project(slug) as (database, session, project):
+        for file in files:
+            if not Role(role).is_corpus:
+                shown = uploads.preview_file(session, project, Role(role), file, file.name, choices)
+                _show_preview(shown)
+                if shown.problem:
+                    raise InvalidInput(shown.problem)
+            if preview:
+                continue
+            with file.open("rb") as stream:
+                upload = uploads.receive(session, project, Role(role), file.name, stream, choices)
+            wait_for(database, uploads.start(session, project, upload))
+            session.refresh(upload)
+            _show_report(f"{file.name}, in {upload.role.unit}s", Report.model_validate(upload.report))
+            if upload.role.holds_terms:
+                console.print(f"If that was a mistake: termloom take-back {slug} {upload.id}")
+        if not preview and not schedule.empty_sides(session, project):
+            console.print(f"A running server now trains by itself. Without one: termloom train {slug}")
+
+
+def take_back(
+    slug: Slug,
+    number: Annotated[int | None, typer.Argument(min=1, max=2**31 - 1, help="Without it: list them.")] = None,
+) -> None:
+    """Take back an import. People's decisions stay."""
+    from termloom.curation.importing import taking_back, uploads
+    from termloom.store import Import
+
+    with open_project(slug) as (_, session, project):
+        if number:
+            upload = uploads.with_id(session, project, number)
+            taking_back.take_back(session, project, upload)
+            console.print(f"Took back {upload.file_name}.")
+            return
+        table = Table("Number", "File", "As", "When (UTC)", box=None)
+        for upload in session.scalars(uploads.listing(project).where(Import.revision.is_not(None))):
+            table.add_row(
+                str(upload.id), upload.file_name, upload.role, f"{upload.created_at:%Y-%m-%d %H:%M}"
+            )
+        console.print(table)
+
+
+def _show_preview(preview: "Preview") -> None:
+    layout = preview.layout
+    facts = {
+        "format": layout.format,
+        "encoding": layout.encoding,
+        "delimiter": layout.delimiter,
+        "sheet": layout.sheet,
+        "header": {True: "yes", False: "no", None: None}[layout.header],
+        "languages": " ".join(layout.languages),
+    }
+    console.print(", ".join(f"{name}: {value}" for name, value in facts.items() if value))
+    table = Table(*map("\n".join, zip(layout.column_names, layout.roles, strict=True)))
+    for row in layout.rows:
+        table.add_row(*row)
+    console.print(table)
+    for warning in layout.warnings:
+        if warning != preview.problem:
+            console.print(f"Warning: {warning}")
+    if preview.release:
+        taken = "It is taken as a new release" if preview.is_release else "With --release it would be"
+        console.print(f"{taken}: {_counts(preview.release)}.")
+
+
+def _show_report(title: str, report: "Report") -> None:
+    counts = [
+        f"{report.added:,} added",
+        report.updated and f"{report.updated:,} updated",
+        report.drafts and f"{report.drafts:,} as drafts",
+        report.untranslated and f"{report.untranslated:,} to translate",
+        f"{report.already_there:,} already there",
+        f"{report.skipped:,} skipped",
+    ]
+    console.print(f"{title}: {', '.join(count for count in counts if count)}.")
+    for skip in report.skips:
+        console.print(f"  {skip.location}: skipped “{skip.text}”: {skip.reason}")
+
+
+def _counts(release: "Release") -> str:
+    return f"{release.new:,} new, {release.changed:,} changed and {release.removed:,} removed concepts"

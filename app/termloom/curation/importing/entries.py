@@ -1,0 +1,34 @@
+"""A file's entries on their way into a project."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import islice
+
+from sqlalchemy.orm import Session
+
+from termloom.curation import lexicon
+from termloom.formats import Entry
+from termloom.store import Project, Side
+
+BATCH = 500
+
+
+def corrected(session: Session, project: Project, entries: Iterable[Entry]) -> Iterator[Entry]:
+    """Apply the corrections that people have made, so that an old file does not bring its typos back."""
+    corrections = {
+        (project.language(side), former): (term.text, term.concept.own_id)
+        for side in Side
+        for former, term in lexicon.corrections(session, project, side).items()
+    }
+    for entry in entries:
+        for place, term in enumerate(entry.terms if corrections else ()):
+            text, own_id = corrections.get((term.language, term.text), (None, None))
+            if text and (own_id is None or entry.id in (None, own_id)):
+                entry.terms[place] = replace(term, text=text)
+        yield entry
+
+
+def batches(entries: Iterable[Entry]) -> Iterator[list[Entry]]:
+    remaining = iter(entries)
+    while batch := list(islice(remaining, BATCH)):
+        yield batch

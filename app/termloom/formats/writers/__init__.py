@@ -1,0 +1,136 @@
+"""Write a dictionary, one module per format; see docs/exports.md.
+
+A format has two steps. `fit` takes from a record what the format cannot hold, and counts it. `write` turns
+the fitted records into bytes. So what an export would leave out is known without writing it.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+from termloom.formats.writers import (
+    babelon,
+    babelon_synonyms,
+    deepl,
+    excel,
+    excel_csv,
+    jsonl,
+    omegat,
+    skos,
+    table,
+    tbx,
+    tsv,
+    xlsx,
+)
+from termloom.formats.writers.omissions import Omission, Omissions
+from termloom.formats.writers.records import Dictionary, Record, Translation
+
+__all__ = [
+    "DICTIONARY_FORMATS",
+    "FORMATS",
+    "LOG_FORMATS",
+    "Dictionary",
+    "DictionaryFormat",
+    "Format",
+    "LogFormat",
+    "Omission",
+    "Omissions",
+    "Record",
+    "Translation",
+]
+
+
+@dataclass(frozen=True)
+class Format:
+    name: str
+    title: str
+    destination: str
+    suffix: str
+    media_type: str
+
+
+@dataclass(frozen=True)
+class DictionaryFormat(Format):
+    fit: Callable[[Record, Omissions], Record | None]
+    write: Callable[[Dictionary], Iterator[bytes]]
+    lists_open_terms: bool = False
+
+    def fitted(self, record: Record, omissions: Omissions) -> Record | None:
+        return self.fit(record, omissions) if record.translations or self.lists_open_terms else None
+
+    def file(self, dictionary: Dictionary, omissions: Omissions) -> Iterator[bytes]:
+        """The omissions are complete once the file is."""
+        fitted = (self.fitted(record, omissions) for record in dictionary.records)
+        return self.write(replace(dictionary, records=filter(None, fitted)))
+
+
+@dataclass(frozen=True)
+class LogFormat(Format):
+    write: Callable[[Sequence[str], table.Rows], Iterator[bytes]]
+
+
+_TSV = "text/tab-separated-values"
+_TBX = "application/x-tbx+xml"
+_XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+
+DICTIONARY_FORMATS = (
+    DictionaryFormat("tsv", "TSV", "scripts and databases", ".tsv", _TSV, table.fit, tsv.write),
+    DictionaryFormat("xlsx", "XLSX", "Excel and LibreOffice", ".xlsx", _XLSX, excel.fit, xlsx.write),
+    DictionaryFormat("csv", "CSV", "Excel, as plain text", ".csv", "text/csv", excel.fit, excel_csv.write),
+    DictionaryFormat(
+        "tbx", "TBX v2", "Trados, memoQ and Weblate", ".tbx", _TBX, tbx.fit, partial(tbx.write, tbx.V2)
+    ),
+    DictionaryFormat(
+        "tbx3",
+        "TBX v3",
+        "tools that ask for ISO 30042:2019",
+        ".v3.tbx",
+        _TBX,
+        tbx.fit,
+        partial(tbx.write, tbx.V3),
+    ),
+    DictionaryFormat(
+        "omegat", "OmegaT glossary", "OmegaT", ".omegat.txt", "text/plain", omegat.fit, omegat.write
+    ),
+    DictionaryFormat("deepl", "DeepL glossary", "DeepL", ".deepl.tsv", _TSV, deepl.fit, deepl.write),
+    DictionaryFormat(
+        "babelon",
+        "Babelon",
+        "HPO and other OBO ontologies",
+        ".babelon.tsv",
+        _TSV,
+        babelon.fit,
+        babelon.write,
+        lists_open_terms=True,
+    ),
+    DictionaryFormat(
+        "babelon-synonyms",
+        "Synonym template",
+        "ROBOT, beside Babelon",
+        ".synonyms.tsv",
+        _TSV,
+        babelon_synonyms.fit,
+        babelon_synonyms.write,
+    ),
+    DictionaryFormat("skos", "SKOS", "Skosmos and VocBench", ".ttl", "text/turtle", skos.fit, skos.write),
+    DictionaryFormat(
+        "jsonl",
+        "JSON Lines",
+        "programs that need whole concepts",
+        ".jsonl",
+        "application/x-ndjson",
+        jsonl.fit,
+        jsonl.write,
+    ),
+)
+LOG_FORMATS = (
+    LogFormat(
+        "decisions", "Decision log as TSV", "scripts and databases", ".decisions.tsv", _TSV, tsv.write_table
+    ),
+    LogFormat(
+        "decisions-csv", "Decision log as CSV", "Excel", ".decisions.csv", "text/csv", excel_csv.write_table
+    ),
+)
+FORMATS: dict[str, DictionaryFormat | LogFormat] = {
+    each.name: each for each in DICTIONARY_FORMATS + LOG_FORMATS
+}

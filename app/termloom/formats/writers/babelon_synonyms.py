@@ -1,0 +1,20 @@
+"""The ROBOT template that goes with a Babelon table, and holds each concept's further translations."""
+
+from collections.abc import Iterator
+
+from termloom.formats.writers.babelon import line
+from termloom.formats.writers.omissions import Omissions
+from termloom.formats.writers.records import Dictionary, Record
+
+
+def fit(record: Record, omissions: Omissions) -> Record:
+    omissions.add("Preferred translations", 1, "they go in the Babelon table")
+    return record
+
+
+def write(dictionary: Dictionary) -> Iterator[bytes]:
+    yield line("subject_id", "translation_value")
+    yield line("ID", f"AL oboInOwl:hasExactSynonym@{dictionary.languages[1]}")
+    for record in dictionary.records:
+        for target in record.targets[1:]:
+            yield line(record.id or record.key, target)

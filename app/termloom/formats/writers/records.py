@@ -1,0 +1,65 @@
+"""What every writer is given, whatever the format."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from termloom.formats.records import Status
+
+
+@dataclass(frozen=True, slots=True)
+class Translation:
+    """The target side of one approved pair."""
+
+    text: str
+    definition: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Record:
+    """One source concept. It has no translations while it is open."""
+
+    # Termloom's own id for it, which is also a valid XML id.
+    key: str
+    # The user's id.
+    id: str | None
+    source: str
+    synonyms: list[str] = field(default_factory=list)
+    definition: str | None = None
+    # The preferred one comes first.
+    translations: list[Translation] = field(default_factory=list)
+    # It is kept untranslated, and so is its own only translation.
+    kept: bool = False
+    # An earlier record with translations has the same source.
+    repeats_source: bool = False
+
+    @property
+    def sources(self) -> list[str]:
+        return [self.source, *self.synonyms]
+
+    @property
+    def targets(self) -> list[str]:
+        return [translation.text for translation in self.translations]
+
+    @property
+    def target_definitions(self) -> list[str]:
+        return list(dict.fromkeys(each.definition for each in self.translations if each.definition))
+
+    @property
+    def target_definition(self) -> str | None:
+        """For formats that have one definition per language."""
+        return next((each.definition for each in self.translations if each.definition), None)
+
+
+@dataclass(frozen=True)
+class Dictionary:
+    """The records can be gone through once."""
+
+    slug: str
+    name: str
+    languages: tuple[str, str]
+    records: Iterable[Record]
+
+
+def status_at(place: int) -> Status:
+    """Of a concept's term, by its place among those of its language."""
+    return "admitted" if place else "preferred"

@@ -1,0 +1,29 @@
+from typing import Any
+
+from sqlalchemy import JSON, ForeignKey
+from sqlalchemy.orm import Mapped, mapped_column, relationship
+
+from termloom.store.base import Base, ConceptId, Id
+from termloom.store.work import Import
+
+# Not a column: it records that the concept's preferred term became another one.
+LABEL = "label"
+
+
+class Amendment(Base):
+    """A change that an import made to a concept or term that was there before it."""
+
+    __tablename__ = "amendments"
+
+    id: Mapped[Id]
+    import_id: Mapped[int] = mapped_column(ForeignKey("imports.id", ondelete="CASCADE"), index=True)
+    concept_id: Mapped[ConceptId] = mapped_column(index=True)
+    # None where the concept itself changed.
+    term_id: Mapped[int | None] = mapped_column(ForeignKey("terms.id", ondelete="CASCADE"), index=True)
+    field: Mapped[str]
+    before: Mapped[Any] = mapped_column(JSON)
+    after: Mapped[Any] = mapped_column(JSON)
+    # The project's newest decision at the time: its place in the order of events.
+    after_decision_id: Mapped[int]
+
+    upload: Mapped[Import] = relationship()

@@ -1,0 +1,43 @@
+from typing import Annotated
+
+from fastapi import APIRouter, Query
+from fastapi.responses import StreamingResponse
+from pydantic import BaseModel, Field
+
+from termloom.curation import exporting
+from termloom.formats.writers import FORMATS
+from termloom.web import downloads
+from termloom.web.api.auth import Viewer
+
+router = APIRouter(prefix="/projects/{slug}/export")
+
+FormatName = Annotated[str, Query(json_schema_extra={"enum": list(FORMATS)})]
+
+
+class OmissionOut(BaseModel):
+    what: str = Field(examples=["Further translations"])
+    count: int
+    reason: str = Field(examples=["DeepL takes one per term"])
+
+
+class OmissionsOut(BaseModel):
+    format: str
+    omissions: list[OmissionOut]
+
+
+@router.get("", response_class=StreamingResponse)
+def export_dictionary(visit: Viewer, format: FormatName = "tsv") -> StreamingResponse:
+    """The dictionary or the decision log as a file. The `Link` header leads to what it leaves out."""
+    response = downloads.export_file(visit, format)
+    response.headers["Link"] = f'<export/omissions?format={format}>; rel="describedby"'
+    return response
+
+
+@router.get("/omissions")
+def list_omissions(visit: Viewer, format: FormatName = "tsv") -> OmissionsOut:
+    """What an export in this format leaves out, and why."""
+    left_out = exporting.omissions(visit.session, visit.project, [exporting.format_named(format)])[format]
+    return OmissionsOut(
+        format=format,
+        omissions=[OmissionOut(what=each.what, count=each.number, reason=each.reason) for each in left_out],
+    )

@@ -1,0 +1,37 @@
+"""Offer the dictionary by destination, as files and as a service for OpenRefine."""
+
+from fastapi import APIRouter, Response
+
+from termloom.curation import exporting, lexicon
+from termloom.formats.writers import DICTIONARY_FORMATS, LOG_FORMATS
+from termloom.store import Side
+from termloom.web import downloads
+from termloom.web.pages.auth import Viewer
+from termloom.web.pages.rendering import render, to_project
+
+router = APIRouter(prefix="/projects/{slug}")
+
+
+@router.get("/export")
+def exports(visit: Viewer, counted: bool = False) -> Response:
+    """Counting the omissions reads the whole dictionary, so the page asks for them once it is shown."""
+    return render(
+        visit,
+        "export.html",
+        formats=DICTIONARY_FORMATS,
+        log_formats=LOG_FORMATS,
+        omissions=exporting.omissions(visit.session, visit.project, DICTIONARY_FORMATS) if counted else None,
+        service=visit.request.url_for("reconcile", slug=visit.project.slug),
+    )
+
+
+@router.get("/export/{format_name}")
+def download(visit: Viewer, format_name: str) -> Response:
+    return downloads.export_file(visit, format_name)
+
+
+@router.get("/targets/{public_id:path}")
+def target_concept(visit: Viewer, public_id: str) -> Response:
+    """Where OpenRefine's link for a candidate leads."""
+    concept = lexicon.concept_with_id(visit.session, visit.project, Side.TARGET, public_id)
+    return to_project(visit, f"/concepts/{concept.id}")

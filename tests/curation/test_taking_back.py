@@ -1,0 +1,60 @@
+import pytest
+from sqlalchemy import func, select
+
+from termloom.curation.importing import taking_back
+from termloom.errors import Conflict
+from termloom.store import Decision, State
+
+
+def take_back(shop, upload):
+    taking_back.take_back(shop.session, shop.project, upload)
+    # The next job erases the hidden rows.
+    assert not shop.load("target", "fièvre\n").job.error
+
+
+def test_all_that_it_added_goes_and_it_can_be_imported_again(small):
+    before = small.terms("source"), small.terms("target")
+    seeds = "source,target\nfever,fièvre\ngout,goutte\n"
+    take_back(small, small.load("seed", seeds))
+    assert (small.terms("source"), small.terms("target")) == before
+    assert (small.exported(), small.concept("fever").state) == ([], State.OPEN)
+    assert small.load("seed", seeds).report["added"] == 2
+
+
+def test_decisions_stay_with_their_terms(small):
+    upload = small.load("seed", "source,target\ngout,goutte\nacne,acné\nrash,éruption\ncough,tousser\n")
+    small.decide("gout", "prefer", "goutte")
+    small.decide("fever", "reject", "acné")
+    small.decide("cough", "synonym", "toux")
+    take_back(small, upload)
+    assert small.exported() == [("cough", "toux"), ("gout", "goutte")]
+    assert small.session.scalar(select(func.count(Decision.id))) == 3
+    assert not {"acne", "rash"} & set(small.terms("source"))
+    assert not {"acné", "éruption", "tousser"} & set(small.terms("target"))
+
+
+def test_terms_that_a_later_file_pairs_stay(shop):
+    upload = shop.load("source", "fever\ncough\n")
+    shop.load("seed", "source,target\nfever,fièvre\n")
+    take_back(shop, upload)
+    assert (shop.terms("source"), shop.exported()) == (["fever"], [("fever", "fièvre")])
+
+
+def test_a_release_is_reversed(small):
+    small.decide("fever", "accept", "fièvre")
+    small.decide("cough", "accept", "toux")
+    before = small.terms("source"), small.exported()
+    release = small.load(
+        "source", "id,term,definition\nS1,chills,\nS3,cold,Low heat.\nS9,gout,\n", release=True
+    )
+    assert small.exported() == []
+    take_back(small, release)
+    assert (small.terms("source"), small.exported()) == before
+    assert (small.concept("S1").synonyms, small.concept("S3").definition) == ([], None)
+
+
+def test_releases_of_one_concept_go_back_in_order(small):
+    first = small.load("source", "id,term\nS1,chills\n", release=True)
+    small.load("source", "id,term\nS1,shivers\n", "second.csv", release=True)
+    with pytest.raises(Conflict, match=r"second\.csv"):
+        take_back(small, first)
