@@ -20,7 +20,7 @@ HEADERS = {
     "Cache-Control": "no-cache, private",
 }
 
-# Any site may call the reconciliation service. It takes a token and ignores cookies, so that gives nothing away.
+# The reconciliation service takes a token and ignores cookies, so any site may safely call it.
 OPEN_TO_OTHER_SITES = re.compile(r"/api/v1/projects/[^/]+/reconcile")
 CORS_HEADERS = {
     "Access-Control-Allow-Origin": "*",

@@ -20,9 +20,10 @@ LABEL, DEFINITION = "rdfs:label", "IAO:0000115"
 def fit(record: Record, omissions: Omissions) -> Record:
     omissions.add("Further translations", len(record.translations[1:]), "they go in the synonym template")
     omissions.add("Source synonyms", len(record.synonyms))
-    if record.definition and not record.target_definition:
-        omissions.add("Source definitions", 1, "they have no translation")
-    omissions.add_further_definitions(record)
+    if record.definition:
+        omissions.add_further_definitions(record)
+    else:
+        omissions.add("Target definitions", len(record.target_definitions), "each needs a source definition")
     omissions.add_kept_mark(record)
     return record
 
@@ -31,12 +32,13 @@ def write(dictionary: Dictionary) -> Iterator[bytes]:
     yield line(*HEADER)
     for record in dictionary.records:
         subject = record.id or record.key, *dictionary.languages
-        if record.translations:
-            yield line(*subject, LABEL, record.source, "OFFICIAL", record.targets[0])
-        else:
-            yield line(*subject, LABEL, record.source, "NOT_TRANSLATED", "")
-        if record.target_definition:
-            yield line(*subject, DEFINITION, record.definition or "", "OFFICIAL", record.target_definition)
+        yield line(*subject, LABEL, record.source, *_translated_as(next(iter(record.targets), None)))
+        if record.definition:
+            yield line(*subject, DEFINITION, record.definition, *_translated_as(record.target_definition))
+
+
+def _translated_as(translation: str | None) -> tuple[str, str]:
+    return ("OFFICIAL", translation) if translation else ("NOT_TRANSLATED", "")
 
 
 def line(*cells: str) -> bytes:

@@ -5,6 +5,9 @@ from collections.abc import Iterator
 from termloom.formats.writers.omissions import Omissions
 from termloom.formats.writers.records import Dictionary, Record
 
+# The comment that OmegaT starts its own glossaries with. It names the encoding, and tells the file from TSV.
+FIRST_LINE = b"# Glossary in tab-separated format -*- coding: utf-8 -*-\n"
+
 
 def fit(record: Record, omissions: Omissions) -> Record | None:
     if record.source.startswith("#"):
@@ -18,6 +21,7 @@ def fit(record: Record, omissions: Omissions) -> Record | None:
 
 
 def write(dictionary: Dictionary) -> Iterator[bytes]:
+    yield FIRST_LINE
     for record in dictionary.records:
         comment = f"\t{record.definition}" if record.definition else ""
         for target in record.targets:

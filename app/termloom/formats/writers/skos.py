@@ -11,7 +11,7 @@ NAMESPACE = "urn:termloom:"
 
 # Narrower than the grammar of IRIs, by which "HP:0000001" would be one. Any other id is a notation.
 _PART = r"(?:[\w\-.~!$&'()*+,;=:@/?]|%[0-9A-Fa-f]{2})*"
-_IRI = re.compile(rf"(?:https?://[\w\-.]+(?::[0-9]+)?(?=[/?#]|$)|urn:(?!termloom:)){_PART}(?:#{_PART})?")
+_IRI = re.compile(rf"(?:https?://[\w\-.]+(?::[0-9]+)?(?=[/?#]|$)|urn:(?!termloom:|/)){_PART}(?:#{_PART})?")
 
 
 def fit(record: Record, omissions: Omissions) -> Record:

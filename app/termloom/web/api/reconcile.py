@@ -1,4 +1,4 @@
-"""The Reconciliation Service API 0.2, by which OpenRefine matches a column of source terms to target terms."""
+"""The Reconciliation Service API 0.2, by which OpenRefine matches source terms to target terms."""
 
 from collections.abc import Sequence
 from typing import Annotated, Any
@@ -136,7 +136,7 @@ def _offers(visit: ProjectVisit, queries: Sequence[serving.Query], limit: int) -
     try:
         return visit.suggester.suggest(visit.session, visit.project, queries, limit)
     except serving.NoModel:
-        return [candidates.offer(visit.session, query.concepts, []) for query in queries]
+        return [candidates.offer(visit.session, query.concepts, [], limit) for query in queries]
 
 
 def _matches(query: serving.Query, offer: Sequence[Candidate]) -> list[Match]:
