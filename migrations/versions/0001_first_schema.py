@@ -28,6 +28,13 @@ def upgrade() -> None:
         sa.Column("candidates_shown", sa.Integer(), nullable=False),
         sa.Column("retrain_after_decisions", sa.Integer(), nullable=False),
         sa.Column("retrain_after_minutes", sa.Integer(), nullable=False),
+        sa.Column(
+            "queue_order",
+            sa.Enum("surest", "instructive", "file", name="order", native_enum=False, length=20),
+            nullable=False,
+        ),
+        sa.Column("needs_review", sa.Boolean(), nullable=False),
+        sa.Column("blind_percent", sa.Integer(), nullable=False),
         sa.Column("method", sa.Text(), nullable=False),
         sa.Column("encoder", sa.Text(), nullable=False),
         sa.Column("reduction", sa.Text(), nullable=False),
@@ -67,10 +74,25 @@ def upgrade() -> None:
         sa.Column(
             "state",
             sa.Enum(
-                "open", "translated", "no-match", "untranslated", name="state", native_enum=False, length=20
+                "open",
+                "in-review",
+                "translated",
+                "near-match",
+                "no-match",
+                "untranslated",
+                name="state",
+                native_enum=False,
+                length=20,
             ),
             nullable=False,
         ),
+        sa.Column(
+            "review",
+            sa.Enum("disagreement", "unsure", "proposal", name="review", native_enum=False, length=20),
+            nullable=True,
+        ),
+        sa.Column("first_opinion_by", sa.Integer(), nullable=True),
+        sa.Column("returned_after", sa.Integer(), nullable=False),
         sa.Column("import_id", sa.Integer(), nullable=True),
         sa.ForeignKeyConstraint(
             ["project_id"], ["projects.id"], name=op.f("fk_concepts_project_id"), ondelete="CASCADE"
@@ -80,6 +102,13 @@ def upgrade() -> None:
         sqlite_autoincrement=True,
     )
     op.create_index(op.f("ix_concepts_import_id"), "concepts", ["import_id"], unique=False)
+    op.create_index(
+        op.f("ix_concepts_project_id_first_opinion_by"),
+        "concepts",
+        ["project_id", "first_opinion_by"],
+        unique=False,
+    )
+    op.create_index(op.f("ix_concepts_project_id_review"), "concepts", ["project_id", "review"], unique=False)
     op.create_index(
         op.f("ix_concepts_project_id_side_retired_state_import_id"),
         "concepts",
@@ -162,6 +191,22 @@ def upgrade() -> None:
     op.create_index(op.f("ix_jobs_project_id_kind_id"), "jobs", ["project_id", "kind", "id"], unique=False)
     op.create_index(op.f("ix_jobs_state"), "jobs", ["state"], unique=False)
     op.create_table(
+        "queue_choices",
+        sa.Column("project_id", sa.Integer(), nullable=False),
+        sa.Column("user_id", sa.Integer(), nullable=False),
+        sa.Column(
+            "order",
+            sa.Enum("surest", "instructive", "file", name="order", native_enum=False, length=20),
+            nullable=False,
+        ),
+        sa.Column("search", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["project_id"], ["projects.id"], name=op.f("fk_queue_choices_project_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(["user_id"], ["users.id"], name=op.f("fk_queue_choices_user_id")),
+        sa.PrimaryKeyConstraint("project_id", "user_id", name=op.f("pk_queue_choices")),
+    )
+    op.create_table(
         "usages",
         sa.Column("project_id", sa.Integer(), nullable=False),
         sa.Column(
@@ -176,6 +221,20 @@ def upgrade() -> None:
         ),
         sa.PrimaryKeyConstraint("project_id", "side", "text", name=op.f("pk_usages")),
     )
+    op.create_table(
+        "comments",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("concept_id", sa.Integer(), nullable=False),
+        sa.Column("user_id", sa.Integer(), nullable=False),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["concept_id"], ["concepts.id"], name=op.f("fk_comments_concept_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(["user_id"], ["users.id"], name=op.f("fk_comments_user_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_comments")),
+    )
+    op.create_index(op.f("ix_comments_concept_id"), "comments", ["concept_id"], unique=False)
     op.create_table(
         "corpus_files",
         sa.Column("id", sa.Integer(), nullable=False),
@@ -366,6 +425,10 @@ def upgrade() -> None:
                 "accept",
                 "synonym",
                 "prefer",
+                "broader",
+                "narrower",
+                "close",
+                "unsure",
                 "reject",
                 "none",
                 "skip",
@@ -382,10 +445,15 @@ def upgrade() -> None:
         sa.Column("undoes_id", sa.Integer(), nullable=True),
         sa.Column("submission", sa.Text(), nullable=True),
         sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.Column("blind", sa.Boolean(), nullable=False),
+        sa.Column("proposed", sa.Boolean(), nullable=False),
+        sa.Column("ruling", sa.Boolean(), nullable=False),
+        sa.Column("bulk_id", sa.Integer(), nullable=True),
         sa.Column("source_text", sa.Text(), nullable=False),
         sa.Column("target_text", sa.Text(), nullable=True),
         sa.Column("model_id", sa.Integer(), nullable=True),
         sa.Column("rank", sa.Integer(), nullable=True),
+        sa.Column("passed_over", sa.JSON(none_as_null=True), nullable=True),
         sa.ForeignKeyConstraint(
             ["concept_id"], ["concepts.id"], name=op.f("fk_decisions_concept_id"), ondelete="CASCADE"
         ),
@@ -400,6 +468,7 @@ def upgrade() -> None:
         sa.UniqueConstraint("undoes_id", name=op.f("uq_decisions_undoes_id")),
         sa.UniqueConstraint("user_id", "submission", name=op.f("uq_decisions_user_id_submission")),
     )
+    op.create_index(op.f("ix_decisions_bulk_id"), "decisions", ["bulk_id"], unique=False)
     op.create_index(op.f("ix_decisions_concept_id"), "decisions", ["concept_id"], unique=False)
     op.create_index(op.f("ix_decisions_project_id_id"), "decisions", ["project_id", "id"], unique=False)
     op.create_index(
@@ -453,6 +522,12 @@ def upgrade() -> None:
         sa.Column("approved", sa.Boolean(), nullable=False),
         sa.Column("rejected", sa.Boolean(), nullable=False),
         sa.Column("preferred", sa.Boolean(), nullable=False),
+        sa.Column(
+            "relation",
+            sa.Enum("broader", "narrower", "close", name="relation", native_enum=False, length=20),
+            nullable=True,
+        ),
+        sa.Column("bulk", sa.Boolean(), nullable=False),
         sa.Column("decision_id", sa.Integer(), nullable=True),
         sa.Column("after_decision_id", sa.Integer(), nullable=False),
         sa.Column("import_id", sa.Integer(), nullable=True),
@@ -475,6 +550,7 @@ def upgrade() -> None:
         sa.Column("concept_id", sa.Integer(), nullable=False),
         sa.Column("source_text", sa.Text(), nullable=False),
         sa.Column("best_score", sa.Double(), nullable=False),
+        sa.Column("teaching_place", sa.Integer(), nullable=False),
         sa.Column("candidates", sa.JSON(), nullable=False),
         sa.Column("similar", sa.JSON(), nullable=False),
         sa.ForeignKeyConstraint(
@@ -490,5 +566,11 @@ def upgrade() -> None:
         op.f("ix_shortlists_model_id_best_score_concept_id"),
         "shortlists",
         ["model_id", "best_score", "concept_id"],
+        unique=False,
+    )
+    op.create_index(
+        op.f("ix_shortlists_model_id_teaching_place_concept_id"),
+        "shortlists",
+        ["model_id", "teaching_place", "concept_id"],
         unique=False,
     )
