@@ -1,4 +1,4 @@
-// The annotation screen: keys and clicks become requests, and each answer replaces parts of the page.
+// The annotation and review screens: keys and clicks become requests, and each answer replaces parts of the page.
 
 // A key that arrives this soon after a new term was meant for the old one.
 const READING_TIME_MS = 450;
@@ -63,7 +63,7 @@ async function exchange(path, fields, pressed) {
   unsaved = false;
   pressed?.classList.remove("pending");
   const newDesk = page?.getElementById("desk");
-  for (const part of [...(page?.body.children ?? [])]) document.getElementById(part.id).replaceWith(part);
+  for (const part of [...(page?.body.children ?? [])]) document.getElementById(part.id)?.replaceWith(part);
   if (newDesk) {
     history.replaceState(null, "", screen.dataset.url);
     htmx.process(newDesk);
@@ -99,6 +99,8 @@ async function arrive() {
 
 async function decide(verdict, element) {
   if (!element || busy) return;
+  // The next term would take an unsent comment away with it.
+  if (find("#comment").value.trim()) find("#comment").form.requestSubmit();
   if (element.matches(".choice")) select(element);
   const { concept, sourceText, model, submission } = find("#desk").dataset;
   const { termId = "", text = "", rank = "" } = element.dataset;
@@ -128,7 +130,9 @@ function mark(choice, approved) {
   if (!approved) move(1);
   const translated = Boolean(find(".approved"));
   find("#forward").hidden = !translated;
-  find("[data-verdict=none]").hidden = find("[data-verdict=skip]").hidden = translated;
+  for (const button of screen.querySelectorAll("[data-verdict=none], [data-verdict=unsure], [data-verdict=skip]")) {
+    button.hidden = translated;
+  }
 }
 
 // ---- Selecting
@@ -174,6 +178,12 @@ const KEYS = {
   Enter: () => decide("accept", selected()),
   " ": () => decide("synonym", selected()),
   x: () => decide("reject", selected()),
+  b: () => decide("broader", selected()),
+  n: () => decide("narrower", selected()),
+  c: () => decide("close", selected()),
+  q: () => press("[data-verdict=unsure]"),
+  o: () => press("[data-verdict=reopen]"),
+  m: () => find("#comment")?.focus(),
   s: () => press("[data-verdict=skip]"),
   u: () => press("[data-undo]"),
   "/": () => find("#search")?.focus(),
@@ -196,6 +206,7 @@ const SEARCH_KEYS = {
 function actionFor(event) {
   const { key, code, target } = event;
   if (target.id === "search") return SEARCH_KEYS[key];
+  if (target.id === "comment" && key === "Escape") return () => find("h1").focus();
   if (target.closest("input, textarea, select, dialog")) return null;
   if (target.closest("a, button") && (key === "Enter" || key === " ")) return null;
   // "/" and "?" share a key with a digit on some keyboards, so characters are tried first.
@@ -223,14 +234,16 @@ screen.addEventListener("click", ({ target }) => {
   const choice = target.closest(".choice");
   if (choice) select(choice);
   if (!button) return;
-  const { verdict, undo, go, search } = button.dataset;
+  const { verdict, relation, undo, go, search } = button.dataset;
   if (verdict) decide(verdict, choice ?? button);
+  else if (relation) decide(relation, selected());
   else if (undo) exchange(`/undo/${undo}`, {}, button);
   else if (go !== undefined) exchange(go);
   else if (search !== undefined) find("#search").focus();
 });
 
-screen.addEventListener("htmx:after:swap", () => {
+screen.addEventListener("htmx:after:swap", ({ target }) => {
+  if (!target.closest("#search, #results")) return;
   select(choices()[0]);
   if (!earlyEnter || find("#results [data-query]")?.dataset.query !== earlyEnter.typed) return;
   // An Enter that came before the results counts only for the very text that was typed.
@@ -238,6 +251,8 @@ screen.addEventListener("htmx:after:swap", () => {
   if (exact) decide(earlyEnter.verdict, selected());
   earlyEnter = null;
 });
+
+screen.addEventListener("reset", () => find("h1").focus());
 
 addEventListener("beforeunload", (event) => {
   if (unsaved) event.preventDefault();

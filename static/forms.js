@@ -36,6 +36,13 @@ document.addEventListener("change", ({ target }) => {
   showMethodOptions();
   if (target.matches("[data-submit]")) submitFile(target);
   if (target.matches("[data-reread]")) reread(target);
+  if (target.matches("[data-apply]")) target.form.requestSubmit();
+});
+
+document.addEventListener("htmx:after:request", ({ target, detail }) => {
+  if (!target.matches?.("[data-comment]") || detail.ctx.response.status >= 400) return;
+  target.querySelector(".failure").replaceChildren();
+  target.reset();
 });
 
 document.addEventListener("click", ({ target }) => {

@@ -1,7 +1,12 @@
-from sqlalchemy import update
+from concurrent.futures import ThreadPoolExecutor
 
-from termloom.curation import queue
-from termloom.store import Reservation, now
+from sqlalchemy import select, update
+
+from termloom.accounts import users
+from termloom.curation import decisions, projects, queue
+from termloom.curation.decisions import Answer
+from termloom.curation.queue import Leftovers
+from termloom.store import Concept, Order, Project, Reservation, State, User, Verdict, now
 
 
 def next_id(shop, user):
@@ -34,3 +39,73 @@ def test_skipped_terms_come_last_and_only_for_who_skipped_them(small):
     assert order == ["S1", "S2", "S3", "S4", "S5", "S1"]
     assert next_id(small, small.admin) == "S2"
     assert next_id(small, small.annotator) == "S1"
+
+
+def test_each_person_chooses_their_order_and_search(small):
+    small.train()
+    queue.choose(small.session, small.project, small.admin, Order.FILE)
+    queue.choose(small.session, small.project, small.annotator, Order.FILE, "COLD")
+    assert [next_id(small, user) for user in (small.admin, small.annotator)] == ["S1", "S3"]
+
+
+def test_an_empty_queue_says_why(small):
+    queue.choose(small.session, small.project, small.annotator, Order.FILE, "co")
+    small.decide("S2", "unsure", by=small.annotator)
+    projects.change(small.session, small.project, projects.Changes(blind_percent=100))
+    small.decide("S3", "none", by=small.annotator)
+    queue.hold(small.session, small.project, small.admin, small.concept("S4"))
+    assert next_id(small, small.annotator) is None
+    assert queue.leftovers(small.session, small.project, small.annotator) == Leftovers(
+        outside_search=2, with_others=1, for_second_annotator=1, in_review=1
+    )
+    assert queue.hold(small.session, small.project, small.annotator, small.concept("S4")) == small.admin
+
+
+def test_an_accept_lowers_its_target_for_other_terms_at_once(small):
+    small.train()
+    assert small.candidates("S5")[0].term.text == "bronchite aiguë"
+    decision = small.decide("cough", "accept", "bronchite aiguë")
+    first, *others = small.candidates("S5")
+    [taken] = [candidate for candidate in others if candidate.taken_by]
+    assert (first.term.text, taken.term.text) == ("bronchiolite aiguë", "bronchite aiguë")
+    small.undo(decision)
+    assert small.candidates("S5")[0].term.text == "bronchite aiguë"
+
+
+def test_a_term_without_a_match_comes_back_once_for_a_strong_new_candidate(small):
+    small.load("source", "hepatomegaly\n")
+    small.train()
+    for term in "hepatomegaly", "acute bronchitis":
+        small.decide(term, "none")
+    small.load("target", "hépatomégalie\n")
+    small.train()
+    assert small.concept("acute bronchitis").state is State.NO_MATCH
+    assert small.concept("hepatomegaly").state is State.OPEN
+    small.decide("hepatomegaly", "none")
+    small.train()
+    assert small.concept("hepatomegaly").state is State.NO_MATCH
+
+
+def test_twenty_annotators_share_no_term_but_the_blind_ones(shop):
+    shop.load("source", "".join(f"term {number}\n" for number in range(100)))
+    projects.change(shop.session, shop.project, projects.Changes(blind_percent=25))
+    user_ids = [users.create(shop.session, f"person {number}", None).id for number in range(20)]
+
+    def work(user_id):
+        given = []
+        with shop.database.session() as session:
+            project, user = session.scalar(select(Project)), session.get(User, user_id)
+            while concept := queue.next_term(session, project, user):
+                decision = decisions.record(session, project, user, concept, Answer(Verdict.NONE))
+                given.append((concept.id, user_id, decision.blind))
+        return given
+
+    with ThreadPoolExecutor(20) as pool:
+        given = [turn for turns in pool.map(work, user_ids) for turn in turns]
+    # The last blind terms may have been left for someone who had already gone.
+    given += work(shop.annotator.id)
+    blind = {concept_id for concept_id, _, is_blind in given if is_blind}
+    assert 10 < len(blind) < 40
+    for concept_id in shop.session.scalars(select(Concept.id)).all():
+        people = [user_id for id, user_id, _ in given if id == concept_id]
+        assert len(people) == len(set(people)) == (2 if concept_id in blind else 1)

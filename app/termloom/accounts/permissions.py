@@ -9,6 +9,7 @@ from termloom.store import Project, User
 class Action(StrEnum):
     VIEW = "see this project"
     ANNOTATE = "annotate"
+    REVIEW = "review"
     MANAGE = "manage this project"
     ADMINISTER = "manage projects and users"
 

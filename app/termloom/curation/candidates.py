@@ -1,14 +1,31 @@
 """Turn a model's ranking into what people are offered, in the light of all that was decided since."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from termloom.curation import dictionary, lexicon, settling
-from termloom.store import Amendment, Concept, Draft, Origin, Pair, State, Term
+from termloom.curation.outcome import Opinion, Outcome, Result, replay
+from termloom.store import (
+    Amendment,
+    Concept,
+    Decision,
+    Draft,
+    Job,
+    Model,
+    Origin,
+    Pair,
+    Project,
+    Relation,
+    State,
+    Term,
+)
+
+# Few targets translate two concepts, so being taken leaves a candidate this share of its chance.
+TAKEN_DISCOUNT = 0.05
 
 
 class Ranked(NamedTuple):
@@ -35,6 +52,9 @@ class Candidate:
     draft: bool = False
     # It was the translation until a release changed the source term.
     former: bool = False
+    relation: Relation | None = None
+    # For a reviewer: the decisions on it that do not count yet.
+    proposals: Sequence[Decision] = ()
 
 
 @dataclass(frozen=True)
@@ -61,6 +81,7 @@ def offer(
     ranking = [*ranking, *(Ranked(term_id, 0.0) for term_id in sorted(unranked))]
 
     ids = [ranked.term_id for ranked in ranking]
+    ranking = _demote(ranking, _taken_since_training(session, ids))
     terms = {term.id: term for term in session.scalars(lexicon.terms_with_ids(ids))}
     taken = dictionary.translated_by(session, ids)
     ranked = [
@@ -73,12 +94,79 @@ def offer(
     return _cut([Candidate(pair.term, 1.0, approved=True) for pair in pairs if pair.approved] + ranked, limit)
 
 
+def for_annotator(
+    session: Session, offered: Sequence[Candidate], outcome: Outcome, own: Opinion | None
+) -> list[Candidate]:
+    """A person's own blind or proposed decisions look to them as if they counted."""
+    said = own.result if own else Result()
+    relations = outcome.result.relations | said.relations
+    return [
+        replace(
+            each,
+            approved=each.approved or each.term.id in said.approved,
+            relation=relations.get(each.term.id),
+        )
+        for each in _led_by(session, [*said.approved, *relations], offered)
+        if each.term.id not in said.rejected
+    ]
+
+
+def for_reviewer(session: Session, offered: Sequence[Candidate], outcome: Outcome) -> list[Candidate]:
+    """The targets that annotators chose come first, so that the first keys settle most cases."""
+    results = [opinion.result for opinion in outcome.opinions]
+    chosen = [id for result in [*results, outcome.result] for id in [*result.approved, *result.near]]
+    said = [decision for opinion in outcome.opinions for decision in opinion.decisions]
+    return [
+        replace(
+            each,
+            relation=outcome.result.relations.get(each.term.id),
+            proposals=[decision for decision in said if decision.term_id == each.term.id],
+        )
+        for each in _led_by(session, [id for id in chosen if id not in outcome.result.rejected], offered)
+    ]
+
+
 def reopening(session: Session, concept: Concept) -> Reopening | None:
     change = settling.relabelling(session, concept) if concept.state is State.OPEN else None
     if change is None:
         return None
     before, _ = settling.history_of(session, concept, change)
-    return Reopening(change, [session.get_one(Term, id) for id in settling.replay(*before).approved])
+    return Reopening(change, [session.get_one(Term, id) for id in replay(*before).result.approved])
+
+
+def _led_by(session: Session, term_ids: Sequence[int], offered: Sequence[Candidate]) -> list[Candidate]:
+    by_id = {candidate.term.id: candidate for candidate in offered}
+    if unranked := [id for id in term_ids if id not in by_id]:
+        taken = dictionary.translated_by(session, unranked)
+        by_id |= {id: Candidate(session.get_one(Term, id), 0.0, taken_by=taken[id]) for id in unranked}
+    return [by_id[id] for id in dict.fromkeys([*term_ids, *by_id])]
+
+
+def _taken_since_training(session: Session, term_ids: Sequence[int]) -> set[int]:
+    """The live model has allowed for the others already."""
+    return set(
+        session.scalars(
+            select(Pair.term_id)
+            .join(Project, Project.id == Pair.project_id)
+            .join(Model, Model.id == Project.live_model_id)
+            .join(Job, Job.id == Model.job_id)
+            .where(Pair.term_id.in_(term_ids), Pair.approved, Pair.decision_id > Job.last_decision_id)
+        )
+    )
+
+
+def _demote(ranking: Sequence[Ranked], taken: set[int]) -> Sequence[Ranked]:
+    """A taken target keeps a small chance, and never stays ahead of all the free ones."""
+    if not taken:
+        return ranking
+    best_free = max((ranked.score for ranked in ranking if ranked.term_id not in taken), default=1.0)
+    lowered = [
+        ranked._replace(score=round(min(ranked.score * TAKEN_DISCOUNT, best_free), 4))
+        if ranked.term_id in taken
+        else ranked
+        for ranked in ranking
+    ]
+    return sorted(lowered, key=lambda ranked: (-ranked.score, ranked.term_id in taken))
 
 
 def _cut(candidates: Sequence[Candidate], limit: int) -> list[Candidate]:

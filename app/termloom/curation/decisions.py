@@ -2,13 +2,30 @@
 
 from dataclasses import dataclass
 
-from sqlalchemy import Select, exists, func, select
+from sqlalchemy import ColumnElement, Select, exists, func, select, true
 from sqlalchemy.orm import Session, aliased, joinedload
 
 from termloom.curation import lexicon, projects, settling
+from termloom.curation.footing import Voice, footing_of
+from termloom.curation.outcome import replay
 from termloom.errors import Conflict, Forbidden, InvalidInput, NotFound
 from termloom.formats import clean_term
-from termloom.store import Concept, Decision, Origin, Pair, Project, Side, State, Term, User, Verdict
+from termloom.store import (
+    Concept,
+    Decision,
+    Origin,
+    Pair,
+    Project,
+    Shortlist,
+    Side,
+    State,
+    Term,
+    User,
+    Verdict,
+)
+
+# With these a person is done with a term, and they have one such answer at a time.
+CLOSING = Verdict.ACCEPT, Verdict.BROADER, Verdict.NARROWER, Verdict.CLOSE, Verdict.UNSURE, Verdict.NONE
 
 
 @dataclass(frozen=True)
@@ -23,8 +40,9 @@ class Answer:
     source_text: str | None = None
     model_id: int | None = None
     rank: int | None = None
-    # An accept takes the place of the person's earlier one, as when they go back to mend a slip.
+    # It takes the place of the person's earlier answer, as when they go back to mend a slip.
     replaces_own: bool = False
+    voice: Voice = Voice.ANNOTATOR
 
 
 def record(session: Session, project: Project, user: User, concept: Concept, answer: Answer) -> Decision:
@@ -54,24 +72,32 @@ def with_id(session: Session, project: Project, decision_id: int) -> Decision:
     raise NotFound("This project has no such decision.")
 
 
-def log(project: Project) -> Select[Decision]:
+def log(project: Project, reader: User | None = None) -> Select[Decision]:
     return (
         select(Decision)
         .filter_by(project_id=project.id)
+        .where(open_to(reader) if reader else true())
         .options(joinedload(Decision.user), joinedload(Decision.concept))
         .order_by(Decision.id)
     )
 
 
-def standing_of(project: Project, user: User) -> Select[Decision]:
-    """A person's decisions that they have not taken back, newest first."""
+def open_to(user: User) -> ColumnElement[bool]:
+    """All decisions but other people's blind ones on terms that someone has yet to annotate."""
+    its = aliased(Concept)
+    still_open = exists().where(its.id == Decision.concept_id, its.state == State.OPEN)
+    return ~Decision.blind | (Decision.user_id == user.id) | ~still_open
+
+
+def stands() -> ColumnElement[bool]:
     reversal = aliased(Decision)
-    return (
-        select(Decision)
-        .filter_by(project_id=project.id, user_id=user.id)
-        .where(Decision.verdict != Verdict.UNDO, ~exists().where(reversal.undoes_id == Decision.id))
-        .order_by(Decision.id.desc())
-    )
+    return (Decision.verdict != Verdict.UNDO) & ~exists().where(reversal.undoes_id == Decision.id)
+
+
+def standing_of(project: Project, user: User) -> Select[Decision]:
+    """A person's decisions that they have not taken back, newest first. A bulk accept has its own undo."""
+    own = select(Decision).filter_by(project_id=project.id, user_id=user.id)
+    return own.where(stands(), func.coalesce(Decision.bulk_id, 0) == 0).order_by(Decision.id.desc())
 
 
 def previous(session: Session, project: Project, user: User, before: int | None = None) -> Decision | None:
@@ -106,12 +132,15 @@ def _add(session: Session, project: Project, user: User, concept: Concept, answe
     if answer.verdict is Verdict.UNDO:
         raise InvalidInput("To undo, name the decision to take back.")
     term = _target(session, project, concept, answer)
-    if same := _already_said(session, user, concept, answer.verdict, term):
+    imported, standing = settling.history_in_force(session, concept)
+    if same := _already_said(standing, user, concept, answer, term):
         return same
-    if answer.replaces_own and answer.verdict is Verdict.ACCEPT and concept.state is State.TRANSLATED:
-        own = standing_of(project, user).filter_by(concept_id=concept.id, verdict=Verdict.ACCEPT)
-        for earlier in session.scalars(own).all():
-            _reverse(session, project, user, earlier)
+    for earlier in _replaced(standing, user, answer):
+        _reverse(session, project, user, earlier)
+        standing.remove(earlier)
+    footing = footing_of(
+        project, concept, replay(imported, standing), user, answer.voice, answer.verdict, term
+    )
     decision = Decision(
         project_id=project.id,
         concept=concept,
@@ -123,9 +152,27 @@ def _add(session: Session, project: Project, user: User, concept: Concept, answe
         target_text=term.text if term else None,
         model_id=answer.model_id,
         rank=answer.rank,
+        passed_over=_on_offer(session, project, concept, answer) if answer.verdict is Verdict.NONE else None,
+        **footing._asdict(),
     )
     _take_effect(session, project, decision)
     return decision
+
+
+def _replaced(standing: list[Decision], user: User, answer: Answer) -> list[Decision]:
+    if not answer.replaces_own or answer.verdict not in CLOSING:
+        return []
+    own = [d for d in standing if d.user_id == user.id and d.verdict in CLOSING and not d.bulk_id]
+    if answer.voice is Voice.RULING:
+        # What they said as an annotator stays, or the figures of agreement would change.
+        return [decision for decision in own if decision.ruling]
+    last_ruling = max((d.id for d in standing if d.ruling), default=0)
+    return [decision for decision in own if decision.id >= last_ruling]
+
+
+def _on_offer(session: Session, project: Project, concept: Concept, answer: Answer) -> list[int]:
+    shortlist = session.get(Shortlist, (answer.model_id or project.live_model_id or 0, concept.id))
+    return [line[0] for line in shortlist.candidates[: project.candidates_shown]] if shortlist else []
 
 
 def _reverse(session: Session, project: Project, user: User, decision: Decision) -> Decision:
@@ -135,6 +182,7 @@ def _reverse(session: Session, project: Project, user: User, decision: Decision)
         user=user,
         verdict=Verdict.UNDO,
         undoes_id=decision.id,
+        blind=decision.blind,
         source_text=decision.source_text,
         target_text=decision.target_text,
     )
@@ -182,16 +230,17 @@ def _find_or_add(session: Session, project: Project, text: str, verdict: Verdict
 
 
 def _already_said(
-    session: Session, user: User, concept: Concept, verdict: Verdict, term: Term | None
+    standing: list[Decision], user: User, concept: Concept, answer: Answer, term: Term | None
 ) -> Decision | None:
     """This person's same verdict, if nothing has overruled it since."""
+    verdict, term_id = answer.verdict, term.id if term else None
     if verdict is Verdict.SKIP or (term is None and concept.state is State.TRANSLATED):
         return None
-    term_id = term.id if term else None
-    _, (_, standing) = settling.history_of(session, concept, settling.relabelling(session, concept))
+    if answer.voice is Voice.RULING and (concept.review or concept.first_opinion_by):
+        return None
     for earlier in reversed(standing):
         if (earlier.user_id, earlier.verdict, earlier.term_id) == (user.id, verdict, term_id):
-            return earlier
-        if term is None or verdict is Verdict.PREFER or earlier.term_id in (None, term_id):
+            return None if earlier.bulk_id else earlier
+        if term is None or verdict is Verdict.PREFER or earlier.ruling or earlier.term_id in (None, term_id):
             break
     return None

@@ -11,13 +11,16 @@ from sqlalchemy.orm import Session, aliased, joinedload, selectinload
 
 from termloom.curation import lexicon, settling
 from termloom.formats import clean_term
-from termloom.store import Amendment, Concept, Decision, Edit, Import, Pair, Project, Side, State, Term
+from termloom.store import Amendment, Concept, Decision, Edit, Import, Pair, Project, Side, State, Term, User
 
 
 class Show(StrEnum):
     ALL = "all"
     OPEN = State.OPEN.value
+    IN_REVIEW = State.IN_REVIEW.value
     TRANSLATED = State.TRANSLATED.value
+    BULK = "bulk"
+    NEAR_MATCH = State.NEAR_MATCH.value
     NO_MATCH = State.NO_MATCH.value
     UNTRANSLATED = State.UNTRANSLATED.value
     RETIRED = "retired"
@@ -49,7 +52,11 @@ def entries(project: Project, side: Side, search: str = "", show: Show = Show.AL
     )
     if side is Side.TARGET and show is not Show.RETIRED:
         query = query.where(lexicon.in_use(label))
-    if side is Side.SOURCE and show not in (Show.ALL, Show.RETIRED):
+    if side is Side.SOURCE and show is Show.BULK:
+        query = query.where(
+            Concept.id.in_(select(Pair.concept_id).filter_by(project_id=project.id, bulk=True))
+        )
+    elif side is Side.SOURCE and show not in (Show.ALL, Show.RETIRED):
         query = query.where(Concept.state == State(show))
     if search := clean_term(search):
         found = select(Term.id).where(Term.project_id == project.id, lexicon.matches(search))
@@ -74,6 +81,15 @@ def translations(session: Session, concepts: Collection[Concept]) -> dict[int, l
     for pair in pairs:
         by_concept[pair.concept_id].append(pair)
     return by_concept
+
+
+def qualified_pairs(session: Session, concepts: Collection[Concept]) -> dict[int, dict[int, Pair]]:
+    """Near matches and pairs accepted in bulk, by the ids of the concept and of the target term."""
+    found: dict[int, dict[int, Pair]] = {concept.id: {} for concept in concepts}
+    qualified = select(Pair).where(Pair.concept_id.in_(found), Pair.bulk | Pair.relation.is_not(None))
+    for pair in session.scalars(qualified.order_by(Pair.id)):
+        found[pair.concept_id][pair.term_id] = pair
+    return found
 
 
 def preferred_pairs(session: Session, concept_ids: Sequence[int]) -> list[Pair]:
@@ -112,9 +128,13 @@ def counterparts(session: Session, concepts: Collection[Concept]) -> dict[int, l
     }
 
 
-def history(session: Session, concept: Concept) -> list[Event]:
-    """Newest first. It includes corrections to the concept's translations."""
+def history(session: Session, concept: Concept, reader: User | None = None) -> list[Event]:
+    """Newest first, with corrections to its translations, and without what the reader must not see yet."""
     decisions = settling.decisions_on(session, concept)
+    if reader and concept.state is State.OPEN:
+        decisions = [
+            decision for decision in decisions if not decision.blind or decision.user_id == reader.id
+        ]
     undone = {decision.undoes_id for decision in decisions}
     pairs = session.scalars(select(Pair).filter_by(concept_id=concept.id)).all()
     targets = {

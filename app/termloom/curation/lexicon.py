@@ -20,7 +20,9 @@ _TERMS = select(Term).join(Term.concept).options(contains_eager(Term.concept))
 
 def in_use(term: type[Term] = Term) -> ColumnElement[bool]:
     """For a query of terms joined to their concepts: the term is part of its lexicon today."""
-    has_pair = exists().where(Pair.term_id == term.id, Pair.approved).correlate(term)
+    has_pair = (
+        exists().where(Pair.term_id == term.id, Pair.approved | Pair.relation.is_not(None)).correlate(term)
+    )
     return and_(~term.retired, ~Concept.retired, or_(term.origin != Origin.TYPED, has_pair))
 
 

@@ -13,7 +13,7 @@ from sqlalchemy.orm import Session
 
 from termloom.errors import Conflict, InvalidInput, NotFound
 from termloom.formats import clean_term, language_name, language_tag
-from termloom.store import Concept, Project, Side, State
+from termloom.store import Concept, Order, Project, Side, State
 from termloom_models import TrainingError
 from termloom_models.method import METHODS, Association, Features, Method, Reduction
 
@@ -31,6 +31,9 @@ class Changes(BaseModel):
     candidates_shown: int | None = Field(None, ge=1, le=MAX_CANDIDATES_SHOWN)
     retrain_after_decisions: int | None = Field(None, ge=0, le=1_000_000, description="0 turns it off.")
     retrain_after_minutes: int | None = Field(None, ge=0, le=1_000_000, description="0 turns it off.")
+    queue_order: Order | None = Field(None, description="For those who have not chosen their own.")
+    needs_review: bool | None = Field(None, description="Whether a reviewer must approve every pair.")
+    blind_percent: int | None = Field(None, ge=0, le=100, description="The share that two annotate blind.")
     method: str | None = Field(None, examples=list(METHODS))
     encoder: str | None = Field(None, description="A sentence-transformers model or folder; empty for none.")
     reduction: Reduction | None = None
@@ -51,7 +54,7 @@ class Progress:
 
     @property
     def done(self) -> int:
-        return self.total - self.by_state[State.OPEN]
+        return self.total - self.by_state[State.OPEN] - self.by_state[State.IN_REVIEW]
 
 
 def create(session: Session, slug: str, languages: Sequence[str], name: str | None = None) -> Project:

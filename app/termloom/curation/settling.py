@@ -1,61 +1,21 @@
-"""Work out a concept's pairs and state from its imported pairs and its decisions.
+"""Store a concept's pairs and state, as they follow from its imported pairs and its decisions.
 
 Decisions are never changed, so this replays those that stand. Undo, retirement and every other
 change of mind then need no logic of their own.
 """
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
 
 from sqlalchemy import exists, or_, select
 from sqlalchemy.orm import Session, aliased, joinedload
 
-from termloom.store import Amendment, Concept, Decision, Import, Pair, Side, State, Term, Verdict
+from termloom.curation.outcome import Outcome, replay
+from termloom.store import Amendment, Concept, Decision, Import, Pair, Side, Term, Verdict
 from termloom.store.amendments import LABEL
 from termloom.store.visibility import WITH_PENDING
 
 # Imported pairs, and decisions that have not been undone.
 History = tuple[list[Pair], list[Decision]]
-
-
-@dataclass
-class Outcome:
-    """Each dict maps a target term's id to the decision behind it, or to None for an import."""
-
-    approved: dict[int, int | None] = field(default_factory=dict)
-    rejected: dict[int, int | None] = field(default_factory=dict)
-    # Terms that may be the preferred translation, the strongest claim first.
-    claims: list[int] = field(default_factory=list)
-    state_without_pairs: State = State.OPEN
-
-    @property
-    def preferred(self) -> int | None:
-        return next((term for term in [*self.claims, *self.approved] if term in self.approved), None)
-
-    @property
-    def state(self) -> State:
-        return State.TRANSLATED if self.approved else self.state_without_pairs
-
-    def apply(self, decision: Decision) -> None:
-        verdict, term = decision.verdict, decision.term_id
-        if term is None:
-            self.state_without_pairs = _STATE_AFTER.get(verdict, self.state_without_pairs)
-            # "None of these" speaks of the candidates, and leaves a translation found meanwhile alone.
-            if verdict in (Verdict.KEEP, Verdict.REOPEN):
-                self.approved.clear()
-                self.claims.clear()
-        elif verdict is Verdict.REJECT:
-            self.approved.pop(term, None)
-            self.rejected[term] = decision.id
-        elif verdict.approves:
-            self.rejected.pop(term, None)
-            self.approved.setdefault(term, decision.id)
-            self.state_without_pairs = State.OPEN
-            if verdict is not Verdict.SYNONYM:
-                self.claims.insert(0 if verdict is Verdict.PREFER else len(self.claims), term)
-
-
-_STATE_AFTER = {Verdict.NONE: State.NO_MATCH, Verdict.KEEP: State.UNTRANSLATED, Verdict.REOPEN: State.OPEN}
 
 
 def standing(decisions: Sequence[Decision]) -> list[Decision]:
@@ -72,23 +32,6 @@ def decisions_on(session: Session, concept: Concept) -> Sequence[Decision]:
     ).all()
 
 
-def replay(imported: Iterable[Pair], decisions: Sequence[Decision]) -> Outcome:
-    """An imported pair counts from the moment of its import, so an older verdict on the concept yields."""
-    outcome = Outcome()
-    arrivals = [((pair.after_decision_id, 1), pair) for pair in imported]
-    verdicts = [((decision.id, 0), decision) for decision in decisions]
-    events: list[tuple[tuple[int, int], Pair | Decision]] = [*arrivals, *verdicts]
-    for _, event in sorted(events, key=lambda timed: timed[0]):
-        if event.term is not None and event.term.out_of_use:
-            continue
-        if isinstance(event, Decision):
-            outcome.apply(event)
-        elif event.term_id not in outcome.rejected:
-            outcome.approved.setdefault(event.term_id, None)
-            outcome.claims.append(event.term_id)
-    return outcome
-
-
 def relabelling(session: Session, concept: Concept) -> Amendment | None:
     """The last release that changed the concept's preferred term."""
     changes = select(Amendment).filter_by(concept_id=concept.id, field=LABEL)
@@ -99,15 +42,28 @@ def history_of(session: Session, concept: Concept, change: Amendment | None) -> 
     """The imported pairs and the decisions from before a relabelling, and those since."""
     query = select(Pair, Import.revision).join(Import, Import.id == Pair.import_id)
     imported = session.execute(query.where(Pair.concept_id == concept.id).order_by(Pair.id)).all()
-    decisions = standing(decisions_on(session, concept))
+    decisions = [
+        decision
+        for decision in standing(decisions_on(session, concept))
+        if decision.verdict is not Verdict.NONE or decision.id > concept.returned_after
+    ]
     revision, decision_id = (change.upload.revision or 0, change.after_decision_id) if change else (0, 0)
     before = [p for p, at in imported if (at or 0) < revision], [d for d in decisions if d.id <= decision_id]
     since = [p for p, at in imported if (at or 0) >= revision], [d for d in decisions if d.id > decision_id]
     return before, since
 
 
+def history_in_force(session: Session, concept: Concept) -> History:
+    """What was said about another text does not count."""
+    return history_of(session, concept, relabelling(session, concept))[1]
+
+
+def outcome_of(session: Session, concept: Concept) -> Outcome:
+    return replay(*history_in_force(session, concept))
+
+
 def touched_by(session: Session, upload: Import) -> Sequence[int]:
-    """The ids of the source concepts whose outcome an import bears on, beyond giving them their first pairs."""
+    """The ids of the source concepts whose outcome an import bears on, beyond giving them first pairs."""
     other = aliased(Pair)
     has_more = or_(
         exists().where(Decision.concept_id == Pair.concept_id),
@@ -135,11 +91,10 @@ def settle(session: Session, concept: Concept) -> None:
     """Bring the stored pairs and state up to date. The caller holds the project's lock, and commits."""
     query = select(Pair).filter_by(concept_id=concept.id).order_by(Pair.id)
     visible = session.scalars(query).all()
-    # What was said about another text does not count.
-    _, since = history_of(session, concept, relabelling(session, concept))
-    outcome = replay(*since)
+    outcome = outcome_of(session, concept)
+    result = outcome.result
     stored = {pair.term_id: pair for pair in session.scalars(query, execution_options=WITH_PENDING)}
-    behind = outcome.approved | outcome.rejected
+    behind = result.approved | result.near | result.rejected
 
     for term_id in behind:
         if term_id not in stored:
@@ -150,9 +105,12 @@ def settle(session: Session, concept: Concept) -> None:
             stored[term_id].import_id = None
     for term_id, pair in stored.items():
         if term_id in behind or (pair.import_id and pair in visible):
-            pair.approved, pair.rejected = term_id in outcome.approved, term_id in outcome.rejected
-            pair.preferred = term_id == outcome.preferred
-            pair.decision_id = behind.get(term_id)
+            pair.approved, pair.rejected = term_id in result.approved, term_id in result.rejected
+            pair.preferred, pair.relation = term_id == result.preferred, result.relations.get(term_id)
+            decision = behind.get(term_id)
+            pair.decision_id = decision.id if decision else None
+            pair.bulk = bool(decision and decision.bulk_id)
         elif not pair.import_id:
             session.delete(pair)
-    concept.state = outcome.state
+    concept.state, concept.review = outcome.state, outcome.review
+    concept.first_opinion_by = outcome.first_opinion_by

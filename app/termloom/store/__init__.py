@@ -5,15 +5,17 @@ from termloom.store.amendments import Amendment
 from termloom.store.base import Base, now
 from termloom.store.corpora import CorpusFile, Extraction, Usage
 from termloom.store.database import Database
-from termloom.store.dictionary import Decision, Draft, Edit, Pair, Verdict
-from termloom.store.lexicon import Concept, Origin, Reservation, Side, State, Term
+from termloom.store.dictionary import Comment, Decision, Draft, Edit, Pair, Relation, Verdict
+from termloom.store.lexicon import Concept, Origin, Review, Side, State, Term
 from termloom.store.people import Credential, CredentialKind, FailedLogin, User
 from termloom.store.projects import Project
+from termloom.store.queue import Order, QueueChoice, Reservation
 from termloom.store.work import Import, Job, JobKind, JobState, Model, Role, Shortlist
 
 __all__ = [
     "Amendment",
     "Base",
+    "Comment",
     "Concept",
     "CorpusFile",
     "Credential",
@@ -29,10 +31,14 @@ __all__ = [
     "JobKind",
     "JobState",
     "Model",
+    "Order",
     "Origin",
     "Pair",
     "Project",
+    "QueueChoice",
+    "Relation",
     "Reservation",
+    "Review",
     "Role",
     "Shortlist",
     "Side",

@@ -1,6 +1,6 @@
 from enum import StrEnum
 
-from sqlalchemy import ForeignKey, Index, UniqueConstraint
+from sqlalchemy import JSON, ForeignKey, Index, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from termloom.store.base import Base, ConceptId, Created, Id, Imported, ProjectId
@@ -8,10 +8,22 @@ from termloom.store.lexicon import Concept, Term
 from termloom.store.people import User
 
 
+class Relation(StrEnum):
+    """How a target that is no exact translation stands to the source."""
+
+    BROADER = "broader"
+    NARROWER = "narrower"
+    CLOSE = "close"
+
+
 class Verdict(StrEnum):
     ACCEPT = "accept"
     SYNONYM = "synonym"
     PREFER = "prefer"
+    BROADER = Relation.BROADER.value
+    NARROWER = Relation.NARROWER.value
+    CLOSE = Relation.CLOSE.value
+    UNSURE = "unsure"
     REJECT = "reject"
     NONE = "none"
     SKIP = "skip"
@@ -24,8 +36,12 @@ class Verdict(StrEnum):
         return self in (Verdict.ACCEPT, Verdict.SYNONYM, Verdict.PREFER)
 
     @property
+    def relation(self) -> Relation | None:
+        return Relation(self) if self in (Verdict.BROADER, Verdict.NARROWER, Verdict.CLOSE) else None
+
+    @property
     def has_target(self) -> bool:
-        return self.approves or self is Verdict.REJECT
+        return self.approves or self.relation is not None or self is Verdict.REJECT
 
 
 class Decision(Base):
@@ -49,11 +65,22 @@ class Decision(Base):
     submission: Mapped[str | None]
     created_at: Mapped[Created]
 
+    # It counts once a second person has independently said the same.
+    blind: Mapped[bool] = mapped_column(default=False)
+    # It is only a proposal to a reviewer.
+    proposed: Mapped[bool] = mapped_column(default=False)
+    # A reviewer's last word, which ends what was blind or proposed before it.
+    ruling: Mapped[bool] = mapped_column(default=False)
+    # Part of a bulk accept: nobody looked at this very pair.
+    bulk_id: Mapped[int | None] = mapped_column(index=True)
+
     # What the person saw.
     source_text: Mapped[str]
     target_text: Mapped[str | None]
     model_id: Mapped[int | None]
     rank: Mapped[int | None]
+    # For "none of these", the ids of the terms that were on offer.
+    passed_over: Mapped[list[int] | None] = mapped_column(JSON(none_as_null=True))
 
     concept: Mapped[Concept] = relationship()
     term: Mapped[Term | None] = relationship()
@@ -77,6 +104,10 @@ class Pair(Imported, Base):
     approved: Mapped[bool] = mapped_column(default=False)
     rejected: Mapped[bool] = mapped_column(default=False)
     preferred: Mapped[bool] = mapped_column(default=False)
+    # A near match is never `approved`, so that nothing takes it for a translation by oversight.
+    relation: Mapped[Relation | None]
+    # Approved by a bulk accept alone.
+    bulk: Mapped[bool] = mapped_column(default=False)
     decision_id: Mapped[int | None]
     # For an imported pair, the project's newest decision at the time: its place in the order of events.
     after_decision_id: Mapped[int] = mapped_column(default=0)
@@ -114,3 +145,15 @@ class Edit(Base):
     created_at: Mapped[Created]
 
     user: Mapped[User] = relationship()
+
+
+class Comment(Base):
+    __tablename__ = "comments"
+
+    id: Mapped[Id]
+    concept_id: Mapped[ConceptId] = mapped_column(index=True)
+    user_id: Mapped[int] = mapped_column(ForeignKey("users.id"))
+    text: Mapped[str]
+    created_at: Mapped[Created]
+
+    user: Mapped[User] = relationship(lazy="joined")

@@ -1,7 +1,6 @@
-from datetime import datetime
 from enum import StrEnum
 
-from sqlalchemy import ForeignKey, Index, UniqueConstraint
+from sqlalchemy import Index, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from termloom.store.base import FRESH_IDS, Base, ConceptId, Id, Imported, ProjectId
@@ -18,9 +17,19 @@ class State(StrEnum):
     """How far a source concept has got. It follows from the concept's pairs and decisions."""
 
     OPEN = "open"
+    IN_REVIEW = "in-review"
     TRANSLATED = "translated"
+    NEAR_MATCH = "near-match"
     NO_MATCH = "no-match"
     UNTRANSLATED = "untranslated"
+
+
+class Review(StrEnum):
+    """Why a concept waits for a reviewer."""
+
+    DISAGREEMENT = "disagreement"
+    UNSURE = "unsure"
+    PROPOSAL = "proposal"
 
 
 class Origin(StrEnum):
@@ -37,6 +46,8 @@ class Concept(Imported, Base):
     __table_args__ = (
         UniqueConstraint("project_id", "side", "own_id"),
         Index(None, "project_id", "side", "retired", "state", "import_id"),
+        Index(None, "project_id", "review"),
+        Index(None, "project_id", "first_opinion_by"),
         FRESH_IDS,
     )
 
@@ -47,6 +58,11 @@ class Concept(Imported, Base):
     definition: Mapped[str | None]
     retired: Mapped[bool] = mapped_column(default=False)
     state: Mapped[State] = mapped_column(default=State.OPEN)
+    review: Mapped[Review | None]
+    # The user whose blind answer waits for a second one.
+    first_opinion_by: Mapped[int | None]
+    # A strong new candidate has turned up since this decision, so no "none of these" up to it counts.
+    returned_after: Mapped[int] = mapped_column(default=0)
 
     terms: Mapped[list["Term"]] = relationship(
         back_populates="concept", order_by="Term.preferred.desc(), Term.id", passive_deletes=True
@@ -86,14 +102,3 @@ class Term(Imported, Base):
     @property
     def out_of_use(self) -> bool:
         return self.retired or self.concept.retired
-
-
-class Reservation(Base):
-    """The one term of a project that a person is looking at, so that nobody else is given it."""
-
-    __tablename__ = "reservations"
-
-    project_id: Mapped[ProjectId] = mapped_column(primary_key=True)
-    user_id: Mapped[int] = mapped_column(ForeignKey("users.id"), primary_key=True)
-    concept_id: Mapped[ConceptId] = mapped_column(index=True)
-    expires_at: Mapped[datetime]

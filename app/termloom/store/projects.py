@@ -2,6 +2,7 @@ from sqlalchemy.orm import Mapped, mapped_column
 
 from termloom.store.base import FRESH_IDS, Base, Created, Id
 from termloom.store.lexicon import Side
+from termloom.store.queue import Order
 
 
 class Project(Base):
@@ -19,6 +20,11 @@ class Project(Base):
     candidates_shown: Mapped[int] = mapped_column(default=9)
     retrain_after_decisions: Mapped[int] = mapped_column(default=50)
     retrain_after_minutes: Mapped[int] = mapped_column(default=10)
+
+    # The order for those who have not chosen their own.
+    queue_order: Mapped[Order] = mapped_column(default=Order.SUREST)
+    needs_review: Mapped[bool] = mapped_column(default=False)
+    blind_percent: Mapped[int] = mapped_column(default=0)
 
     # The ranking method and its options, as `termloom_models.Method` names them.
     method: Mapped[str] = mapped_column(default="default")

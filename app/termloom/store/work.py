@@ -147,13 +147,18 @@ class Shortlist(Base):
     """A model's best candidates for one source concept. One row, since they are written and read together."""
 
     __tablename__ = "shortlists"
-    __table_args__ = (Index(None, "model_id", "best_score", "concept_id"),)
+    __table_args__ = (
+        Index(None, "model_id", "best_score", "concept_id"),
+        Index(None, "model_id", "teaching_place", "concept_id"),
+    )
 
     model_id: Mapped[int] = mapped_column(ForeignKey("models.id", ondelete="CASCADE"), primary_key=True)
     concept_id: Mapped[ConceptId] = mapped_column(primary_key=True, index=True)
     # The spelling that was ranked: after a correction the list no longer applies.
     source_text: Mapped[str]
     best_score: Mapped[float]
+    # Its place among the open terms when the most instructive come first.
+    teaching_place: Mapped[int] = mapped_column(default=0)
     # Best first, each [target term's id, score, matching pieces, shared context words].
     candidates: Mapped[list[Any]] = mapped_column(JSON)
     # Ids of translated concepts that resemble this one.

@@ -7,7 +7,8 @@ from sqlalchemy import delete, insert, select
 from sqlalchemy.orm import Session
 
 import termloom_models
-from termloom.curation import projects
+from termloom.curation import comebacks, projects
+from termloom.curation.candidates import Ranked
 from termloom.errors import Conflict
 from termloom.store import Job, Model, Project, Shortlist, Side, files
 from termloom.training import schedule, serving, snapshot, usage
@@ -46,11 +47,12 @@ def train(session: Session, project: Project, job: Job, progress: Progress) -> N
     except termloom_models.TrainingError as error:
         raise Conflict(str(error)) from error
     model = _store(session, project, job, ranker)
-    _store_shortlists(session, model, ranker, data, progress)
+    best = _store_shortlists(session, model, ranker, data, progress)
     for side, terms in (Side.SOURCE, data.task.sources), (Side.TARGET, data.task.targets):
         usage.update(session, project, side, data.texts[side], terms)
     projects.lock(session, project)
     project.live_model_id = model.id
+    comebacks.bring_back(session, project, best)
 
 
 def prune(session: Session, project: Project) -> None:
@@ -87,10 +89,12 @@ def _store(session: Session, project: Project, job: Job, ranker: termloom_models
 
 def _store_shortlists(
     session: Session, model: Model, ranker: termloom_models.Model, data: Snapshot, progress: Progress
-) -> None:
+) -> dict[int, Ranked]:
+    """Returns the best candidate of each term, by concept id."""
     precedents = Precedents(data.translated_terms)
-    terms = list(data.open_terms.items())
-    context = SharedContext(data.task, list(data.open_terms.values())).of if data.task.corpora else None
+    terms = list((data.open_terms | data.unmatched_terms).items())
+    context = SharedContext(data.task, [text for _, text in terms]).of if data.task.corpora else None
+    best: dict[int, Ranked] = {}
     for start in range(0, len(terms), BATCH):
         progress(FITTING + (1 - FITTING) * start / len(terms), f"Ranking {len(terms):,} open terms")
         batch = dict(terms[start : start + BATCH])
@@ -110,6 +114,10 @@ def _store_shortlists(
         ]
         session.execute(insert(Shortlist), rows)
         session.commit()
+        best |= {
+            concept_id: ranking[0] for concept_id, ranking in zip(batch, rankings, strict=True) if ranking
+        }
+    return best
 
 
 def _discard(session: Session, model: Model) -> None:

@@ -24,6 +24,7 @@ class Snapshot:
     task: Task
     # Spellings by concept id.
     open_terms: dict[int, str]
+    unmatched_terms: dict[int, str]
     translated_terms: dict[int, str]
     # Term ids by spelling.
     target_ids: dict[str, int]
@@ -47,10 +48,12 @@ def take(session: Session, project: Project) -> Snapshot:
     for text, term_id in session.execute(targets):
         target_ids.setdefault(text, term_id)
 
-    pairs = [pair for pair in _pairs(session, project) if pair.concept_id in labels]
+    all_pairs = [pair for pair in _pairs(session, project) if pair.concept_id in labels]
+    pairs = [pair for pair in all_pairs if not pair.bulk]
     decided = [pair for pair in pairs if pair.approved and pair.decision_id]
     found = {pair.concept_id for pair in decided if pair.origin is not Origin.TYPED}
-    missing = {pair.concept_id for pair in decided} | {c for c in states if states[c] is State.NO_MATCH}
+    unmatched = {c: text for c, text in labels.items() if states[c] in (State.NO_MATCH, State.NEAR_MATCH)}
+    missing = {pair.concept_id for pair in decided} | unmatched.keys()
     # The model knows spellings, not concepts: a target rejected for one homonym may suit the other.
     homonyms = {text for text, count in Counter(labels.values()).items() if count > 1}
     rejected = [(labels[pair.concept_id], pair.text) for pair in pairs if not pair.approved]
@@ -64,22 +67,24 @@ def take(session: Session, project: Project) -> Snapshot:
         targets=list(target_ids),
         seeds=[(labels[pair.concept_id], pair.text) for pair in pairs if pair.approved],
         rejected=[(source, target) for source, target in rejected if source not in homonyms],
+        taken=[(labels[pair.concept_id], pair.text) for pair in all_pairs if pair.bulk],
         answered=[labels[concept_id] for concept_id in sorted(found)],
         unanswerable=[labels[concept_id] for concept_id in sorted(missing - found)],
         synonyms={labels[c]: terms for c, terms in synonyms.items() if c in labels},
     )
     return Snapshot(
         task,
-        open_terms={c: text for c, text in labels.items() if states[c] is State.OPEN},
+        open_terms={c: text for c, text in labels.items() if states[c] in (State.OPEN, State.IN_REVIEW)},
+        unmatched_terms=unmatched,
         translated_terms={c: text for c, text in labels.items() if states[c] is State.TRANSLATED},
         target_ids=target_ids,
         texts=texts,
     )
 
 
-def _pairs(session: Session, project: Project) -> Sequence[Row[int, bool, int | None, str, Origin]]:
+def _pairs(session: Session, project: Project) -> Sequence[Row[int, bool, bool, int | None, str, Origin]]:
     return session.execute(
-        select(Pair.concept_id, Pair.approved, Pair.decision_id, Term.text, Term.origin)
+        select(Pair.concept_id, Pair.approved, Pair.bulk, Pair.decision_id, Term.text, Term.origin)
         .join(Term)
         .where(Pair.project_id == project.id, Pair.approved | Pair.rejected)
         .order_by(Pair.id)

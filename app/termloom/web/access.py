@@ -10,6 +10,7 @@ from sqlalchemy.orm import Session
 from termloom.accounts import permissions
 from termloom.accounts.permissions import Action
 from termloom.curation import projects
+from termloom.curation.footing import Voice
 from termloom.store import Project, User
 from termloom.training.serving import Suggester
 
@@ -42,6 +43,15 @@ class ProjectVisit(Visit):
     def suggester(self) -> Suggester:
         suggester: Suggester = self.request.app.state.suggester
         return suggester
+
+    @property
+    def voice(self) -> Voice:
+        return Voice.REVIEWER if permissions.may(self.user, Action.REVIEW, self.project) else Voice.ANNOTATOR
+
+    @property
+    def blind_reader(self) -> User | None:
+        """The user, unless they may read the whole log with the others' unsettled blind answers."""
+        return self.user if self.voice is Voice.ANNOTATOR else None
 
 
 def site_access(identify: Callable[..., User], action: Action | None = None) -> Callable[..., Visit]:

@@ -8,6 +8,7 @@ from termloom.curation.importing import amendments
 from termloom.errors import Conflict
 from termloom.store import (
     Amendment,
+    Comment,
     Concept,
     Decision,
     Draft,
@@ -79,6 +80,7 @@ def _keep_what_is_used(session: Session, upload: Import) -> None:
     worked_on = or_(
         exists().where(Decision.concept_id == Concept.id),
         exists().where(Edit.concept_id == Concept.id),
+        exists().where(Comment.concept_id == Concept.id),
         _linked(Pair, Pair.concept_id == Concept.id, upload),
         _linked(Draft, Draft.concept_id == Concept.id, upload),
         exists().where(term.concept_id == Concept.id, used | term.import_id.is_distinct_from(upload.id)),

@@ -4,24 +4,39 @@ from fastapi import APIRouter
 
 from termloom.web.api import (
     candidates,
+    comments,
     corpora,
     decisions,
     exports,
     imports,
     models,
     projects,
+    queue,
     reconcile,
     terms,
 )
 from termloom.web.api.schemas import Failure
 
 PREFIX = "/api/v1"
+RESOURCES = (
+    projects,
+    imports,
+    corpora,
+    terms,
+    candidates,
+    queue,
+    decisions,
+    comments,
+    models,
+    exports,
+    reconcile,
+)
 
 
 def router() -> APIRouter:
     api = APIRouter(
         prefix=PREFIX, responses={"4XX": {"model": Failure, "description": "The request failed."}}
     )
-    for resource in projects, imports, corpora, terms, candidates, decisions, models, exports, reconcile:
+    for resource in RESOURCES:
         api.include_router(resource.router, tags=[resource.__name__.rpartition(".")[2]])
     return api

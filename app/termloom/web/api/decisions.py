@@ -20,7 +20,20 @@ class NewDecision(Body):
     id: str | None = Field(None, description="The source concept's id, in place of its spelling.")
     target: str | None = Field(None, description="An unknown one is added as a new translation.")
     target_id: str | None = Field(None, description="The target concept's id, in place of its spelling.")
-    verdict: Literal["accept", "synonym", "prefer", "reject", "none", "keep", "reopen"]
+    verdict: Literal[
+        "accept",
+        "synonym",
+        "prefer",
+        "broader",
+        "narrower",
+        "close",
+        "reject",
+        "none",
+        "unsure",
+        "skip",
+        "keep",
+        "reopen",
+    ]
 
 
 class DecisionOut(BaseModel):
@@ -34,6 +47,10 @@ class DecisionOut(BaseModel):
     model_id: int | None
     rank: int | None
     undoes: int | None
+    blind: bool = Field(description="It counts once a second person has said the same.")
+    proposed: bool = Field(description="It is a proposal to a reviewer.")
+    ruling: bool = Field(description="With it a reviewer settled the term.")
+    bulk: bool = Field(description="It is part of a bulk accept.")
 
 
 @router.post("", status_code=201)
@@ -45,7 +62,7 @@ def decide(
     target: Term | str | None = body.target
     if body.target_id:
         target = lexicon.concept_with_id(visit.session, visit.project, Side.TARGET, body.target_id).terms[0]
-    answer = Answer(Verdict(body.verdict), target, submission=idempotency_key)
+    answer = Answer(Verdict(body.verdict), target, submission=idempotency_key, voice=visit.voice)
     return _show(decisions.record(visit.session, visit.project, visit.user, concept, answer))
 
 
@@ -56,8 +73,8 @@ def undo_decision(visit: Annotator, decision_id: RowId) -> DecisionOut:
 
 @router.get("")
 def list_decisions(visit: Viewer, window: Paging) -> Listing[DecisionOut]:
-    """The whole log, oldest first."""
-    return listing(page_of(visit.session, decisions.log(visit.project), window), _show)
+    """The log, oldest first. Only reviewers see others' blind answers on terms that are still open."""
+    return listing(page_of(visit.session, decisions.log(visit.project, visit.blind_reader), window), _show)
 
 
 def _show(decision: Decision) -> DecisionOut:
@@ -72,4 +89,8 @@ def _show(decision: Decision) -> DecisionOut:
         model_id=decision.model_id,
         rank=decision.rank,
         undoes=decision.undoes_id,
+        blind=decision.blind,
+        proposed=decision.proposed,
+        ruling=decision.ruling,
+        bulk=decision.bulk_id is not None,
     )

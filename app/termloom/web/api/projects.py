@@ -4,7 +4,7 @@ from sqlalchemy.orm import Session
 
 from termloom.curation import projects
 from termloom.curation.paging import page_of
-from termloom.store import Project, State
+from termloom.store import Order, Project, State
 from termloom.web.api.auth import Admin, Anyone, Manager, Viewer
 from termloom.web.api.schemas import Body, Listing, Paging, Resource, listing
 
@@ -25,6 +25,9 @@ class ProjectOut(Resource):
     candidates_shown: int
     retrain_after_decisions: int
     retrain_after_minutes: int
+    queue_order: Order
+    needs_review: bool
+    blind_percent: int
     method: str
     encoder: str
     reduction: str

@@ -6,7 +6,7 @@ from pydantic import BaseModel, Field
 from termloom.curation import dictionary, editing, lexicon
 from termloom.curation.dictionary import Show
 from termloom.curation.paging import page_of
-from termloom.store import Concept, Origin, Side, State
+from termloom.store import Concept, Origin, Relation, Review, Side, State
 from termloom.web.access import ProjectVisit
 from termloom.web.api.auth import Annotator, Viewer
 from termloom.web.api.schemas import Body, Listing, Paging, listing
@@ -30,7 +30,10 @@ class ConceptOut(BaseModel):
     retired: bool
     extracted: bool = Field(description="Found in a corpus, and not listed by a person.")
     state: State | None = Field(description="Null on the target side.")
+    review: Review | None = Field(description="Why it waits for a reviewer.")
     translations: list[str] = Field(description="The preferred one comes first.")
+    accepted_in_bulk: list[str] = Field(description="Those of the translations that nobody looked at.")
+    near_matches: dict[str, Relation] = Field(description="Targets that are no exact translation.")
 
 
 @router.get("")
@@ -58,6 +61,7 @@ def get_term(visit: Viewer, id: str, side: Side = Side.SOURCE) -> ConceptOut:
 
 def _show(visit: ProjectVisit, concepts: Sequence[Concept]) -> dict[Concept, ConceptOut]:
     translations = dictionary.translations(visit.session, concepts)
+    qualified = dictionary.qualified_pairs(visit.session, concepts)
     return {
         concept: ConceptOut(
             id=concept.public_id,
@@ -69,6 +73,9 @@ def _show(visit: ProjectVisit, concepts: Sequence[Concept]) -> dict[Concept, Con
             extracted=concept.terms[0].origin is Origin.EXTRACTED,
             state=concept.state if concept.side is Side.SOURCE else None,
             translations=[pair.term.text for pair in translations[concept.id]],
+            accepted_in_bulk=[pair.term.text for pair in translations[concept.id] if pair.bulk],
+            near_matches={p.term.text: p.relation for p in qualified[concept.id].values() if p.relation},
+            review=concept.review,
         )
         for concept in concepts
     }

@@ -13,10 +13,23 @@ from termloom.web.pages import (
     models,
     people,
     projects,
+    review,
 )
 from termloom.web.pages.auth import refuse_forgery
 
-SECTIONS = login, people, projects, imports, corpora, annotate, dictionary, concepts, models, exports
+SECTIONS = (
+    login,
+    people,
+    projects,
+    imports,
+    corpora,
+    annotate,
+    review,
+    dictionary,
+    concepts,
+    models,
+    exports,
+)
 
 
 def router() -> APIRouter:

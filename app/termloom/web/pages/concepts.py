@@ -4,11 +4,11 @@ from typing import Annotated
 
 from fastapi import APIRouter, Form, Response
 
-from termloom.curation import decisions, dictionary, editing, lexicon
+from termloom.curation import comments, decisions, dictionary, editing, lexicon
 from termloom.web.access import ProjectVisit, RowId
-from termloom.web.pages.annotate import AnswerForm
 from termloom.web.pages.auth import Annotator, Viewer
-from termloom.web.pages.rendering import Text, render, to_project
+from termloom.web.pages.desk import AnswerForm
+from termloom.web.pages.rendering import Text, is_fragment, render, to_project
 
 router = APIRouter(prefix="/projects/{slug}")
 
@@ -21,14 +21,16 @@ def show_concept(visit: Viewer, concept_id: RowId) -> Response:
         "concept.html",
         concept=concept,
         counterparts=dictionary.counterparts(visit.session, [concept])[concept.id],
-        history=dictionary.history(visit.session, concept),
+        qualified=dictionary.qualified_pairs(visit.session, [concept])[concept.id],
+        comments=comments.on(visit.session, concept, visit.user),
+        history=dictionary.history(visit.session, concept, visit.user),
     )
 
 
 @router.post("/concepts/{concept_id}/decide")
 def decide(visit: Annotator, concept_id: RowId, form: Annotated[AnswerForm, Form()]) -> Response:
     concept = lexicon.concept(visit.session, visit.project, concept_id)
-    decisions.record(visit.session, visit.project, visit.user, concept, form.answer(visit))
+    decisions.record(visit.session, visit.project, visit.user, concept, form.answer(visit, visit.voice))
     return _saved(visit, concept.id)
 
 
@@ -36,6 +38,20 @@ def decide(visit: Annotator, concept_id: RowId, form: Annotated[AnswerForm, Form
 def undo(visit: Annotator, decision_id: RowId, back_to_history: Annotated[bool, Form()] = False) -> Response:
     reversal = decisions.undo(visit.session, visit.project, visit.user, decision_id)
     return to_project(visit, "/history" if back_to_history else f"/concepts/{reversal.concept_id}", "Undone.")
+
+
+@router.post("/concepts/{concept_id}/comments")
+def comment(visit: Annotator, concept_id: RowId, text: Text = "") -> Response:
+    concept = lexicon.concept(visit.session, visit.project, concept_id)
+    comments.add(visit.session, visit.project, visit.user, concept, text)
+    if not is_fragment(visit.request):
+        return _saved(visit, concept.id)
+    return render(
+        visit,
+        "parts/comments.html",
+        concept=concept,
+        comments=comments.on(visit.session, concept, visit.user),
+    )
 
 
 @router.post("/concepts/{concept_id}/definition")

@@ -28,6 +28,7 @@ def entries(
         show=show,
         page=page,
         counterparts=dictionary.counterparts(visit.session, page.items),
+        qualified=dictionary.qualified_pairs(visit.session, page.items),
     )
 
 

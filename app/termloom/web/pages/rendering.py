@@ -11,7 +11,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from termloom.accounts import permissions
 from termloom.accounts.permissions import Action
-from termloom.curation import projects
+from termloom.curation import codes, projects, review
 from termloom.folders import TEMPLATES
 from termloom.web.access import ProjectVisit, Visit
 from termloom.web.pages import filters
@@ -29,7 +29,7 @@ _templates = Environment(
     lstrip_blocks=True,
 )
 _templates.filters |= filters.ALL
-_templates.globals["zip"] = zip
+_templates.globals |= {"zip": zip, "code_mismatch": codes.mismatch}
 
 
 def render(visit: Visit, template: str, **context: Any) -> HTMLResponse:
@@ -40,6 +40,7 @@ def render(visit: Visit, template: str, **context: Any) -> HTMLResponse:
         context["project"] = project
         context["base"] = f"{root(visit.request)}/projects/{project.slug}"
         context["progress"] = lambda: projects.progress(visit.session, project)
+        context["to_review"] = lambda: review.size(visit.session, project)
     return render_anonymous(visit.request, template, **context)
 
 

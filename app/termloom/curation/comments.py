@@ -1,0 +1,35 @@
+"""What people note about a concept, for each other."""
+
+from collections.abc import Sequence
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from termloom.curation import projects
+from termloom.errors import InvalidInput
+from termloom.formats import clean_prose
+from termloom.store import Comment, Concept, Project, User
+
+MAX_LENGTH = 2000
+
+
+def add(session: Session, project: Project, user: User, concept: Concept, text: str) -> Comment:
+    """Sending the same words twice in a row adds them once."""
+    text = clean_prose(text)
+    if not 0 < len(text) <= MAX_LENGTH:
+        raise InvalidInput(f"A comment has 1 to {MAX_LENGTH:,} characters.")
+    projects.lock_for_change(session, project)
+    comment = next(reversed(on(session, concept, user)), None)
+    if comment is None or (comment.user_id, comment.text) != (user.id, text):
+        comment = Comment(concept_id=concept.id, user=user, text=text)
+        session.add(comment)
+    session.commit()
+    return comment
+
+
+def on(session: Session, concept: Concept, reader: User | None = None) -> Sequence[Comment]:
+    """Oldest first, without those that could give a first blind answer away to the reader."""
+    comments = select(Comment).filter_by(concept_id=concept.id).order_by(Comment.id)
+    if reader and concept.first_opinion_by not in (None, reader.id):
+        comments = comments.where(Comment.user_id != concept.first_opinion_by)
+    return session.scalars(comments).all()

@@ -1,0 +1,168 @@
+"""What a concept's imported pairs and decisions come to. The rules of agreement and review are here."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+from termloom.store import Decision, Pair, Relation, Review, State, User, Verdict
+
+_STATE_AFTER = {Verdict.NONE: State.NO_MATCH, Verdict.KEEP: State.UNTRANSLATED, Verdict.REOPEN: State.OPEN}
+
+
+@dataclass
+class Result:
+    """Of verdicts that count. Each dict maps a target term's id to its decision, or to None for an import."""
+
+    approved: dict[int, Decision | None] = field(default_factory=dict)
+    near: dict[int, Decision] = field(default_factory=dict)
+    rejected: dict[int, Decision] = field(default_factory=dict)
+    # Terms that may be the preferred translation, the strongest claim first.
+    claims: list[int] = field(default_factory=list)
+    state_without_pairs: State = State.OPEN
+
+    @property
+    def preferred(self) -> int | None:
+        return next((term for term in [*self.claims, *self.approved] if term in self.approved), None)
+
+    @property
+    def relations(self) -> dict[int, Relation | None]:
+        return {term: decision.verdict.relation for term, decision in self.near.items()}
+
+    @property
+    def state(self) -> State:
+        if self.approved:
+            return State.TRANSLATED
+        return State.NEAR_MATCH if self.near else self.state_without_pairs
+
+    def admit(self, imported: Pair) -> None:
+        if imported.term_id not in self.rejected | self.near:
+            self.approved.setdefault(imported.term_id, None)
+            self.claims.append(imported.term_id)
+
+    def apply(self, decision: Decision) -> None:
+        verdict, term = decision.verdict, decision.term_id
+        if term is None:
+            self.state_without_pairs = _STATE_AFTER.get(verdict, self.state_without_pairs)
+            # "None of these" speaks of the candidates, and leaves a translation found meanwhile alone.
+            if verdict in (Verdict.KEEP, Verdict.REOPEN):
+                self.approved, self.near, self.claims = {}, {}, []
+            return
+        self.rejected.pop(term, None)
+        self.near.pop(term, None)
+        if verdict.approves:
+            self._approve(term, decision)
+        else:
+            self.approved.pop(term, None)
+            (self.near if verdict.relation else self.rejected)[term] = decision
+
+    def _approve(self, term: int, decision: Decision) -> None:
+        first = self.approved.setdefault(term, decision)
+        if first and first.bulk_id:
+            self.approved[term] = decision
+        self.state_without_pairs = State.OPEN
+        if decision.verdict is not Verdict.SYNONYM:
+            self.claims.insert(0 if decision.verdict is Verdict.PREFER else len(self.claims), term)
+
+
+@dataclass
+class Opinion:
+    """One person's blind or proposed decisions on a concept, and what they would come to."""
+
+    user: User
+    decisions: list[Decision] = field(default_factory=list)
+    result: Result = field(default_factory=Result)
+
+    def add(self, decision: Decision) -> None:
+        self.decisions.append(decision)
+        self.result.apply(decision)
+
+    @property
+    def blind(self) -> bool:
+        return self.decisions[0].blind
+
+    @property
+    def proposed(self) -> bool:
+        return any(decision.proposed for decision in self.decisions)
+
+    @property
+    def unsure(self) -> bool:
+        return self.decisions[-1].verdict is Verdict.UNSURE
+
+    @property
+    def given(self) -> bool:
+        """False while a blind annotator has only ruled candidates out."""
+        return not self.blind or self.unsure or self.result.state is not State.OPEN
+
+    def agrees_with(self, other: "Opinion") -> bool:
+        mine, theirs = self.result, other.result
+        same_targets = mine.approved.keys() == theirs.approved.keys() and mine.relations == theirs.relations
+        return same_targets and mine.state is theirs.state and not (self.unsure or other.unsure)
+
+
+@dataclass
+class Outcome:
+    result: Result = field(default_factory=Result)
+    # By user id: what does not count yet.
+    held: dict[int, Opinion] = field(default_factory=dict)
+    # A reviewer settled it, so annotators can only propose changes.
+    ruled: bool = False
+
+    @property
+    def opinions(self) -> list[Opinion]:
+        return [opinion for opinion in self.held.values() if opinion.given]
+
+    @property
+    def first_opinion_by(self) -> int | None:
+        """The user whose blind answer waits for a second one."""
+        match self.opinions:
+            case [only] if only.blind and self.result.state is State.OPEN:
+                return only.user.id
+        return None
+
+    @property
+    def review(self) -> Review | None:
+        if not self.opinions or self.first_opinion_by:
+            return None
+        if any(opinion.unsure for opinion in self.opinions):
+            return Review.UNSURE
+        return Review.PROPOSAL if self._unanimous() else Review.DISAGREEMENT
+
+    @property
+    def state(self) -> State:
+        """Pairs stay in force while a change to them is under review."""
+        has_pairs = self.result.approved or self.result.near
+        return State.IN_REVIEW if self.review and not has_pairs else self.result.state
+
+    def take(self, event: Pair | Decision) -> None:
+        if isinstance(event, Pair):
+            self.result.admit(event)
+        elif event.blind or event.proposed:
+            self.held.setdefault(event.user_id, Opinion(event.user)).add(event)
+            self._count_if_agreed()
+        else:
+            self.result.apply(event)
+            # Striking out one target of an open case leaves the case open.
+            if event.ruling and (event.verdict is not Verdict.REJECT or self.result.state is not State.OPEN):
+                self.held, self.ruled = {}, event.verdict is not Verdict.REOPEN
+
+    def _unanimous(self) -> bool:
+        first, *others = self.opinions
+        return all(first.agrees_with(other) for other in others)
+
+    def _count_if_agreed(self) -> None:
+        blind = [opinion for opinion in self.opinions if opinion.blind]
+        if len(blind) > 1 and self._unanimous() and not all(opinion.proposed for opinion in blind):
+            for decision in sorted((d for opinion in blind for d in opinion.decisions), key=lambda d: d.id):
+                self.result.apply(decision)
+            self.held = {}
+
+
+def replay(imported: Iterable[Pair], decisions: Sequence[Decision]) -> Outcome:
+    """An imported pair counts from the moment of its import, so an older verdict on the concept yields."""
+    outcome = Outcome()
+    arrivals = [((pair.after_decision_id, 1), pair) for pair in imported]
+    verdicts = [((decision.id, 0), decision) for decision in decisions]
+    events: list[tuple[tuple[int, int], Pair | Decision]] = [*arrivals, *verdicts]
+    for _, event in sorted(events, key=lambda timed: timed[0]):
+        if event.term is None or not event.term.out_of_use:
+            outcome.take(event)
+    return outcome

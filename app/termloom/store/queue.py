@@ -1,0 +1,35 @@
+from datetime import datetime
+from enum import StrEnum
+
+from sqlalchemy import ForeignKey
+from sqlalchemy.orm import Mapped, mapped_column
+
+from termloom.store.base import Base, ConceptId, ProjectId
+
+
+class Order(StrEnum):
+    SUREST = "surest"
+    INSTRUCTIVE = "instructive"
+    FILE = "file"
+
+
+class QueueChoice(Base):
+    """Which of a project's open terms a person wants, and in what order."""
+
+    __tablename__ = "queue_choices"
+
+    project_id: Mapped[ProjectId] = mapped_column(primary_key=True)
+    user_id: Mapped[int] = mapped_column(ForeignKey("users.id"), primary_key=True)
+    order: Mapped[Order]
+    search: Mapped[str]
+
+
+class Reservation(Base):
+    """The one term of a project that a person is looking at, so that nobody else is given it."""
+
+    __tablename__ = "reservations"
+
+    project_id: Mapped[ProjectId] = mapped_column(primary_key=True)
+    user_id: Mapped[int] = mapped_column(ForeignKey("users.id"), primary_key=True)
+    concept_id: Mapped[ConceptId] = mapped_column(index=True)
+    expires_at: Mapped[datetime]

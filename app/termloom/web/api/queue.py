@@ -1,0 +1,33 @@
+from fastapi import APIRouter
+from pydantic import BaseModel, Field
+
+from termloom.curation import queue
+from termloom.store import Order
+from termloom.web.api.auth import Annotator
+from termloom.web.api.schemas import Body
+
+router = APIRouter(prefix="/projects/{slug}/queue")
+
+
+class Choice(Body):
+    order: Order
+    search: str = Field("", description="Only terms with these words.")
+
+
+class NextTerm(BaseModel):
+    id: str | None = Field(description="The source concept; null if there is none for you.")
+    term: str | None
+    left: queue.Leftovers | None = Field(description="If there is none: why the unfinished terms are not.")
+
+
+@router.post("/next")
+def reserve_next_term(visit: Annotator) -> NextTerm:
+    """The same term comes again until you decide or skip it. Nobody else gets it for ten minutes."""
+    if concept := queue.next_term(visit.session, visit.project, visit.user):
+        return NextTerm(id=concept.public_id, term=concept.label, left=None)
+    return NextTerm(id=None, term=None, left=queue.leftovers(visit.session, visit.project, visit.user))
+
+
+@router.put("", status_code=204)
+def choose_queue(visit: Annotator, choice: Choice) -> None:
+    queue.choose(visit.session, visit.project, visit.user, choice.order, choice.search)

@@ -1,0 +1,127 @@
+"""What the annotation and review screens share: one term on a desk, and the answers that replace it.
+
+`static/annotate.js` posts each answer, and swaps in what comes back.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Annotated, Any
+from uuid import uuid4
+
+from fastapi import Query, Response
+from pydantic import BaseModel, Field
+
+from termloom.curation import candidates, comments, corpora, decisions, dictionary, lexicon, queue, settling
+from termloom.curation.decisions import Answer
+from termloom.curation.footing import Voice, is_blind_for
+from termloom.store import Concept, Decision, Model, Side, State, Verdict
+from termloom.training import serving
+from termloom.web.access import MAX_INTEGER, ProjectVisit
+from termloom.web.pages.rendering import is_fragment, render, to_project
+
+OptionalId = Annotated[int | None, Query(ge=1, le=MAX_INTEGER)]
+Context = dict[str, Any]
+
+
+class AnswerForm(BaseModel):
+    verdict: Verdict
+    term_id: int | None = Field(None, ge=1, le=MAX_INTEGER)
+    text: str | None = None
+    submission: str | None = Field(None, max_length=200)
+    source_text: str | None = None
+    model_id: int | None = Field(None, ge=1, le=MAX_INTEGER)
+    rank: int | None = Field(None, ge=1, le=MAX_INTEGER)
+
+    def answer(self, visit: ProjectVisit, voice: Voice, *, replaces_own: bool = False) -> Answer:
+        target = lexicon.term(visit.session, visit.project, self.term_id) if self.term_id else self.text
+        seen = self.source_text, self.model_id, self.rank
+        return Answer(self.verdict, target, self.submission, *seen, replaces_own, voice)
+
+
+@dataclass(frozen=True)
+class Desk:
+    visit: ProjectVisit
+    voice: Voice
+    next_term: Callable[[], Concept | None]
+    # What the templates need besides. They call the functions in it only when they show the result.
+    shared: Context
+
+    def show(self, template: str, concept_id: int | None, before: int | None) -> Response:
+        """The next term; or the given one; or the one that the person decided before a given decision."""
+        visit = self.visit
+        if visit.project.archived:
+            return to_project(visit)
+        earlier = decisions.previous(visit.session, visit.project, visit.user, before) if before else None
+        concept_id = earlier.concept_id if earlier else concept_id
+        chosen = lexicon.concept(visit.session, visit.project, concept_id) if concept_id else None
+        template = "annotate/desk.html" if is_fragment(visit.request) else template
+        return render(visit, template, **self._context(chosen, earlier))
+
+    def answer(self, concept_id: int, form: AnswerForm) -> Response:
+        visit = self.visit
+        concept = lexicon.concept(visit.session, visit.project, concept_id)
+        answer = form.answer(visit, self.voice, replaces_own=True)
+        decision = decisions.record(visit.session, visit.project, visit.user, concept, answer)
+        if form.verdict in (Verdict.REJECT, Verdict.SYNONYM):
+            # The person stays on this term, and its list must stay as it is.
+            return render(visit, "annotate/outcome.html", saved=decision, undone=None, last=decision)
+        return render(visit, "annotate/desk.html", **self._context() | {"saved": decision})
+
+    def undo(self, decision_id: int) -> Response:
+        visit = self.visit
+        decisions.undo(visit.session, visit.project, visit.user, decision_id)
+        undone = decisions.with_id(visit.session, visit.project, decision_id)
+        return render(visit, "annotate/desk.html", **self._context(undone.concept) | {"undone": undone})
+
+    def _context(self, chosen: Concept | None = None, earlier: Decision | None = None) -> Context:
+        session, project, user = self.visit.session, self.visit.project, self.visit.user
+        if chosen and (chosen.side is not Side.SOURCE or chosen.retired):
+            chosen = None
+        holder = queue.hold(session, project, user, chosen) if chosen else None
+        concept = chosen or self.next_term()
+        last = decisions.previous(session, project, user)
+        # Going back starts from the decision on show, or else from the newest.
+        back_from = earlier.id if earlier else last and MAX_INTEGER
+        can_go_back = back_from and decisions.previous(session, project, user, back_from)
+        return {
+            "reviewing": self.voice is Voice.RULING,
+            "concept": concept,
+            "holder": holder,
+            "saved": None,
+            "undone": None,
+            "last": last,
+            "back_from": back_from if can_go_back else None,
+            **self.shared,
+            **(self._card(concept) if concept else {}),
+        }
+
+    def _card(self, concept: Concept) -> Context:
+        session, project, user = self.visit.session, self.visit.project, self.visit.user
+        try:
+            query = serving.Query(concept.label, concept)
+            [offer] = self.visit.suggester.suggest(session, project, [query], project.candidates_shown)
+        except serving.NoModel:
+            offer = candidates.offer(session, [concept], [], project.candidates_shown)
+        outcome = settling.outcome_of(session, concept)
+        own = outcome.held.get(user.id)
+        if reviewing := self.voice is Voice.RULING:
+            offer = candidates.for_reviewer(session, offer, outcome)
+            settled = not outcome.opinions and concept.state is not State.OPEN
+        else:
+            offer = candidates.for_annotator(session, offer, outcome, own)
+            settled = concept.state is not State.OPEN or bool(own and own.given)
+        shortlist = serving.shortlist(session, project, concept)
+        return {
+            "candidates": offer,
+            "can_move_on": settled,
+            "opinions": outcome.opinions if reviewing else [],
+            "blind": not reviewing and is_blind_for(project, concept, outcome, user),
+            "comments": comments.on(session, concept, None if reviewing else user),
+            "reopening": candidates.reopening(session, concept),
+            "model": session.get(Model, project.live_model_id or 0),
+            "precedents": dictionary.preferred_pairs(session, shortlist.similar if shortlist else []),
+            "source_usage": corpora.usages(session, project, Side.SOURCE, [concept.label]).get(concept.label),
+            "target_usages": corpora.usages(session, project, Side.TARGET, [c.term.text for c in offer]),
+            "skipped": queue.was_skipped(session, user, concept),
+            "submission": uuid4().hex,
+        }

@@ -1,0 +1,130 @@
+import pytest
+
+from termloom.accounts import users
+from termloom.curation import comments, decisions, dictionary, lexicon, projects, queue, review
+from termloom.curation.footing import Voice
+from termloom.store import Relation, Review, Side, State
+from termloom.training import snapshot
+
+
+@pytest.fixture
+def team(small):
+    small.second = users.create(small.session, "second", None)
+    return small
+
+
+def setting(shop, **changes):
+    projects.change(shop.session, shop.project, projects.Changes(**changes))
+
+
+def rule(shop, *answer):
+    return shop.decide(*answer, voice=Voice.RULING, replaces_own=True)
+
+
+def standing(shop, source):
+    concept = shop.concept(source)
+    return concept.state, concept.review, shop.translations(source)
+
+
+def learnt(shop):
+    task = snapshot.take(shop.session, shop.project).task
+    return [*task.seeds, *task.rejected, *task.unanswerable]
+
+
+def test_where_review_is_needed_only_a_reviewer_approves(team):
+    setting(team, needs_review=True)
+    team.decide("fever", "accept", "pyrexie", by=team.annotator)
+    assert (standing(team, "fever"), learnt(team)) == ((State.IN_REVIEW, Review.PROPOSAL, []), [])
+    ruling = rule(team, "fever", "accept", "fièvre")
+    assert standing(team, "fever") == (State.TRANSLATED, None, ["fièvre"])
+    team.undo(ruling)
+    assert standing(team, "fever") == (State.IN_REVIEW, Review.PROPOSAL, [])
+    team.decide("cough", "accept", "toux", voice=Voice.REVIEWER)
+    assert team.translations("cough") == ["toux"]
+
+
+@pytest.mark.parametrize("change", [("reject", "fièvre"), ("keep",), ("reopen",), ("accept", "pyrexie")])
+def test_an_annotator_can_only_propose_to_change_a_ruling(team, change):
+    team.decide("fever", "unsure", by=team.annotator)
+    assert standing(team, "fever") == (State.IN_REVIEW, Review.UNSURE, [])
+    rule(team, "fever", "accept", "fièvre")
+    team.decide("fever", *change, by=team.annotator)
+    assert standing(team, "fever") == (State.TRANSLATED, Review.PROPOSAL, ["fièvre"])
+    rule(team, "fever", "accept", "fièvre")
+    assert standing(team, "fever") == (State.TRANSLATED, None, ["fièvre"])
+
+
+def test_a_blind_answer_reaches_nobody_and_no_model(team):
+    setting(team, blind_percent=100)
+    fever = team.concept("fever")
+    team.decide("fever", "reject", "toux", by=team.annotator)
+    team.decide("fever", "accept", "hyperthermie", by=team.annotator)
+    comments.add(team.session, team.project, team.annotator, fever, "It is hyperthermie.")
+
+    assert (standing(team, "fever"), learnt(team)) == ((State.OPEN, None, []), [])
+    assert lexicon.search(team.session, team.project, Side.TARGET, "hyper", 5) == []
+    for reader, seen in (team.second, 0), (team.annotator, 2):
+        assert len(team.session.scalars(decisions.log(team.project, reader)).all()) == seen
+        assert [e.kind for e in dictionary.history(team.session, fever, reader)].count("decision") == seen
+        assert bool(comments.on(team.session, fever, reader)) == bool(seen)
+
+
+def test_two_blind_answers_that_agree_count(team):
+    setting(team, blind_percent=100)
+    team.decide("cough", "accept", "toux", by=team.annotator)
+    setting(team, blind_percent=0)
+    assert queue.next_term(team.session, team.project, team.second).label == "cough"
+    second = team.decide("cough", "accept", "toux", by=team.second)
+    assert standing(team, "cough") == (State.TRANSLATED, None, ["toux"])
+    assert learnt(team) == [("cough", "toux")]
+    team.undo(second)
+    assert standing(team, "cough") == (State.OPEN, None, [])
+
+
+def test_agreement_does_not_replace_a_needed_review(team):
+    setting(team, blind_percent=100, needs_review=True)
+    for person in team.annotator, team.second:
+        team.decide("cough", "accept", "toux", by=person)
+        team.decide("fever", "none", by=person)
+    assert standing(team, "cough") == (State.IN_REVIEW, Review.PROPOSAL, [])
+    assert standing(team, "fever") == (State.NO_MATCH, None, [])
+
+
+def test_a_disagreement_goes_to_review_even_if_a_reviewer_is_party_to_it(team):
+    setting(team, blind_percent=100)
+    team.decide("fever", "accept", "pyrexie", by=team.annotator)
+    team.decide("fever", "synonym", "pyrexie", voice=Voice.REVIEWER)
+    assert team.translations("fever") == ["pyrexie"]
+
+    team.decide("S3", "accept", "froid", by=team.annotator)
+    team.decide("S3", "synonym", "toux", voice=Voice.REVIEWER)
+    team.decide("S3", "accept", "rhume", voice=Voice.REVIEWER)
+    assert standing(team, "S3") == (State.IN_REVIEW, Review.DISAGREEMENT, [])
+    waiting = review.waiting(team.project)
+    assert queue.next_to_review(team.session, team.project, team.admin, waiting) == team.concept("S3")
+    rule(team, "S3", "reject", "toux")
+    assert review.size(team.session, team.project) == 1
+    rule(team, "S3", "accept", "rhume")
+    assert standing(team, "S3") == (State.TRANSLATED, None, ["rhume"])
+
+
+def test_a_term_sent_back_is_open_again(team):
+    team.decide("fever", "unsure", by=team.annotator)
+    rule(team, "fever", "reopen")
+    team.decide("fever", "accept", "fièvre", by=team.annotator)
+    assert standing(team, "fever") == (State.TRANSLATED, None, ["fièvre"])
+
+
+def test_going_back_replaces_ones_own_doubt(team):
+    team.decide("fever", "unsure", by=team.annotator)
+    team.decide("fever", "accept", "fièvre", by=team.annotator, replaces_own=True)
+    assert standing(team, "fever") == (State.TRANSLATED, None, ["fièvre"])
+
+
+def test_a_near_match_is_kept_but_is_no_translation(team):
+    team.decide("acute bronchitis", "broader", "bronchite")
+    concept = team.concept("S5")
+    [pair] = dictionary.qualified_pairs(team.session, [concept])[concept.id].values()
+    assert (pair.term.text, pair.relation) == ("bronchite", Relation.BROADER)
+    assert standing(team, "S5") == (State.NEAR_MATCH, None, [])
+    assert snapshot.take(team.session, team.project).task.seeds == []
