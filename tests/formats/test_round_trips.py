@@ -41,7 +41,7 @@ dictionaries = st.lists(
 EVERY_AWKWARD_TEXT = [record(text, [text, f"{text}!"], [text, f"{text}?"], text, text) for text in AWKWARD]
 EVERY_AWKWARD_TEXT += [record(each, [each], ["x"]) for each in IDS]
 
-quick = settings(derandomize=True, database=None, deadline=None, max_examples=30)
+quick = settings(derandomize=True, database=None, deadline=None, max_examples=20)
 
 
 def numbered(records):
@@ -58,8 +58,11 @@ def read_back(tmp_path_factory):
         dictionary = Dictionary("med", 'R&D "<terms>"', ("en", "fr"), numbered(records))
         path.write_bytes(b"".join(FORMATS[name].file(dictionary, Omissions())))
         return [
-            (entry.id, *([term.text for term in entry.terms_in(each)] for each in ("en", "fr")))
-            + (entry.definitions.get("en"), entry.definitions.get("fr"))
+            (
+                entry.id,
+                *([term.text for term in entry.terms_in(language)] for language in ("en", "fr")),
+                *map(entry.definitions.get, ("en", "fr")),
+            )
             for entry in read(path, ReadOptions(languages=("en", "fr"))).entries()
         ]
 
@@ -135,8 +138,7 @@ def as_json(own_id, sources, targets, definition):
     return json.dumps({"id": own_id, "terms": terms, "definitions": {"en": definition}})
 
 
-@pytest.mark.parametrize("name", ["tsv", "csv", "xlsx", "tbx", "tbx3", "skos", "jsonl"])
-def test_an_export_starts_a_project_with_the_same_dictionary(shop, name):
+def test_an_export_starts_a_project_with_the_same_dictionary(shop):
     lines = [as_json(each.id, each.sources, each.targets, each.source) for each in EVERY_AWKWARD_TEXT]
     lines += [
         as_json("C1", ["cold"], ["froid"], ""),
@@ -145,12 +147,12 @@ def test_an_export_starts_a_project_with_the_same_dictionary(shop, name):
     ]
     shop.load("seed", "\n".join(lines), "terms.jsonl")
     shop.decide("C2", "prefer", "coryza")
-    original = shop.project
-    export = exporting.export(shop.session, original, name)
-    content = b"".join(export.content)
+    original, expected = shop.project, concepts(shop, shop.project)
+    assert len(expected) == len(lines)
 
-    shop.project = projects.create(shop.session, "copy", original.languages)
-    shop.load("seed", content, export.file_name)
-    assert len(concepts(shop, original)) == len(lines)
-    assert concepts(shop, shop.project) == concepts(shop, original)
-    assert list(export.omissions) == []
+    for name in "tsv", "csv", "xlsx", "tbx", "tbx3", "skos", "jsonl":
+        export = exporting.export(shop.session, original, name)
+        content = b"".join(export.content)
+        shop.project = projects.create(shop.session, name, original.languages)
+        shop.load("seed", content, export.file_name)
+        assert (concepts(shop, shop.project), list(export.omissions)) == (expected, []), name

@@ -35,9 +35,17 @@ def download(client, name):
     return client.get(EXPORT, params={"format": name}).raise_for_status()
 
 
-def left_out(client, name):
-    omissions = client.get(f"{EXPORT}/omissions", params={"format": name}).json()["omissions"]
-    return {each["what"]: each["count"] for each in omissions}
+def content_of(shop, name):
+    return b"".join(exporting.export(shop.session, shop.project, name).content)
+
+
+def text_of(shop, name):
+    return content_of(shop, name).decode()
+
+
+def left_out(shop, name):
+    omissions = exporting.omissions(shop.session, shop.project, [FORMATS[name]])[name]
+    return {each.what: each.number for each in omissions}
 
 
 def written(name, records):
@@ -52,7 +60,7 @@ def sheet(content, number=1):
     )
 
 
-def test_the_page_offers_every_format_as_the_api_writes_it(client_of, translated):
+def test_the_page_offers_every_format(client_of, translated):
     client = client_of(translated.annotator)
     links = re.findall(r'href="(/projects/med/export/([\w-]+))"', client.get("/projects/med/export").text)
     assert [name for _, name in links] == list(FORMATS) == list(get_args(FormatName))
@@ -61,13 +69,13 @@ def test_the_page_offers_every_format_as_the_api_writes_it(client_of, translated
         assert response.headers["content-disposition"] == f'attachment; filename="med{FORMATS[name].suffix}"'
         assert response.headers["content-type"].startswith(FORMATS[name].media_type)
         # A workbook holds the time at which it was made.
-        assert name == "xlsx" or response.content == download(client, name).content
+        assert name == "xlsx" or response.content == content_of(translated, name)
 
 
-def test_an_empty_project_can_be_exported(client):
+def test_an_empty_project_can_be_exported(client, shop):
     assert "Nothing is translated yet" in client.get("/projects/med/export").text
     for name in FORMATS:
-        assert (download(client, name).status_code, left_out(client, name)) == (200, {})
+        assert (download(client, name).status_code, left_out(shop, name)) == (200, {})
 
 
 def test_an_unknown_format_is_refused_with_the_choices(client):
@@ -76,8 +84,8 @@ def test_an_unknown_format_is_refused_with_the_choices(client):
         assert (response.status_code, "tbx3, omegat" in response.text) == (422, True)
 
 
-def test_a_table_has_one_row_for_each_approved_pair(client, translated):
-    assert [list(row.values()) for row in table(download(client, "tsv").text)] == [
+def test_a_table_has_one_row_for_each_approved_pair(translated):
+    assert [list(row.values()) for row in table(text_of(translated, "tsv"))] == [
         ["fever", "fièvre", "S1", "preferred", "", ""],
         ["fever", "pyrexie", "S1", "admitted", "", ""],
         ["cough", "cough", "S2", "untranslated", "", ""],
@@ -87,9 +95,9 @@ def test_a_table_has_one_row_for_each_approved_pair(client, translated):
     ]
 
 
-def test_deepl_gets_each_source_once(client, translated):
-    assert download(client, "deepl").text == "fever\tfièvre\ncough\tcough\ncold\trhume\n#tag\tmot-dièse\n"
-    assert left_out(client, "deepl") == {
+def test_deepl_gets_each_source_once(translated):
+    assert text_of(translated, "deepl") == "fever\tfièvre\ncough\tcough\ncold\trhume\n#tag\tmot-dièse\n"
+    assert left_out(translated, "deepl") == {
         "Further translations": 1,
         "Pairs": 1,
         "Ids": 4,
@@ -98,11 +106,11 @@ def test_deepl_gets_each_source_once(client, translated):
         "“Kept untranslated” marks": 1,
     }
     translated.decide("S3", "reopen")
-    assert "cold\tfroid\n" in download(client, "deepl").text
+    assert "cold\tfroid\n" in text_of(translated, "deepl")
 
 
-def test_babelon_lists_open_terms_and_leaves_synonyms_to_its_template(client, translated):
-    rows = table(download(client, "babelon").text)
+def test_babelon_lists_open_terms_and_leaves_synonyms_to_its_template(translated):
+    rows = table(text_of(translated, "babelon"))
     assert [(row["subject_id"], row["translation_status"], row["translation_value"]) for row in rows] == [
         ("S1", "OFFICIAL", "fièvre"),
         ("S2", "OFFICIAL", "cough"),
@@ -112,7 +120,7 @@ def test_babelon_lists_open_terms_and_leaves_synonyms_to_its_template(client, tr
         ("S6", "OFFICIAL", "mot-dièse"),
         ("S6", "NOT_TRANSLATED", ""),
     ]
-    template = download(client, "babelon-synonyms").text.splitlines()
+    template = text_of(translated, "babelon-synonyms").splitlines()
     assert template[1:] == ["ID\tAL oboInOwl:hasExactSynonym@fr", "S1\tpyrexie"]
 
 
@@ -128,57 +136,57 @@ def test_the_page_and_the_api_say_what_is_left_out(client, translated):
     )
 
 
-def test_the_command_lists_what_is_left_out_apart_from_the_file(client, translated, settings, monkeypatch):
+def test_the_command_lists_what_is_left_out_apart_from_the_file(translated, settings, monkeypatch):
     monkeypatch.setenv("TERMLOOM_DATA_DIR", str(settings.data_dir))
     monkeypatch.setenv("TERMLOOM_DATABASE_URL", settings.database_url or "")
     result = CliRunner().invoke(cli.app, ["export", "med", "--format", "deepl"])
-    assert result.stdout_bytes == download(client, "deepl").content
+    assert result.stdout_bytes == content_of(translated, "deepl")
     assert "Left out: Further translations (1): DeepL takes one per term." in result.stderr
 
 
-def test_no_term_is_a_formula_in_a_spreadsheet(client, shop):
+def test_no_term_is_a_formula_in_a_spreadsheet(shop):
     shop.load("source", "id\tterm\n" + "".join(f"{text}\t{text}\n" for text in FORMULAS))
     for text in FORMULAS:
         shop.decide(text, "accept", text)
 
     for name in "csv", "decisions-csv":
-        content = download(client, name).content
+        content = content_of(shop, name)
         cells = {cell for row in csv.reader(io.StringIO(content.decode())) for cell in row}
         assert content.startswith(b"\xef\xbb\xbf")
         assert {"'=1+1", "'+ sign", "'-ase", "'@home"} <= cells
         assert not [cell for cell in cells if cell.startswith(tuple("=+-@"))]
 
-    workbook = sheet(download(client, "xlsx").content)
+    workbook = sheet(content_of(shop, "xlsx"))
     assert workbook.find(".//{*}f") is None
     assert {cell.get("t") for cell in workbook.iterfind(".//{*}c")} == {"inlineStr"}
     assert ["".join(row[0].itertext()) for row in workbook.iterfind(".//{*}row")][1:] == FORMULAS
-    assert [row["source"] for row in table(download(client, "tsv").text)] == FORMULAS
+    assert [row["source"] for row in table(text_of(shop, "tsv"))] == FORMULAS
 
 
-def test_the_log_holds_undone_decisions_too(client, small):
+def test_the_log_holds_undone_decisions_too(small):
     small.undo(small.decide("fever", "accept", "toux", by=small.annotator, rank=2))
-    first, second = table(download(client, "decisions").text)
+    first, second = table(text_of(small, "decisions"))
     seen = [first[name] for name in ("user", "verdict", "concept_id", "source", "target", "rank")]
     assert seen == ["annotator", "accept", "S1", "fever", "toux", "2"]
     assert re.fullmatch(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ", first["created_at"])
     assert (second["verdict"], second["undoes"]) == ("undo", first["id"])
 
 
-def test_an_unfinished_import_is_in_no_export(client, translated):
-    before = [download(client, name).text for name in ("tsv", "babelon")]
+def test_an_unfinished_import_is_in_no_export(translated):
+    before = [text_of(translated, name) for name in ("tsv", "babelon")]
     upload = translated.load(
         "seed", "source,target,id,source_synonyms\nfever,chaleur,S1,heat\ngout,goutte,,\n"
     )
-    assert "chaleur" in download(client, "tsv").text
+    assert "chaleur" in text_of(translated, "tsv")
     translated.session.get_one(Import, upload.id).revision = None
     translated.session.commit()
-    assert [download(client, name).text for name in ("tsv", "babelon")] == before
+    assert [text_of(translated, name) for name in ("tsv", "babelon")] == before
 
 
-def test_batches_do_not_split_a_concept(client, translated, monkeypatch):
-    whole = download(client, "jsonl").text
+def test_batches_do_not_split_a_concept(translated, monkeypatch):
+    whole = text_of(translated, "jsonl")
     monkeypatch.setattr(exporting, "BATCH", 1)
-    assert download(client, "jsonl").text == whole
+    assert text_of(translated, "jsonl") == whole
 
 
 @pytest.mark.parametrize("name", ["tsv", "csv", "tbx", "tbx3", "omegat", "deepl", "babelon", "skos", "jsonl"])

@@ -1,7 +1,5 @@
 import json
 
-import pytest
-
 from termloom.web.api.candidates import MAX_BATCH
 
 SERVICE = "/api/v1/projects/med/reconcile"
@@ -93,17 +91,14 @@ def test_a_cell_that_is_no_term_does_not_fail_its_batch(client, small):
     assert reconcile(client) == []
 
 
-@pytest.mark.parametrize(
-    ("form", "status", "cause"),
-    [
+def test_a_bad_batch_is_refused_with_its_cause(client):
+    for form, status, cause in (
         ({}, 422, "queries"),
         ({"queries": "{"}, 422, "Invalid JSON"),
         ({"queries": "[]"}, 422, "object"),
         (batch("fever", limit=-1), 422, "queries.q0.limit"),
         (batch(*["fever"] * (MAX_BATCH + 1)), 413, f"{MAX_BATCH} queries"),
-    ],
-)
-def test_a_bad_batch_is_refused_with_its_cause(client, form, status, cause):
-    response = client.post(SERVICE, data=form)
-    assert response.status_code == status
-    assert cause in response.json()["error"]["message"]
+    ):
+        response = client.post(SERVICE, data=form)
+        assert response.status_code == status, cause
+        assert cause in response.json()["error"]["message"]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from termloom.formats.records import Status
 
@@ -14,7 +15,7 @@ class Translation:
     definition: str | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Record:
     """One source concept. It has no translations while it is open."""
 
@@ -40,7 +41,7 @@ class Record:
     def targets(self) -> list[str]:
         return [translation.text for translation in self.translations]
 
-    @property
+    @cached_property
     def target_definitions(self) -> list[str]:
         return list(dict.fromkeys(each.definition for each in self.translations if each.definition))
 
