@@ -12,7 +12,7 @@ from termloom.formats import FormatError, ReadOptions, read
         (" \n\n", "en", {}, "empty"),
         ("term\n", "en", {}, "nothing follows the header"),
         ("id,term\n1,\n", "en", {}, "nothing in “term”"),
-        (b"PK\x03\x04\x14\0", "en", {}, "glossary.csv is a spreadsheet"),
+        (b"PK\x03\x04\x14\0", "en", {}, "damaged, or is not a spreadsheet"),
         (b"%PDF-1.7\n", "en", {}, "is a PDF"),
         ('<?xml version="1.0"?><tmx/>'.encode("utf-16"), "en", {}, "is XML"),
         ("<mtf/>", "en", {}, "no terms when read as MultiTerm"),

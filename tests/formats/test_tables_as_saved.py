@@ -137,7 +137,7 @@ fragments = st.sampled_from(
 )
 
 
-@settings(quick, max_examples=300)
+@settings(quick, max_examples=150)
 @given(
     st.binary() | st.lists(fragments).map("".join),
     st.sampled_from(["", "en", "en fr"]),

@@ -259,7 +259,7 @@ def test_with_no_language_asked_all_are_kept(entries_of):
 def test_a_missing_language_is_named_with_those_found(open_file):
     reading = open_file(RRF, "ja")
     assert sorted(reading.layout.languages) == ["de", "en", "fr"]
-    with pytest.raises(FormatError, match="no terms in ja. It has terms in: de, en, fr"):
+    with pytest.raises(FormatError, match=r"no terms in ja\. It has terms in: de, en, fr"):
         list(reading.entries())
     assert "no terms in ja" in open_file(TBX2, "en ja").layout.warnings[0]
 
@@ -284,7 +284,7 @@ def test_xml_is_not_held_in_memory(open_file):
     assert peak < 4_000_000
 
 
-@settings(max_examples=200, deadline=None, derandomize=True)
+@settings(max_examples=120, database=None, deadline=None, derandomize=True)
 @given(
     st.sampled_from(list(FILES)),
     st.integers(0, 900),

@@ -58,8 +58,10 @@ def read_lines(path: Path, encoding: str) -> Iterator[tuple[int, str]]:
     with path.open(encoding=encoding, errors="surrogateescape") as file:
         try:
             for number, line in enumerate(file, start=1):
-                if _MISDECODED.search(line):
-                    raise FormatError(f"Line {number} is not {encoding} text: {excerpt(line)}. {advice}")
-                yield number, line.removesuffix("\n").lstrip("\ufeff")
+                text = line.removesuffix("\n")
+                # Searching every line would take longer than all else that is done with it.
+                if ("\0" in text or not text.isascii()) and _MISDECODED.search(text):
+                    raise FormatError(f"Line {number} is not {encoding} text: {excerpt(text)}. {advice}")
+                yield number, text.lstrip("\ufeff")
         except UnicodeError as error:
             raise FormatError(f"The file is not {encoding} text. {advice}") from error

@@ -50,6 +50,6 @@ class ReadOptions(BaseModel):
     )
     roles: tuple[str, ...] | None = Field(
         default=None,
-        description="For each column: id, ignore, term:LANG, synonyms:LANG or definition:LANG. "
+        description="For each column: id, status, ignore, term:LANG, synonyms:LANG or definition:LANG. "
         "Overrides `columns`.",
     )

@@ -69,6 +69,8 @@ def read(path: Path, options: ReadOptions, name: str | None = None) -> Reading:
     """Open a file of terms. `name` is what the user calls it, if that is not the name it is stored under."""
     name = name or path.name
     start = _start_of(path, name)
+    if not start.strip() and path.stat().st_size < _START_BYTES:
+        raise FormatError(f"{name} is empty. Give it one term, or one pair of terms, per line.")
     chosen = options.format or _told_by_content(start, name) or _told_by_name(name)
     if chosen not in READERS:
         raise FormatError(f"{FORMAT_NAMES[chosen]} cannot be read.")

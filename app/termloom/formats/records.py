@@ -35,8 +35,10 @@ class Entry:
 
     def terms_in(self, language: str) -> list[Term]:
         """The terms of one language, preferred first."""
-        terms = (term for term in self.terms if term.language == language)
-        return sorted(terms, key=lambda term: _STATUS_ORDER.index(term.status))
+        terms = [term for term in self.terms if term.language == language]
+        if len(terms) > 1:
+            terms.sort(key=lambda term: _STATUS_ORDER.index(term.status))
+        return terms
 
 
 @dataclass(frozen=True)

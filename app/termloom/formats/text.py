@@ -31,7 +31,7 @@ def clean_term(text: str) -> str:
 def clean_prose(text: str) -> str:
     """Clean text of any length, and refuse characters that databases and XML cannot hold."""
     cleaned = clean(text)
-    if control := _CONTROL_CHARACTER.search(cleaned):
+    if not cleaned.isprintable() and (control := _CONTROL_CHARACTER.search(cleaned)):
         raise FormatError(
             f"{excerpt(cleaned)} holds the control character U+{ord(control[0]):04X}. Remove it."
         )

@@ -45,7 +45,8 @@ def _concept(number: int, line: str) -> _Concept:
     except ValidationError as error:
         first = error.errors()[0]
         field = f", at {'.'.join(map(str, first['loc']))}" if first["loc"] else ""
+        cause = first["msg"].replace("line 1 ", "")
         raise FormatError(
-            f"Line {number}{field}: {first['msg'].replace('line 1 ', '')}. Each line holds one concept, as in "
+            f"Line {number}{field}: {cause}. Each line holds one concept, as in "
             '{"id": "7", "terms": [{"language": "en", "text": "fever"}]}.'
         ) from error

@@ -56,8 +56,8 @@ def _messages(path: Path, encoding: str) -> Iterator[Message]:
     header: dict[str, str] = {}
     for start, lines in _parts(path, encoding):
         try:
-            # Given the name of a file, polib would open it. With this comment the text can never be one.
-            part = polib.pofile("\n".join(["#\0", *lines]), encoding="utf-8")
+            # Given the name of a file, polib would open it. No name holds this comment's NUL.
+            part = polib.pofile("\n".join(["# \0", *lines]), encoding="utf-8")
         except (OSError, ValueError, IndexError) as error:
             raise _fault(str(error), start, lines) from error
         header = header or part.metadata

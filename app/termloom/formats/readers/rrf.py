@@ -1,4 +1,4 @@
-"""Read MRCONSO.RRF, the names of the UMLS. It has gigabytes, with the rows of a concept next to each other."""
+"""Read MRCONSO.RRF, the names of the UMLS. It has gigabytes, and a concept's rows are adjacent."""
 
 from collections.abc import Iterator
 from functools import lru_cache

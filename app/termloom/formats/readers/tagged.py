@@ -11,7 +11,7 @@ from termloom.formats.options import FORMAT_NAMES, Format, ReadOptions
 from termloom.formats.readers.language_choice import STAND_INS, choose, standard_tag
 from termloom.formats.records import PREVIEW_ROWS, Entry, Layout, Term
 from termloom.formats.table.warnings import doubts_about_encoding
-from termloom.formats.text import MAX_TERM_LENGTH, clean, clean_prose, clean_term
+from termloom.formats.text import MAX_TERM_LENGTH, clean, clean_prose, clean_term, excerpt
 
 SAMPLE_ENTRIES = 1000
 
@@ -123,8 +123,10 @@ class TaggedReading:
                 yield f"Terms whose language the file does not name are taken as {language_name(wanted)}."
             elif tag != wanted and "-" in tag and "-" in wanted:
                 yield f"The file has no {wanted}, so its terms in {tag} are taken instead."
+        if unknown := [tag for tag in self._sampled_tags if tag not in STAND_INS and not find_language(tag)]:
+            yield f"Some terms are marked {', '.join(map(excerpt, unknown[:5]))}, which is no known language."
         if self.omits_long_terms and any(_is_too_long(term) for entry in entries for term in entry.terms):
-            yield f"Texts of more than {MAX_TERM_LENGTH} characters are left out: they are too long for terms."
+            yield f"Texts of more than {MAX_TERM_LENGTH} characters are too long for terms, and left out."
 
     def _why_no_terms(self, missing: list[str], tags: list[str], part: str = "The file") -> str:
         if not (tags and missing):

@@ -157,6 +157,9 @@ def _take_by_name(columns: Columns, side: Side | None) -> None:
     if Heading("term") in headings and not any(each and each.side == "target" for each in headings):
         # Beside "term", and with no "target", "source" says where the term was found.
         _take(columns, IGNORE, [each for each in columns.free if each.name.casefold() == "source"][:1])
+    if headings.count(Heading("term")) > 1:
+        # Beside "term", "concept" says which terms belong together.
+        _take(columns, Role("id"), [each for each in columns.free if _is_concept_id(each, headings)])
 
     # Each pass goes over all languages, so that fr-CA is not given to fr-FR while it has a better owner.
     for fits in (_has_exact_language, _has_language, _has_side):
@@ -176,6 +179,10 @@ def _take_by_name(columns: Columns, side: Side | None) -> None:
         if language != columns.languages[0] or is_target_of_pair:
             plain = [each for each in plain if each.heading in (Heading("term"), Heading("id"))]
         _take_each_kind(columns, language, plain)
+
+
+def _is_concept_id(column: Column, headings: list[Heading | None]) -> bool:
+    return column.name.casefold() == "concept" and Heading("id") not in headings
 
 
 def _has_exact_language(heading: Heading, language: str, side: Side | None) -> bool:

@@ -45,7 +45,7 @@ class Table:
                 [clean(row.cell(index)) for index in range(len(columns))]
                 for row in self.first_rows[:PREVIEW_ROWS]
             ],
-            languages=named_languages(columns) or list(self.columns.languages),
+            languages=named_languages(columns),
             warnings=[*self.warnings, *doubts_about_cells(self.columns), *self._doubts_about_order()],
         )
 

@@ -6,7 +6,7 @@ from termloom.formats.options import ReadOptions
 from termloom.formats.table.roles import Columns
 from termloom.formats.table.rows import Row
 from termloom.formats.table.statuses import parse_status
-from termloom.formats.text import excerpt
+from termloom.formats.text import clean, excerpt
 
 _MAX_EXAMPLES = 5
 
@@ -30,6 +30,8 @@ def doubts_about_header(
 
 def doubts_about_delimiter(rows: list[Row], header: Row | None, options: ReadOptions) -> Iterator[str]:
     if header is None and options.delimiter is None:
+        if comment := next((row for row in rows if clean(row.cells[0]).startswith("# ")), None):
+            yield f"{_quote(comment)} is read as a term. If it is a comment, choose the OmegaT format."
         for mark in ",;|":
             if len(rows) > 1 and all(len(row.cells) == 1 and mark in row.cells[0] for row in rows):
                 yield f"Every line holds “{mark}”, yet is read as one term. Check the delimiter."
@@ -44,6 +46,11 @@ def doubts_about_cells(columns: Columns) -> Iterator[str]:
                     f"Rows marked {', '.join(map(excerpt, unknown[:_MAX_EXAMPLES]))} in {column} are taken "
                     "as preferred. The other statuses are admitted, deprecated and draft."
                 )
+        if column.name.casefold() in ("language", "lang") and len(set(column.values)) > 1:
+            yield (
+                f"The rows have different languages in {column}, yet all are read alike. "
+                "Give each language a column, or a file, of its own."
+            )
         barred = next((value for value in column.values if "|" in value), None)
         if role.kind == "term" and barred and not columns.is_own_export:
             yield (
