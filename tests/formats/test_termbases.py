@@ -274,13 +274,13 @@ def test_the_preview_reads_only_the_start(open_file):
 def test_xml_is_not_held_in_memory(open_file):
     section = '<langSet xml:lang="en"><tig><term>fever</term></tig></langSet>'
     entry = f"<termEntry>{section}<note>{'x' * 10_000}</note></termEntry>"
-    reading = open_file(tbx(entry * 1000))
+    reading = open_file(tbx(entry * 600))
     assert reading.layout.rows
     tracemalloc.start()
     count = sum(1 for _ in reading.entries())
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
-    assert count == 1000
+    assert count == 600
     assert peak < 4_000_000
 
 

@@ -24,7 +24,8 @@ class GlossaryReading(TaggedReading):
         if len(self.options.languages) != 2 or self._sample[1]:
             return layout
         pairs = [(each.terms[0].text, each.terms[1].text) for each in islice(self.source(), SAMPLE_ENTRIES)]
-        doubts = doubts_about_order(pairs, *self.options.languages)
+        remedy = "To swap them, read the file as a table (CSV, TSV) and choose its columns."
+        doubts = [f"{doubt} {remedy}" for doubt in doubts_about_order(pairs, *self.options.languages)]
         return replace(layout, warnings=[*doubts, *layout.warnings])
 
 
