@@ -13,7 +13,7 @@ from termloom_models.problem import Problem
 from termloom_models.task import Pair
 
 MAX_SEEDS_FOR_LESSONS = 200
-MAX_LESSONS = 1200
+MAX_LESSONS = 600
 # A word with more translations in the lexicon is too vague to resemble a term.
 MAX_TRANSLATIONS = 2
 

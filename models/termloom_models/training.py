@@ -163,7 +163,8 @@ def _guessing_rounds(problem: Problem) -> int:
     seeds = problem.is_seed.sum()
     if seeds > MAX_SEEDS_FOR_GUESSING or problem.is_open.sum() < 3 * seeds:
         return 0
-    return 6 if seeds < MAX_SEEDS_FOR_GUESSING / 3 else 2
+    # With many lessons the blend is fitted from the start, and the guesses settle as soon as with seeds.
+    return 6 if problem.has_answer.sum() < MAX_SEEDS_FOR_GUESSING / 3 else 2
 
 
 def _folds(problem: Problem, pairs: _Pairs) -> Ints:
