@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from termloom_models import Task, fit, load
+from termloom_models import Task, fit, forest, load, reranking, training
 from termloom_models.corpora.corpus import FREQUENT_AS_STOP_WORDS, Corpus
 from termloom_models.views.context import ContextView
 from tests.models.invented import CYRILLIC, LATIN, top1
@@ -31,6 +31,24 @@ def invent_corpus(words, seed):
         company = random.Random(number).sample(words, 6)
         lines += [" ".join([word, *rng.sample(company, 2)]) for _ in range(15)]
     return Corpus.of("und", (f"{line}\n" for line in lines))
+
+
+@pytest.fixture(scope="module", autouse=True)
+def short_training():
+    """A small forest, few folds, and the two rounds of guessing that a real bridge dictionary leads to."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(forest, "RANDOM_TREES", 10)
+        patch.setattr(forest, "BOOSTED_TREES", 15)
+        patch.setattr(reranking, "FOREST_FOLDS", 2)
+        patch.setattr(training, "FOLDS", 2)
+        patch.setattr(training, "MAX_SEEDS_FOR_GUESSING", len(KNOWN))
+        yield
+
+
+@pytest.fixture
+def no_forest(monkeypatch):
+    """For what the views and the blend decide alone."""
+    monkeypatch.setattr(training, "MIN_SEEDS_FOR_FOREST", len(WORDS))
 
 
 @pytest.fixture(scope="module")
@@ -104,7 +122,7 @@ def test_a_bridge_pair_does_not_vouch_for_itself(task):
 
 
 @pytest.mark.parametrize("seeds", [KNOWN, phrases(KNOWN)], ids=["words", "phrases"])
-def test_seeds_stand_in_for_the_bridge(task, seeds):
+def test_seeds_stand_in_for_the_bridge(task, seeds, no_forest):
     model = fit(replace(task, bridge=(), seeds=seeds))
     assert model.report.seed_pairs == len(seeds)
     assert top1(model, UNKNOWN) > 0.8

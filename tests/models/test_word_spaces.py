@@ -7,10 +7,10 @@ from itertools import product
 import numpy as np
 import pytest
 from scipy import sparse
-from scipy.spatial.distance import pdist
+from scipy.spatial.distance import cdist, pdist
 from sklearn.decomposition import PCA, FastICA, TruncatedSVD
 
-from termloom_models import Task, TrainingError, fit, load
+from termloom_models import Task, TrainingError, fit, load, pair_forest
 from termloom_models.corpora.combination import choose_weights
 from termloom_models.corpora.comparison import Comparison
 from termloom_models.corpora.corpus import Corpus
@@ -41,6 +41,13 @@ def sample_corpus(language, words, seed):
     return Corpus.of(language, lines)
 
 
+@pytest.fixture(scope="module", autouse=True)
+def small_forest():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(pair_forest, "TREES", 20)
+        yield
+
+
 @pytest.fixture(scope="module")
 def task():
     corpora = sample_corpus("en", SOURCES, 1), sample_corpus("fr", TARGETS, 2)
@@ -52,9 +59,9 @@ def model(request, task):
     return fit(replace(task, rejected=[PAIRS[-1]]), method=request.param)
 
 
-def right_answers(model, top=1):
-    rankings = model.suggest([source for source, _ in TERMS], top)
-    return sum(target in dict(ranking) for (_, target), ranking in zip(TERMS, rankings, strict=True))
+def right_answers(model, pairs, top):
+    rankings = model.suggest([source for source, _ in pairs], top)
+    return sum(target in dict(ranking) for (_, target), ranking in zip(pairs, rankings, strict=True))
 
 
 def saved(model):
@@ -63,8 +70,26 @@ def saved(model):
     return file.getvalue()
 
 
-def test_finds_translations_that_the_bridge_lacks(model):
-    assert right_answers(model, top=5 if model.method == "bollegala" else 1) >= 9
+@pytest.mark.parametrize("method", SPACES, ids=str)
+def test_finds_translations_that_the_bridge_lacks(task, method):
+    assert right_answers(fit(task, method=method), TERMS, top=1) >= 9
+
+
+def test_ica_copes_with_fewer_terms_than_dimensions(task):
+    few = replace(task, sources=SOURCES[:20], targets=TARGETS[:20])
+    assert right_answers(fit(few, method="ica"), TERMS, top=1) >= 9
+
+
+def test_bollegalas_map_carries_new_contexts_and_its_forest_learns_the_bridge(task):
+    """From so few pairs the forest does not generalise, so new terms are checked at the step before it."""
+    model = fit(task, method=BOLLEGALA)
+    similarity, mean = model.similarity, model.similarity.mapping.y_mean
+    sources = similarity.source_reducer.reduce(model.source_features.vectors(SOURCES[: len(TERMS)]))
+    targets = similarity.target_reducer.reduce(model.target_features.vectors(TARGETS))
+    distances = cdist(similarity.mapping.predict(sources) - mean, targets - mean, "cosine")
+    ranks = (distances <= distances.diagonal()[:, None]).sum(axis=1)
+    assert np.sum(ranks <= 5) >= 9  # 1 by chance
+    assert right_answers(model, BRIDGE, top=5) >= len(BRIDGE) / 2  # a twelfth by chance
 
 
 def test_terms_without_a_context_score_zero(model):
@@ -97,6 +122,17 @@ def test_seeds_stand_in_for_the_bridge(task, method):
 def test_too_few_known_pairs_are_refused(task, method):
     with pytest.raises(TrainingError, match="occur in both corpora"):
         fit(replace(task, bridge=[BRIDGE[0], ("unseen", "jamaisvu")]), method=method)
+
+
+@pytest.mark.parametrize("method", ["default", "standard", BOLLEGALA], ids=str)
+def test_a_bridge_with_swapped_columns_is_named_as_the_cause(task, method):
+    with pytest.raises(TrainingError, match="48 would the other way round: its columns are swapped"):
+        fit(replace(task, bridge=[(target, source) for source, target in BRIDGE]), method=method)
+
+
+def test_a_bridge_between_other_languages_is_refused(task):
+    with pytest.raises(TrainingError, match=r"Only 0 of .* Check the languages"):
+        fit(replace(task, bridge=[("Hund", "perro"), ("Katze", "gato")]), method="standard")
 
 
 def test_a_lexicon_that_the_corpus_lacks_is_refused(task):

@@ -22,6 +22,8 @@ MAX_HUB_SOURCES = 5000
 MAX_FITTED_VECTORS = 20_000
 EXTRA_DIRECTIONS = 20
 POWER_ITERATIONS = 3
+# Whitened in as many dimensions as there are terms, all terms would be equally far apart.
+TERMS_PER_WHITENED_DIMENSION = 4
 
 
 class Space(ABC):
@@ -119,6 +121,8 @@ def reduce(vectors: Sparse, name: str, dimensions: int) -> Floats:
     ICA would go on to rotate the whitened vectors. That changes no distance, so it is left out.
     """
     sample = vectors[even_sample(vectors.shape[0], MAX_FITTED_VECTORS)]
+    if name == "ica":
+        dimensions = min(dimensions, max(sample.shape[0] // TERMS_PER_WHITENED_DIMENSION, 2))
     mean = np.zeros(vectors.shape[1], np.float32) if name == "lsa" else sample.mean(axis=0)
     directions, spreads = _principal_directions(sample, mean, dimensions)
     reduced: Floats = vectors @ directions - mean @ directions
