@@ -13,6 +13,7 @@ from sqlalchemy.orm import sessionmaker
 
 from termloom.folders import MIGRATIONS
 from termloom.settings import Settings
+from termloom.store.turns import take_turns
 from termloom.store.visibility import hide_pending_rows
 
 
@@ -34,6 +35,7 @@ class Database:
         )
         if self.is_sqlite:
             event.listen(self.engine, "connect", _configure_sqlite)
+            take_turns(self.engine)
         self.session = sessionmaker(self.engine, expire_on_commit=False)
         event.listen(self.session, "do_orm_execute", hide_pending_rows)
 
