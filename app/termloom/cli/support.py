@@ -54,17 +54,19 @@ def open_project(slug: str) -> Iterator[tuple["Database", "Session", "Project"]]
 
 
 def wait_for(database: "Database", job: "Job") -> "Job":
-    """Show a progress bar on a terminal, and a line per stage in a log."""
+    """Show a progress bar on a terminal, and a line for each tenth of the work in a log."""
     from termloom.jobs import waiting
 
     stderr = Console(stderr=True)
     columns = TextColumn("{task.description}"), BarColumn(), TaskProgressColumn(), TimeElapsedColumn()
     with Progress(*columns, console=stderr, transient=True, disable=not stderr.is_terminal) as bar:
-        task = bar.add_task("", total=1)
+        task, logged_at = bar.add_task("", total=1), 0.0
 
         def show(job: "Job") -> None:
-            if not stderr.is_terminal and job.progress and job.stage != bar.tasks[0].description:
+            nonlocal logged_at
+            if not stderr.is_terminal and job.progress >= logged_at + 0.1:
                 stderr.print(f"{job.progress:4.0%} {job.stage}", highlight=False)
+                logged_at = job.progress
             bar.update(task, completed=job.progress, description=job.stage)
 
         return waiting.wait_for(database, job, show)
