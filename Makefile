@@ -1,5 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# Compiling every module of every package would double the wait, so Python compiles those that it uses.
+INSTALL := install --quiet --no-compile
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: run install test test-encoder lock
 
@@ -13,7 +16,7 @@ test: .venv/installed-dev
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 
 # In an environment of its own, since the base install has no PyTorch. It downloads a 470 MB model.
 test-encoder: .venv-encoder/installed
@@ -29,15 +32,15 @@ lock:
 .venv/installed: pyproject.toml requirements/run.txt
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Termloom needs Python 3.11 or later. Name one: make PYTHON=python3.12")'
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet -r requirements/run.txt
-	$(BIN)/pip install --quiet --no-deps --editable .
+	$(BIN)/pip $(INSTALL) -r requirements/run.txt
+	$(BIN)/pip $(INSTALL) --no-deps --editable .
 	touch $@
 
 .venv/installed-dev: .venv/installed requirements/dev.txt
-	$(BIN)/pip install --quiet -r requirements/dev.txt
+	$(BIN)/pip $(INSTALL) -r requirements/dev.txt
 	touch $@
 
 .venv-encoder/installed: pyproject.toml requirements/dev.txt requirements/encoder.txt
 	$(PYTHON) -m venv .venv-encoder
-	.venv-encoder/bin/pip install --quiet -c requirements/dev.txt -r requirements/encoder.txt --editable .
+	.venv-encoder/bin/pip $(INSTALL) -c requirements/dev.txt -r requirements/encoder.txt --editable .
 	touch $@

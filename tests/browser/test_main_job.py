@@ -38,7 +38,7 @@ def test_from_the_first_start_to_the_export(installation, open_page):
 
     page.get_by_role("link", name="Dictionary").click()
     with page.expect_download() as download:
-        page.get_by_role("link", name="Export").click()
+        page.get_by_role("link", name="Download as TSV").click()
     exported = {(row["source"], row["target"]) for row in table(download.value.path().read_text("utf-8"))}
     seeds = {(row["source"], row["target"]) for row in table((SAMPLE / "seed.tsv").read_text("utf-8"))}
     assert exported == seeds | accepted

@@ -107,7 +107,7 @@ def history_of(session: Session, concept: Concept, change: Amendment | None) -> 
 
 
 def touched_by(session: Session, upload: Import) -> Sequence[int]:
-    """The ids of the source concepts whose outcome an import bears on, beyond giving them their first pairs."""
+    """The ids of the source concepts whose outcome an import bears on, beyond giving them first pairs."""
     other = aliased(Pair)
     has_more = or_(
         exists().where(Decision.concept_id == Pair.concept_id),
