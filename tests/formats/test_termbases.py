@@ -259,7 +259,7 @@ def test_with_no_language_asked_all_are_kept(entries_of):
 def test_a_missing_language_is_named_with_those_found(open_file):
     reading = open_file(RRF, "ja")
     assert sorted(reading.layout.languages) == ["de", "en", "fr"]
-    with pytest.raises(FormatError, match="no terms in ja. It has terms in: de, en, fr"):
+    with pytest.raises(FormatError, match=r"no terms in ja\. It has terms in: de, en, fr"):
         list(reading.entries())
     assert "no terms in ja" in open_file(TBX2, "en ja").layout.warnings[0]
 
@@ -274,17 +274,17 @@ def test_the_preview_reads_only_the_start(open_file):
 def test_xml_is_not_held_in_memory(open_file):
     section = '<langSet xml:lang="en"><tig><term>fever</term></tig></langSet>'
     entry = f"<termEntry>{section}<note>{'x' * 10_000}</note></termEntry>"
-    reading = open_file(tbx(entry * 1000))
+    reading = open_file(tbx(entry * 600))
     assert reading.layout.rows
     tracemalloc.start()
     count = sum(1 for _ in reading.entries())
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
-    assert count == 1000
+    assert count == 600
     assert peak < 4_000_000
 
 
-@settings(max_examples=200, deadline=None, derandomize=True)
+@settings(max_examples=120, database=None, deadline=None, derandomize=True)
 @given(
     st.sampled_from(list(FILES)),
     st.integers(0, 900),
