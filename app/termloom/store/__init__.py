@@ -1,6 +1,6 @@
 """The database: its tables, its connections and the files kept in it. No rules of the product live here."""
 
-from termloom.store import files
+from termloom.store import bulk, files, findings
 from termloom.store.amendments import Amendment
 from termloom.store.base import Base, now
 from termloom.store.corpora import CorpusFile, Extraction, Usage
@@ -47,6 +47,8 @@ __all__ = [
     "Usage",
     "User",
     "Verdict",
+    "bulk",
     "files",
+    "findings",
     "now",
 ]

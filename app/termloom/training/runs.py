@@ -11,7 +11,7 @@ from termloom.curation import comebacks, projects
 from termloom.curation.candidates import Ranked
 from termloom.errors import Conflict
 from termloom.store import Job, Model, Project, Shortlist, Side, files
-from termloom.training import schedule, serving, snapshot, usage
+from termloom.training import doubts, schedule, serving, snapshot, usage
 from termloom.training.precedents import Precedents
 from termloom.training.snapshot import Snapshot
 from termloom_models.corpora.concordance import SharedContext
@@ -48,6 +48,7 @@ def train(session: Session, project: Project, job: Job, progress: Progress) -> N
         raise Conflict(str(error)) from error
     model = _store(session, project, job, ranker)
     best = _store_shortlists(session, model, ranker, data, progress)
+    doubts.store(session, project, ranker.report, data)
     for side, terms in (Side.SOURCE, data.task.sources), (Side.TARGET, data.task.targets):
         usage.update(session, project, side, data.texts[side], terms)
     projects.lock(session, project)

@@ -3,13 +3,17 @@
 from fastapi import APIRouter
 
 from termloom.web.api import (
+    bulk,
     candidates,
+    checks,
     comments,
     corpora,
     decisions,
     exports,
     imports,
+    members,
     models,
+    progress,
     projects,
     queue,
     reconcile,
@@ -30,6 +34,10 @@ RESOURCES = (
     models,
     exports,
     reconcile,
+    members,
+    bulk,
+    checks,
+    progress,
 )
 
 

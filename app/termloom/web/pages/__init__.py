@@ -4,16 +4,22 @@ from fastapi import APIRouter, Depends
 
 from termloom.web.pages import (
     annotate,
+    bulk,
+    checks,
     concepts,
     corpora,
+    decisions,
     dictionary,
     exports,
     imports,
     login,
+    members,
     models,
     people,
+    progress,
     projects,
     review,
+    sheet,
 )
 from termloom.web.pages.auth import refuse_forgery
 
@@ -29,6 +35,12 @@ SECTIONS = (
     concepts,
     models,
     exports,
+    members,
+    bulk,
+    sheet,
+    decisions,
+    checks,
+    progress,
 )
 
 

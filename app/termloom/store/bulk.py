@@ -1,0 +1,1 @@
+"""Bulk accepts."""

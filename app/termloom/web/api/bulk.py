@@ -1,0 +1,5 @@
+"""Accept sure suggestions in bulk."""
+
+from fastapi import APIRouter
+
+router = APIRouter(prefix="/projects/{slug}")

@@ -1,0 +1,5 @@
+"""A sheet of terms to tick off."""
+
+from fastapi import APIRouter
+
+router = APIRouter(prefix="/projects/{slug}")
