@@ -182,6 +182,7 @@ def upgrade() -> None:
         sa.Column("finished_at", sa.DateTime(), nullable=True),
         sa.Column("revision", sa.Integer(), nullable=False),
         sa.Column("last_decision_id", sa.Integer(), nullable=False),
+        sa.Column("chosen_model_id", sa.Integer(), nullable=True),
         sa.ForeignKeyConstraint(
             ["project_id"], ["projects.id"], name=op.f("fk_jobs_project_id"), ondelete="CASCADE"
         ),
@@ -332,6 +333,10 @@ def upgrade() -> None:
         sa.Column("top1", sa.Double(), nullable=True),
         sa.Column("top10", sa.Double(), nullable=True),
         sa.Column("understated", sa.Boolean(), nullable=False),
+        sa.Column("held_back", sa.Boolean(), nullable=False),
+        sa.Column("comparison", sa.JSON(none_as_null=True), nullable=True),
+        sa.Column("remark", sa.Text(), nullable=True),
+        sa.Column("record", sa.JSON(none_as_null=True), nullable=True),
         sa.ForeignKeyConstraint(
             ["file_id"], ["files.id"], name=op.f("fk_models_file_id"), ondelete="SET NULL"
         ),
