@@ -63,6 +63,28 @@ def upgrade() -> None:
         sa.UniqueConstraint("login", name=op.f("uq_users_login")),
     )
     op.create_table(
+        "bulks",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("project_id", sa.Integer(), nullable=False),
+        sa.Column("user_id", sa.Integer(), nullable=False),
+        sa.Column("model_id", sa.Integer(), nullable=False),
+        sa.Column("threshold", sa.Double(), nullable=False),
+        sa.Column("covered", sa.Integer(), nullable=False),
+        sa.Column("sample_size", sa.Integer(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.Column("wrong_in_sample", sa.Integer(), nullable=False),
+        sa.Column("accepted", sa.Integer(), nullable=False),
+        sa.Column("accepted_at", sa.DateTime(), nullable=True),
+        sa.Column("undone_at", sa.DateTime(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["project_id"], ["projects.id"], name=op.f("fk_bulks_project_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(["user_id"], ["users.id"], name=op.f("fk_bulks_user_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_bulks")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_bulks_project_id"), "bulks", ["project_id"], unique=False)
+    op.create_table(
         "concepts",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("project_id", sa.Integer(), nullable=False),
@@ -489,6 +511,28 @@ def upgrade() -> None:
     op.create_index(op.f("ix_amendments_concept_id"), "amendments", ["concept_id"], unique=False)
     op.create_index(op.f("ix_amendments_import_id"), "amendments", ["import_id"], unique=False)
     op.create_index(op.f("ix_amendments_term_id"), "amendments", ["term_id"], unique=False)
+    op.create_table(
+        "covered_pairs",
+        sa.Column("bulk_id", sa.Integer(), nullable=False),
+        sa.Column("concept_id", sa.Integer(), nullable=False),
+        sa.Column("term_id", sa.Integer(), nullable=False),
+        sa.Column("source_text", sa.Text(), nullable=False),
+        sa.Column("target_text", sa.Text(), nullable=False),
+        sa.Column("score", sa.Double(), nullable=False),
+        sa.Column("sample_place", sa.Integer(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["bulk_id"], ["bulks.id"], name=op.f("fk_covered_pairs_bulk_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["concept_id"], ["concepts.id"], name=op.f("fk_covered_pairs_concept_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["term_id"], ["terms.id"], name=op.f("fk_covered_pairs_term_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("bulk_id", "concept_id", name=op.f("pk_covered_pairs")),
+    )
+    op.create_index(op.f("ix_covered_pairs_concept_id"), "covered_pairs", ["concept_id"], unique=False)
+    op.create_index(op.f("ix_covered_pairs_term_id"), "covered_pairs", ["term_id"], unique=False)
     op.create_table(
         "decisions",
         sa.Column("id", sa.Integer(), nullable=False),
