@@ -1,6 +1,5 @@
 from playwright.sync_api import expect
 
-from termloom.accounts import users
 from termloom.curation import projects, queue
 from termloom.store import Order
 from tests.support.desk import Desk
@@ -10,7 +9,7 @@ def test_two_people_disagree_and_a_reviewer_settles_it(installation, small, open
     small.train()
     changes = projects.Changes(blind_percent=100, retrain_after_decisions=0)
     projects.change(small.session, small.project, changes)
-    second = users.create(small.session, "second", None)
+    second = small.member("second")
     for person in small.annotator, second:
         queue.choose(small.session, small.project, person, Order.FILE, "fever")
     installation.serve()

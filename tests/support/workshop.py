@@ -3,14 +3,14 @@
 import csv
 import io
 
-from termloom.accounts import users
+from termloom.accounts import members, users
 from termloom.curation import decisions, dictionary, exporting, lexicon, projects, sample
 from termloom.curation.decisions import Answer
 from termloom.curation.importing import uploads
 from termloom.curation.importing.choices import Choices
 from termloom.folders import SAMPLE
 from termloom.jobs import running
-from termloom.store import Role, Side, Verdict
+from termloom.store import ProjectRole, Role, Side, Verdict
 from termloom.training import schedule
 from termloom.training.serving import Query, Suggester
 
@@ -29,8 +29,18 @@ class Workshop:
         self.database, self.session = database, session
         self.project = projects.create(session, "med", ("en", "fr"))
         self.admin = users.create(session, "admin", None, is_admin=True)
-        self.annotator = users.create(session, "annotator", None)
+        self.annotator = self.member("annotator")
         self.suggester = Suggester()
+
+    def member(self, name, role="annotator", password=None):
+        user = users.create(self.session, name, password)
+        members.set_role(self.session, self.project, user, ProjectRole(role))
+        return user
+
+    def elsewhere(self, user, role):
+        """Give the user a role in a second project, called "other"."""
+        other = projects.create(self.session, "other", ("en", "de"))
+        members.set_role(self.session, other, user, ProjectRole(role))
 
     def queue_import(self, role, content, name="terms.tsv", **options):
         stream = io.BytesIO(content.encode() if isinstance(content, str) else content)

@@ -2,15 +2,27 @@ import pytest
 from fastapi.testclient import TestClient
 
 from termloom.accounts import credentials
-from termloom.store import CredentialKind
+from termloom.settings import Settings
+from termloom.store import CredentialKind, Database
+from termloom.training.serving import Suggester
 from termloom.web.app import create_app
 from termloom.web.pages.auth import LOGIN_COOKIE
 from termloom.web.pages.rendering import CSRF_COOKIE
 
 
+@pytest.fixture(scope="session")
+def shared_app(migrated_folder):
+    """Building the routes takes longer than most tests do, so it happens once."""
+    settings = Settings(data_dir=migrated_folder, database_url=None, max_upload_mb=2)
+    return create_app(settings, Database(settings))
+
+
 @pytest.fixture
-def app(settings, database):
-    return create_app(settings.model_copy(update={"max_upload_mb": 2}), database)
+def app(shared_app, settings, database):
+    state = shared_app.state
+    state.settings = state.settings.model_copy(update={"data_dir": settings.data_dir})
+    state.database, state.suggester = database, Suggester()
+    return shared_app
 
 
 @pytest.fixture

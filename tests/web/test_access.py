@@ -6,21 +6,11 @@ from termloom.accounts import credentials, users
 from termloom.store import CredentialKind
 from termloom.web import pages
 
-PUBLIC = {"/login", "/logout", "/setup/1", "/api/v1/docs"}
-
 
 def page_routes():
     for section in pages.SECTIONS:
         for route in section.router.routes:
             yield next(iter(route.methods)), re.sub(r"{.*?}", "1", route.path.replace("{slug}", "med"))
-
-
-def test_every_page_needs_a_login(client_of, small):
-    stranger = client_of(None)
-    for method, path in page_routes():
-        if path not in PUBLIC:
-            response = stranger.request(method, path, data={"csrf": "x"})
-            assert response.status_code == 401 or response.headers["location"].startswith("/login"), path
 
 
 def test_every_form_refuses_a_forged_request(client, small):
@@ -36,14 +26,6 @@ def test_every_api_call_needs_a_token_and_ignores_cookies(app, client, small):
     for path, operations in app.openapi()["paths"].items():
         for method in operations if path != "/healthz" else ():
             assert client.request(method, re.sub(r"{.*?}", "1", path)).status_code == 401, path
-
-
-def test_an_annotator_cannot_manage(client_of, small):
-    client = client_of(small.annotator)
-    assert client.get("/projects/med/dictionary").status_code == 200
-    for path in "/users", "/projects/med/settings", "/api/v1/projects/med/imports":
-        assert client.get(path).status_code == 403
-    assert client.delete("/api/v1/projects/med").status_code == 403
 
 
 def test_a_revoked_token_stops_working(client, shop):

@@ -8,20 +8,34 @@ from datetime import timedelta
 from sqlalchemy import delete, or_, select
 from sqlalchemy.orm import Session
 
-from termloom.errors import NotFound
+from termloom.errors import Conflict, NotFound
 from termloom.formats import clean_term
 from termloom.store import Credential, CredentialKind, User, now
 
-LIFETIMES = {CredentialKind.LOGIN: timedelta(days=30), CredentialKind.SETUP: timedelta(days=1)}
+LIFETIMES = {
+    CredentialKind.LOGIN: timedelta(days=30),
+    CredentialKind.SETUP: timedelta(days=1),
+    CredentialKind.RESET: timedelta(days=2),
+}
 
 
-def issue(session: Session, kind: CredentialKind, user: User | None, label: str = "") -> str:
-    secret = f"tl_{secrets.token_urlsafe(32)}"
+def issue(
+    session: Session, kind: CredentialKind, user: User | None, label: str = "", *, read_only: bool = False
+) -> str:
+    if user and not user.active:
+        session.rollback()
+        raise Conflict(f"{user.name} is deactivated. Reactivate them first.")
+    secret = new_secret()
     expires_at = now() + LIFETIMES[kind] if kind in LIFETIMES else None
     session.execute(delete(Credential).where(Credential.expires_at < now()))
     session.add(
         Credential(
-            kind=kind, digest=_digest(secret), user=user, label=clean_term(label), expires_at=expires_at
+            kind=kind,
+            digest=digest(secret),
+            user=user,
+            label=clean_term(label),
+            read_only=read_only,
+            expires_at=expires_at,
         )
     )
     session.commit()
@@ -29,13 +43,15 @@ def issue(session: Session, kind: CredentialKind, user: User | None, label: str 
 
 
 def find(session: Session, kind: CredentialKind, secret: str) -> Credential | None:
-    return session.scalar(
+    credential = session.scalar(
         select(Credential).where(
-            Credential.digest == _digest(secret),
+            Credential.digest == digest(secret),
             Credential.kind == kind,
             or_(Credential.expires_at.is_(None), Credential.expires_at > now()),
         )
     )
+    # Deactivation deletes a person's secrets, but one may have been issued at that very moment.
+    return None if credential and credential.user and not credential.user.active else credential
 
 
 def holder(session: Session, kind: CredentialKind, secret: str) -> User | None:
@@ -44,7 +60,7 @@ def holder(session: Session, kind: CredentialKind, secret: str) -> User | None:
 
 
 def log_out(session: Session, secret: str) -> None:
-    session.execute(delete(Credential).where(Credential.digest == _digest(secret)))
+    session.execute(delete(Credential).where(Credential.digest == digest(secret)))
     session.commit()
 
 
@@ -57,11 +73,15 @@ def tokens_of(session: Session, user: User) -> Sequence[Credential]:
 def revoke_token(session: Session, user: User, token_id: int) -> None:
     token = next((token for token in tokens_of(session, user) if token.id == token_id), None)
     if token is None:
-        raise NotFound("You have no such token.")
+        raise NotFound(f"{user.name} has no such token.")
     session.delete(token)
     session.commit()
 
 
-def _digest(secret: str) -> str:
+def new_secret() -> str:
+    return f"tl_{secrets.token_urlsafe(32)}"
+
+
+def digest(secret: str) -> str:
     # The secrets are random and long, so a fast hash is safe, unlike for passwords.
     return hashlib.sha256(secret.encode()).hexdigest()

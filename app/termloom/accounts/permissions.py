@@ -2,22 +2,86 @@
 
 from enum import StrEnum
 
+from sqlalchemy import ColumnElement, select, true
+
 from termloom.errors import Forbidden
-from termloom.store import Project, User
+from termloom.formats.writers import Format, LogFormat
+from termloom.store import Credential, Membership, Project, ProjectRole, User
 
 
 class Action(StrEnum):
     VIEW = "see this project"
     ANNOTATE = "annotate"
+    EDIT_TERMS = "edit this project's terms"
     REVIEW = "review"
+    EXPORT_LOG = "export the decision log"
     MANAGE = "manage this project"
-    ADMINISTER = "manage projects and users"
+    CHOOSE_ENCODER = "change a project's encoder"
+    DELETE = "delete a project"
+    ADMINISTER = "create projects and manage users"
+
+
+# Site admins may do everything, and they alone what is not listed here.
+_LEAST_ROLE = {
+    Action.VIEW: ProjectRole.VIEWER,
+    Action.ANNOTATE: ProjectRole.ANNOTATOR,
+    Action.EDIT_TERMS: ProjectRole.ANNOTATOR,
+    Action.REVIEW: ProjectRole.REVIEWER,
+    # The log shows blind answers that are not settled yet.
+    Action.EXPORT_LOG: ProjectRole.REVIEWER,
+    Action.MANAGE: ProjectRole.MANAGER,
+}
 
 
 def may(user: User, action: Action, project: Project | None = None) -> bool:
-    return user.is_admin or (project is not None and action in (Action.VIEW, Action.ANNOTATE))
+    least = _least_role(action, project)
+    if project is None or least is None:
+        return user.active and user.is_admin
+    return has_role(user, least, project)
 
 
 def require(user: User, action: Action, project: Project | None = None) -> None:
     if not may(user, action, project):
-        raise Forbidden(f"Only an admin may {action}.")
+        least = _least_role(action, project)
+        raise Forbidden(
+            f"To {action}, you need the role “{least}” or a higher one. Ask a manager of the project."
+            if least
+            else f"Only a site admin may {action}."
+        )
+
+
+def has_role(user: User, least: ProjectRole, project: Project) -> bool:
+    if not user.active:
+        return False
+    return user.is_admin or any(
+        membership.project_id == project.id and membership.role.includes(least)
+        for membership in user.memberships
+    )
+
+
+def visible_to(user: User) -> ColumnElement[bool]:
+    """Picks the projects that the user may see. For them, no other project exists."""
+    own = select(Membership.project_id).filter_by(user_id=user.id)
+    return true() if user.is_admin else Project.id.in_(own)
+
+
+def to_export(format: Format) -> Action:
+    return Action.EXPORT_LOG if isinstance(format, LogFormat) else Action.VIEW
+
+
+def to_change_settings(project: Project, encoder: str | None) -> Action:
+    """An encoder names a model for the server to download, or a folder for it to read."""
+    return Action.MANAGE if encoder in (None, project.encoder) else Action.CHOOSE_ENCODER
+
+
+def require_of_token(token: Credential, action: Action | None, method: str) -> None:
+    """A viewer changes nothing, so what a viewer may send only reads, even if it is a POST."""
+    if token.read_only and method not in ("GET", "HEAD") and action is not Action.VIEW:
+        raise Forbidden("This token is read-only. To change anything, use one that is not.")
+
+
+def _least_role(action: Action, project: Project | None) -> ProjectRole | None:
+    # Correcting or retiring a term could change an approved translation behind the reviewers' backs.
+    if action is Action.EDIT_TERMS and project and project.needs_review:
+        return ProjectRole.REVIEWER
+    return _LEAST_ROLE.get(action)

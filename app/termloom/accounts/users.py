@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from datetime import timedelta
 
 from pwdlib import PasswordHash
-from sqlalchemy import delete, func, select
+from sqlalchemy import delete, func, select, update
 from sqlalchemy.exc import IntegrityError
-from sqlalchemy.orm import Session
+from sqlalchemy.orm import Session, selectinload
 
 from termloom.accounts import credentials
 from termloom.errors import Conflict, InvalidInput, NotFound, Throttled, Unauthenticated
 from termloom.formats import clean_term
-from termloom.store import Credential, CredentialKind, FailedLogin, User, now
+from termloom.store import Credential, CredentialKind, FailedLogin, Membership, User, now
 
 MAX_NAME_LENGTH = 80
 MIN_PASSWORD_LENGTH = 8
@@ -24,11 +24,20 @@ _hasher = PasswordHash.recommended()
 
 def create(session: Session, name: str, password: str | None, *, is_admin: bool = False) -> User:
     """Without a password the user can hold API tokens, but cannot log in."""
+    return save(session, unsaved(name, password, is_admin=is_admin))
+
+
+def unsaved(name: str, password: str | None, *, is_admin: bool = False) -> User:
     name = clean_term(name)
     if not 0 < len(name) <= MAX_NAME_LENGTH:
         raise InvalidInput(f"A user name has 1 to {MAX_NAME_LENGTH} characters.")
     password_hash = None if password is None else _hash(password)
-    user = User(name=name, login=name.casefold(), password_hash=password_hash, is_admin=is_admin)
+    return User(name=name, login=name.casefold(), password_hash=password_hash, is_admin=is_admin)
+
+
+def save(session: Session, user: User) -> User:
+    """Commit a new user with whatever else is pending, or roll it all back."""
+    name = user.name
     session.add(user)
     try:
         session.commit()
@@ -44,14 +53,33 @@ def named(session: Session, name: str) -> User:
     raise NotFound(f"There is no user called “{name}”.")
 
 
+def with_id(session: Session, user_id: int) -> User:
+    if user := session.get(User, user_id):
+        return user
+    raise NotFound("There is no such user.")
+
+
 def everyone(session: Session) -> Sequence[User]:
-    return session.scalars(select(User).order_by(User.login)).all()
+    with_projects = selectinload(User.memberships).joinedload(Membership.project)
+    return session.scalars(select(User).options(with_projects).order_by(User.active.desc(), User.login)).all()
+
+
+def lock(session: Session, user: User) -> None:
+    """Make other writers of this user wait until the caller commits, and read their work afresh."""
+    session.execute(update(User).filter_by(id=user.id).values(login=User.login))
+    session.expire(user)
+
+
+def check_password(password: str) -> None:
+    if len(password) < MIN_PASSWORD_LENGTH:
+        raise InvalidInput(f"A password needs at least {MIN_PASSWORD_LENGTH} characters.")
 
 
 def set_password(session: Session, user: User, password: str) -> None:
-    """Also ends the user's logins, since the old password may be known to someone else."""
+    """Also ends the user's logins and reset links, since those may be known to someone else."""
     user.password_hash = _hash(password)
-    session.execute(delete(Credential).filter_by(user_id=user.id, kind=CredentialKind.LOGIN))
+    ended = Credential.kind.in_([CredentialKind.LOGIN, CredentialKind.RESET])
+    session.execute(delete(Credential).where(Credential.user_id == user.id, ended))
     session.execute(delete(FailedLogin).filter_by(login=user.login))
     session.commit()
 
@@ -67,12 +95,14 @@ def authenticate(session: Session, name: str, password: str) -> User:
     elif _hasher.verify(_normalised(password), user.password_hash):
         session.execute(delete(FailedLogin).filter_by(login=login))
         session.commit()
+        if not user.active:
+            raise Unauthenticated("This account has been deactivated. A site admin can reactivate it.")
         return user
     raise Unauthenticated("The name or the password is wrong.")
 
 
 def has_admin(session: Session) -> bool:
-    return session.scalar(select(User.id).where(User.is_admin).limit(1)) is not None
+    return session.scalar(select(User.id).where(User.is_admin, User.active).limit(1)) is not None
 
 
 def check_setup_link(session: Session, secret: str) -> None:
@@ -102,8 +132,7 @@ def _find(session: Session, name: str) -> User | None:
 
 
 def _hash(password: str) -> str:
-    if len(password) < MIN_PASSWORD_LENGTH:
-        raise InvalidInput(f"A password needs at least {MIN_PASSWORD_LENGTH} characters.")
+    check_password(password)
     return _hasher.hash(_normalised(password))
 
 

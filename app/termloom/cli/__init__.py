@@ -4,7 +4,19 @@ import sys
 
 import typer
 
-from termloom.cli import align, corpora, evaluate, export, imports, people, projects, read, serve, train
+from termloom.cli import (
+    align,
+    corpora,
+    evaluate,
+    export,
+    imports,
+    members,
+    people,
+    projects,
+    read,
+    serve,
+    train,
+)
 from termloom.cli.reading_options import ReadingCommand
 from termloom.errors import UserError
 from termloom_models import TrainingError
@@ -26,6 +38,7 @@ app.command("evaluate")(evaluate.evaluate_pairs)
 app.add_typer(projects.app, name="project")
 app.add_typer(corpora.app, name="corpus")
 app.add_typer(people.users, name="user")
+app.add_typer(members.app, name="member")
 app.add_typer(people.tokens, name="token")
 
 

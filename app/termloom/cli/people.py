@@ -1,3 +1,4 @@
+import shlex
 import sys
 from typing import Annotated
 
@@ -5,10 +6,13 @@ import typer
 
 from termloom.cli.support import console, open_database
 
-users = typer.Typer(help="Create and list users.", no_args_is_help=True)
-tokens = typer.Typer(help="Create tokens for the REST API.", no_args_is_help=True)
+users = typer.Typer(help="Manage the site's users.", no_args_is_help=True)
+tokens = typer.Typer(help="Manage tokens for the REST API.", no_args_is_help=True)
+
+DEFAULT_URL = "http://127.0.0.1:8000"
 
 Name = Annotated[str, typer.Argument(help="The user's name.")]
+Url = Annotated[str, typer.Option(help="The address at which people reach Termloom.")]
 FromStdin = Annotated[bool, typer.Option("--password-stdin", help="Read the password from standard input.")]
 
 
@@ -26,7 +30,7 @@ def create_user(
         user = users.create(session, name, password, is_admin=admin)
     console.print(f"Created the {'admin' if admin else 'user'} {user.name}.")
     if password is None:
-        console.print(f"To let them log in, set a password: termloom user password {user.name}")
+        console.print(f"To let them log in, make a link: termloom user reset-link {shlex.quote(user.name)}")
 
 
 @users.command("password")
@@ -47,19 +51,96 @@ def list_users() -> None:
 
     with open_database().session() as session:
         for user in users.everyone(session):
-            print(user.name, "admin" if user.is_admin else "user", sep="\t")
+            kind = "admin" if user.is_admin else "user"
+            print(user.name, kind + ", deactivated" * (not user.active), sep="\t")
+
+
+@users.command()
+def reset_link(name: Name, url: Url = DEFAULT_URL) -> None:
+    """Print a one-time link with which a user chooses a password."""
+    from termloom.accounts import administration, users
+
+    with open_database().session() as session:
+        secret = administration.issue_reset_link(session, users.named(session, name))
+    print(f"{url.rstrip('/')}/reset/{secret}")
+
+
+@users.command()
+def promote(name: Name) -> None:
+    """Make a user a site admin."""
+    console.print(f"{_set_admin(name, True)} is now a site admin.")
+
+
+@users.command()
+def demote(name: Name) -> None:
+    """Make a site admin an ordinary user."""
+    console.print(f"{_set_admin(name, False)} is no longer a site admin.")
+
+
+@users.command()
+def deactivate(name: Name) -> None:
+    """End a user's logins and tokens, and keep them out. Their work stays."""
+    console.print(f"Deactivated {_set_active(name, False)}.")
+
+
+@users.command()
+def reactivate(name: Name) -> None:
+    """Let a user log in again, with the roles that they had."""
+    console.print(f"Reactivated {_set_active(name, True)}.")
 
 
 @tokens.command("create")
 def create_token(
-    name: Name, label: Annotated[str, typer.Option(help="What the token is for.")] = "command line"
+    name: Name,
+    label: Annotated[str, typer.Option(help="What the token is for.")] = "command line",
+    read_only: Annotated[bool, typer.Option("--read-only", help="Let it change nothing.")] = False,
 ) -> None:
     """Print a new token that acts as this user. It is shown only once."""
     from termloom.accounts import credentials, users
     from termloom.store import CredentialKind
 
     with open_database().session() as session:
-        print(credentials.issue(session, CredentialKind.TOKEN, users.named(session, name), label))
+        user = users.named(session, name)
+        print(credentials.issue(session, CredentialKind.TOKEN, user, label, read_only=read_only))
+
+
+@tokens.command("list")
+def list_tokens(name: Name) -> None:
+    """List a user's tokens: number, access, date and label."""
+    from termloom.accounts import credentials, users
+
+    with open_database().session() as session:
+        for token in credentials.tokens_of(session, users.named(session, name)):
+            access = "read-only" if token.read_only else "read-write"
+            print(token.id, access, token.created_at.date(), token.label, sep="\t")
+
+
+@tokens.command("revoke")
+def revoke_token(name: Name, number: Annotated[int, typer.Argument(help="The token's number.")]) -> None:
+    """Make a token stop working."""
+    from termloom.accounts import credentials, users
+
+    with open_database().session() as session:
+        credentials.revoke_token(session, users.named(session, name), number)
+    console.print("The token no longer works.")
+
+
+def _set_admin(name: str, is_admin: bool) -> str:
+    from termloom.accounts import administration, users
+
+    with open_database().session() as session:
+        user = users.named(session, name)
+        administration.set_admin(session, user, is_admin)
+        return user.name
+
+
+def _set_active(name: str, active: bool) -> str:
+    from termloom.accounts import administration, users
+
+    with open_database().session() as session:
+        user = users.named(session, name)
+        administration.set_active(session, user, active)
+        return user.name
 
 
 def _read_password(from_stdin: bool) -> str:

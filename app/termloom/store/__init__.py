@@ -7,7 +7,15 @@ from termloom.store.corpora import CorpusFile, Extraction, Usage
 from termloom.store.database import Database
 from termloom.store.dictionary import Comment, Decision, Draft, Edit, Pair, Relation, Verdict
 from termloom.store.lexicon import Concept, Origin, Review, Side, State, Term
-from termloom.store.people import Credential, CredentialKind, FailedLogin, User
+from termloom.store.people import (
+    Credential,
+    CredentialKind,
+    FailedLogin,
+    Invitation,
+    Membership,
+    ProjectRole,
+    User,
+)
 from termloom.store.projects import Project
 from termloom.store.queue import Order, QueueChoice, Reservation
 from termloom.store.work import Import, Job, JobKind, JobState, Model, Role, Shortlist
@@ -27,14 +35,17 @@ __all__ = [
     "Extraction",
     "FailedLogin",
     "Import",
+    "Invitation",
     "Job",
     "JobKind",
     "JobState",
+    "Membership",
     "Model",
     "Order",
     "Origin",
     "Pair",
     "Project",
+    "ProjectRole",
     "QueueChoice",
     "Relation",
     "Reservation",

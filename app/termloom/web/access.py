@@ -11,6 +11,8 @@ from termloom.accounts import permissions
 from termloom.accounts.permissions import Action
 from termloom.curation import projects
 from termloom.curation.footing import Voice
+from termloom.errors import NotFound
+from termloom.formats import clean_term
 from termloom.store import Project, User
 from termloom.training.serving import Suggester
 
@@ -39,6 +41,13 @@ class Visit:
 class ProjectVisit(Visit):
     project: Project
 
+    def may(self, action: Action) -> bool:
+        return permissions.may(self.user, action, self.project)
+
+    def require(self, action: Action) -> None:
+        """For what depends on the request's content. The route's own guard has been passed already."""
+        permissions.require(self.user, action, self.project)
+
     @property
     def suggester(self) -> Suggester:
         suggester: Suggester = self.request.app.state.suggester
@@ -46,7 +55,7 @@ class ProjectVisit(Visit):
 
     @property
     def voice(self) -> Voice:
-        return Voice.REVIEWER if permissions.may(self.user, Action.REVIEW, self.project) else Voice.ANNOTATOR
+        return Voice.REVIEWER if self.may(Action.REVIEW) else Voice.ANNOTATOR
 
     @property
     def blind_reader(self) -> User | None:
@@ -67,7 +76,10 @@ def project_access(identify: Callable[..., User], action: Action) -> Callable[..
     def visit(
         slug: str, request: Request, session: DatabaseSession, user: Annotated[User, Depends(identify)]
     ) -> ProjectVisit:
-        project = projects.named(session, slug)
+        visible = projects.listing().where(permissions.visible_to(user))
+        project = session.scalar(visible.filter_by(slug=clean_term(slug)))
+        if project is None:
+            raise NotFound(f"There is no project called “{slug}”, or you are not a member of it.")
         permissions.require(user, action, project)
         return ProjectVisit(request, session, user, project)
 

@@ -1,30 +1,56 @@
 """API clients are known by a bearer token. Cookies never count here, so the API needs no CSRF check."""
 
+from collections.abc import Callable
 from typing import Annotated
 
-from fastapi import Depends
+from fastapi import Depends, Request
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
-from termloom.accounts import credentials
+from termloom.accounts import credentials, permissions
 from termloom.accounts.permissions import Action
 from termloom.errors import Unauthenticated
-from termloom.store import CredentialKind, User
+from termloom.store import Credential, CredentialKind, User
 from termloom.web.access import DatabaseSession, ProjectVisit, Visit, project_access, site_access
 
 _Bearer = Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))]
 
 
 def token_holder(session: DatabaseSession, bearer: _Bearer) -> User:
+    """For routes that only read, where any token will do."""
+    return _identify(session, bearer)[1]
+
+
+def _identify(session: DatabaseSession, bearer: _Bearer) -> tuple[Credential, User]:
     if bearer is None:
         raise Unauthenticated("Send a token in the header “Authorization: Bearer TOKEN”.")
-    if user := credentials.holder(session, CredentialKind.TOKEN, bearer.credentials):
+    token = credentials.find(session, CredentialKind.TOKEN, bearer.credentials)
+    if token is None or token.user is None:
+        raise Unauthenticated("This token is unknown, or has been revoked.")
+    return token, token.user
+
+
+def _holder_of_token_for(action: Action | None) -> Callable[..., User]:
+    def holder(request: Request, session: DatabaseSession, bearer: _Bearer) -> User:
+        token, user = _identify(session, bearer)
+        permissions.require_of_token(token, action, request.method)
         return user
-    raise Unauthenticated("This token is unknown, or has been revoked.")
+
+    return holder
 
 
-Anyone = Annotated[Visit, Depends(site_access(token_holder))]
-Admin = Annotated[Visit, Depends(site_access(token_holder, Action.ADMINISTER))]
-Viewer = Annotated[ProjectVisit, Depends(project_access(token_holder, Action.VIEW))]
-Annotator = Annotated[ProjectVisit, Depends(project_access(token_holder, Action.ANNOTATE))]
-Reviewer = Annotated[ProjectVisit, Depends(project_access(token_holder, Action.REVIEW))]
-Manager = Annotated[ProjectVisit, Depends(project_access(token_holder, Action.MANAGE))]
+def _site(action: Action | None) -> Callable[..., Visit]:
+    return site_access(_holder_of_token_for(action), action)
+
+
+def _project(action: Action) -> Callable[..., ProjectVisit]:
+    return project_access(_holder_of_token_for(action), action)
+
+
+Anyone = Annotated[Visit, Depends(_site(None))]
+Admin = Annotated[Visit, Depends(_site(Action.ADMINISTER))]
+Viewer = Annotated[ProjectVisit, Depends(_project(Action.VIEW))]
+Annotator = Annotated[ProjectVisit, Depends(_project(Action.ANNOTATE))]
+Editor = Annotated[ProjectVisit, Depends(_project(Action.EDIT_TERMS))]
+Reviewer = Annotated[ProjectVisit, Depends(_project(Action.REVIEW))]
+Manager = Annotated[ProjectVisit, Depends(_project(Action.MANAGE))]
+Deleter = Annotated[ProjectVisit, Depends(_project(Action.DELETE))]

@@ -4,6 +4,7 @@ from fastapi import APIRouter, Query
 from fastapi.responses import StreamingResponse
 from pydantic import BaseModel, Field
 
+from termloom.accounts import permissions
 from termloom.curation import exporting
 from termloom.formats.writers import FORMATS
 from termloom.web import downloads
@@ -27,7 +28,8 @@ class OmissionsOut(BaseModel):
 
 @router.get("", response_class=StreamingResponse)
 def export_dictionary(visit: Viewer, format: FormatName = "tsv") -> StreamingResponse:
-    """The dictionary or the decision log as a file. The `Link` header leads to what it leaves out."""
+    """The dictionary as a file, or for reviewers the decision log. `Link` leads to what it leaves out."""
+    visit.require(permissions.to_export(exporting.format_named(format)))
     response = downloads.export_file(visit, format)
     response.headers["Link"] = f'<export/omissions?format={format}>; rel="describedby"'
     return response

@@ -2,10 +2,11 @@ from fastapi import APIRouter
 from pydantic import Field
 from sqlalchemy.orm import Session
 
+from termloom.accounts import permissions
 from termloom.curation import projects
 from termloom.curation.paging import page_of
 from termloom.store import Order, Project, State
-from termloom.web.api.auth import Admin, Anyone, Manager, Viewer
+from termloom.web.api.auth import Admin, Anyone, Deleter, Manager, Viewer
 from termloom.web.api.schemas import Body, Listing, Paging, Resource, listing
 
 router = APIRouter(prefix="/projects")
@@ -42,7 +43,7 @@ class ProjectOut(Resource):
 
 @router.get("")
 def list_projects(visit: Anyone, window: Paging) -> Listing[ProjectOut]:
-    page = page_of(visit.session, projects.listing(), window)
+    page = page_of(visit.session, projects.listing().where(permissions.visible_to(visit.user)), window)
     return listing(page, lambda project: _show(visit.session, project))
 
 
@@ -58,13 +59,14 @@ def get_project(visit: Viewer) -> ProjectOut:
 
 @router.patch("/{slug}")
 def change_project(visit: Manager, changes: projects.Changes) -> ProjectOut:
+    visit.require(permissions.to_change_settings(visit.project, changes.encoder))
     projects.change(visit.session, visit.project, changes)
     return _show(visit.session, visit.project)
 
 
 @router.delete("/{slug}", status_code=204)
-def delete_project(visit: Manager) -> None:
-    """Delete the project with all its terms and decisions, for good."""
+def delete_project(visit: Deleter) -> None:
+    """Delete the project with all its terms and decisions, for good. Only a site admin may."""
     projects.remove(visit.session, visit.project)
 
 

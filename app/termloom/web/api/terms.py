@@ -8,7 +8,7 @@ from termloom.curation.dictionary import Show
 from termloom.curation.paging import page_of
 from termloom.store import Concept, Origin, Relation, Review, Side, State
 from termloom.web.access import ProjectVisit
-from termloom.web.api.auth import Annotator, Viewer
+from termloom.web.api.auth import Editor, Viewer
 from termloom.web.api.schemas import Body, Listing, Paging, listing
 
 router = APIRouter(prefix="/projects/{slug}/terms")
@@ -46,7 +46,7 @@ def list_terms(
 
 
 @router.post("", status_code=201)
-def add_term(visit: Annotator, body: NewConcept) -> ConceptOut:
+def add_term(visit: Editor, body: NewConcept) -> ConceptOut:
     concept = editing.add_concept(
         visit.session, visit.project, visit.user, body.side, body.term, body.id, body.definition
     )

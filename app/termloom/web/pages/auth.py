@@ -15,8 +15,12 @@ from termloom.web.pages.rendering import CSRF_COOKIE
 LOGIN_COOKIE = "termloom_login"
 
 
+def visitor(request: Request, session: DatabaseSession) -> User | None:
+    return credentials.holder(session, CredentialKind.LOGIN, request.cookies.get(LOGIN_COOKIE, ""))
+
+
 def logged_in(request: Request, session: DatabaseSession) -> User:
-    if user := credentials.holder(session, CredentialKind.LOGIN, request.cookies.get(LOGIN_COOKIE, "")):
+    if user := visitor(request, session):
         return user
     raise Unauthenticated("You are logged out. Log in again in another tab, then come back here.")
 
@@ -36,5 +40,7 @@ Anyone = Annotated[Visit, Depends(site_access(logged_in))]
 Admin = Annotated[Visit, Depends(site_access(logged_in, Action.ADMINISTER))]
 Viewer = Annotated[ProjectVisit, Depends(project_access(logged_in, Action.VIEW))]
 Annotator = Annotated[ProjectVisit, Depends(project_access(logged_in, Action.ANNOTATE))]
+Editor = Annotated[ProjectVisit, Depends(project_access(logged_in, Action.EDIT_TERMS))]
 Reviewer = Annotated[ProjectVisit, Depends(project_access(logged_in, Action.REVIEW))]
 Manager = Annotated[ProjectVisit, Depends(project_access(logged_in, Action.MANAGE))]
+Deleter = Annotated[ProjectVisit, Depends(project_access(logged_in, Action.DELETE))]

@@ -6,7 +6,7 @@ from fastapi import APIRouter, Form, Response
 
 from termloom.curation import comments, decisions, dictionary, editing, lexicon
 from termloom.web.access import ProjectVisit, RowId
-from termloom.web.pages.auth import Annotator, Viewer
+from termloom.web.pages.auth import Annotator, Editor, Viewer
 from termloom.web.pages.desk import AnswerForm
 from termloom.web.pages.rendering import Text, is_fragment, render, to_project
 
@@ -55,28 +55,28 @@ def comment(visit: Annotator, concept_id: RowId, text: Text = "") -> Response:
 
 
 @router.post("/concepts/{concept_id}/definition")
-def define(visit: Annotator, concept_id: RowId, definition: Text = "") -> Response:
+def define(visit: Editor, concept_id: RowId, definition: Text = "") -> Response:
     concept = lexicon.concept(visit.session, visit.project, concept_id)
     editing.define(visit.session, visit.project, visit.user, concept, definition)
     return _saved(visit, concept.id)
 
 
 @router.post("/concepts/{concept_id}/synonyms")
-def add_synonym(visit: Annotator, concept_id: RowId, text: Text = "") -> Response:
+def add_synonym(visit: Editor, concept_id: RowId, text: Text = "") -> Response:
     concept = lexicon.concept(visit.session, visit.project, concept_id)
     editing.add_synonym(visit.session, visit.project, visit.user, concept, text)
     return _saved(visit, concept.id)
 
 
 @router.post("/terms/{term_id}/correct")
-def correct(visit: Annotator, term_id: RowId, text: Text = "") -> Response:
+def correct(visit: Editor, term_id: RowId, text: Text = "") -> Response:
     term = lexicon.term(visit.session, visit.project, term_id)
     editing.correct(visit.session, visit.project, visit.user, term, text)
     return _saved(visit, term.concept_id)
 
 
 @router.post("/terms/{term_id}/retire")
-def retire(visit: Annotator, term_id: RowId, retired: Annotated[bool, Form()]) -> Response:
+def retire(visit: Editor, term_id: RowId, retired: Annotated[bool, Form()]) -> Response:
     term = lexicon.term(visit.session, visit.project, term_id)
     editing.set_retired(visit.session, visit.project, visit.user, term, retired)
     return _saved(visit, term.concept_id)

@@ -9,7 +9,7 @@ from termloom.curation.dictionary import Show
 from termloom.curation.paging import Window, page_of
 from termloom.store import Side
 from termloom.web.access import Offset
-from termloom.web.pages.auth import Annotator, Viewer
+from termloom.web.pages.auth import Editor, Viewer
 from termloom.web.pages.rendering import Text, render, to_project
 
 router = APIRouter(prefix="/projects/{slug}/dictionary")
@@ -34,7 +34,7 @@ def entries(
 
 @router.post("")
 def add_concept(
-    visit: Annotator, side: Annotated[Side, Form()], term: Text = "", own_id: Text = "", definition: Text = ""
+    visit: Editor, side: Annotated[Side, Form()], term: Text = "", own_id: Text = "", definition: Text = ""
 ) -> Response:
     concept = editing.add_concept(visit.session, visit.project, visit.user, side, term, own_id, definition)
     return to_project(visit, f"/concepts/{concept.id}", "Added.")

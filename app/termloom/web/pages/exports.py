@@ -2,6 +2,7 @@
 
 from fastapi import APIRouter, Response
 
+from termloom.accounts import permissions
 from termloom.curation import exporting, lexicon
 from termloom.formats.writers import DICTIONARY_FORMATS, LOG_FORMATS
 from termloom.store import Side
@@ -27,6 +28,7 @@ def exports(visit: Viewer, counted: bool = False) -> Response:
 
 @router.get("/export/{format_name}")
 def download(visit: Viewer, format_name: str) -> Response:
+    visit.require(permissions.to_export(exporting.format_named(format_name)))
     return downloads.export_file(visit, format_name)
 
 

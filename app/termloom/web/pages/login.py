@@ -1,4 +1,4 @@
-"""Logging in and out, and the first admin."""
+"""Logging in and out, and the one-time links: the first admin's, invitations and password resets."""
 
 import re
 from datetime import timedelta
@@ -6,10 +6,10 @@ from datetime import timedelta
 from fastapi import APIRouter, Request, Response
 from sqlalchemy.orm import Session
 
-from termloom.accounts import credentials, users
+from termloom.accounts import administration, credentials, invitations, users
 from termloom.store import CredentialKind, User
 from termloom.web.access import DatabaseSession
-from termloom.web.pages.auth import LOGIN_COOKIE
+from termloom.web.pages.auth import LOGIN_COOKIE, Anyone, visitor
 from termloom.web.pages.rendering import Text, redirect, render_anonymous, set_cookie
 
 router = APIRouter()
@@ -50,6 +50,43 @@ def set_up(
     request: Request, session: DatabaseSession, secret: str, name: Text = "", password: Text = ""
 ) -> Response:
     return start_login(request, session, users.create_first_admin(session, secret, name, password), "/")
+
+
+@router.get("/join/{secret}")
+def invitation_form(request: Request, session: DatabaseSession, secret: str) -> Response:
+    """Opening a link uses nothing up, since mail and chat programs open links to preview them."""
+    invitation = invitations.with_secret(session, secret)
+    return render_anonymous(
+        request, "join.html", invitation=invitation, secret=secret, visitor=visitor(request, session)
+    )
+
+
+@router.post("/join/{secret}")
+def sign_up(
+    request: Request, session: DatabaseSession, secret: str, name: Text = "", password: Text = ""
+) -> Response:
+    invitation = invitations.with_secret(session, secret)
+    path = f"/projects/{invitation.project.slug}"
+    return start_login(request, session, invitations.sign_up(session, invitation, name, password), path)
+
+
+@router.post("/join/{secret}/accept")
+def join(visit: Anyone, secret: str) -> Response:
+    invitation = invitations.with_secret(visit.session, secret)
+    path = f"/projects/{invitation.project.slug}"
+    invitations.join(visit.session, invitation, visit.user)
+    return redirect(visit.request, path)
+
+
+@router.get("/reset/{secret}")
+def reset_form(request: Request, session: DatabaseSession, secret: str) -> Response:
+    return render_anonymous(request, "reset.html", person=administration.reset_link_holder(session, secret))
+
+
+@router.post("/reset/{secret}")
+def reset_password(request: Request, session: DatabaseSession, secret: str, password: Text = "") -> Response:
+    user = administration.reset_password(session, secret, password)
+    return start_login(request, session, user, "/", "Your password has been set.")
 
 
 def start_login(request: Request, session: Session, user: User, path: str, notice: str = "") -> Response:

@@ -1,17 +1,20 @@
-"""The list of users, one's own account, and the API's manual."""
+"""The site's users, one's own account, and the API's manual."""
 
 from typing import Annotated
 
 from fastapi import APIRouter, Form, Request, Response
 
-from termloom.accounts import credentials, users
-from termloom.store import CredentialKind
-from termloom.web.access import RowId
+from termloom.accounts import administration, credentials, permissions, users
+from termloom.accounts.permissions import Action
+from termloom.store import CredentialKind, User
+from termloom.web.access import RowId, Visit
 from termloom.web.pages.auth import Admin, Anyone
 from termloom.web.pages.login import start_login
 from termloom.web.pages.rendering import Text, redirect, render, render_anonymous
 
 router = APIRouter()
+
+Flag = Annotated[bool, Form()]
 
 
 @router.get("/users")
@@ -20,16 +23,40 @@ def user_list(visit: Admin) -> Response:
 
 
 @router.post("/users")
-def add_user(
-    visit: Admin, name: Text = "", password: Text = "", is_admin: Annotated[bool, Form()] = False
-) -> Response:
-    user = users.create(visit.session, name, password, is_admin=is_admin)
-    return redirect(visit.request, "/users", f"Added {user.name}.")
+def add_user(visit: Admin, name: Text = "", password: Text = "", is_admin: Flag = False) -> Response:
+    user = users.create(visit.session, name, password or None, is_admin=is_admin)
+    return _to_user(visit, user, f"Added {user.name}.")
+
+
+@router.get("/users/{user_id}")
+def show_user(visit: Admin, user_id: RowId) -> Response:
+    return _user_page(visit, users.with_id(visit.session, user_id))
+
+
+@router.post("/users/{user_id}/admin")
+def set_admin(visit: Admin, user_id: RowId, is_admin: Flag) -> Response:
+    user = users.with_id(visit.session, user_id)
+    administration.set_admin(visit.session, user, is_admin)
+    return _to_user(visit, user, f"{user.name} is {'now' if is_admin else 'no longer'} a site admin.")
+
+
+@router.post("/users/{user_id}/active")
+def set_active(visit: Admin, user_id: RowId, active: Flag) -> Response:
+    user = users.with_id(visit.session, user_id)
+    administration.set_active(visit.session, user, active)
+    return _to_user(visit, user, f"{'Reactivated' if active else 'Deactivated'} {user.name}.")
+
+
+@router.post("/users/{user_id}/reset-link")
+def make_reset_link(visit: Admin, user_id: RowId) -> Response:
+    user = users.with_id(visit.session, user_id)
+    secret = administration.issue_reset_link(visit.session, user)
+    return _user_page(visit, user, str(visit.request.url_for("reset_form", secret=secret)))
 
 
 @router.get("/account")
 def account(visit: Anyone) -> Response:
-    return render(visit, "account.html", tokens=credentials.tokens_of(visit.session, visit.user), secret=None)
+    return _account_page(visit)
 
 
 @router.post("/account/password")
@@ -42,11 +69,9 @@ def change_password(visit: Anyone, current: Text = "", password: Text = "") -> R
 
 
 @router.post("/account/tokens")
-def create_token(visit: Anyone, label: Text = "") -> Response:
-    secret = credentials.issue(visit.session, CredentialKind.TOKEN, visit.user, label)
-    return render(
-        visit, "account.html", tokens=credentials.tokens_of(visit.session, visit.user), secret=secret
-    )
+def create_token(visit: Anyone, label: Text = "", read_only: Flag = False) -> Response:
+    secret = credentials.issue(visit.session, CredentialKind.TOKEN, visit.user, label, read_only=read_only)
+    return _account_page(visit, secret)
 
 
 @router.post("/account/tokens/{token_id}/revoke")
@@ -58,3 +83,19 @@ def revoke_token(visit: Anyone, token_id: RowId) -> Response:
 @router.get("/api/v1/docs")
 def api_manual(request: Request) -> Response:
     return render_anonymous(request, "api_manual.html")
+
+
+def _user_page(visit: Visit, person: User, link: str | None = None) -> Response:
+    lifetime = credentials.LIFETIMES[CredentialKind.RESET]
+    return render(visit, "user.html", person=person, link=link, lifetime=lifetime)
+
+
+def _to_user(visit: Visit, person: User, notice: str) -> Response:
+    """An admin who has just stepped down can no longer open that page."""
+    still_admin = permissions.may(visit.user, Action.ADMINISTER)
+    return redirect(visit.request, f"/users/{person.id}" if still_admin else "/", notice)
+
+
+def _account_page(visit: Visit, secret: str | None = None) -> Response:
+    tokens = credentials.tokens_of(visit.session, visit.user)
+    return render(visit, "account.html", tokens=tokens, secret=secret)

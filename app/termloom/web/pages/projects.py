@@ -5,13 +5,14 @@ from typing import Annotated
 from fastapi import APIRouter, Form, Response
 from pydantic import Field
 
+from termloom.accounts import permissions
 from termloom.curation import lexicon, projects, sample
 from termloom.curation.importing import uploads
 from termloom.errors import InvalidInput
 from termloom.formats import clean
 from termloom.store import Model, Side
 from termloom.training import schedule
-from termloom.web.pages.auth import Admin, Anyone, Manager, Viewer
+from termloom.web.pages.auth import Admin, Anyone, Deleter, Manager, Viewer
 from termloom.web.pages.rendering import Text, redirect, render, to_project
 
 router = APIRouter()
@@ -23,7 +24,7 @@ class SettingsForm(projects.Changes):
 
 @router.get("/")
 def home(visit: Anyone) -> Response:
-    listed = visit.session.scalars(projects.listing()).all()
+    listed = visit.session.scalars(projects.listing().where(permissions.visible_to(visit.user))).all()
     return render(visit, "home.html", projects=[(p, projects.progress(visit.session, p)) for p in listed])
 
 
@@ -59,12 +60,13 @@ def settings(visit: Manager) -> Response:
 
 @router.post("/projects/{slug}/settings")
 def change_settings(visit: Manager, changes: Annotated[SettingsForm, Form()]) -> Response:
+    visit.require(permissions.to_change_settings(visit.project, changes.encoder))
     projects.change(visit.session, visit.project, changes)
     return to_project(visit, "/settings", "Saved.")
 
 
 @router.post("/projects/{slug}/delete")
-def delete_project(visit: Manager, confirmation: Text = "") -> Response:
+def delete_project(visit: Deleter, confirmation: Text = "") -> Response:
     if clean(confirmation) != visit.project.slug:
         raise InvalidInput(f"To delete the project, type “{visit.project.slug}”.")
     projects.remove(visit.session, visit.project)

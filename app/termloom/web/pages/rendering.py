@@ -35,7 +35,7 @@ _templates.globals |= {"zip": zip, "code_mismatch": codes.mismatch}
 def render(visit: Visit, template: str, **context: Any) -> HTMLResponse:
     project = visit.project if isinstance(visit, ProjectVisit) else None
     context["user"] = visit.user
-    context["may"] = lambda action: permissions.may(visit.user, Action[action.upper()], project)
+    context["may"] = lambda action, where=project: permissions.may(visit.user, Action[action.upper()], where)
     if project:
         context["project"] = project
         context["base"] = f"{root(visit.request)}/projects/{project.slug}"

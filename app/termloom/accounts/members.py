@@ -1,0 +1,55 @@
+"""Who works on a project, and in what role."""
+
+from sqlalchemy import Select, delete, select
+from sqlalchemy.orm import Session, contains_eager
+
+from termloom.accounts import permissions, users
+from termloom.accounts.permissions import Action
+from termloom.errors import Conflict, NotFound
+from termloom.store import Membership, Project, ProjectRole, Reservation, User
+
+
+def listing(project: Project) -> Select[Membership]:
+    return (
+        select(Membership)
+        .filter_by(project_id=project.id)
+        .join(Membership.user)
+        .options(contains_eager(Membership.user))
+        .order_by(User.active.desc(), User.login)
+    )
+
+
+def set_role(session: Session, project: Project, user: User, role: ProjectRole) -> Membership:
+    """Add a member, or give one another role."""
+    users.lock(session, user)
+    membership = _find(project, user)
+    if membership is None:
+        if not user.active:
+            session.rollback()
+            raise Conflict(f"{user.name} is deactivated. A site admin can reactivate them.")
+        membership = Membership(project_id=project.id)
+        user.memberships.append(membership)
+    membership.role = role
+    _commit(session, project, user)
+    return membership
+
+
+def remove(session: Session, project: Project, user: User) -> None:
+    """Their decisions and comments stay."""
+    users.lock(session, user)
+    membership = _find(project, user)
+    if membership is None:
+        session.rollback()
+        raise NotFound(f"{user.name} is not a member of this project.")
+    user.memberships.remove(membership)
+    _commit(session, project, user)
+
+
+def _find(project: Project, user: User) -> Membership | None:
+    return next((each for each in user.memberships if each.project_id == project.id), None)
+
+
+def _commit(session: Session, project: Project, user: User) -> None:
+    if not permissions.may(user, Action.ANNOTATE, project):
+        session.execute(delete(Reservation).filter_by(project_id=project.id, user_id=user.id))
+    session.commit()
