@@ -1,5 +1,65 @@
-"""Filter the decisions, and reopen their terms."""
+"""Everyone's decisions, filtered by annotator, date or model, and their terms reopened at one stroke."""
 
-from fastapi import APIRouter
+from datetime import date
+from typing import Annotated, Any
 
-router = APIRouter(prefix="/projects/{slug}")
+from fastapi import APIRouter, Form, Query, Response
+from pydantic import BaseModel, Field, field_validator
+
+from termloom.curation import audit, decisions
+from termloom.curation.audit import Criteria
+from termloom.curation.paging import Window, page_of
+from termloom.web.access import MAX_INTEGER
+from termloom.web.pages.auth import Reviewer
+from termloom.web.pages.filters import counted
+from termloom.web.pages.rendering import render, to_project
+
+router = APIRouter(prefix="/projects/{slug}/decisions")
+
+
+class Filters(BaseModel):
+    annotator: int | None = Field(None, ge=1, le=MAX_INTEGER)
+    since: date | None = None
+    until: date | None = None
+    model: int | None = Field(None, ge=1, le=MAX_INTEGER)
+
+    @field_validator("annotator", "since", "until", "model", mode="before")
+    @classmethod
+    def _blank_is_any(cls, value: Any) -> Any:
+        return value or None
+
+    @property
+    def criteria(self) -> Criteria:
+        return Criteria(self.annotator, self.since, self.until, self.model)
+
+
+class Listing(Filters):
+    offset: int = Field(0, ge=0, le=MAX_INTEGER)
+
+
+class Reopening(Filters):
+    up_to: int = Field(ge=0, le=MAX_INTEGER)
+
+
+@router.get("")
+def standing(visit: Reviewer, filters: Annotated[Listing, Query()]) -> Response:
+    session, project, criteria = visit.session, visit.project, filters.criteria
+    return render(
+        visit,
+        "decisions.html",
+        filters=filters,
+        up_to=decisions.newest_id(session, project),
+        page=page_of(session, audit.matching(project, criteria), Window(filters.offset)),
+        reopenable=audit.reopenable(session, project, criteria) if criteria else None,
+        people={user.id: user.name for user in audit.deciders(session, project)},
+        models={
+            model.id: f"No. {model.id}, of {model.job.created_at:%Y-%m-%d %H:%M}"
+            for model in audit.models_seen(session, project)
+        },
+    )
+
+
+@router.post("/reopen")
+def reopen(visit: Reviewer, form: Annotated[Reopening, Form()]) -> Response:
+    reopened = audit.reopen(visit.session, visit.project, visit.user, form.criteria, form.up_to)
+    return to_project(visit, "/decisions", f"Reopened {counted(reopened, 'term')}.")

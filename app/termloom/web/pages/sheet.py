@@ -1,5 +1,66 @@
-"""A sheet of terms to tick off."""
+"""A sheet of terms with their top candidates: untick the wrong ones, and accept the rest."""
 
-from fastapi import APIRouter
+from typing import Annotated
+from uuid import uuid4
 
-router = APIRouter(prefix="/projects/{slug}")
+from fastapi import APIRouter, Form, Response
+from pydantic import BaseModel, Field
+
+from termloom.curation import sheets
+from termloom.curation.sheets import Mark, Marking, Tally
+from termloom.errors import InvalidInput
+from termloom.store import Model
+from termloom.web.access import MAX_INTEGER
+from termloom.web.pages.auth import Reviewer
+from termloom.web.pages.rendering import render, to_project
+
+Id = Annotated[int, Field(ge=1, le=MAX_INTEGER)]
+
+router = APIRouter(prefix="/projects/{slug}/sheet")
+
+
+class SheetForm(BaseModel):
+    """The first three lists have an entry for each line; `right` names the ticked lines' concepts."""
+
+    concept: list[Id] = []
+    term: list[Id] = []
+    source: list[str] = []
+    right: list[Id] = []
+    model_id: Id | None = None
+    submission: str | None = Field(None, pattern="^[0-9a-f]{1,64}$")
+
+    def marking(self) -> Marking:
+        if not len(self.concept) == len(self.term) == len(self.source):
+            raise InvalidInput("This sheet is incomplete. Reload the page and try again.")
+        lines = zip(self.concept, self.term, self.source, strict=True)
+        marks = [Mark(concept, term, concept in self.right, source) for concept, term, source in lines]
+        return Marking(marks, self.model_id, self.submission)
+
+
+@router.get("")
+def sheet(visit: Reviewer) -> Response:
+    session, project = visit.session, visit.project
+    if project.archived:
+        return to_project(visit)
+    return render(
+        visit,
+        "sheet.html",
+        model=session.get(Model, project.live_model_id or 0),
+        lines=sheets.next_sheet(session, project, visit.user),
+        submission=uuid4().hex,
+    )
+
+
+@router.post("")
+def submit(visit: Reviewer, form: Annotated[SheetForm, Form()]) -> Response:
+    tally = sheets.submit(visit.session, visit.project, visit.user, visit.voice, form.marking())
+    return to_project(visit, "/sheet", summary(tally))
+
+
+def summary(tally: Tally) -> str:
+    said = f"Accepted {tally.accepted} and rejected {tally.rejected}."
+    if tally.half_done:
+        said += f" Waiting for a second annotator: {tally.half_done}."
+    if tally.left_alone:
+        said += f" Left alone, since they were decided, changed or taken up meanwhile: {tally.left_alone}."
+    return said

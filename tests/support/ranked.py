@@ -1,0 +1,37 @@
+"""A project with a live model's shortlists, written down in place of a training."""
+
+from termloom.curation import bulk
+from termloom.curation.sheets import Mark, Marking
+from termloom.store import Job, JobKind, JobState, Model, Shortlist
+
+
+def go_live(shop, first_choices, calibrated=True):
+    """`first_choices` maps a source term or id to its top candidate and score."""
+    job = Job(project_id=shop.project.id, kind=JobKind.TRAIN, state=JobState.DONE)
+    model = Model(project_id=shop.project.id, job=job, method="default", seed_pairs=0)
+    model.calibrated, model.understated = calibrated, False
+    shop.session.add(model)
+    shop.session.flush()
+    for source, (target, score) in first_choices.items():
+        concept = shop.concept(source)
+        shortlist = Shortlist(model_id=model.id, concept_id=concept.id, source_text=concept.label, similar=[])
+        shortlist.best_score, shortlist.candidates = score, [[shop.target(target).id, score, [], []]]
+        shop.session.add(shortlist)
+    shop.project.live_model_id = model.id
+    shop.session.commit()
+    return model
+
+
+def numbered(shop, count):
+    """The terms “term N” with the ids SN, whose top candidates are “terme N”, the first one the surest."""
+    shop.load("source", "id\tterm\n" + "".join(f"S{n}\tterm {n}\n" for n in range(count)))
+    shop.load("target", "".join(f"terme {n}\n" for n in range(count)) + "autre\nencore\n")
+    return go_live(shop, {f"S{n}": (f"terme {n}", round(0.99 - n / 1000, 3)) for n in range(count)})
+
+
+def check_sample(shop, drawn, wrong=0):
+    """Returns the checked pairs, the wrong ones first."""
+    pairs = bulk.sample_of(shop.session, drawn).unchecked
+    marks = [Mark(each.concept_id, each.term_id, place >= wrong) for place, each in enumerate(pairs)]
+    bulk.check(shop.session, shop.project, shop.admin, drawn, Marking(marks))
+    return pairs
