@@ -61,7 +61,7 @@ def sheet(content, number=1):
 
 
 def test_the_page_offers_every_format(client_of, translated):
-    client = client_of(translated.annotator)
+    client = client_of(translated.member("reviewer", "reviewer"))
     links = re.findall(r'href="(/projects/med/export/([\w-]+))"', client.get("/projects/med/export").text)
     assert [name for _, name in links] == list(FORMATS) == list(get_args(FormatName))
     for link, name in links:
@@ -86,12 +86,12 @@ def test_an_unknown_format_is_refused_with_the_choices(client):
 
 def test_a_table_has_one_row_for_each_approved_pair(translated):
     assert [list(row.values()) for row in table(text_of(translated, "tsv"))] == [
-        ["fever", "fièvre", "S1", "preferred", "", ""],
-        ["fever", "pyrexie", "S1", "admitted", "", ""],
-        ["cough", "cough", "S2", "untranslated", "", ""],
-        ["cold", "rhume", "S3", "preferred", "", ""],
-        ["cold", "froid", "S4", "preferred", "", ""],
-        ["#tag", "mot-dièse", "S6", "preferred", "hash|label", "A mark."],
+        ["fever", "fièvre", "S1", "preferred", "", "", ""],
+        ["fever", "pyrexie", "S1", "admitted", "", "", ""],
+        ["cough", "cough", "S2", "untranslated", "", "", ""],
+        ["cold", "rhume", "S3", "preferred", "", "", ""],
+        ["cold", "froid", "S4", "preferred", "", "", ""],
+        ["#tag", "mot-dièse", "S6", "preferred", "hash|label", "A mark.", ""],
     ]
 
 
@@ -121,7 +121,7 @@ def test_babelon_lists_open_terms_and_leaves_synonyms_to_its_template(translated
         ("S6", "NOT_TRANSLATED", ""),
     ]
     template = text_of(translated, "babelon-synonyms").splitlines()
-    assert template[1:] == ["ID\tAL oboInOwl:hasExactSynonym@fr", "S1\tpyrexie"]
+    assert template[1:] == ["ID\tAL oboInOwl:hasExactSynonym@fr\t>A rdfs:comment", "S1\tpyrexie\t"]
 
 
 def test_the_page_and_the_api_say_what_is_left_out(client, translated):

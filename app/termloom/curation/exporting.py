@@ -21,6 +21,7 @@ from termloom.formats.writers import (
     Record,
     Translation,
 )
+from termloom.formats.writers.table import flag_cell
 from termloom.store import Concept, Decision, Pair, Project, Side, State, Term, User
 from termloom.store.lexicon import GENERATED_ID_PREFIX
 
@@ -36,6 +37,10 @@ LOG_HEADER = (
     "model_id",
     "rank",
     "undoes",
+    "blind",
+    "proposed",
+    "ruling",
+    "bulk_id",
 )
 
 _SETTLED = State.TRANSLATED, State.UNTRANSLATED
@@ -80,9 +85,10 @@ def _records(session: Session, project: Project, with_open_terms: bool) -> Itera
     label, target, target_concept = aliased(Term), aliased(Term), aliased(Concept)
     query = (
         select(Concept.id, Concept.own_id, label.text, Concept.definition, Concept.state)
-        .add_columns(_spelt_like_an_earlier_one(label), target.text, target_concept.definition)
+        .add_columns(_spelt_like_an_earlier_one(label))
+        .add_columns(target.text, target_concept.definition, Pair.relation, Pair.bulk)
         .join(label, (label.concept_id == Concept.id) & label.preferred)
-        .outerjoin(Pair, (Pair.concept_id == Concept.id) & Pair.approved)
+        .outerjoin(Pair, (Pair.concept_id == Concept.id) & (Pair.approved | Pair.relation.is_not(None)))
         .outerjoin(target, target.id == Pair.term_id)
         .outerjoin(target_concept, target_concept.id == target.concept_id)
         .where(Concept.project_id == project.id, Concept.side == Side.SOURCE, ~Concept.retired)
@@ -90,23 +96,28 @@ def _records(session: Session, project: Project, with_open_terms: bool) -> Itera
         .execution_options(yield_per=BATCH)
     )
     if not with_open_terms:
-        query = query.where(Concept.state.in_(_SETTLED))
+        query = query.where(Concept.state.in_([*_SETTLED, State.NEAR_MATCH]))
     concepts = (list(rows) for _, rows in groupby(session.execute(query), itemgetter(0)))
     while batch := list(islice(concepts, BATCH)):
         synonyms = _synonyms(session, [rows[0][0] for rows in batch])
         for rows in batch:
-            row_id, own_id, source, definition, state, repeats_source, _, _ = rows[0]
+            row_id, own_id, source, definition, state, repeats_source, *_ = rows[0]
             kept = state is State.UNTRANSLATED
-            translations = [Translation(text, its_definition) for *_, text, its_definition in rows if text]
+            targets = [
+                Translation(text, its_definition, relation, in_bulk)
+                for *_, text, its_definition, relation, in_bulk in rows
+                if text
+            ]
             yield Record(
                 key=f"{GENERATED_ID_PREFIX}{row_id}",
                 id=own_id,
                 source=source,
                 synonyms=synonyms[row_id],
                 definition=definition,
-                translations=[Translation(source)] if kept else translations,
+                translations=[Translation(source)] if kept else [t for t in targets if not t.relation],
                 kept=kept,
                 repeats_source=repeats_source,
+                near_matches=[t for t in targets if t.relation],
             )
 
 
@@ -157,5 +168,7 @@ def _log(session: Session, project: Project) -> Iterator[list[str]]:
             decision.model_id,
             decision.rank,
             decision.undoes_id,
+            *map(flag_cell, (decision.blind, decision.proposed, decision.ruling)),
+            decision.bulk_id,
         )
         yield ["" if cell is None else str(cell) for cell in cells]

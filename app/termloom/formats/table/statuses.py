@@ -19,7 +19,9 @@ _WORDS = {
     CONFIRMED: "preferred approved official confirmed validated final translated untranslated nottranslated",
     Standing("admitted"): "admitted allowed synonym",
     Standing("deprecated"): "deprecated superseded obsolete forbidden rejected notrecommended donotuse",
-    DRAFT: "draft fuzzy candidate proposed unconfirmed pending underreview inreview needsreview needsediting",
+    DRAFT: "draft fuzzy candidate proposed unconfirmed pending underreview inreview needsreview needsediting "
+    # Near matches, which are no translations to learn from.
+    "broader narrower close",
 }
 _STANDINGS = {"": CONFIRMED} | {word: each for each, words in _WORDS.items() for word in words.split()}
 # As in "under_review", and TBX's "admittedTerm-admn-sts".

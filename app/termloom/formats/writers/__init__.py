@@ -54,9 +54,17 @@ class DictionaryFormat(Format):
     fit: Callable[[Record, Omissions], Record | None]
     write: Callable[[Dictionary], Iterator[bytes]]
     lists_open_terms: bool = False
+    holds_near_matches: bool = True
 
     def fitted(self, record: Record, omissions: Omissions) -> Record | None:
-        return self.fit(record, omissions) if record.translations or self.lists_open_terms else None
+        if record.near_matches and self.holds_near_matches:
+            defined = sum(bool(each.definition) for each in record.near_matches)
+            omissions.add("Target definitions", defined, "a near match is written without its own")
+        elif record.near_matches:
+            omissions.add("Near matches", len(record.near_matches), "they would pass for exact translations")
+            record = replace(record, near_matches=[])
+        is_listed = record.translations or record.near_matches or self.lists_open_terms
+        return self.fit(record, omissions) if is_listed else None
 
     def file(self, dictionary: Dictionary, omissions: Omissions) -> Iterator[bytes]:
         """The omissions are complete once the file is."""
@@ -90,9 +98,25 @@ DICTIONARY_FORMATS = (
         partial(tbx.write, tbx.V3),
     ),
     DictionaryFormat(
-        "omegat", "OmegaT glossary", "OmegaT", ".omegat.txt", "text/plain", omegat.fit, omegat.write
+        "omegat",
+        "OmegaT glossary",
+        "OmegaT",
+        ".omegat.txt",
+        "text/plain",
+        omegat.fit,
+        omegat.write,
+        holds_near_matches=False,
     ),
-    DictionaryFormat("deepl", "DeepL glossary", "DeepL", ".deepl.tsv", _TSV, deepl.fit, deepl.write),
+    DictionaryFormat(
+        "deepl",
+        "DeepL glossary",
+        "DeepL",
+        ".deepl.tsv",
+        _TSV,
+        deepl.fit,
+        deepl.write,
+        holds_near_matches=False,
+    ),
     DictionaryFormat(
         "babelon",
         "Babelon",
@@ -111,6 +135,7 @@ DICTIONARY_FORMATS = (
         _TSV,
         babelon_synonyms.fit,
         babelon_synonyms.write,
+        holds_near_matches=False,
     ),
     DictionaryFormat("skos", "SKOS", "Skosmos and VocBench", ".ttl", "text/turtle", skos.fit, skos.write),
     DictionaryFormat(

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from termloom.formats.writers.omissions import Omissions
-from termloom.formats.writers.records import Dictionary, Record
+from termloom.formats.writers.records import BULK_NOTE, Dictionary, Record, Translation
 
 HEADER = (
     "subject_id",
@@ -13,12 +13,16 @@ HEADER = (
     "source_value",
     "translation_status",
     "translation_value",
+    "translation_precision",
+    "comment",
 )
 LABEL, DEFINITION = "rdfs:label", "IAO:0000115"
 
 
 def fit(record: Record, omissions: Omissions) -> Record:
     omissions.add("Further translations", len(record.translations[1:]), "they go in the synonym template")
+    spare = record.near_matches if record.translations else record.near_matches[1:]
+    omissions.add("Near matches", len(spare), "a concept has one label")
     omissions.add("Source synonyms", len(record.synonyms))
     if record.definition:
         omissions.add_further_definitions(record)
@@ -32,13 +36,22 @@ def write(dictionary: Dictionary) -> Iterator[bytes]:
     yield line(*HEADER)
     for record in dictionary.records:
         subject = record.id or record.key, *dictionary.languages
-        yield line(*subject, LABEL, record.source, *_translated_as(next(iter(record.targets), None)))
+        label = next(iter(record.translations + record.near_matches), None)
+        yield line(*subject, LABEL, record.source, *_translated_as(label))
         if record.definition:
-            yield line(*subject, DEFINITION, record.definition, *_translated_as(record.target_definition))
+            yield line(*subject, DEFINITION, record.definition, *_translated_as(_target_definition(record)))
 
 
-def _translated_as(translation: str | None) -> tuple[str, str]:
-    return ("OFFICIAL", translation) if translation else ("NOT_TRANSLATED", "")
+def _target_definition(record: Record) -> Translation | None:
+    defined = (each for each in record.translations if each.definition)
+    return next((Translation(each.definition or "", in_bulk=each.in_bulk) for each in defined), None)
+
+
+def _translated_as(translation: Translation | None) -> tuple[str, str, str, str]:
+    if translation is None:
+        return "NOT_TRANSLATED", "", "", ""
+    precision = (translation.relation or "exact").upper()
+    return "OFFICIAL", translation.text, precision, BULK_NOTE if translation.in_bulk else ""
 
 
 def line(*cells: str) -> bytes:

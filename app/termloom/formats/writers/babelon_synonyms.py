@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from termloom.formats.writers.babelon import line
 from termloom.formats.writers.omissions import Omissions
-from termloom.formats.writers.records import Dictionary, Record
+from termloom.formats.writers.records import BULK_NOTE, Dictionary, Record
 
 
 def fit(record: Record, omissions: Omissions) -> Record:
@@ -13,8 +13,8 @@ def fit(record: Record, omissions: Omissions) -> Record:
 
 
 def write(dictionary: Dictionary) -> Iterator[bytes]:
-    yield line("subject_id", "translation_value")
-    yield line("ID", f"AL oboInOwl:hasExactSynonym@{dictionary.languages[1]}")
+    yield line("subject_id", "translation_value", "comment")
+    yield line("ID", f"AL oboInOwl:hasExactSynonym@{dictionary.languages[1]}", ">A rdfs:comment")
     for record in dictionary.records:
-        for target in record.targets[1:]:
-            yield line(record.id or record.key, target)
+        for each in record.translations[1:]:
+            yield line(record.id or record.key, each.text, BULK_NOTE if each.in_bulk else "")

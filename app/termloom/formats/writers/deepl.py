@@ -20,6 +20,7 @@ def fit(record: Record, omissions: Omissions) -> Record | None:
     omissions.add("Source synonyms", len(record.synonyms))
     omissions.add("Source definitions", bool(record.definition))
     omissions.add("Target definitions", len(record.target_definitions))
+    omissions.add("“Accepted in bulk” marks", record.translations[0].in_bulk)
     omissions.add_kept_mark(record)
     return record
 

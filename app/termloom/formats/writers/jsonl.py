@@ -17,13 +17,21 @@ def write(dictionary: Dictionary) -> Iterator[bytes]:
     source, target = dictionary.languages
     for record in dictionary.records:
         definitions = {source: record.definition, target: record.target_definition}
-        concept = {
+        terms = [_term(source, place, text) for place, text in enumerate(record.sources)]
+        terms += [_term(target, place, t.text, t.in_bulk) for place, t in enumerate(record.translations)]
+        concept: dict[str, object] = {
             "id": record.id,
-            "terms": [
-                {"language": language, "text": text, "status": status_at(place)}
-                for language, texts in ((source, record.sources), (target, record.targets))
-                for place, text in enumerate(texts)
-            ],
+            "terms": terms,
             "definitions": {language: text for language, text in definitions.items() if text},
         }
+        if record.near_matches:
+            concept["near_matches"] = [
+                {"language": target, "text": each.text, "relation": each.relation}
+                for each in record.near_matches
+            ]
         yield f"{json.dumps(concept, ensure_ascii=False)}\n".encode()
+
+
+def _term(language: str, place: int, text: str, in_bulk: bool = False) -> dict[str, object]:
+    term: dict[str, object] = {"language": language, "text": text, "status": status_at(place)}
+    return term | {"accepted_in_bulk": True} if in_bulk else term

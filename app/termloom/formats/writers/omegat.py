@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from termloom.formats.writers.omissions import Omissions
-from termloom.formats.writers.records import Dictionary, Record
+from termloom.formats.writers.records import BULK_NOTE, Dictionary, Record
 
 # The comment that OmegaT starts its own glossaries with. It names the encoding, and tells the file from TSV.
 FIRST_LINE = b"# Glossary in tab-separated format -*- coding: utf-8 -*-\n"
@@ -23,6 +23,6 @@ def fit(record: Record, omissions: Omissions) -> Record | None:
 def write(dictionary: Dictionary) -> Iterator[bytes]:
     yield FIRST_LINE
     for record in dictionary.records:
-        comment = f"\t{record.definition}" if record.definition else ""
-        for target in record.targets:
-            yield f"{record.source}\t{target}{comment}\n".encode()
+        for each in record.translations:
+            comment = ". ".join(filter(None, [BULK_NOTE if each.in_bulk else None, record.definition]))
+            yield ("\t".join(filter(None, [record.source, each.text, comment])) + "\n").encode()

@@ -6,13 +6,20 @@ from functools import cached_property
 
 from termloom.formats.records import Status
 
+# For formats that mark such a pair in a note or comment.
+BULK_NOTE = "Accepted in bulk"
+
 
 @dataclass(frozen=True, slots=True)
 class Translation:
-    """The target side of one approved pair."""
+    """The target side of one approved pair, or of a near match."""
 
     text: str
     definition: str | None = None
+    # For a near match, what the target is compared with the source: "broader", "narrower" or "close".
+    relation: str | None = None
+    # Nobody looked at this very pair.
+    in_bulk: bool = False
 
 
 @dataclass(frozen=True)
@@ -32,6 +39,8 @@ class Record:
     kept: bool = False
     # An earlier record with translations has the same source.
     repeats_source: bool = False
+    # Apart from the translations, so that no writer takes one for exact by oversight.
+    near_matches: list[Translation] = field(default_factory=list)
 
     @property
     def sources(self) -> list[str]:

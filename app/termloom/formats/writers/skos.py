@@ -5,9 +5,11 @@ import re
 from collections.abc import Iterator, Sequence
 
 from termloom.formats.writers.omissions import Omissions
-from termloom.formats.writers.records import Dictionary, Record
+from termloom.formats.writers.records import BULK_NOTE, Dictionary, Record
 
 NAMESPACE = "urn:termloom:"
+
+_MATCHES = {"broader": "skos:broadMatch", "narrower": "skos:narrowMatch", "close": "skos:closeMatch"}
 
 # Narrower than the grammar of IRIs, by which "HP:0000001" would be one. Any other id is a notation.
 _PART = r"(?:[\w\-.~!$&'()*+,;=:@/?]|%[0-9A-Fa-f]{2})*"
@@ -35,6 +37,7 @@ def write(dictionary: Dictionary) -> Iterator[bytes]:
             statements.append(f"skos:notation {_literal(record.id)}")
         statements += _language(source, record.sources, record.definition)
         statements += _language(target, record.targets, record.target_definition)
+        statements += _reservations(target, record)
         yield ("\n" + " ;\n  ".join(statements) + " .\n").encode()
 
 
@@ -43,6 +46,15 @@ def _language(language: str, terms: Sequence[str], definition: str | None) -> It
         yield f"skos:{'altLabel' if place else 'prefLabel'} {_literal(text)}@{language}"
     if definition:
         yield f"skos:definition {_literal(definition)}@{language}"
+
+
+def _reservations(language: str, record: Record) -> Iterator[str]:
+    for each in record.translations:
+        if each.in_bulk:
+            yield f"skos:editorialNote {_literal(f'{BULK_NOTE}: {each.text}')}"
+    # A near match names another concept, and so is no label of this one.
+    for each in record.near_matches:
+        yield f"{_MATCHES[str(each.relation)]} [ skos:prefLabel {_literal(each.text)}@{language} ]"
 
 
 def _literal(text: str) -> str:

@@ -7,7 +7,7 @@ from termloom.formats.writers.records import Dictionary, Record, status_at
 
 Rows = Iterable[Sequence[str]]
 
-HEADER = "source", "target", "id", "status", "source_synonyms", "definition"
+HEADER = "source", "target", "id", "status", "source_synonyms", "definition", "accepted_in_bulk"
 
 
 def fit(record: Record, omissions: Omissions) -> Record:
@@ -17,10 +17,14 @@ def fit(record: Record, omissions: Omissions) -> Record:
 
 def rows(dictionary: Dictionary) -> Iterator[Sequence[str]]:
     for record in dictionary.records:
-        synonyms = synonyms_cell(record.synonyms)
-        for place, target in enumerate(record.targets):
-            status = "untranslated" if record.kept else status_at(place)
-            yield record.source, target, record.id or "", status, synonyms, record.definition or ""
+        about_source = synonyms_cell(record.synonyms), record.definition or ""
+        for place, each in enumerate(record.translations + record.near_matches):
+            status = each.relation or ("untranslated" if record.kept else status_at(place))
+            yield record.source, each.text, record.id or "", status, *about_source, flag_cell(each.in_bulk)
+
+
+def flag_cell(flag: bool) -> str:
+    return "yes" if flag else ""
 
 
 def synonyms_cell(synonyms: Sequence[str]) -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from xml.sax.saxutils import escape
 
 from termloom.formats.writers.omissions import Omissions
-from termloom.formats.writers.records import Dictionary, Record, status_at
+from termloom.formats.writers.records import BULK_NOTE, Dictionary, Record, Translation, status_at
 
 _NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _NOT_XML_REASON = "they hold a character that XML forbids, such as U+FFFF"
@@ -33,9 +33,10 @@ V3 = Version(
 
 def fit(record: Record, omissions: Omissions) -> Record | None:
     texts = [record.id or "", record.definition or "", *record.sources, *record.targets]
+    texts += [each.text for each in record.near_matches]
     if _NOT_XML.search("".join(texts + record.target_definitions)):
         record = _without_forbidden_text(record, omissions)
-    if not record.translations:
+    if not record.translations and not record.near_matches:
         return None
     omissions.add_kept_mark(record)
     omissions.add_further_definitions(record)
@@ -57,20 +58,29 @@ def write(version: Version, dictionary: Dictionary) -> Iterator[bytes]:
         lines = [f'<{version.entry} id="{record.key}">']
         if record.id:
             lines.append(f'  <admin type="conceptIdentifier">{escape(record.id)}</admin>')
-        lines += _language(version, source, record.sources, record.definition)
-        lines += _language(version, target, record.targets, record.target_definition)
+        # As a term, a near match would be offered to translators as an equivalent.
+        lines += [
+            f"  <note>Near match in {target} ({each.relation}): {escape(each.text)}</note>"
+            for each in record.near_matches
+        ]
+        lines += _language(version, source, list(map(Translation, record.sources)), record.definition)
+        if record.translations:
+            lines += _language(version, target, record.translations, record.target_definition)
         lines.append(f"</{version.entry}>\n")
         yield "\n".join(lines).encode()
     yield f"</body></text>\n</{version.root}>\n".encode()
 
 
-def _language(version: Version, language: str, terms: Sequence[str], definition: str | None) -> Iterator[str]:
+def _language(
+    version: Version, language: str, terms: Sequence[Translation], definition: str | None
+) -> Iterator[str]:
     yield f'  <{version.language} xml:lang="{language}">'
     if definition:
         yield f'    <descrip type="definition">{escape(definition)}</descrip>'
-    for place, text in enumerate(terms):
+    for place, term in enumerate(terms):
         status = f'<termNote type="administrativeStatus">{status_at(place)}Term-admn-sts</termNote>'
-        yield f"    <{version.term}><term>{escape(text)}</term>{status}</{version.term}>"
+        note = f"<note>{BULK_NOTE}</note>" if term.in_bulk else ""
+        yield f"    <{version.term}><term>{escape(term.text)}</term>{status}{note}</{version.term}>"
     yield f"  </{version.language}>"
 
 
@@ -92,4 +102,7 @@ def _without_forbidden_text(record: Record, omissions: Omissions) -> Record:
         synonyms=[text for text in record.synonyms if allowed("Source synonyms", text)],
         definition=allowed("Source definitions", record.definition),
         translations=translations,
+        near_matches=[
+            each for each in record.near_matches if allowed("Near matches", record.source + each.text)
+        ],
     )

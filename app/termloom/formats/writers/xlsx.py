@@ -13,7 +13,7 @@ from termloom.formats.writers.records import Dictionary
 
 # Excel's limit, less the header. Further rows go on further sheets.
 ROWS_PER_SHEET = 2**20 - 1
-COLUMN_WIDTHS = 40, 40, 16, 14, 40, 80
+COLUMN_WIDTHS = 40, 40, 16, 14, 40, 80, 18
 CHUNK_BYTES = 2**16
 
 
