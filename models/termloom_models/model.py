@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from importlib import import_module
 from typing import IO, ClassVar, NamedTuple, Self
 
@@ -22,6 +22,21 @@ class Candidate(NamedTuple):
     score: float
 
 
+class Doubt(NamedTuple):
+    """A given pair that the model finds unlikely when it has not been told it.
+
+    Attributes:
+        probability: That the target is right; 0 if it was not even shortlisted.
+        rival, rival_probability: The target that the model would prefer.
+    """
+
+    source: str
+    target: str
+    probability: float
+    rival: str
+    rival_probability: float
+
+
 @dataclass(frozen=True)
 class Report:
     """How well a model ranks the seed pairs when they are held out.
@@ -33,6 +48,7 @@ class Report:
         top10: The same, among the first ten.
         held_out_ranks: For each seed source, its best answer's rank from 1; None if not shortlisted.
         understated: True if these figures are only lower bounds.
+        doubts: The seeds and taken pairs that are most likely wrong, the strongest doubt first.
     """
 
     seed_pairs: int
@@ -41,6 +57,7 @@ class Report:
     top10: float | None = None
     held_out_ranks: Mapping[str, int | None] = field(default_factory=dict)
     understated: bool = False
+    doubts: Sequence[Doubt] = ()
 
 
 class Model(ABC):
@@ -99,7 +116,9 @@ def load(file: IO[bytes]) -> Model:
         method = manifest["method"]
         if method not in METHODS:
             raise ModelFormatError(f'The model uses the unknown method "{method}". Train the model again.')
-        return _model_class(method).restore(Report(**manifest["report"]), manifest, arrays)
+        report = Report(**manifest["report"])
+        report = replace(report, doubts=tuple(Doubt(*doubt) for doubt in report.doubts))
+        return _model_class(method).restore(report, manifest, arrays)
     except (LookupError, TypeError, ValueError) as error:
         raise ModelFormatError(archive.DAMAGED) from error
 

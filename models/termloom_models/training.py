@@ -14,6 +14,7 @@ import numpy as np
 from termloom_models.arrays import Floats, Ints, Mask, even_sample, slices
 from termloom_models.blend import Blend
 from termloom_models.competition import Rivalry, compete, shares
+from termloom_models.doubts import HeldOut
 from termloom_models.errors import TrainingError
 from termloom_models.evidence import Evidence
 from termloom_models.model import Progress, Report
@@ -64,6 +65,7 @@ class Trained:
     standings: Floats
     candidates: Ints
     probabilities: Floats
+    held_out: HeldOut
     report: Report
 
 
@@ -136,13 +138,14 @@ def train_views(problem: Problem, evidence: Evidence, progress: Progress) -> Tra
     is_lesson = ~problem.is_seed[teachers]
     probabilities[teachers[is_lesson]] = held_out[is_lesson]
     candidates = np.where(allowed.valid & (shortlist.targets < problem.lexicon_size), shortlist.targets, -1)
+    unflattered = probabilities.copy()
+    unflattered[teachers] = held_out
     if ranks is None:
-        unflattered = probabilities.copy()
-        unflattered[teachers] = held_out
         ranks = _answer_ranks(unflattered[problem.is_seed], final.right[problem.is_seed])
     report = _report(problem, ranks, calibrated=reranker.forest is not None, understated=rounds > 0)
+    opinions = HeldOut(np.where(allowed.valid, shortlist.targets, -1), unflattered)
     progress(1.0, "Done")
-    return Trained(evidence, reranker, final.standings, candidates, probabilities, report)
+    return Trained(evidence, reranker, final.standings, candidates, probabilities, opinions, report)
 
 
 def check_size(problem: Problem) -> None:

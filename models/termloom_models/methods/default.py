@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self, cast
 
@@ -12,6 +12,7 @@ from scipy import sparse
 from termloom_models.archive import Manifest
 from termloom_models.arrays import Arrays, Floats, Ints, Mask, Sparse, best_columns, nest, unnest
 from termloom_models.competition import Rivalry
+from termloom_models.doubts import find_doubts
 from termloom_models.evidence import Evidence
 from termloom_models.explanation import Explainer
 from termloom_models.index import SEARCH_BLOCK
@@ -73,8 +74,10 @@ class DefaultModel(Model):
         if isinstance(context := views.get("context"), ContextView):
             problem = problem.with_lessons(choose_lessons(problem, task.bridge, context.frequencies))
         trained = train(problem, views, progress)
+        # Without a forest the probabilities are too rough to accuse a pair.
+        doubts = find_doubts(task, problem, trained.held_out) if trained.report.calibrated else []
         return cls(
-            report=trained.report,
+            report=replace(trained.report, doubts=tuple(doubts)),
             sources=problem.sources,
             targets=problem.targets,
             lexicon_size=problem.lexicon_size,
