@@ -1,0 +1,1 @@
+"""Checks over the dictionary. `listing` reads a project; the other modules need no database."""
