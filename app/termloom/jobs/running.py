@@ -10,7 +10,7 @@ from termloom.curation import decisions, extraction
 from termloom.curation.importing import corpus_importer, importer
 from termloom.errors import NotFound, UserError
 from termloom.store import Database, Import, Job, JobKind, JobState, Project, files, now
-from termloom.training import runs, schedule
+from termloom.training import runs, schedule, shelf
 
 SECONDS_BETWEEN_REPORTS = 0.25
 
@@ -51,6 +51,8 @@ def _work(session: Session, project: Project, job: Job, progress: "_Reporter") -
         (importer if upload.role.holds_terms else corpus_importer).run(session, project, upload, progress)
     elif job.kind is JobKind.EXTRACT:
         extraction.run(session, project, job, progress)
+    elif job.chosen_model_id:
+        runs.switch(session, project, job.chosen_model_id, progress)
     else:
         try:
             runs.train(session, project, job, progress)
@@ -70,7 +72,7 @@ def _tidy_up(database: Database, job_id: int) -> None:
         project = session.get_one(Project, job.project_id)
         schedule.request_if_due(session, project)
         if job.kind is JobKind.TRAIN:
-            runs.prune(session, project)
+            shelf.prune(session, project)
         elif job.kind is JobKind.IMPORT and (file_id := _import_of(session, job).file_id):
             files.remove(session, file_id)
         importer.erase_pending_rows(session, project)

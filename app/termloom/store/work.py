@@ -49,6 +49,9 @@ class Job(Base):
     # How far the project had got when the job started.
     revision: Mapped[int] = mapped_column(default=0)
     last_decision_id: Mapped[int] = mapped_column(default=0)
+    # Set when a kept model is to go live in place of a new one. Such a job waits in line with the
+    # trainings, so that only one thing at a time changes a project's models.
+    chosen_model_id: Mapped[int | None]
 
     model: Mapped["Model | None"] = relationship(back_populates="job", passive_deletes=True)
 
@@ -140,7 +143,21 @@ class Model(Base):
     # The two figures are only lower bounds.
     understated: Mapped[bool]
 
+    # It did not go live when it was made, being clearly worse than the live model.
+    held_back: Mapped[bool] = mapped_column(default=False)
+    # How it did against the model that was live then, as `training.gate.Comparison` has it.
+    comparison: Mapped[Json | None]
+    # If it did clearly worse, by how much, and what came of that.
+    remark: Mapped[str | None]
+    # What later models are compared with, as `training.gate.Record` has it. It is pruned with the file.
+    record: Mapped[Json | None] = mapped_column(deferred=True)
+
     job: Mapped[Job] = relationship(back_populates="model")
+
+    @property
+    def kept(self) -> bool:
+        """Whether it can be made live."""
+        return self.file_id is not None and self.job.state is JobState.DONE
 
 
 class Shortlist(Base):

@@ -1,27 +1,25 @@
-"""A training run: fit a model, store its shortlists, make it live, and clear away what it replaces."""
+"""The two ways in which a model goes live: a training run, and a manager's switch to a kept model.
 
-from collections.abc import Callable
-from tempfile import TemporaryFile
+Both leave the last step uncommitted, for the caller to commit with the job's end.
+"""
 
-from sqlalchemy import delete, insert, select
+from collections.abc import Mapping
+
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 import termloom_models
 from termloom.curation import comebacks, projects
 from termloom.curation.candidates import Ranked
 from termloom.errors import Conflict
-from termloom.store import Job, Model, Project, Shortlist, Side, files
-from termloom.training import doubts, schedule, serving, snapshot, usage
-from termloom.training.precedents import Precedents
+from termloom.store import Job, JobState, Model, Project, Side
+from termloom.training import doubts, gate, schedule, shelf, shortlists, snapshot, usage
 from termloom.training.snapshot import Snapshot
-from termloom_models.corpora.concordance import SharedContext
+from termloom_models.model import Progress
 
-BATCH = 500
-MODEL_FILES_KEPT = 3
 # The share of the progress bar that fitting takes; ranking the open terms takes the rest.
 FITTING = 0.75
-
-Progress = Callable[[float, str], None]
+UNUSABLE = termloom_models.ModelFormatError, termloom_models.EncoderError
 
 
 class Outdated(Exception):
@@ -29,12 +27,12 @@ class Outdated(Exception):
 
 
 def train(session: Session, project: Project, job: Job, progress: Progress) -> None:
-    """Leaves the switch to the new model uncommitted, for the caller to commit with the job's end."""
     if job.model:
-        _discard(session, job.model)
+        shelf.discard(session, job.model)
     schedule.require_ready(session, project)
     progress(0.0, "Reading the terms")
     data = snapshot.take(session, project)
+    method = projects.method_of(project)
 
     def fitting(done: float, stage: str) -> None:
         progress(done * FITTING, stage)
@@ -42,98 +40,96 @@ def train(session: Session, project: Project, job: Job, progress: Progress) -> N
         if schedule.is_outdated(session, job):
             raise Outdated
 
+    def ranking(done: float, stage: str) -> None:
+        progress(FITTING + (1 - FITTING) * done, stage)
+
     try:
-        ranker = termloom_models.fit(data.task, fitting, method=projects.method_of(project))
+        ranker = termloom_models.fit(data.task, fitting, method=method)
     except termloom_models.TrainingError as error:
         raise Conflict(str(error)) from error
-    model = _store(session, project, job, ranker)
-    best = _store_shortlists(session, model, ranker, data, progress)
+    model = _store(session, project, job, str(method), ranker, data)
+    _judge(session, project, model, data, ranking)
+    best = {} if model.held_back else shortlists.store(session, model, ranker, data, ranking)
     doubts.store(session, project, ranker.report, data)
     for side, terms in (Side.SOURCE, data.task.sources), (Side.TARGET, data.task.targets):
         usage.update(session, project, side, data.texts[side], terms)
-    projects.lock(session, project)
-    project.live_model_id = model.id
-    comebacks.bring_back(session, project, best)
+    if not model.held_back:
+        _go_live(session, project, model, best)
 
 
-def prune(session: Session, project: Project) -> None:
-    """Keep the live model's shortlists and the newest files. Every run keeps its figures."""
-    spare = select(Model).where(Model.project_id == project.id, Model.file_id.is_not(None))
-    spare = spare.where(Model.id != (project.live_model_id or 0)).order_by(Model.id.desc())
-    for age, model in enumerate(session.scalars(spare).all(), 1):
-        _delete_shortlists(session, model)
-        if age >= MODEL_FILES_KEPT and model.file_id:
-            files.remove(session, model.file_id)
+def switch(session: Session, project: Project, model_id: int, progress: Progress) -> None:
+    if model_id == project.live_model_id:
+        return
+    model = schedule.kept_model(session, project, model_id)
+    progress(0.0, f"Loading model {model.id}")
+    data = snapshot.take(session, project)
+    try:
+        best = shortlists.store(session, model, shelf.load(session, model), data, progress)
+    except UNUSABLE as error:
+        raise Conflict(str(error)) from error
+    if 2 * sum(ranked is None for ranked in best.values()) > len(best):
+        raise Conflict("The target lexicon has changed so much that it has no candidates for most terms.")
+    _go_live(session, project, model, best)
 
 
-def _store(session: Session, project: Project, job: Job, ranker: termloom_models.Model) -> Model:
-    with TemporaryFile() as file:
-        ranker.save(file)
-        file.seek(0)
-        file_id = files.save(session, project.id, file)
+def _store(
+    session: Session, project: Project, job: Job, method: str, ranker: termloom_models.Model, data: Snapshot
+) -> Model:
     report = ranker.report
     model = Model(
         project_id=project.id,
         job_id=job.id,
-        file_id=file_id,
-        method=str(projects.method_of(project)),
+        file_id=shelf.save(session, project, ranker),
+        method=method,
         understated=report.understated,
         seed_pairs=report.seed_pairs,
         calibrated=report.calibrated,
         top1=report.top1,
         top10=report.top10,
+        record=vars(gate.Record.of_run(report, data)),
     )
     session.add(model)
     session.commit()
     return model
 
 
-def _store_shortlists(
-    session: Session, model: Model, ranker: termloom_models.Model, data: Snapshot, progress: Progress
-) -> dict[int, Ranked]:
-    """Returns the best candidate of each term, by concept id."""
-    precedents = Precedents(data.translated_terms)
-    terms = list((data.open_terms | data.unmatched_terms).items())
-    context = SharedContext(data.task, [text for _, text in terms]).of if data.task.corpora else None
-    best: dict[int, Ranked] = {}
-    for start in range(0, len(terms), BATCH):
-        progress(FITTING + (1 - FITTING) * start / len(terms), f"Ranking {len(terms):,} open terms")
-        batch = dict(terms[start : start + BATCH])
-        rankings = serving.rank(
-            ranker, list(batch.values()), serving.SHORTLIST, lambda _: data.target_ids, context
+def _judge(session: Session, project: Project, model: Model, data: Snapshot, progress: Progress) -> None:
+    """Hold a clearly worse model back, provided that the live one can carry on."""
+    live = session.get(Model, project.live_model_id or 0)
+    if live is None or (comparison := gate.compare(model, live)) is None:
+        return
+    if comparison.clearly_worse:
+        excuse = (
+            _change_of_method(session, model)
+            or gate.out_of_date(live, model, data)
+            or _carry_on(session, live, data, progress)
         )
-        rows = [
-            {
-                "model_id": model.id,
-                "concept_id": concept_id,
-                "source_text": text,
-                "best_score": ranking[0].score if ranking else 0.0,
-                "candidates": ranking,
-                "similar": precedents.of(text),
-            }
-            for (concept_id, text), ranking in zip(batch.items(), rankings, strict=True)
-        ]
-        session.execute(insert(Shortlist), rows)
-        session.commit()
-        best |= {
-            concept_id: ranking[0] for concept_id, ranking in zip(batch, rankings, strict=True) if ranking
-        }
-    return best
-
-
-def _discard(session: Session, model: Model) -> None:
-    """Remove what an interrupted attempt at the same job left."""
-    _delete_shortlists(session, model)
-    if model.file_id:
-        files.remove(session, model.file_id)
-    session.delete(model)
+        model.held_back = excuse is None
+        model.remark = str(comparison)
+        if excuse:
+            model.remark += f" It went live all the same, because {excuse}."
+    model.comparison = vars(comparison)
     session.commit()
 
 
-def _delete_shortlists(session: Session, model: Model) -> None:
-    some = select(Shortlist.concept_id).filter_by(model_id=model.id).limit(BATCH)
-    while ids := session.scalars(some).all():
-        session.execute(
-            delete(Shortlist).where(Shortlist.model_id == model.id, Shortlist.concept_id.in_(ids))
-        )
-        session.commit()
+def _change_of_method(session: Session, model: Model) -> str | None:
+    """Since the last run, and not since the live model: a manager may have switched back on purpose."""
+    finished = select(Model.method).join(Model.job)
+    finished = finished.where(Job.project_id == model.project_id, Job.state == JobState.DONE)
+    before = session.scalar(finished.order_by(Model.id.desc()).limit(1))
+    return "a manager changed the method" if before != model.method else None
+
+
+def _carry_on(session: Session, live: Model, data: Snapshot, progress: Progress) -> str | None:
+    """Have the live model rank today's open terms, or say why it cannot."""
+    try:
+        shortlists.store(session, live, shelf.load(session, live), data, progress)
+    except UNUSABLE:
+        return f"model {live.id} can no longer be loaded"
+    return None
+
+
+def _go_live(session: Session, project: Project, model: Model, best: Mapping[int, Ranked | None]) -> None:
+    projects.lock(session, project)
+    project.live_model_id = model.id
+    comebacks.bring_back(session, project, {id: ranked for id, ranked in best.items() if ranked})

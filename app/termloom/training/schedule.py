@@ -3,12 +3,14 @@
 from datetime import timedelta
 
 from sqlalchemy import Select, func, select
-from sqlalchemy.orm import Session, joinedload
+from sqlalchemy.orm import Session, contains_eager, joinedload
 
 from termloom.curation import lexicon, projects
-from termloom.errors import Conflict, UserError
-from termloom.store import Decision, Job, JobKind, JobState, Project, Side, Term, Verdict, now
+from termloom.errors import Conflict, NotFound, UserError
+from termloom.store import Decision, Job, JobKind, JobState, Model, Project, Side, Term, Verdict, now
 from termloom.store.work import UNFINISHED
+
+MODELS_CHARTED = 30
 
 
 def request(session: Session, project: Project, reason: str) -> Job:
@@ -21,6 +23,29 @@ def request(session: Session, project: Project, reason: str) -> Job:
         session.add(job)
     session.commit()
     return job
+
+
+def request_switch(session: Session, project: Project, model_id: int) -> Job:
+    """Queue the switch to a kept model. The worker ranks today's open terms with it first."""
+    projects.lock_for_change(session, project)
+    model = kept_model(session, project, model_id)
+    job = latest_switch(session, project)
+    if job is None or job.finished or job.chosen_model_id != model.id:
+        if model.id == project.live_model_id and not current_job(session, project):
+            raise Conflict(f"Model {model.id} is live already.")
+        job = Job(project_id=project.id, kind=JobKind.TRAIN, reason="a switch", chosen_model_id=model.id)
+        session.add(job)
+    session.commit()
+    return job
+
+
+def kept_model(session: Session, project: Project, model_id: int) -> Model:
+    model = session.scalar(select(Model).filter_by(id=model_id, project_id=project.id))
+    if model is None:
+        raise NotFound("This project has no such model.")
+    if not model.kept:
+        raise Conflict(f"Model {model.id} is not among those that are kept, so it cannot go live.")
+    return model
 
 
 def request_if_due(session: Session, project: Project) -> Job | None:
@@ -38,12 +63,26 @@ def request_all_due(session: Session) -> None:
 
 
 def runs(project: Project) -> Select[Job]:
-    training = select(Job).filter_by(project_id=project.id, kind=JobKind.TRAIN)
+    training = select(Job).filter_by(project_id=project.id, kind=JobKind.TRAIN, chosen_model_id=None)
     return training.options(joinedload(Job.model)).order_by(Job.id.desc())
 
 
 def latest_run(session: Session, project: Project) -> Job | None:
     return session.scalar(runs(project).limit(1))
+
+
+def measured_models(session: Session, project: Project) -> list[Model]:
+    """The newest models that have held-out figures, the oldest of them first."""
+    measured = select(Model).join(Model.job).options(contains_eager(Model.job)).order_by(Model.id.desc())
+    measured = measured.where(
+        Model.project_id == project.id, Model.top1.is_not(None), Job.state == JobState.DONE
+    )
+    return list(reversed(session.scalars(measured.limit(MODELS_CHARTED)).all()))
+
+
+def latest_switch(session: Session, project: Project) -> Job | None:
+    switches = select(Job).filter_by(project_id=project.id, kind=JobKind.TRAIN)
+    return session.scalar(switches.where(Job.chosen_model_id.is_not(None)).order_by(Job.id.desc()).limit(1))
 
 
 def current_job(session: Session, project: Project) -> Job | None:

@@ -1,6 +1,6 @@
 """Candidates for a term: from its stored shortlist where there is one, else from the live model itself."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from threading import Lock
 
@@ -12,18 +12,13 @@ from termloom.curation import candidates, lexicon
 from termloom.curation.candidates import Candidate, Ranked
 from termloom.errors import Conflict, InvalidInput
 from termloom.formats import clean_term
-from termloom.store import Concept, Model, Project, Shortlist, Side, Term, files
-from termloom.training import schedule
+from termloom.store import Concept, Model, Project, Shortlist, Side, Term
+from termloom.training import schedule, shelf, shortlists
 from termloom_models.text import fold
 
-SHORTLIST = 24
 # More are ranked than were asked for, since some may have been rejected or retired.
 SPARE = 10
-EXPLAINED = 3
-WITH_CONTEXT = 10
 MODELS_IN_MEMORY = 3
-
-TargetIds = Callable[[set[str]], Mapping[str, int]]
 
 
 class NoModel(Conflict):
@@ -70,7 +65,7 @@ class Suggester:
 
         texts, top = [query.text for query in queries], limit + SPARE
         try:
-            rankings = rank(self._live(session, project), texts, top, target_ids)
+            rankings = shortlists.rank(self._live(session, project), texts, top, target_ids)
         except termloom_models.EncoderError as error:
             raise NoModel(str(error)) from error
         return [
@@ -108,39 +103,18 @@ def shortlist(session: Session, project: Project, concept: Concept) -> Shortlist
     )
 
 
-def rank(
-    ranker: termloom_models.Model,
-    texts: Sequence[str],
-    top: int,
-    target_ids: TargetIds,
-    shared_context: Callable[[str, str], Sequence[Sequence[str]]] | None = None,
-) -> list[list[Ranked]]:
-    rankings = []
-    for text, suggested in zip(texts, ranker.suggest(texts, top), strict=True):
-        ids = target_ids({candidate.term for candidate in suggested})
-        ranking = []
-        for place, (target, score) in enumerate(suggested):
-            if target in ids:
-                matches = ranker.explain(text, target) if place < EXPLAINED else ()
-                context = shared_context(text, target) if shared_context and place < WITH_CONTEXT else ()
-                ranking.append(Ranked(ids[target], round(score, 4), matches, context))
-        rankings.append(ranking)
-    return rankings
-
-
 def _from_shortlist(session: Session, project: Project, query: Query, limit: int) -> list[Candidate] | None:
     stored = query.concept and shortlist(session, project, query.concept)
     if not stored:
         return None
     offered = candidates.offer(session, query.concepts, [Ranked(*line) for line in stored.candidates], limit)
-    is_whole_lexicon = len(stored.candidates) < SHORTLIST
+    is_whole_lexicon = len(stored.candidates) < shortlists.LENGTH
     return offered if len(offered) >= limit or is_whole_lexicon else None
 
 
 def _load(session: Session, project: Project, model: Model) -> termloom_models.Model:
     try:
-        with files.on_disk(session, model.file_id or 0) as path, path.open("rb") as file:
-            return termloom_models.load(file)
+        return shelf.load(session, model)
     except termloom_models.ModelFormatError as error:
         schedule.request(session, project, "the model's file could not be read")
         raise NoModel("The model's file cannot be read, so a new model is being trained.") from error

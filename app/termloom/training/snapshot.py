@@ -29,6 +29,8 @@ class Snapshot:
     # Term ids by spelling.
     target_ids: dict[str, int]
     texts: dict[Side, Text]
+    # For each spelling with a seed pair, its concept's id. Of homonyms, one stands for all.
+    seed_concepts: dict[str, int]
 
 
 def take(session: Session, project: Project) -> Snapshot:
@@ -79,6 +81,9 @@ def take(session: Session, project: Project) -> Snapshot:
         translated_terms={c: text for c, text in labels.items() if states[c] is State.TRANSLATED},
         target_ids=target_ids,
         texts=texts,
+        seed_concepts={
+            labels[c]: c for c in sorted({p.concept_id for p in pairs if p.approved}, reverse=True)
+        },
     )
 
 

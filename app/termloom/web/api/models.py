@@ -4,10 +4,18 @@ from pydantic import Field
 from termloom.curation.paging import page_of
 from termloom.store import Job, Project
 from termloom.training import schedule
+from termloom.web.access import MAX_INTEGER
 from termloom.web.api.auth import Manager, Viewer
-from termloom.web.api.schemas import JobOut, Listing, Paging, Resource, listing
+from termloom.web.api.schemas import Body, JobOut, Listing, Paging, Resource, listing
 
 router = APIRouter(prefix="/projects/{slug}/models")
+
+
+class ComparisonOut(Resource):
+    with_model_id: int
+    shared: int = Field(description="Held-out terms that both models were tested on.")
+    lost: int = Field(description="Those that only the other model ranked first.")
+    gained: int = Field(description="Those that only this one did.")
 
 
 class ModelOut(Resource):
@@ -18,6 +26,10 @@ class ModelOut(Resource):
     top1: float | None = Field(description="On held-out seed pairs; null when there are too few.")
     top10: float | None
     understated: bool = Field(description="Whether those two are only lower bounds.")
+    kept: bool = Field(description="Whether it can be made live.")
+    held_back: bool = Field(description="Whether it was kept from going live by itself.")
+    remark: str | None = Field(description="Set if it was clearly worse than the live model.")
+    comparison: ComparisonOut | None = Field(description="With the model that was live when it was made.")
 
 
 class RunOut(JobOut):
@@ -25,6 +37,14 @@ class RunOut(JobOut):
     reason: str
     live: bool = False
     model: ModelOut | None
+
+
+class SwitchOut(JobOut):
+    chosen_model_id: int
+
+
+class Switch(Body):
+    model_id: int = Field(ge=1, le=MAX_INTEGER)
 
 
 @router.get("")
@@ -37,6 +57,19 @@ def list_runs(visit: Viewer, window: Paging) -> Listing[RunOut]:
 @router.post("", status_code=202)
 def start_training(visit: Manager) -> RunOut:
     return _show(visit.project, schedule.request(visit.session, visit.project, "on demand"))
+
+
+@router.post("/switch", status_code=202)
+def switch_model(visit: Manager, body: Switch) -> SwitchOut:
+    """Make a kept model live, once the worker has ranked the open terms with it."""
+    return SwitchOut.model_validate(schedule.request_switch(visit.session, visit.project, body.model_id))
+
+
+@router.get("/switch")
+def latest_switch(visit: Viewer) -> SwitchOut | None:
+    """How the last switch went; null if there has been none."""
+    job = schedule.latest_switch(visit.session, visit.project)
+    return SwitchOut.model_validate(job) if job else None
 
 
 def _show(project: Project, run: Job) -> RunOut:

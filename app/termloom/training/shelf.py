@@ -1,0 +1,54 @@
+"""The models that a project keeps: their files, and clearing away the old ones."""
+
+from tempfile import TemporaryFile
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+import termloom_models
+from termloom.store import Job, Model, Project, files
+from termloom.store.work import UNFINISHED
+from termloom.training import shortlists
+
+# The live model is one of them, however old it is.
+MODELS_KEPT = 5
+
+
+def save(session: Session, project: Project, ranker: termloom_models.Model) -> int:
+    """Returns the file's id."""
+    with TemporaryFile() as file:
+        ranker.save(file)
+        file.seek(0)
+        return files.save(session, project.id, file)
+
+
+def load(session: Session, model: Model) -> termloom_models.Model:
+    with files.on_disk(session, model.file_id or 0) as path, path.open("rb") as file:
+        return termloom_models.load(file)
+
+
+def prune(session: Session, project: Project) -> None:
+    """Keep the live model's shortlists and the newest files. Every run keeps its figures."""
+    awaited = set(session.scalars(select(Job.chosen_model_id).where(Job.state.in_(UNFINISHED))))
+    spare = select(Model).where(Model.project_id == project.id, Model.file_id.is_not(None))
+    spare = spare.where(Model.id != (project.live_model_id or 0)).order_by(Model.id.desc())
+    models = session.scalars(spare).all()
+    newest = [model for model in models if model.kept][: MODELS_KEPT - 1]
+    for model in models:
+        shortlists.remove(session, model)
+        if model not in newest and model.id not in awaited:
+            _remove_file(session, model)
+
+
+def discard(session: Session, model: Model) -> None:
+    """Remove what an interrupted attempt at a run left."""
+    shortlists.remove(session, model)
+    _remove_file(session, model)
+    session.delete(model)
+    session.commit()
+
+
+def _remove_file(session: Session, model: Model) -> None:
+    if model.file_id:
+        model.record = None
+        files.remove(session, model.file_id)
