@@ -1,10 +1,11 @@
-"""The training runs of a project."""
+"""The training runs of a project, and the choice of its live model."""
 
 from fastapi import APIRouter, Response
 
 from termloom.curation.paging import Window, page_of
+from termloom.store import Model
 from termloom.training import schedule
-from termloom.web.access import Offset
+from termloom.web.access import Offset, RowId
 from termloom.web.pages.auth import Manager, Viewer
 from termloom.web.pages.rendering import render, to_project
 
@@ -20,10 +21,19 @@ def runs(visit: Viewer, offset: Offset = 0) -> Response:
         "models.html",
         page=page_of(session, schedule.runs(project), Window(offset, 25)),
         new_decisions=schedule.decisions_since(session, project, last) if last else 0,
+        last=last,
+        live=session.get(Model, project.live_model_id or 0),
+        switch=schedule.latest_switch(session, project),
     )
 
 
 @router.post("")
 def retrain(visit: Manager) -> Response:
     schedule.request(visit.session, visit.project, "on demand")
+    return to_project(visit, "/models")
+
+
+@router.post("/{model_id}/live")
+def make_live(visit: Manager, model_id: RowId) -> Response:
+    schedule.request_switch(visit.session, visit.project, model_id)
     return to_project(visit, "/models")
