@@ -1,13 +1,21 @@
 import pytest
 from fastapi.testclient import TestClient
+from pwdlib import PasswordHash
+from pwdlib.hashers.argon2 import Argon2Hasher
 
-from termloom.accounts import credentials
+from termloom.accounts import credentials, users
 from termloom.settings import Settings
 from termloom.store import CredentialKind, Database
 from termloom.training.serving import Suggester
 from termloom.web.app import create_app
 from termloom.web.pages.auth import LOGIN_COOKIE
 from termloom.web.pages.rendering import CSRF_COOKIE
+
+
+@pytest.fixture(autouse=True)
+def cheap_hashes(monkeypatch):
+    """Argon2 still, without the cost that is meant for attackers."""
+    monkeypatch.setattr(users, "_hasher", PasswordHash([Argon2Hasher(1, memory_cost=8, parallelism=1)]))
 
 
 @pytest.fixture(scope="session")

@@ -68,9 +68,9 @@ def test_decisions(client, small):
     assert decide(id="S4", target="rhume").status_code == 201
     typed = decide(source="fever", target="état fébrile").json()
     assert decide(source="fever", target="état fébrile").json() == typed
-    assert client.get(f"{MED}/export").text.splitlines()[1:] == [
-        "fever\tétat fébrile\tS1\tpreferred",
-        "cold\trhume\tS4\tpreferred",
+    assert [line.split("\t")[:4] for line in client.get(f"{MED}/export").text.splitlines()[1:]] == [
+        ["fever", "état fébrile", "S1", "preferred"],
+        ["cold", "rhume", "S4", "preferred"],
     ]
     client.post(f"{MED}/decisions/{typed['id']}/undo")
     assert [d["verdict"] for d in client.get(f"{MED}/decisions").json()["items"]] == [

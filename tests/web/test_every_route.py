@@ -2,13 +2,13 @@
 
 import re
 
-import pytest
 from fastapi.routing import iter_route_contexts
 
 from termloom.accounts import credentials, users
 from termloom.store import CredentialKind, ProjectRole
 
 LADDER = ["nobody", "outsider", "viewer", "annotator", "reviewer", "manager", "admin"]
+READ_ONLY = "an admin's read-only token"
 
 # The least that a route needs. The first pattern that matches counts, and a route that matches none fails.
 # "/api" stands for "/api/v1", "/P" for a project, and "_" for a parameter.
@@ -52,6 +52,10 @@ def least_for(name):
 
 
 def expected(name, who):
+    if who == READ_ONLY:
+        if " /api/" not in name:
+            return expected(name, "nobody")
+        return "let in" if re.fullmatch(ONLY_READS, name) else "forbidden"
     least = least_for(name)
     if LADDER.index(who) >= LADDER.index(least):
         return "let in"
@@ -75,10 +79,14 @@ def outcome(client, method, address):
     return "forbidden" if response.status_code == 403 else "let in"
 
 
-def surprises(app, client, expect):
+def surprises(app, client, who):
     with client:
         seen = [(name, outcome(client, *request)) for name, *request in routes(app) if least_for(name)]
-    return [f"{name}: {got}, not {expect(name)}" for name, got in seen if got != expect(name)]
+    return [
+        f"{name} as {who}: {got}, not {wanted}"
+        for name, got in seen
+        if got != (wanted := expected(name, who))
+    ]
 
 
 def test_the_table_covers_every_route_and_has_no_idle_line(app):
@@ -87,25 +95,17 @@ def test_the_table_covers_every_route_and_has_no_idle_line(app):
     assert [line for _, line in LEAST if not any(re.fullmatch(line, name) for name in names)] == []
 
 
-@pytest.mark.parametrize("who", LADDER)
-def test_each_person_reaches_just_what_the_table_says(app, client_of, shop, who):
-    if who == "outsider":
-        user = users.create(shop.session, "outsider", None)
-        shop.elsewhere(user, "manager")
-    elif who in list(ProjectRole):
-        user = shop.member("me", who)
-    else:
-        user = shop.admin if who == "admin" else None
-    assert surprises(app, client_of(user), lambda name: expected(name, who)) == []
-
-
-def test_a_read_only_token_of_an_admin_reads_the_api_and_does_nothing_else(app, client_of, shop):
-    def expect(name):
-        if " /api/" not in name:
-            return expected(name, "nobody")
-        return "let in" if re.fullmatch(ONLY_READS, name) else "forbidden"
-
-    client = client_of(None)
+def test_everyone_reaches_just_what_the_table_says(app, client_of, shop):
+    outsider = users.create(shop.session, "outsider", None)
+    shop.elsewhere(outsider, "manager")
+    members = {role.value: shop.member(f"a {role}", role) for role in ProjectRole}
+    clients = {
+        who: client_of(user) for who, user in ({"nobody": None, "outsider": outsider} | members).items()
+    }
     token = credentials.issue(shop.session, CredentialKind.TOKEN, shop.admin, read_only=True)
-    client.headers["Authorization"] = f"Bearer {token}"
-    assert surprises(app, client, expect) == []
+    clients[READ_ONLY] = client_of(None)
+    clients[READ_ONLY].headers["Authorization"] = f"Bearer {token}"
+    # The admin comes last, because they do delete the project.
+    clients["admin"] = client_of(shop.admin)
+    found = [surprise for who, client in clients.items() for surprise in surprises(app, client, who)]
+    assert not found, "\n".join(found)
