@@ -154,4 +154,4 @@ def lock_for_change(session: Session, project: Project) -> None:
 
 def require_active(project: Project) -> None:
     if project.archived:
-        raise Conflict("This project is archived, so it cannot be changed. An admin can restore it.")
+        raise Conflict("This project is archived, so it cannot be changed. A manager can restore it.")

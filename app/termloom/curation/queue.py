@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import timedelta
+from typing import Any
 
 from sqlalchemy import ColumnElement, ScalarSelect, Select, delete, exists, func, select
 from sqlalchemy.orm import Session, aliased
@@ -27,7 +28,7 @@ from termloom.store import (
 
 RESERVED_FOR = timedelta(minutes=10)
 
-_SORTED_BY = {
+_SORTED_BY: dict[Order, tuple[ColumnElement[Any], ...]] = {
     Order.SUREST: (Shortlist.best_score.desc(), Shortlist.concept_id.desc()),
     Order.INSTRUCTIVE: (Shortlist.teaching_place.asc(), Shortlist.concept_id.asc()),
 }
