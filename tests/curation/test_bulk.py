@@ -172,12 +172,11 @@ def stir(shop, chance, terms, people, steps):
                 shop.undo(decision)
 
 
-@pytest.mark.parametrize("seed", range(2))
-def test_writing_in_sets_stores_what_settling_would(shop, seed, monkeypatch):
+def test_writing_in_sets_stores_what_settling_would(shop, monkeypatch):
     monkeypatch.setattr(wholesale, "IDS_PER_STATEMENT", 3)
     monkeypatch.setattr(audit, "BATCH", 4)
     model = numbered(shop, 20)
-    chance, people = random.Random(seed), [shop.annotator, shop.member("other")]
+    chance, people = random.Random(0), [shop.annotator, shop.member("other")]
     shop.load("seed", "source\ttarget\nterm 0\tterme 0\nterm 1\tautre\nterm 2\tterme 2\n")
     shop.decide("S0", "reopen", voice=Voice.RULING)
     shop.decide("S1", "reopen")

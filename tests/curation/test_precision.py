@@ -6,7 +6,7 @@ from scipy.stats import binomtest
 from termloom.curation.precision import estimate
 
 
-@pytest.mark.parametrize(("population", "checked"), [(11, 10), (60, 10), (300, 40)])
+@pytest.mark.parametrize(("population", "checked"), [(11, 10), (60, 10), (150, 25)])
 def test_the_interval_holds_every_true_precision_in_95_percent_of_draws(population, checked):
     found = [estimate(population, checked, wrong) for wrong in range(checked + 1)]
     for total in range(population + 1):

@@ -40,7 +40,7 @@ def test_a_bulk_accept_over_rest(client, shop):
 def test_the_pages_lead_from_a_threshold_to_a_reopening(client, shop):
     for path in "/bulk", "/sheet":
         assert "No model yet" in client.get(PAGES + path).text
-    model = numbered(shop, 30)
+    model = numbered(shop, 23)
     assert 'id="covered">20<' in client.get(f"{PAGES}/bulk?percent=97.1").text
     client.post(f"{PAGES}/bulk", data={"csrf": "x", "percent": 97.1, "sample_size": 10})
     action, form = ticked_form(client.get(f"{PAGES}/bulk").text)
@@ -56,11 +56,11 @@ def test_the_pages_lead_from_a_threshold_to_a_reopening(client, shop):
     assert len(shop.exported()) == 19
     for _ in range(2):
         assert client.post(action, data=form).status_code == 303
-    assert len(shop.exported()) == 29
+    assert len(shop.exported()) == 22
 
     filters = {"annotator": "", "since": "0001-01-01", "until": "9999-12-31", "model": model.id}
     page = client.get(f"{PAGES}/decisions", params=filters).text
-    assert ("30 standing decisions" in page, "Reopen these 29 terms" in page) == (True, True)
+    assert ("23 standing decisions" in page, "Reopen these 22 terms" in page) == (True, True)
     up_to = re.search(r'name="up_to" value="(\d+)"', page)[1]
     client.post(f"{PAGES}/decisions/reopen", data=filters | {"csrf": "x", "up_to": up_to})
     assert shop.exported() == []

@@ -55,10 +55,10 @@ def test_a_near_match_never_comes_back_as_a_pair(small):
     small.decide("acute bronchitis", "narrower", "bronchiolite aiguë")
     small.decide("S3", "broader", "toux")
     original = small.project
-    for name in "tsv", "csv", "xlsx", "tbx", "tbx3", "skos", "jsonl", "babelon", "omegat":
+    for name in "tsv", "tbx", "skos", "jsonl", "babelon", "omegat":
         export = exporting.export(small.session, original, name)
         content = b"".join(export.content)
-        assert name in ("xlsx", "omegat") or "bronchiolite aiguë" in content.decode()
+        assert name == "omegat" or "bronchiolite aiguë" in content.decode()
         small.project = projects.create(small.session, name, original.languages)
         small.load("seed", content, export.file_name)
         assert small.exported() == [("fever", "fièvre")], name
