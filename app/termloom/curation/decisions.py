@@ -240,7 +240,8 @@ def _already_said(
         return None
     for earlier in reversed(standing):
         if (earlier.user_id, earlier.verdict, earlier.term_id) == (user.id, verdict, term_id):
-            return None if earlier.bulk_id else earlier
+            says_more = earlier.bulk_id or (earlier.blind and answer.voice is Voice.RULING)
+            return None if says_more else earlier
         if term is None or verdict is Verdict.PREFER or earlier.ruling or earlier.term_id in (None, term_id):
             break
     return None
