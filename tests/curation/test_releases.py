@@ -94,3 +94,26 @@ def test_a_target_that_a_release_removes_reopens_what_it_translated(shop):
     shop.decide("fever", "accept", "fièvre")
     shop.load("target", "id,term\n2,toux\n")
     assert shop.concept("fever").state is State.OPEN
+
+
+def test_a_release_replaces_imported_definitions_and_not_a_persons(shop):
+    shop.load("source", "id,term,definition\nA,fever,Hot.\nB,cough,Loud.\n")
+    editing.define(shop.session, shop.project, shop.admin, shop.concept("A"), "Above 38 °C.")
+    shop.load("source", "id,term,definition\nA,fever,Hot.\nB,cough,A reflex.\n")
+    assert [shop.concept(id).definition for id in "AB"] == ["Above 38 °C.", "A reflex."]
+
+
+def test_a_concept_that_returns_counts_as_new_and_one_that_arrives_obsolete_does_not(released):
+    released.load("source", SECOND)
+    assert counted(released.load("source", SECOND + "C,cough\n").report["release"]) == (1, 0, 0)
+    obsolete = SECOND.replace("id,term", "id,term,status") + "C,cough\nZ,ague,obsolete\n"
+    assert counted(released.load("source", obsolete).report["release"]) == (0, 0, 0)
+
+
+def test_the_preview_says_when_a_file_cannot_be_the_release_that_was_asked_for(released, tmp_path):
+    (path := tmp_path / "new.csv").write_text("term\nfever\n")
+    preview = uploads.preview_file(
+        released.session, released.project, Role.SOURCE, path, "new.csv", Choices(release=True)
+    )
+    assert not preview.is_release
+    assert "not taken as a new release" in preview.layout.warnings[-1]

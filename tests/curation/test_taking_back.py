@@ -58,3 +58,22 @@ def test_releases_of_one_concept_go_back_in_order(small):
     small.load("source", "id,term\nS1,shivers\n", "second.csv", release=True)
     with pytest.raises(Conflict, match=r"second\.csv"):
         take_back(small, first)
+
+
+def test_a_later_files_translation_does_not_pass_to_the_old_term(small):
+    release = small.load("source", "id,term\nS1,chills\n", release=True)
+    seeds = small.load("seed", "source,target\nchills,frissons\n", "seeds.csv")
+    with pytest.raises(Conflict, match=r"seeds\.csv"):
+        take_back(small, release)
+    take_back(small, seeds)
+    take_back(small, release)
+    assert (small.concept("S1").label, small.exported()) == ("fever", [])
+
+
+def test_the_later_files_that_would_lose_entries_are_named(shop):
+    first = shop.load("source", "fever\ncuogh\n")
+    mended = shop.load("source", "fever\ncough\n")
+    shop.load("source", "gout\n")
+    shop.load("target", "toux\n")
+    shop.load("target", "toux\n")
+    assert taking_back.repeating(shop.session, first) == [mended]

@@ -35,6 +35,12 @@ def test_an_import_is_previewed_started_and_reported(client, shop):
     assert client.get(f"{MED}/terms/1").json()["term"] == "fever"
 
 
+def test_a_refused_upload_leaves_nothing_behind(client):
+    file = {"file": ("terms.pdf", b"%PDF-1.7")}
+    failure(client.post(f"{MED}/imports", files=file, data={"role": "source"}), 422)
+    assert client.get(f"{MED}/imports").json()["total"] == 0
+
+
 def test_candidates_for_stored_and_new_terms(client, small):
     failure(client.get(f"{MED}/candidates?term=fever"), 409)
     small.train()

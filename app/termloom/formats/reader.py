@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from termloom.formats.errors import FormatError
-from termloom.formats.options import FORMAT_NAMES, Format, ReadOptions
+from termloom.formats.options import Format, ReadOptions
 from termloom.formats.readers import babelon, omegat, robot
 from termloom.formats.readers.jsonl import read_jsonl
 from termloom.formats.readers.multiterm import read_multiterm
@@ -72,8 +72,6 @@ def read(path: Path, options: ReadOptions, name: str | None = None) -> Reading:
     if not start.strip() and path.stat().st_size < _START_BYTES:
         raise FormatError(f"{name} is empty. Give it one term, or one pair of terms, per line.")
     chosen = options.format or _told_by_content(start, name) or _told_by_name(name)
-    if chosen not in READERS:
-        raise FormatError(f"{FORMAT_NAMES[chosen]} cannot be read.")
     return READERS[chosen].open(path, options)
 
 

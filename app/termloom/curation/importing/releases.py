@@ -99,7 +99,7 @@ class _Comparer:
         self.has_labels |= terms[0].status == "preferred"
         self.has_synonyms |= len(terms) > 1
         if not stored:
-            self.comparison.new_ids += entry.id != self._last_new_id
+            self.comparison.new_ids += entry.id != self._last_new_id and terms[0].status != "deprecated"
             self._last_new_id = entry.id
             return
         in_use = {term.text for term in terms if term.status != "deprecated"}
@@ -138,13 +138,14 @@ class _Comparer:
                 self._remove(label)
             return
         if label.retired and not label.retired_by_hand:
+            self.comparison.new_ids += 1
             changes.append(Change(label.id, "retired", True, False))
         if first.status == "preferred" and first.text != label.text:
             self.comparison.relabelled[label.id] = Relabelling(
                 id=label.own_id, before=label.text, after=first.text
             )
         definition = entry.definitions.get(self.language)
-        if definition and label.definition and definition != label.definition:
+        if definition and label.definition not in (None, definition) and not label.defined_by_hand:
             changes.append(Change(label.id, "definition", label.definition, definition))
 
     def _remove(self, label: Row[*tuple[Any, ...]]) -> None:
@@ -154,8 +155,14 @@ class _Comparer:
 
 def _stored_terms(project: Project, side: Side) -> Select[*tuple[Any, ...]]:
     by_hand = exists().where(Edit.concept_id == Concept.id, Edit.action == "retired", Edit.after == Term.text)
+    defined_by_hand = exists().where(
+        Edit.concept_id == Concept.id,
+        Edit.action == "changed the definition",
+        Edit.after == Concept.definition,
+    )
     return (
         select(Concept.id, Concept.own_id, Concept.definition, Concept.retired)
+        .add_columns(defined_by_hand.label("defined_by_hand"))
         .add_columns(Term.id.label("term_id"), Term.text, Term.preferred, Term.import_id)
         .add_columns(Term.retired.label("term_retired"), by_hand.label("retired_by_hand"))
         .join(Concept.terms)

@@ -22,7 +22,7 @@ class Relabelling(BaseModel):
 class Release(BaseModel):
     """How a file differs from the stored lexicon, concept by concept, going by their ids."""
 
-    new: int
+    new: int = Field(description="Those that come back from retirement too.")
     changed: int = Field(description="Their preferred term is another one.")
     removed: int
     changed_examples: list[Relabelling]

@@ -19,11 +19,13 @@ from termloom.store import (
     Origin,
     Pair,
     Project,
+    Role,
     Side,
     State,
     Term,
     now,
 )
+from termloom.store.amendments import LABEL
 
 _IN_BULK = {"synchronize_session": False}
 
@@ -45,6 +47,20 @@ def take_back(session: Session, project: Project, upload: Import) -> None:
     session.commit()
 
 
+def repeating(session: Session, upload: Import) -> list[Import]:
+    """Later imports that found entries already there. If those came from this one, they go with it."""
+    if upload.revision is None or not upload.role.holds_terms:
+        return []
+    later = select(Import).where(Import.project_id == upload.project_id, Import.revision > upload.revision)
+    return [
+        other
+        for other in session.scalars(later.order_by(Import.revision))
+        if other.role.holds_terms
+        and (other.role is upload.role or Role.SEED in (other.role, upload.role))
+        and any((other.report or {}).get(count) for count in ("already_there", "updated", "untranslated"))
+    ]
+
+
 def _require_reversible(session: Session, project: Project, upload: Import) -> None:
     if not upload.role.holds_terms:
         raise Conflict("To take back a corpus or a bridge dictionary, remove it under Corpora.")
@@ -55,14 +71,15 @@ def _require_reversible(session: Session, project: Project, upload: Import) -> N
         raise Conflict("Another import is under way. Try again when it has finished.")
     amended = select(Amendment.concept_id).filter_by(import_id=upload.id)
     added = select(Concept.id).filter_by(import_id=upload.id)
-    later = (
-        select(Import)
-        .join(Amendment)
-        .where(Import.revision > upload.revision, Amendment.concept_id.in_(amended.union(added)))
-        .order_by(Import.revision.desc())
-    )
-    if other := session.scalar(later.limit(1)):
+    later = select(Import).where(Import.revision > upload.revision).order_by(Import.revision.desc()).limit(1)
+    if other := session.scalar(later.join(Amendment).where(Amendment.concept_id.in_(amended.union(added)))):
         raise Conflict(f"“{other.file_name}” has since changed the same concepts. Take that one back first.")
+    # Its translations of the new terms would pass to the old ones.
+    pairing = select(Pair.import_id).where(Pair.concept_id.in_(amended.filter_by(field=LABEL)))
+    if other := session.scalar(later.where(Import.id.in_(pairing))):
+        raise Conflict(
+            f"“{other.file_name}” has since translated terms that this changed. Take that one back first."
+        )
 
 
 def _keep_what_is_used(session: Session, upload: Import) -> None:

@@ -1,6 +1,6 @@
 """Receive a file, show how it would be read, and queue its import."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import timedelta
 from itertools import islice
 from pathlib import Path, PureWindowsPath
@@ -20,6 +20,8 @@ from termloom.store import Import, Job, JobKind, Project, Role, files, now
 
 KEPT_UNCONFIRMED = timedelta(days=1)
 SETBACK_SHOWN_FOR = timedelta(minutes=10)
+
+_NO_RELEASE = "It is not taken as a new release: none of its preferred terms has the id of a stored concept."
 
 
 def receive(
@@ -60,14 +62,15 @@ def preview_file(
     reading = choices.read(project, role, path, name, chosen)
     try:
         first = list(islice(reading.entries(), entries.BATCH))
-        if not role.holds_terms or not any(entry.id for entry in first):
-            return Preview(reading.layout)
-        whole = entries.corrected(session, project, reading.entries())
-        comparison = releases.compare(session, project, releases.side_of(role), whole)
+        comparison = None
+        if role.holds_terms and (chosen.release or any(entry.id for entry in first)):
+            whole = entries.corrected(session, project, reading.entries())
+            comparison = releases.compare(session, project, releases.side_of(role), whole)
     except FormatError as error:
         return Preview(reading.layout, problem=str(error))
     if comparison is None:
-        return Preview(reading.layout)
+        warnings = [_NO_RELEASE] if chosen.release else []
+        return Preview(replace(reading.layout, warnings=reading.layout.warnings + warnings))
     is_release = comparison.is_likely_for(role) if chosen.release is None else chosen.release
     return Preview(reading.layout, comparison.summary, is_release)
 

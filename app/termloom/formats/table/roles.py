@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from termloom.formats.errors import FormatError
-from termloom.formats.languages import UNDETERMINED, find_language, is_among
+from termloom.formats.languages import UNDETERMINED, find_language, is_among, language_name
 from termloom.formats.options import ReadOptions, Side
 from termloom.formats.table.headings import Heading, Kind, parse_heading
 from termloom.formats.table.rows import Row
@@ -251,7 +251,10 @@ def _take_by_order(columns: Columns, side: Side | None) -> None:
     is_ambiguous = len(unknown) > len(missing) and (has_names or side == "target")
     if names_other_language or is_ambiguous:
         return
+    guesses = []
     for column, language in zip(unknown, missing, strict=False):
         column.role = Role("term", language)
-        if len(columns.all) > 1:
-            columns.warnings.append(f"No column is named for {language}, so {column} is taken as its terms.")
+        tag = find_language(language)
+        guesses.append(f"{column} as the {language_name(tag)} terms" if tag else f"{column} as the terms")
+    if guesses and len(columns.all) > 1:
+        columns.warnings.append(f"Going by order alone, Termloom takes {' and '.join(guesses)}.")

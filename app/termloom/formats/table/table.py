@@ -46,7 +46,7 @@ class Table:
                 for row in self.first_rows[:PREVIEW_ROWS]
             ],
             languages=named_languages(columns),
-            warnings=[*self.warnings, *doubts_about_cells(self.columns), *self._doubts_about_order()],
+            warnings=[*self._doubts_about_order(), *self.warnings, *doubts_about_cells(self.columns)],
         )
 
     def body(self, rows: Iterable[Row]) -> Iterator[Row]:

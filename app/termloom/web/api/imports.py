@@ -8,6 +8,7 @@ from termloom.curation.importing import taking_back, uploads
 from termloom.curation.importing.choices import Choices
 from termloom.curation.importing.report import Release, Report
 from termloom.curation.paging import page_of
+from termloom.errors import InvalidInput
 from termloom.formats import Layout
 from termloom.store import Role
 from termloom.web.access import RowId
@@ -50,7 +51,12 @@ def upload_file(visit: Manager, form: Annotated[Upload, Form(media_type="multipa
     """Queue an import. Poll it until `job.state` is `done` or `failed`."""
     session, project, choices = visit.session, visit.project, form.choices()
     upload = uploads.receive(session, project, form.role, form.file.filename or "", form.file.file, choices)
-    preview = None if form.role.is_corpus else uploads.preview(session, project, upload, choices)
+    try:
+        preview = None if form.role.is_corpus else uploads.preview(session, project, upload, choices)
+    except InvalidInput:
+        # The refusal names no id, so nobody could start this upload.
+        uploads.discard(session, project, upload)
+        raise
     if not form.preview:
         uploads.start(session, project, upload)
     return ImportOut.model_validate(upload).model_copy(update=vars(preview) if preview else {})
