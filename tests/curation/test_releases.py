@@ -117,3 +117,12 @@ def test_the_preview_says_when_a_file_cannot_be_the_release_that_was_asked_for(r
     )
     assert not preview.is_release
     assert "not taken as a new release" in preview.layout.warnings[-1]
+
+
+@pytest.mark.parametrize("stored", ["id,term\nA,fever\nB,coff\n", None])
+def test_a_concepts_preferred_row_need_not_be_its_first(shop, stored):
+    if stored:
+        shop.load("source", stored)
+    shop.load("source", "id,term,status\nA,ague,deprecated\nB,tussis,admitted\nA,fever,\nB,cough,preferred\n")
+    assert shop.terms("source") == ["cough", "fever"]
+    assert [shop.concept(id).synonyms for id in "AB"] == [[], ["tussis"]]

@@ -11,9 +11,35 @@ from termloom.formats import Entry
 from termloom.store import Project, Side
 
 BATCH = 500
+MAX_HELD_BACK = 50_000
 
 
-def corrected(session: Session, project: Project, entries: Iterable[Entry]) -> Iterator[Entry]:
+def prepared(session: Session, project: Project, entries: Iterable[Entry]) -> Iterator[Entry]:
+    return _preferred_first(_corrected(session, project, entries), project.languages)
+
+
+def _preferred_first(entries: Iterable[Entry], languages: tuple[str, str]) -> Iterator[Entry]:
+    """A table may give each term of a concept a row, in any order. The first to arrive names the concept."""
+
+    def statuses(entry: Entry) -> set[str]:
+        return {terms[0].status for language in languages if (terms := entry.terms_in(language))}
+
+    def deprecated_last(held: list[Entry]) -> list[Entry]:
+        return sorted(held, key=lambda entry: "deprecated" in statuses(entry))
+
+    held: list[Entry] = []
+    for entry in entries:
+        if entry.id and statuses(entry) - {"preferred"}:
+            held.append(entry)
+        else:
+            yield entry
+        if len(held) >= MAX_HELD_BACK:
+            yield from deprecated_last(held)
+            held.clear()
+    yield from deprecated_last(held)
+
+
+def _corrected(session: Session, project: Project, entries: Iterable[Entry]) -> Iterator[Entry]:
     """Apply the corrections that people have made, so that an old file does not bring its typos back."""
     corrections = {
         (project.language(side), former): (term.text, term.concept.own_id)

@@ -9,7 +9,7 @@ from termloom.curation import decisions, lexicon, projects, settling
 from termloom.curation.importing import amendments, choices, releases
 from termloom.curation.importing.amendments import Change
 from termloom.curation.importing.choices import Choices
-from termloom.curation.importing.entries import BATCH, batches, corrected
+from termloom.curation.importing.entries import BATCH, batches, prepared
 from termloom.curation.importing.lexicon_writer import LexiconWriter, Result, Skipped
 from termloom.curation.importing.pair_writer import PairWriter
 from termloom.curation.importing.report import Report
@@ -62,7 +62,7 @@ def run(session: Session, project: Project, upload: Import, progress: Progress) 
         report = Report(release=release.summary if release else None)
         writer = (PairWriter if upload.role is Role.SEED else ConceptWriter)(session, project, upload, report)
         sizes = {each.side: lexicon.size(session, project, each.side) for each in writer.lexicons}
-        for number, batch in enumerate(batches(corrected(session, project, reading.entries()))):
+        for number, batch in enumerate(batches(prepared(session, project, reading.entries()))):
             progress(number * BATCH / total, f"{number * BATCH:,} of {total:,} entries")
             projects.lock(session, project)
             writer.merge(batch)
@@ -112,6 +112,6 @@ def _as_release(
     wanted = upload.options.get("release", False if upload.role is Role.SEED else None)
     if wanted is False:
         return None
-    entries = corrected(session, project, reading.entries())
+    entries = prepared(session, project, reading.entries())
     comparison = releases.compare(session, project, releases.side_of(upload.role), entries)
     return comparison if comparison and (wanted or comparison.is_likely_for(upload.role)) else None

@@ -26,7 +26,7 @@ StoredTerms = Sequence[Row[*tuple[Any, ...]]]
 
 @dataclass
 class Comparison:
-    new_ids: int = 0
+    new_ids: set[str | None] = field(default_factory=set)
     # Row ids of the stored concepts that the file names.
     listed: set[int] = field(default_factory=set)
     missing: int = 0
@@ -42,7 +42,7 @@ class Comparison:
     @property
     def summary(self) -> Release:
         return Release(
-            new=self.new_ids,
+            new=len(self.new_ids),
             changed=len(self.relabelled),
             removed=len(self.removed),
             changed_examples=list(self.relabelled.values())[:EXAMPLES],
@@ -91,7 +91,6 @@ class _Comparer:
         self.has_labels = self.has_synonyms = False
         self._vocabularies: set[str] = set()
         self._listed_terms: set[int] = set()
-        self._last_new_id: str | None = None
 
     def add(self, entry: Entry, stored: StoredTerms) -> None:
         terms = entry.terms_in(self.language)
@@ -99,8 +98,8 @@ class _Comparer:
         self.has_labels |= terms[0].status == "preferred"
         self.has_synonyms |= len(terms) > 1
         if not stored:
-            self.comparison.new_ids += entry.id != self._last_new_id and terms[0].status != "deprecated"
-            self._last_new_id = entry.id
+            if terms[0].status != "deprecated":
+                self.comparison.new_ids.add(entry.id)
             return
         in_use = {term.text for term in terms if term.status != "deprecated"}
         self._listed_terms.update(row.term_id for row in stored if row.text in in_use)
@@ -138,7 +137,7 @@ class _Comparer:
                 self._remove(label)
             return
         if label.retired and not label.retired_by_hand:
-            self.comparison.new_ids += 1
+            self.comparison.new_ids.add(entry.id)
             changes.append(Change(label.id, "retired", True, False))
         if first.status == "preferred" and first.text != label.text:
             self.comparison.relabelled[label.id] = Relabelling(

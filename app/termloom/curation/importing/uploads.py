@@ -64,7 +64,7 @@ def preview_file(
         first = list(islice(reading.entries(), entries.BATCH))
         comparison = None
         if role.holds_terms and (chosen.release or any(entry.id for entry in first)):
-            whole = entries.corrected(session, project, reading.entries())
+            whole = entries.prepared(session, project, reading.entries())
             comparison = releases.compare(session, project, releases.side_of(role), whole)
     except FormatError as error:
         return Preview(reading.layout, problem=str(error))
