@@ -77,3 +77,14 @@ def test_the_later_files_that_would_lose_entries_are_named(shop):
     shop.load("target", "toux\n")
     shop.load("target", "toux\n")
     assert taking_back.repeating(shop.session, first) == [mended]
+
+
+def test_a_decision_on_a_changed_term_does_not_pass_to_the_old_one(small):
+    small.decide("S1", "accept", "fièvre")
+    release = small.load("source", "id,term\nS1,chills\n", release=True)
+    small.decide("S1", "accept", "frissons")
+    take_back(small, release)
+    assert small.exported() == [("fever", "fièvre")]
+    assert small.session.scalar(select(func.count(Decision.id))) == 2
+    small.decide("S1", "accept", "frissons")
+    assert small.translations("S1") == ["fièvre", "frissons"]

@@ -11,7 +11,7 @@ from sqlalchemy import exists, or_, select
 from sqlalchemy.orm import Session, aliased, joinedload
 
 from termloom.store import Amendment, Concept, Decision, Import, Pair, Side, State, Term, Verdict
-from termloom.store.amendments import LABEL
+from termloom.store.amendments import LABEL, LABEL_TAKEN_BACK
 from termloom.store.visibility import WITH_PENDING
 
 # Imported pairs, and decisions that have not been undone.
@@ -100,6 +100,9 @@ def history_of(session: Session, concept: Concept, change: Amendment | None) -> 
     query = select(Pair, Import.revision).join(Import, Import.id == Pair.import_id)
     imported = session.execute(query.where(Pair.concept_id == concept.id).order_by(Pair.id)).all()
     decisions = standing(decisions_on(session, concept))
+    # These were about a text that the concept had only by mistake.
+    for span in session.scalars(select(Amendment).filter_by(concept_id=concept.id, field=LABEL_TAKEN_BACK)):
+        decisions = [d for d in decisions if not span.after_decision_id < d.id <= span.after]
     revision, decision_id = (change.upload.revision or 0, change.after_decision_id) if change else (0, 0)
     before = [p for p, at in imported if (at or 0) < revision], [d for d in decisions if d.id <= decision_id]
     since = [p for p, at in imported if (at or 0) >= revision], [d for d in decisions if d.id > decision_id]

@@ -8,6 +8,8 @@ from termloom.store.work import Import
 
 # Not a column: it records that the concept's preferred term became another one.
 LABEL = "label"
+# What is left of that once it is taken back. `after` is the newest decision's id at that time.
+LABEL_TAKEN_BACK = "label taken back"
 
 
 class Amendment(Base):

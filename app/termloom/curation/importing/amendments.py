@@ -7,7 +7,7 @@ from sqlalchemy import delete, insert, select, update
 from sqlalchemy.orm import Session
 
 from termloom.store import Amendment, Concept, Import, Term
-from termloom.store.amendments import LABEL
+from termloom.store.amendments import LABEL, LABEL_TAKEN_BACK
 
 
 class Change(NamedTuple):
@@ -25,7 +25,7 @@ def apply(session: Session, upload: Import, changes: Sequence[Change], after_dec
         _write(session, changes)
 
 
-def reverse(session: Session, upload: Import) -> None:
+def reverse(session: Session, upload: Import, after_decision_id: int) -> None:
     """Put back each value that nobody has changed again since."""
     logged = session.scalars(select(Amendment).filter_by(import_id=upload.id).order_by(Amendment.id.desc()))
     for change in logged.all():
@@ -35,7 +35,9 @@ def reverse(session: Session, upload: Import) -> None:
                 id=change.term_id or change.concept_id, **{change.field: change.after}
             )
             session.connection().execute(row.values({change.field: change.before}))
-    session.execute(delete(Amendment).filter_by(import_id=upload.id))
+    session.execute(delete(Amendment).where(Amendment.import_id == upload.id, Amendment.field != LABEL))
+    ended = {"field": LABEL_TAKEN_BACK, "before": None, "after": after_decision_id}
+    session.execute(update(Amendment).filter_by(import_id=upload.id).values(ended))
 
 
 def _write(session: Session, changes: Iterable[Change]) -> None:

@@ -3,7 +3,7 @@
 from sqlalchemy import ColumnElement, exists, or_, select, update
 from sqlalchemy.orm import Session, aliased
 
-from termloom.curation import projects, settling
+from termloom.curation import decisions, projects, settling
 from termloom.curation.importing import amendments
 from termloom.errors import Conflict
 from termloom.store import (
@@ -36,7 +36,7 @@ def take_back(session: Session, project: Project, upload: Import) -> None:
     if upload.taken_back_at is None:
         _require_reversible(session, project, upload)
         affected = settling.touched_by(session, upload)
-        amendments.reverse(session, upload)
+        amendments.reverse(session, upload, decisions.newest_id(session, project))
         _keep_what_is_used(session, upload)
         _reopen_its_pairs(session, upload)
         upload.revision, upload.taken_back_at = None, now()
