@@ -70,13 +70,14 @@ def test_a_later_files_translation_does_not_pass_to_the_old_term(small):
     assert (small.concept("S1").label, small.exported()) == ("fever", [])
 
 
-def test_the_later_files_that_would_lose_entries_are_named(shop):
-    first = shop.load("source", "fever\ncuogh\n")
-    mended = shop.load("source", "fever\ncough\n")
-    shop.load("source", "gout\n")
-    shop.load("target", "toux\n")
-    shop.load("target", "toux\n")
-    assert taking_back.repeating(shop.session, first) == [mended]
+def test_what_a_mended_file_repeats_stays_until_that_is_taken_back_too(shop):
+    first = shop.load("seed", "source,target\nfever,toux\nfever,fièvre\ncuogh,toux\ngout,goutte\n")
+    mended = shop.load("seed", "source,target\nfever,fièvre\ncough,toux\ngout,goutte\n")
+    take_back(shop, first)
+    assert sorted(shop.exported()) == [("cough", "toux"), ("fever", "fièvre"), ("gout", "goutte")]
+    assert shop.terms("source") == ["cough", "fever", "gout"]
+    take_back(shop, mended)
+    assert (shop.exported(), shop.terms("source"), shop.terms("target")) == ([], [], [])
 
 
 def test_a_decision_on_a_changed_term_does_not_pass_to_the_old_one(small):

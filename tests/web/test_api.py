@@ -75,8 +75,8 @@ def test_decisions(client, small):
     typed = decide(source="fever", target="état fébrile").json()
     assert decide(source="fever", target="état fébrile").json() == typed
     assert client.get(f"{MED}/export").text.splitlines()[1:] == [
-        "fever\tétat fébrile\tS1\tpreferred",
-        "cold\trhume\tS4\tpreferred",
+        "fever\tétat fébrile\tS1\tpreferred\t\t",
+        "cold\trhume\tS4\tpreferred\t\t",
     ]
     client.post(f"{MED}/decisions/{typed['id']}/undo")
     assert [d["verdict"] for d in client.get(f"{MED}/decisions").json()["items"]] == [

@@ -90,11 +90,8 @@ def take_back(
     with open_project(slug) as (_, session, project):
         if number:
             upload = uploads.with_id(session, project, number)
-            repeating = ", ".join(other.file_name for other in taking_back.repeating(session, upload))
             taking_back.take_back(session, project, upload)
             console.print(f"Took back {upload.file_name}.")
-            if repeating:
-                console.print(f"What later files only repeated has gone too. Import these again: {repeating}")
             return
         table = Table("Number", "File", "As", "When (UTC)", box=None)
         for upload in session.scalars(uploads.listing(project).where(Import.revision.is_not(None))):

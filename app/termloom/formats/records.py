@@ -7,6 +7,17 @@ from typing import Literal, Protocol
 from termloom.formats.options import Delimiter
 
 Status = Literal["preferred", "admitted", "deprecated"]
+# The words with which files mark a term as deprecated, without their spaces.
+BANS = (
+    "deprecated",
+    "superseded",
+    "forbidden",
+    "obsolete",
+    "rejected",
+    "prohibited",
+    "notrecommended",
+    "donotuse",
+)
 
 PREVIEW_ROWS = 8
 

@@ -1,7 +1,7 @@
 """The database: its tables, its connections and the files kept in it. No rules of the product live here."""
 
 from termloom.store import files
-from termloom.store.amendments import Amendment
+from termloom.store.amendments import Amendment, Repeat
 from termloom.store.base import Base, now
 from termloom.store.corpora import CorpusFile, Extraction, Usage
 from termloom.store.database import Database
@@ -32,6 +32,7 @@ __all__ = [
     "Origin",
     "Pair",
     "Project",
+    "Repeat",
     "Reservation",
     "Role",
     "Shortlist",

@@ -29,3 +29,15 @@ class Amendment(Base):
     after_decision_id: Mapped[int]
 
     upload: Mapped[Import] = relationship()
+
+
+class Repeat(Base):
+    """An import found this term, pair or draft there already, and keeps it if the first one is taken back."""
+
+    __tablename__ = "repeats"
+
+    id: Mapped[Id]
+    import_id: Mapped[int] = mapped_column(ForeignKey("imports.id", ondelete="CASCADE"), index=True)
+    term_id: Mapped[int | None] = mapped_column(ForeignKey("terms.id", ondelete="CASCADE"), index=True)
+    pair_id: Mapped[int | None] = mapped_column(ForeignKey("pairs.id", ondelete="CASCADE"), index=True)
+    draft_id: Mapped[int | None] = mapped_column(ForeignKey("drafts.id", ondelete="CASCADE"), index=True)

@@ -15,7 +15,7 @@ from termloom.curation.importing.pair_writer import PairWriter
 from termloom.curation.importing.report import Report
 from termloom.errors import TooLarge
 from termloom.formats import Entry, Reading, language_name
-from termloom.store import Concept, Draft, Import, Pair, Project, Role, Term, files
+from termloom.store import Concept, Draft, Import, Pair, Project, Repeat, Role, Term, files
 from termloom.store.visibility import WITH_PENDING
 
 MAX_TERMS_A_SIDE = 5_000_000
@@ -83,7 +83,7 @@ def run(session: Session, project: Project, upload: Import, progress: Progress) 
 def erase_pending_rows(session: Session, project: Project) -> None:
     """Remove the hidden rows of imports that failed, were interrupted or were taken back."""
     uncommitted = select(Import.id).filter_by(project_id=project.id, revision=None)
-    for table in Draft, Pair, Term, Concept:
+    for table in Repeat, Draft, Pair, Term, Concept:
         pending = select(table.id).where(table.import_id.in_(uncommitted)).limit(BATCH)
         while ids := session.scalars(pending, execution_options=WITH_PENDING).all():
             session.execute(delete(table).where(table.id.in_(ids)))

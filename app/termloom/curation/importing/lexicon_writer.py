@@ -9,6 +9,7 @@ from typing import Any
 from sqlalchemy import insert, select
 from sqlalchemy.orm import Session
 
+from termloom.curation.importing import repeats
 from termloom.curation.importing.amendments import Change
 from termloom.formats import Entry
 from termloom.store import Concept, Import, Origin, Project, Role, Side, Term
@@ -60,6 +61,7 @@ class LexiconWriter:
         self._listings: dict[int, Change] = {}
         self._concepts: list[Known] = []
         self._by_id: dict[str, Known] = {}
+        self._repeated: set[int] = set()
         self._by_text: dict[str, list[Known]] = defaultdict(list)
 
     def load(self, entries: Sequence[Entry]) -> None:
@@ -119,6 +121,8 @@ class LexiconWriter:
         if known.own_id:
             self._by_id[known.own_id] = known
         for term in terms:
+            if term_id := known.terms.get(term.text):
+                self._repeated.add(term_id)
             if term.text in known.unlisted:
                 self._list(known, term.text, Origin.DRAFT if term.draft else self.origin)
             elif term.text not in known.terms:
@@ -153,6 +157,8 @@ class LexiconWriter:
         for (known, text), row_id in zip(terms, self._insert(Term, term_rows), strict=True):
             known.terms[text] = row_id
         self.terms_added += len(terms)
+        repeats.note(self.session, self.import_id, Term, self._repeated)
+        self._repeated = set()
 
     def changes(self) -> list[Change]:
         completions = [

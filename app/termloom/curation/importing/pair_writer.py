@@ -9,6 +9,7 @@ from sqlalchemy.orm import Session
 
 from termloom import formats
 from termloom.curation import decisions
+from termloom.curation.importing import repeats
 from termloom.curation.importing.amendments import Change
 from termloom.curation.importing.lexicon_writer import Known, LexiconWriter, Skipped
 from termloom.curation.importing.report import Report
@@ -104,7 +105,7 @@ class PairWriter:
     def _write(self, proposals: Sequence[Proposal]) -> None:
         concept_ids = {proposal.source.id for proposal in proposals}
         stored = self.session.execute(
-            select(Pair.concept_id, Term.text, Pair.approved, Pair.rejected)
+            select(Pair.id, Pair.concept_id, Term.text, Pair.approved, Pair.rejected)
             .join(Term)
             .where(Pair.concept_id.in_(concept_ids)),
             execution_options=WITH_PENDING,
@@ -112,6 +113,9 @@ class PairWriter:
         approved = {(pair.concept_id, pair.text) for pair in stored if pair.approved}
         unapproved = {(pair.concept_id, pair.text): pair.rejected for pair in stored if not pair.approved}
         translated = {concept_id for concept_id, _ in approved}
+        confirmed = {proposal.key for proposal in proposals if not proposal.term.draft}
+        repeated = [pair.id for pair in stored if (pair.concept_id, pair.text) in confirmed]
+        repeats.note(self.session, self.import_id, Pair, repeated)
         pairs, drafts = [], []
         for proposal in proposals:
             if proposal.key in approved:
@@ -133,12 +137,15 @@ class PairWriter:
             "after_decision_id": self.after_decision_id,
         }
         self.report.added += self._insert(Pair, [pair | shared for pair in pairs])
-        self._write_drafts(drafts)
+        if drafts:
+            self._write_drafts(drafts)
 
     def _write_drafts(self, proposals: Sequence[Proposal]) -> None:
-        stored = select(Draft.concept_id, Term.text).join(Term)
+        stored = select(Draft.concept_id, Term.text, Draft.id).join(Term)
         stored = stored.where(Draft.concept_id.in_({proposal.source.id for proposal in proposals}))
-        known = set(self.session.execute(stored, execution_options=WITH_PENDING)) if proposals else set()
+        rows = self.session.execute(stored, execution_options=WITH_PENDING)
+        known = {(concept_id, text): draft_id for concept_id, text, draft_id in rows}
+        repeats.note(self.session, self.import_id, Draft, [known[p.key] for p in proposals if p.key in known])
         new = {proposal.key: proposal.ids for proposal in proposals if proposal.key not in known}
         self.report.drafts += self._insert(Draft, list(new.values()))
         self.report.already_there += len(proposals) - len(new)

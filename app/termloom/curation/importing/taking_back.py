@@ -4,7 +4,7 @@ from sqlalchemy import ColumnElement, exists, or_, select, update
 from sqlalchemy.orm import Session, aliased
 
 from termloom.curation import decisions, projects, settling
-from termloom.curation.importing import amendments
+from termloom.curation.importing import amendments, repeats
 from termloom.errors import Conflict
 from termloom.store import (
     Amendment,
@@ -19,7 +19,6 @@ from termloom.store import (
     Origin,
     Pair,
     Project,
-    Role,
     Side,
     State,
     Term,
@@ -35,6 +34,7 @@ def take_back(session: Session, project: Project, upload: Import) -> None:
     projects.lock_for_change(session, project)
     if upload.taken_back_at is None:
         _require_reversible(session, project, upload)
+        repeats.hand_over(session, upload)
         affected = settling.touched_by(session, upload)
         amendments.reverse(session, upload, decisions.newest_id(session, project))
         _keep_what_is_used(session, upload)
@@ -45,20 +45,6 @@ def take_back(session: Session, project: Project, upload: Import) -> None:
         session.expire_all()
         settling.settle_all(session, affected)
     session.commit()
-
-
-def repeating(session: Session, upload: Import) -> list[Import]:
-    """Later imports that found entries already there. If those came from this one, they go with it."""
-    if upload.revision is None or not upload.role.holds_terms:
-        return []
-    later = select(Import).where(Import.project_id == upload.project_id, Import.revision > upload.revision)
-    return [
-        other
-        for other in session.scalars(later.order_by(Import.revision))
-        if other.role.holds_terms
-        and (other.role is upload.role or Role.SEED in (other.role, upload.role))
-        and any((other.report or {}).get(count) for count in ("already_there", "updated", "untranslated"))
-    ]
 
 
 def _require_reversible(session: Session, project: Project, upload: Import) -> None:

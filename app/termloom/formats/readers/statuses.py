@@ -2,13 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 
-from termloom.formats.records import Status, Term
+from termloom.formats.records import BANS, Status, Term
 
 _BEGINNINGS: dict[Status, tuple[str, ...]] = {
-    "deprecated": (
-        *("deprecated", "superseded", "forbidden", "obsolete", "rejected", "prohibited"),
-        *("notrecommended", "donotuse"),
-    ),
+    "deprecated": BANS,
     "preferred": ("preferred",),
     "admitted": ("admitted",),
 }

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from termloom.formats.records import Status
+from termloom.formats.records import BANS, Status
 
 
 class Standing(NamedTuple):
@@ -18,7 +18,7 @@ DRAFT = Standing(draft=True)
 _WORDS = {
     CONFIRMED: "preferred approved official confirmed validated final translated untranslated nottranslated",
     Standing("admitted"): "admitted allowed synonym",
-    Standing("deprecated"): "deprecated superseded obsolete forbidden rejected notrecommended donotuse",
+    Standing("deprecated"): " ".join(BANS),
     DRAFT: "draft fuzzy candidate proposed unconfirmed pending underreview inreview needsreview needsediting",
 }
 _STANDINGS = {"": CONFIRMED} | {word: each for each, words in _WORDS.items() for word in words.split()}

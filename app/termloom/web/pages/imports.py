@@ -50,9 +50,7 @@ def upload_files(visit: Manager, role: Annotated[Role, Form()], file: list[Uploa
 def show_import(visit: Manager, import_id: RowId, form: Annotated[ChoicesForm, Query()]) -> Response:
     upload = uploads.with_id(visit.session, visit.project, import_id)
     if upload.job:
-        return render(
-            visit, "import.html", upload=upload, repeating=taking_back.repeating(visit.session, upload)
-        )
+        return render(visit, "import.html", upload=upload)
     preview: uploads.Preview | None = None
     try:
         preview = uploads.preview(visit.session, visit.project, upload, form.choices())
