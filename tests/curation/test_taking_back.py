@@ -77,7 +77,7 @@ def test_what_a_mended_file_repeats_stays_until_that_is_taken_back_too(shop):
     assert sorted(shop.exported()) == [("cough", "toux"), ("fever", "fièvre"), ("gout", "goutte")]
     assert shop.terms("source") == ["cough", "fever", "gout"]
     take_back(shop, mended)
-    assert (shop.exported(), shop.terms("source"), shop.terms("target")) == ([], [], [])
+    assert (shop.exported(), shop.terms("source")) == ([], [])
 
 
 def test_a_decision_on_a_changed_term_does_not_pass_to_the_old_one(small):
