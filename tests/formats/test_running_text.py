@@ -41,12 +41,32 @@ def read(tmp_path):
         TEXT.replace("\n", "\r\n").encode("utf-16"),
         gzip.compress(TEXT.encode()),
         tarred(TEXT.encode()),
-        zipped(**{"texts/a.txt": TEXT, "__MACOSX/._a.txt": b"\0\5", ".DS_Store": b"\0"}),
+        zipped(**{"texts/a.txt": TEXT, "__MACOSX/._a.txt": b"\0\5", ".DS_Store": b"\0", "Thumbs.db": b"\0"}),
     ],
     ids=["windows", "utf-16", "gz", "tar.gz", "zip"],
 )
 def test_any_packing_gives_the_same_text(read, content):
     assert "".join(read(content)) == TEXT + "\n"
+
+
+def test_a_text_is_not_taken_for_a_tar_file(read):
+    text = " " * 256 + "mustard gas"
+    assert "".join(read(text.encode())) == text + "\n"
+
+
+@pytest.mark.filterwarnings("ignore:Duplicate name")
+def test_members_of_the_same_name_are_each_read(read):
+    with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
+        archive.writestr("a.txt", "toux")
+        archive.writestr("a.txt", "rhume")
+    assert "".join(read(file.getvalue())) == "toux\nrhume\n"
+
+
+def test_a_damaged_lzma_zip_is_refused(read):
+    with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_LZMA) as archive:
+        archive.writestr("a.txt", TEXT)
+    with pytest.raises(FormatError, match="damaged"):
+        read(file.getvalue()[:44] + b"\xff" * 20 + file.getvalue()[64:])
 
 
 def test_one_long_line_comes_in_passages_of_whole_words(read):
@@ -64,6 +84,7 @@ def test_one_long_line_comes_in_passages_of_whole_words(read):
         (gzip.compress(TEXT.encode())[:-9], "damaged"),
         (gzip.compress(b"a " * 2**20), "unpacks to more than the limit of 1 MB"),
         (zipped(a="a " * 2**20), "unpacks to more than the limit of 1 MB"),
+        ("急性気管支炎".encode("iso2022_jp"), "rare encoding"),
         (b" \n", "no text"),
         (b"", "no text"),
     ],

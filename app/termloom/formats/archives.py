@@ -1,6 +1,7 @@
 """Unpack zip, gzip and tar files, up to a limit."""
 
 import gzip
+import lzma
 import tarfile
 import zipfile
 import zlib
@@ -14,6 +15,7 @@ from termloom.formats.errors import FormatError
 
 MEGABYTE = 1024 * 1024
 MAX_MEMBERS = 20_000
+_WINDOWS_FILES = {"thumbs.db", "desktop.ini"}
 
 
 @contextmanager
@@ -29,6 +31,7 @@ def unpacked(path: Path, name: str, max_bytes: int) -> Iterator[list[tuple[str, 
             gzip.BadGzipFile,
             tarfile.TarError,
             zlib.error,
+            lzma.LZMAError,
             EOFError,
             RuntimeError,
         ) as e:
@@ -53,11 +56,11 @@ class _Unpacker:
             with zipfile.ZipFile(path) as archive:
                 # zipfile stops at the sizes that the archive declares, so they can be trusted.
                 check_unpacked_size(archive, self.name, self.max_bytes)
-                names = [m.filename for m in archive.infolist() if not m.is_dir() and _is_visible(m.filename)]
-                return [(name, self._copy(archive.open(name))) for name in names]
+                visible = (m for m in archive.infolist() if not m.is_dir() and _is_visible(m.filename))
+                return [(m.filename, self._copy(archive.open(m))) for m in visible]
         if start.startswith(b"\x1f\x8b") and not self.files:
             return self.members(self._copy(gzip.open(path)))
-        if start[257:262] == b"ustar":
+        if start[257:].startswith((b"ustar\0", b"ustar  \0")):
             with tarfile.open(path, "r:") as tar:
                 regular = (m for m in tar if m.isreg() and not m.issparse() and _is_visible(m.name))
                 return [(m.name, self._copy(stream)) for m in regular if (stream := tar.extractfile(m))]
@@ -78,8 +81,10 @@ class _Unpacker:
 
 
 def _is_visible(name: str) -> bool:
-    """macOS adds files of its own to an archive."""
-    return not any(part.startswith((".", "__MACOSX")) and part != ".." for part in PurePosixPath(name).parts)
+    """macOS and Windows add files of their own to a folder."""
+    path = PurePosixPath(name)
+    is_hidden = any(part.startswith((".", "__MACOSX")) and part != ".." for part in path.parts)
+    return not is_hidden and path.name.lower() not in _WINDOWS_FILES
 
 
 def _too_large(name: str, max_bytes: int) -> FormatError:

@@ -21,7 +21,8 @@ _NOT_TEXT = {
     rb"(?i)(\xef\xbb\xbf)?\s*<(\?xml|!doctype|html)\b": "XML or HTML",
 }
 _LAST_BREAK = re.compile(r"(?s).*[\s。、]")
-_UNDECODED = re.compile(r"[\x00\udc80-\udcff]")
+# The last is how ISO-2022-JP starts its Japanese, which would pass for ASCII.
+_UNDECODED = re.compile(r"[\x00\udc80-\udcff]|\x1b\$[@B]")
 
 
 def passages(
