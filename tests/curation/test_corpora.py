@@ -34,6 +34,15 @@ def test_a_swapped_bridge_is_refused(with_text):
     assert corpora.bridge(with_text.session, with_text.project) == []
 
 
+def test_a_bridge_without_a_whole_pair_is_refused(with_text):
+    assert "holds no pairs" in with_text.load("bridge", "source,target\nchild,\n").job.error
+
+
+def test_each_side_follows_its_own_extraction(with_text):
+    jobs = [extraction.request(with_text.session, with_text.project, side) for side in Side]
+    assert [extraction.latest_job(with_text.session, with_text.project, side) for side in Side] == jobs
+
+
 def test_annotators_get_snippets_and_shared_words_until_the_corpus_is_removed(with_text):
     with_text.load("bridge", BRIDGE)
     assert with_text.train().error is None
@@ -44,6 +53,8 @@ def test_annotators_get_snippets_and_shared_words_until_the_corpus_is_removed(wi
     corpora.remove(
         with_text.session, with_text.project, corpora.listing(with_text.session, with_text.project)[0].id
     )
+    assert usage(with_text, "cough") is None
+    assert corpora.usages(with_text.session, with_text.project, Side.TARGET, ["toux"])
     with_text.train()
     assert usage(with_text, "cough") is None
 

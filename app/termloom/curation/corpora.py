@@ -5,12 +5,12 @@ import json
 from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING
 
-from sqlalchemy import select
+from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
 from termloom.curation import projects
 from termloom.errors import NotFound
-from termloom.store import CorpusFile, Project, Role, Side, Usage, files
+from termloom.store import CorpusFile, Extraction, Project, Role, Side, Usage, files
 from termloom_models.task import Pair
 
 if TYPE_CHECKING:
@@ -52,6 +52,10 @@ def remove(session: Session, project: Project, row_id: int) -> CorpusFile:
     if stored is None:
         raise NotFound("This project has no such corpus file.")
     session.delete(stored)
+    if stored.role.is_corpus:
+        # Not left to the next training, which may fail or never come.
+        for quoting in Usage, Extraction:
+            session.execute(delete(quoting).filter_by(project_id=project.id, side=stored.role.side))
     projects.note_major_change(project)
     session.commit()
     files.remove(session, stored.file_id)

@@ -26,8 +26,8 @@ class Proposal(NamedTuple):
     in_lexicon: bool
 
 
-def latest_job(session: Session, project: Project) -> Job | None:
-    jobs = select(Job).filter_by(project_id=project.id, kind=JobKind.EXTRACT)
+def latest_job(session: Session, project: Project, side: Side) -> Job | None:
+    jobs = select(Job).filter_by(project_id=project.id, kind=JobKind.EXTRACT, reason=side)
     return session.scalar(jobs.order_by(Job.id.desc()).limit(1))
 
 

@@ -74,6 +74,8 @@ def _read_bridge(
         pairs |= {(source.text, target.text) for source in sources for target in targets}
         if len(pairs) > MAX_BRIDGE_PAIRS:
             break
+    if not pairs:
+        raise InvalidInput(f"{upload.file_name} holds no pairs. Each row needs a word in both languages.")
     source, target = (corpora.corpus(session, project, side) for side in Side)
     if source and target:
         try:

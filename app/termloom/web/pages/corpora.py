@@ -43,7 +43,7 @@ def extract_terms(visit: Manager, side: Side) -> Response:
 @router.get("/{side}/terms")
 def extracted_terms(visit: Manager, side: Side, offset: Offset = 0) -> Response:
     session, project = visit.session, visit.project
-    job = extraction.latest_job(session, project)
+    job = extraction.latest_job(session, project, side)
     ready = extraction.current(session, project, side) is not None
     page = extraction.proposals(session, project, side, Window(offset, TERMS_PER_PAGE)) if ready else None
     return render(visit, "extraction.html", side=side, job=job, page=page)
