@@ -74,6 +74,11 @@ def test_a_snippet_of_a_very_long_line_is_short():
     assert len("".join(snippet)) < 120
 
 
+def test_no_punctuation_stands_beside_an_ellipsis():
+    _, [snippet] = concordance(Corpus.of("en", ["So it is. a b c d e f g liver a b c d e f g, h"]), "liver")
+    assert "".join(snippet) == "…a b c d e f g liver a b c d e f g…"
+
+
 def test_the_context_of_a_phrase_leaves_out_its_own_words():
     corpus = Corpus.of("en", ["Screening finds breast cancer in women."])
     counts, frequencies = corpus.contexts(["breast cancer", "absent"])

@@ -15,6 +15,8 @@ from termloom_models.task import Pair, Task
 SNIPPETS = 2
 TOKENS_AROUND = 8
 CHARACTERS_AROUND = 90
+# Beside an ellipsis, these are only clutter.
+PAUSES = " .,;:。、，"
 TYPICAL_WORDS = 40
 SHARED_SHOWN = 5
 
@@ -41,8 +43,10 @@ def _snippet(corpus: Corpus, start: int, end: int) -> Snippet:
     _, line_start, before = corpus.written(start - TOKENS_AROUND, start).rpartition(LINE_BREAK)
     after, line_end, _ = corpus.written(end, end + TOKENS_AROUND).partition(LINE_BREAK)
     before = (before + marked.removesuffix(term)).lstrip()[-CHARACTERS_AROUND:]
-    opening = "" if line_start or start <= TOKENS_AROUND else "…"
-    return Snippet(opening + before, term, after[:CHARACTERS_AROUND] + ("" if line_end else "…"))
+    after = after[:CHARACTERS_AROUND]
+    if not line_start and start > TOKENS_AROUND:
+        before = "…" + before.lstrip(PAUSES)
+    return Snippet(before, term, after if line_end else after.rstrip(PAUSES) + "…")
 
 
 class SharedContext:
