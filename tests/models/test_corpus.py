@@ -86,6 +86,26 @@ def test_the_context_of_a_phrase_leaves_out_its_own_words():
     assert frequencies.tolist() == [1, 0]
 
 
+@pytest.mark.parametrize(
+    ("language", "term"),
+    [
+        *(
+            ("en", term)
+            for term in ("type 2 diabetes", "vitamin A", "T cell", "X-ray", "COVID-19", "side effects")
+        ),
+        ("fr", "diabète de type 2"),
+    ],
+)
+def test_extraction_keeps_the_letters_numbers_and_stop_words_of_a_term(language, term):
+    assert [each.term for each in extract_terms(Corpus.of(language, [f"{term}.\n"] * 5), 5)] == [term]
+
+
+def test_extraction_takes_no_clause_or_mere_count_for_a_term():
+    english = extract_terms(Corpus.of("en", ["A patient, figure 2. " * 3]), 9)
+    japanese = extract_terms(Corpus.of("ja", ["患者は肺炎。" * 3]), 9)
+    assert {each.term for each in english + japanese} == {"patient", "figure", "患者", "肺炎"}
+
+
 def test_extraction_prefers_whole_terms_and_drops_fragments():
     text = "Le cancer du sein, les cancers du sein ; un Cancer du sein. La tumeur et la biopsie, une tumeur."
     terms = extract_terms(Corpus.of("fr", [text]), 10)

@@ -150,3 +150,14 @@ def test_a_corpus_is_uploaded_mined_and_removed(client, shop):
     [file] = client.get(f"{MED}/corpora").json()["items"]
     assert (file["size"], client.delete(f"{MED}/corpora/{file['id']}").status_code) == (4, 204)
     assert client.get(f"{MED}/corpora").json()["total"] == 0
+
+
+def test_only_a_corpus_comes_as_several_files(client, shop):
+    files = [("file", (name, b"fever and cough")) for name in ("one.txt", "two.txt")]
+    failure(client.post(f"{MED}/imports", data={"role": "source"}, files=files), 422)
+    last = client.post(f"{MED}/imports", data={"role": "source-corpus"}, files=files).json()
+    [first] = last["sent_with"]
+    assert (client.get(f"{MED}/imports/{first}").json()["file_name"], last["file_name"]) == (
+        "one.txt",
+        "two.txt",
+    )

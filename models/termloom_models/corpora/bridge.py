@@ -65,5 +65,6 @@ def check_bridge(pairs: list[Pair], corpora: tuple[Corpus, Corpus]) -> None:
         raise TrainingError(
             f"{shortfall}, but {swapped:,} would the other way round: its columns are swapped."
         )
-    if found < min(MIN_SHARE_FOUND * len(pairs), ENOUGH_FOUND):
+    # Small corpora cannot hold much of a large dictionary, however right it is.
+    if found < min(MIN_SHARE_FOUND * min(len(pairs), len(source), len(target)), ENOUGH_FOUND):
         raise TrainingError(f"{shortfall}. Check the languages of its columns, and of each corpus.")

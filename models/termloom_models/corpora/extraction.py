@@ -1,7 +1,7 @@
 """Find a corpus's likely terms by their C-value (Frantzi, Ananiadou and Mima), with no tagger.
 
-A candidate is a run of words that starts and ends in a content word. Its score grows with its length and
-frequency, and falls as far as it occurs only inside longer candidates.
+A candidate is a run of words that starts and ends as a term can (see `boundaries`). Its score grows with its
+length and frequency, and falls as far as it occurs only inside longer candidates.
 """
 
 import math
@@ -12,11 +12,10 @@ from typing import NamedTuple
 import numpy as np
 
 from termloom_models.arrays import Ints, even_sample
-from termloom_models.corpora import words
+from termloom_models.corpora.boundaries import Boundaries
 from termloom_models.corpora.corpus import Corpus
 
 MAX_WORDS = 5
-MAX_STOP_WORDS = 2
 MIN_FREQUENCY = 2
 # Added to the length before its logarithm, or single words would all score 0.
 SINGLE_WORD_BONUS = 0.25
@@ -44,9 +43,8 @@ def extract_terms(corpus: Corpus, limit: int) -> list[ExtractedTerm]:
 
     def c_value(run: tuple[int, ...]) -> float:
         longer = frequencies_of_longer.get(run, [0])
-        return math.log2(SINGLE_WORD_BONUS + int(corpus.is_content[list(run)].sum())) * (
-            len(places[run]) - sum(longer) / len(longer)
-        )
+        length = max(int(corpus.is_content[list(run)].sum()), min(len(run), 2))
+        return math.log2(SINGLE_WORD_BONUS + length) * (len(places[run]) - sum(longer) / len(longer))
 
     scores = {run: score for run in places if (score := c_value(run)) > 0}
     best = sorted(scores, key=scores.__getitem__, reverse=True)[:limit]
@@ -58,15 +56,12 @@ def extract_terms(corpus: Corpus, limit: int) -> list[ExtractedTerm]:
 
 def _candidates(corpus: Corpus) -> Iterator[tuple[tuple[int, ...], Ints]]:
     """Each run of lemmas with the places where it starts. Only a repeated run is extended by a word."""
-    text = corpus.text
-    # Stop lists hold inflected forms, such as "peut", whose other forms are no terms either.
-    stop = {words.lemma(word, corpus.language) for word in words.listed_stop_words(corpus.language)}
-    is_content = corpus.is_content & [lemma not in stop for lemma in corpus.lemmas]
-    starts = np.flatnonzero(is_content[text])
+    text, bounds = corpus.text, Boundaries.of(corpus)
+    starts = np.flatnonzero(bounds.opens)
     runs = np.zeros(len(starts), np.int64)
     for length in range(1, MAX_WORDS + 1):
         last = text[starts + length - 1]
-        kept = corpus.is_word[last]
+        kept = bounds.continues[starts + length - 1]
         starts, keys = starts[kept], runs[kept] * len(corpus.lemmas) + last[kept]
         order = np.argsort(keys, kind="stable")
         starts = starts[order]
@@ -75,10 +70,8 @@ def _candidates(corpus: Corpus) -> Iterator[tuple[tuple[int, ...], Ints]]:
         )
         for number in np.argsort(-counts, kind="stable")[: min(MAX_RUNS, (counts >= MIN_FREQUENCY).sum())]:
             places = starts[firsts[number] : firsts[number] + counts[number]]
-            run = text[places[0] : places[0] + length]
-            content = is_content[run]
-            if content[-1] and length - content.sum() <= MAX_STOP_WORDS:
-                yield tuple(run.tolist()), places
+            if len(whole := bounds.whole_terms(places, length)) >= MIN_FREQUENCY:
+                yield tuple(text[whole[0] : whole[0] + length].tolist()), whole
         repeated = counts[runs] >= MIN_FREQUENCY
         starts, runs = starts[repeated], runs[repeated]
 

@@ -11,7 +11,7 @@ from termloom.curation.paging import page_of
 from termloom.errors import InvalidInput
 from termloom.formats import Layout
 from termloom.store import Role
-from termloom.web.access import RowId
+from termloom.web.access import ProjectVisit, RowId
 from termloom.web.api.auth import Manager
 from termloom.web.api.schemas import JobOut, Listing, Paging, Resource, listing
 
@@ -28,7 +28,7 @@ class ChoicesIn(Choices):
 
 
 class Upload(ChoicesIn):
-    file: UploadFile
+    file: list[UploadFile] = Field(min_length=1, description="Several only for a corpus.")
     role: Role
     preview: bool = Field(False, description="Only show how it would be read; start it with another call.")
 
@@ -40,26 +40,23 @@ class ImportOut(Resource):
     job: JobOut | None = Field(description="Null until a previewed import is started.")
     report: Report | None
     taken_back_at: datetime | None
-    layout: Layout | None = Field(None, description="Only in the answer to an upload, as are the next three.")
+    layout: Layout | None = Field(None, description="Only in the answer to an upload, as are the rest.")
     release: Release | None = Field(None, description="What it would change as a new release.")
     is_release: bool | None = Field(None, description="Whether it is taken as one.")
     problem: str | None = Field(None, description="Why it cannot be imported with these choices.")
+    sent_with: list[int] = Field([], description="The imports of the earlier files of the same upload.")
 
 
 @router.post("", status_code=202)
 def upload_file(visit: Manager, form: Annotated[Upload, Form(media_type="multipart/form-data")]) -> ImportOut:
-    """Queue an import. Poll it until `job.state` is `done` or `failed`."""
-    session, project, choices = visit.session, visit.project, form.choices()
-    upload = uploads.receive(session, project, form.role, form.file.filename or "", form.file.file, choices)
-    try:
-        preview = None if form.role.is_corpus else uploads.preview(session, project, upload, choices)
-    except InvalidInput:
-        # The refusal names no id, so nobody could start this upload.
-        uploads.discard(session, project, upload)
-        raise
-    if not form.preview:
-        uploads.start(session, project, upload)
-    return ImportOut.model_validate(upload).model_copy(update=vars(preview) if preview else {})
+    """Queue an import. Poll it until `job.state` is `done` or `failed`.
+
+    Several files become an import each, in order. The answer is the last, with the others' ids.
+    """
+    if len(form.file) > 1 and not form.role.is_corpus:
+        raise InvalidInput("Send one file at a time. Only a corpus may come as several.")
+    *earlier, last = [_receive(visit, form, file) for file in form.file]
+    return last.model_copy(update={"sent_with": [each.id for each in earlier]})
 
 
 @router.post("/{import_id}/start", status_code=202)
@@ -86,3 +83,17 @@ def list_imports(visit: Manager, window: Paging) -> Listing[ImportOut]:
 @router.get("/{import_id}")
 def get_import(visit: Manager, import_id: RowId) -> ImportOut:
     return ImportOut.model_validate(uploads.with_id(visit.session, visit.project, import_id))
+
+
+def _receive(visit: ProjectVisit, form: Upload, file: UploadFile) -> ImportOut:
+    session, project, choices = visit.session, visit.project, form.choices()
+    upload = uploads.receive(session, project, form.role, file.filename or "", file.file, choices)
+    try:
+        preview = None if form.role.is_corpus else uploads.preview(session, project, upload, choices)
+    except InvalidInput:
+        # The refusal names no id, so nobody could start this upload.
+        uploads.discard(session, project, upload)
+        raise
+    if not form.preview:
+        uploads.start(session, project, upload)
+    return ImportOut.model_validate(upload).model_copy(update=vars(preview) if preview else {})
