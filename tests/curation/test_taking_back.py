@@ -58,3 +58,34 @@ def test_releases_of_one_concept_go_back_in_order(small):
     small.load("source", "id,term\nS1,shivers\n", "second.csv", release=True)
     with pytest.raises(Conflict, match=r"second\.csv"):
         take_back(small, first)
+
+
+def test_a_later_files_translation_does_not_pass_to_the_old_term(small):
+    release = small.load("source", "id,term\nS1,chills\n", release=True)
+    seeds = small.load("seed", "source,target\nchills,frissons\n", "seeds.csv")
+    with pytest.raises(Conflict, match=r"seeds\.csv"):
+        take_back(small, release)
+    take_back(small, seeds)
+    take_back(small, release)
+    assert (small.concept("S1").label, small.exported()) == ("fever", [])
+
+
+def test_what_a_mended_file_repeats_stays_until_that_is_taken_back_too(shop):
+    first = shop.load("seed", "source,target\nfever,toux\nfever,fièvre\ncuogh,toux\ngout,goutte\n")
+    mended = shop.load("seed", "source,target\nfever,fièvre\ncough,toux\ngout,goutte\n")
+    take_back(shop, first)
+    assert sorted(shop.exported()) == [("cough", "toux"), ("fever", "fièvre"), ("gout", "goutte")]
+    assert shop.terms("source") == ["cough", "fever", "gout"]
+    take_back(shop, mended)
+    assert (shop.exported(), shop.terms("source")) == ([], [])
+
+
+def test_a_decision_on_a_changed_term_does_not_pass_to_the_old_one(small):
+    small.decide("S1", "accept", "fièvre")
+    release = small.load("source", "id,term\nS1,chills\n", release=True)
+    small.decide("S1", "accept", "frissons")
+    take_back(small, release)
+    assert small.exported() == [("fever", "fièvre")]
+    assert small.session.scalar(select(func.count(Decision.id))) == 2
+    small.decide("S1", "accept", "frissons")
+    assert small.translations("S1") == ["fièvre", "frissons"]

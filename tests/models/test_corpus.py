@@ -74,11 +74,36 @@ def test_a_snippet_of_a_very_long_line_is_short():
     assert len("".join(snippet)) < 120
 
 
+def test_no_punctuation_stands_beside_an_ellipsis():
+    _, [snippet] = concordance(Corpus.of("en", ["So it is. a b c d e f g liver a b c d e f g, h"]), "liver")
+    assert "".join(snippet) == "…a b c d e f g liver a b c d e f g…"
+
+
 def test_the_context_of_a_phrase_leaves_out_its_own_words():
     corpus = Corpus.of("en", ["Screening finds breast cancer in women."])
     counts, frequencies = corpus.contexts(["breast cancer", "absent"])
     assert {corpus.lemmas[lemma] for lemma in counts.indices} & {"breast", "cancer", "woman"} == {"woman"}
     assert frequencies.tolist() == [1, 0]
+
+
+@pytest.mark.parametrize(
+    ("language", "term"),
+    [
+        *(
+            ("en", term)
+            for term in ("type 2 diabetes", "vitamin A", "T cell", "X-ray", "COVID-19", "side effects")
+        ),
+        ("fr", "diabète de type 2"),
+    ],
+)
+def test_extraction_keeps_the_letters_numbers_and_stop_words_of_a_term(language, term):
+    assert [each.term for each in extract_terms(Corpus.of(language, [f"{term}.\n"] * 5), 5)] == [term]
+
+
+def test_extraction_takes_no_clause_or_mere_count_for_a_term():
+    english = extract_terms(Corpus.of("en", ["A patient, figure 2. " * 3]), 9)
+    japanese = extract_terms(Corpus.of("ja", ["患者は肺炎。" * 3]), 9)
+    assert {each.term for each in english + japanese} == {"patient", "figure", "患者", "肺炎"}
 
 
 def test_extraction_prefers_whole_terms_and_drops_fragments():

@@ -35,6 +35,12 @@ def test_an_import_is_previewed_started_and_reported(client, shop):
     assert client.get(f"{MED}/terms/1").json()["term"] == "fever"
 
 
+def test_a_refused_upload_leaves_nothing_behind(client):
+    file = {"file": ("terms.pdf", b"%PDF-1.7")}
+    failure(client.post(f"{MED}/imports", files=file, data={"role": "source"}), 422)
+    assert client.get(f"{MED}/imports").json()["total"] == 0
+
+
 def test_candidates_for_stored_and_new_terms(client, small):
     failure(client.get(f"{MED}/candidates?term=fever"), 409)
     small.train()
@@ -144,3 +150,14 @@ def test_a_corpus_is_uploaded_mined_and_removed(client, shop):
     [file] = client.get(f"{MED}/corpora").json()["items"]
     assert (file["size"], client.delete(f"{MED}/corpora/{file['id']}").status_code) == (4, 204)
     assert client.get(f"{MED}/corpora").json()["total"] == 0
+
+
+def test_only_a_corpus_comes_as_several_files(client, shop):
+    files = [("file", (name, b"fever and cough")) for name in ("one.txt", "two.txt")]
+    failure(client.post(f"{MED}/imports", data={"role": "source"}, files=files), 422)
+    last = client.post(f"{MED}/imports", data={"role": "source-corpus"}, files=files).json()
+    [first] = last["sent_with"]
+    assert (client.get(f"{MED}/imports/{first}").json()["file_name"], last["file_name"]) == (
+        "one.txt",
+        "two.txt",
+    )

@@ -11,7 +11,7 @@ from sqlalchemy.orm import Session, aliased, joinedload
 
 from termloom.curation.outcome import Outcome, replay
 from termloom.store import Amendment, Concept, Decision, Import, Pair, Side, Term, Verdict
-from termloom.store.amendments import LABEL
+from termloom.store.amendments import LABEL, LABEL_TAKEN_BACK
 from termloom.store.visibility import WITH_PENDING
 
 # Imported pairs, and decisions that have not been undone.
@@ -47,6 +47,9 @@ def history_of(session: Session, concept: Concept, change: Amendment | None) -> 
         for decision in standing(decisions_on(session, concept))
         if decision.verdict is not Verdict.NONE or decision.id > concept.returned_after
     ]
+    # These were about a text that the concept had only by mistake.
+    for span in session.scalars(select(Amendment).filter_by(concept_id=concept.id, field=LABEL_TAKEN_BACK)):
+        decisions = [d for d in decisions if not span.after_decision_id < d.id <= span.after]
     revision, decision_id = (change.upload.revision or 0, change.after_decision_id) if change else (0, 0)
     before = [p for p, at in imported if (at or 0) < revision], [d for d in decisions if d.id <= decision_id]
     since = [p for p, at in imported if (at or 0) >= revision], [d for d in decisions if d.id > decision_id]

@@ -8,6 +8,8 @@ from termloom.store.work import Import
 
 # Not a column: it records that the concept's preferred term became another one.
 LABEL = "label"
+# What is left of that once it is taken back. `after` is the newest decision's id at that time.
+LABEL_TAKEN_BACK = "label taken back"
 
 
 class Amendment(Base):
@@ -27,3 +29,15 @@ class Amendment(Base):
     after_decision_id: Mapped[int]
 
     upload: Mapped[Import] = relationship()
+
+
+class Repeat(Base):
+    """An import found this term, pair or draft there already, and keeps it if the first one is taken back."""
+
+    __tablename__ = "repeats"
+
+    id: Mapped[Id]
+    import_id: Mapped[int] = mapped_column(ForeignKey("imports.id", ondelete="CASCADE"), index=True)
+    term_id: Mapped[int | None] = mapped_column(ForeignKey("terms.id", ondelete="CASCADE"), index=True)
+    pair_id: Mapped[int | None] = mapped_column(ForeignKey("pairs.id", ondelete="CASCADE"), index=True)
+    draft_id: Mapped[int | None] = mapped_column(ForeignKey("drafts.id", ondelete="CASCADE"), index=True)

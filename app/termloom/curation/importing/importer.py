@@ -9,13 +9,13 @@ from termloom.curation import decisions, lexicon, projects, settling
 from termloom.curation.importing import amendments, choices, releases
 from termloom.curation.importing.amendments import Change
 from termloom.curation.importing.choices import Choices
-from termloom.curation.importing.entries import BATCH, batches, corrected
+from termloom.curation.importing.entries import BATCH, batches, prepared
 from termloom.curation.importing.lexicon_writer import LexiconWriter, Result, Skipped
 from termloom.curation.importing.pair_writer import PairWriter
 from termloom.curation.importing.report import Report
 from termloom.errors import TooLarge
 from termloom.formats import Entry, Reading, language_name
-from termloom.store import Concept, Draft, Import, Pair, Project, Role, Term, files
+from termloom.store import Concept, Draft, Import, Pair, Project, Repeat, Role, Term, files
 from termloom.store.visibility import WITH_PENDING
 
 MAX_TERMS_A_SIDE = 5_000_000
@@ -62,7 +62,7 @@ def run(session: Session, project: Project, upload: Import, progress: Progress) 
         report = Report(release=release.summary if release else None)
         writer = (PairWriter if upload.role is Role.SEED else ConceptWriter)(session, project, upload, report)
         sizes = {each.side: lexicon.size(session, project, each.side) for each in writer.lexicons}
-        for number, batch in enumerate(batches(corrected(session, project, reading.entries()))):
+        for number, batch in enumerate(batches(prepared(session, project, reading.entries()))):
             progress(number * BATCH / total, f"{number * BATCH:,} of {total:,} entries")
             projects.lock(session, project)
             writer.merge(batch)
@@ -83,7 +83,7 @@ def run(session: Session, project: Project, upload: Import, progress: Progress) 
 def erase_pending_rows(session: Session, project: Project) -> None:
     """Remove the hidden rows of imports that failed, were interrupted or were taken back."""
     uncommitted = select(Import.id).filter_by(project_id=project.id, revision=None)
-    for table in Draft, Pair, Term, Concept:
+    for table in Repeat, Draft, Pair, Term, Concept:
         pending = select(table.id).where(table.import_id.in_(uncommitted)).limit(BATCH)
         while ids := session.scalars(pending, execution_options=WITH_PENDING).all():
             session.execute(delete(table).where(table.id.in_(ids)))
@@ -112,6 +112,6 @@ def _as_release(
     wanted = upload.options.get("release", False if upload.role is Role.SEED else None)
     if wanted is False:
         return None
-    entries = corrected(session, project, reading.entries())
+    entries = prepared(session, project, reading.entries())
     comparison = releases.compare(session, project, releases.side_of(upload.role), entries)
     return comparison if comparison and (wanted or comparison.is_likely_for(upload.role)) else None

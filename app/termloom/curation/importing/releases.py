@@ -26,7 +26,7 @@ StoredTerms = Sequence[Row[*tuple[Any, ...]]]
 
 @dataclass
 class Comparison:
-    new_ids: int = 0
+    new_ids: set[str | None] = field(default_factory=set)
     # Row ids of the stored concepts that the file names.
     listed: set[int] = field(default_factory=set)
     missing: int = 0
@@ -42,7 +42,7 @@ class Comparison:
     @property
     def summary(self) -> Release:
         return Release(
-            new=self.new_ids,
+            new=len(self.new_ids),
             changed=len(self.relabelled),
             removed=len(self.removed),
             changed_examples=list(self.relabelled.values())[:EXAMPLES],
@@ -91,7 +91,6 @@ class _Comparer:
         self.has_labels = self.has_synonyms = False
         self._vocabularies: set[str] = set()
         self._listed_terms: set[int] = set()
-        self._last_new_id: str | None = None
 
     def add(self, entry: Entry, stored: StoredTerms) -> None:
         terms = entry.terms_in(self.language)
@@ -99,8 +98,8 @@ class _Comparer:
         self.has_labels |= terms[0].status == "preferred"
         self.has_synonyms |= len(terms) > 1
         if not stored:
-            self.comparison.new_ids += entry.id != self._last_new_id
-            self._last_new_id = entry.id
+            if terms[0].status != "deprecated":
+                self.comparison.new_ids.add(entry.id)
             return
         in_use = {term.text for term in terms if term.status != "deprecated"}
         self._listed_terms.update(row.term_id for row in stored if row.text in in_use)
@@ -138,13 +137,14 @@ class _Comparer:
                 self._remove(label)
             return
         if label.retired and not label.retired_by_hand:
+            self.comparison.new_ids.add(entry.id)
             changes.append(Change(label.id, "retired", True, False))
         if first.status == "preferred" and first.text != label.text:
             self.comparison.relabelled[label.id] = Relabelling(
                 id=label.own_id, before=label.text, after=first.text
             )
         definition = entry.definitions.get(self.language)
-        if definition and label.definition and definition != label.definition:
+        if definition and label.definition not in (None, definition) and not label.defined_by_hand:
             changes.append(Change(label.id, "definition", label.definition, definition))
 
     def _remove(self, label: Row[*tuple[Any, ...]]) -> None:
@@ -154,8 +154,14 @@ class _Comparer:
 
 def _stored_terms(project: Project, side: Side) -> Select[*tuple[Any, ...]]:
     by_hand = exists().where(Edit.concept_id == Concept.id, Edit.action == "retired", Edit.after == Term.text)
+    defined_by_hand = exists().where(
+        Edit.concept_id == Concept.id,
+        Edit.action == "changed the definition",
+        Edit.after == Concept.definition,
+    )
     return (
         select(Concept.id, Concept.own_id, Concept.definition, Concept.retired)
+        .add_columns(defined_by_hand.label("defined_by_hand"))
         .add_columns(Term.id.label("term_id"), Term.text, Term.preferred, Term.import_id)
         .add_columns(Term.retired.label("term_retired"), by_hand.label("retired_by_hand"))
         .join(Concept.terms)

@@ -3,8 +3,8 @@
 from sqlalchemy import ColumnElement, exists, or_, select, update
 from sqlalchemy.orm import Session, aliased
 
-from termloom.curation import projects, settling
-from termloom.curation.importing import amendments
+from termloom.curation import decisions, projects, settling
+from termloom.curation.importing import amendments, repeats
 from termloom.errors import Conflict
 from termloom.store import (
     Amendment,
@@ -25,6 +25,7 @@ from termloom.store import (
     Term,
     now,
 )
+from termloom.store.amendments import LABEL
 
 _IN_BULK = {"synchronize_session": False}
 
@@ -34,8 +35,9 @@ def take_back(session: Session, project: Project, upload: Import) -> None:
     projects.lock_for_change(session, project)
     if upload.taken_back_at is None:
         _require_reversible(session, project, upload)
+        repeats.hand_over(session, upload)
         affected = settling.touched_by(session, upload)
-        amendments.reverse(session, upload)
+        amendments.reverse(session, upload, decisions.newest_id(session, project))
         _keep_what_is_used(session, upload)
         _reopen_its_pairs(session, upload)
         upload.revision, upload.taken_back_at = None, now()
@@ -56,14 +58,15 @@ def _require_reversible(session: Session, project: Project, upload: Import) -> N
         raise Conflict("Another import is under way. Try again when it has finished.")
     amended = select(Amendment.concept_id).filter_by(import_id=upload.id)
     added = select(Concept.id).filter_by(import_id=upload.id)
-    later = (
-        select(Import)
-        .join(Amendment)
-        .where(Import.revision > upload.revision, Amendment.concept_id.in_(amended.union(added)))
-        .order_by(Import.revision.desc())
-    )
-    if other := session.scalar(later.limit(1)):
+    later = select(Import).where(Import.revision > upload.revision).order_by(Import.revision.desc()).limit(1)
+    if other := session.scalar(later.join(Amendment).where(Amendment.concept_id.in_(amended.union(added)))):
         raise Conflict(f"“{other.file_name}” has since changed the same concepts. Take that one back first.")
+    # Its translations of the new terms would pass to the old ones.
+    pairing = select(Pair.import_id).where(Pair.concept_id.in_(amended.filter_by(field=LABEL)))
+    if other := session.scalar(later.where(Import.id.in_(pairing))):
+        raise Conflict(
+            f"“{other.file_name}” has since translated terms that this changed. Take that one back first."
+        )
 
 
 def _keep_what_is_used(session: Session, upload: Import) -> None:
