@@ -694,3 +694,28 @@ def upgrade() -> None:
         ["model_id", "teaching_place", "concept_id"],
         unique=False,
     )
+    op.create_table(
+        "repeats",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("import_id", sa.Integer(), nullable=False),
+        sa.Column("term_id", sa.Integer(), nullable=True),
+        sa.Column("pair_id", sa.Integer(), nullable=True),
+        sa.Column("draft_id", sa.Integer(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["draft_id"], ["drafts.id"], name=op.f("fk_repeats_draft_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["import_id"], ["imports.id"], name=op.f("fk_repeats_import_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["pair_id"], ["pairs.id"], name=op.f("fk_repeats_pair_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["term_id"], ["terms.id"], name=op.f("fk_repeats_term_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_repeats")),
+    )
+    op.create_index(op.f("ix_repeats_draft_id"), "repeats", ["draft_id"], unique=False)
+    op.create_index(op.f("ix_repeats_import_id"), "repeats", ["import_id"], unique=False)
+    op.create_index(op.f("ix_repeats_pair_id"), "repeats", ["pair_id"], unique=False)
+    op.create_index(op.f("ix_repeats_term_id"), "repeats", ["term_id"], unique=False)
