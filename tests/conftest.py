@@ -5,20 +5,53 @@ import pytest
 from termloom.settings import Settings
 from termloom.store import Database
 from tests.support.installation import Installation
+from tests.support.postgres import Postgres
 from tests.support.workshop import Workshop
+
+
+def pytest_addoption(parser):
+    parser.addoption("--postgres", action="store_true", help="use Postgres where a test would use SQLite")
+
+
+def pytest_generate_tests(metafunc):
+    if (mark := metafunc.definition.get_closest_marker("on")) and "settings" in metafunc.fixturenames:
+        metafunc.parametrize("backend", mark.args)
+
+
+def migrated(settings):
+    database = Database(settings)
+    database.migrate()
+    database.engine.dispose()
+    return settings
 
 
 @pytest.fixture(scope="session")
 def migrated_folder(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("migrated")
-    database = Database(Settings(data_dir=folder, database_url=None))
-    database.migrate()
-    database.engine.dispose()
-    return folder
+    return migrated(Settings(data_dir=tmp_path_factory.mktemp("migrated"), database_url=None)).data_dir
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    server = Postgres()
+    yield server
+    server.remove()
+
+
+@pytest.fixture(scope="session")
+def migrated_url(postgres):
+    return migrated(Settings(database_url=postgres.new_database())).database_url
 
 
 @pytest.fixture
-def settings(migrated_folder, tmp_path):
+def backend(request):
+    return "postgres" if request.config.getoption("postgres") else "sqlite"
+
+
+@pytest.fixture
+def settings(backend, migrated_folder, tmp_path, request):
+    if backend == "postgres":
+        url = request.getfixturevalue("postgres").new_database(like=request.getfixturevalue("migrated_url"))
+        return Settings(data_dir=tmp_path / "data", database_url=url)
     return Settings(data_dir=shutil.copytree(migrated_folder, tmp_path / "data"), database_url=None)
 
 

@@ -1,6 +1,7 @@
 """The real server with its real worker, on DBOS."""
 
 import psutil
+import pytest
 
 from termloom.curation import projects
 from termloom.store import JobState
@@ -32,6 +33,7 @@ def test_decisions_bring_a_new_model_by_themselves(installation, small):
     assert "is live" in installation.run("train", "med")
 
 
+@pytest.mark.on("sqlite", "postgres")
 def test_a_killed_worker_is_replaced_and_its_import_finished(installation, shop):
     upload = shop.queue_import("source", "".join(f"term {number}\n" for number in range(30_000)))
     installation.serve()

@@ -39,3 +39,7 @@ class Forbidden(UserError):
 
 class Throttled(UserError):
     """Too many attempts in a short time."""
+
+
+class Unavailable(UserError):
+    """The database cannot be reached or written just now."""

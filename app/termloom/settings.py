@@ -1,8 +1,9 @@
 """Settings of an installation, read from `TERMLOOM_*` environment variables."""
 
 from pathlib import Path
+from typing import Literal
 
-from pydantic import PositiveInt
+from pydantic import Field, PositiveInt
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 MEGABYTE = 1024 * 1024
@@ -14,6 +15,10 @@ class Settings(BaseSettings):
     data_dir: Path = Path("termloom-data")
     database_url: str | None = None
     max_upload_mb: PositiveInt = 200
+    root_path: str = Field("", pattern=r"^(/[\w.-]+)*$")
+    trusted_proxies: str = "127.0.0.1"
+    log_format: Literal["text", "json"] = "text"
+    log_level: Literal["info", "warning", "error"] = "warning"
 
     @property
     def max_upload_bytes(self) -> int:

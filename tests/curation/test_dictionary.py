@@ -5,6 +5,8 @@ from termloom.curation.dictionary import Show
 from termloom.errors import Conflict
 from termloom.store import Base, Side, State
 
+pytestmark = pytest.mark.on("sqlite", "postgres")
+
 
 @pytest.fixture
 def by_admin(small):

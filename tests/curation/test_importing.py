@@ -10,6 +10,8 @@ from termloom.store.visibility import WITH_PENDING
 LEXICON = "id,term,definition,synonyms\nA,fever,High temperature.,pyrexia|febrile state\nB,cough,,\n"
 MANY = "".join(f"term {number}\n" for number in range(3 * importer.BATCH))
 
+pytestmark = pytest.mark.on("sqlite", "postgres")
+
 
 def counts(upload):
     return tuple(upload.report[name] for name in ("added", "updated", "already_there", "skipped"))

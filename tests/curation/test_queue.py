@@ -1,5 +1,6 @@
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
 from sqlalchemy import select, update
 
 from termloom.accounts import users
@@ -7,6 +8,8 @@ from termloom.curation import decisions, projects, queue
 from termloom.curation.decisions import Answer
 from termloom.curation.queue import Leftovers
 from termloom.store import Concept, Order, Project, Reservation, State, User, Verdict, now
+
+pytestmark = pytest.mark.on("sqlite", "postgres")
 
 
 def next_id(shop, user):

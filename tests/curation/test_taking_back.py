@@ -5,6 +5,8 @@ from termloom.curation.importing import taking_back
 from termloom.errors import Conflict
 from termloom.store import Decision, State
 
+pytestmark = pytest.mark.on("sqlite", "postgres")
+
 
 def take_back(shop, upload):
     taking_back.take_back(shop.session, shop.project, upload)

@@ -60,8 +60,8 @@ class Installation:
         self.processes.append(process)
         return process
 
-    def serve(self, port=0):
-        self.server = self.start("serve", "--port", port)
+    def serve(self, port=0, command="serve"):
+        self.server = self.start(command, "--port", port)
         self.url = self.printed(r"http://[\d.]+:\d+")
         httpx2.get(f"{self.url}/healthz", timeout=60).raise_for_status()
         return self.url

@@ -32,6 +32,15 @@ class Workshop:
         self.annotator = self.member("annotator")
         self.suggester = Suggester()
 
+    @classmethod
+    def reopened(cls, database, session):
+        """On a database that has the project and its people already."""
+        shop = cls.__new__(cls)
+        shop.database, shop.session, shop.suggester = database, session, Suggester()
+        shop.project = projects.named(session, "med")
+        shop.admin, shop.annotator = users.named(session, "admin"), users.named(session, "annotator")
+        return shop
+
     def member(self, name, role="annotator", password=None):
         user = users.create(self.session, name, password)
         members.set_role(self.session, self.project, user, ProjectRole(role))

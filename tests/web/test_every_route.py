@@ -14,10 +14,11 @@ READ_ONLY = "an admin's read-only token"
 # "/api" stands for "/api/v1", "/P" for a project, and "_" for a parameter.
 LEAST = [
     ("nobody", r"\w+ /(login|logout|setup/_|join/_|reset/_)"),
-    ("nobody", r"(GET|HEAD) /(healthz|static|api/docs|api/openapi.json)"),
+    ("nobody", r"(GET|HEAD) /(healthz|readyz|static|api/docs|api/openapi.json)"),
     ("nobody", r"OPTIONS /api/P/reconcile"),
     ("outsider", r"GET /|GET /api/projects|\w+ /account(/.*)?|POST /join/_/accept"),
     ("admin", r"\w+ /users(/.*)?|POST /(sample|projects|api/projects|P/delete)|DELETE /api/P"),
+    ("admin", r"GET /api/metrics"),
     ("viewer", r"(GET|POST) /api/P/(candidates|reconcile)"),
     ("viewer", r"GET (/api)?/P(/(export|models|progress)(/.*)?)?"),
     (

@@ -6,6 +6,7 @@ import typer
 
 from termloom.cli import (
     align,
+    backups,
     corpora,
     evaluate,
     export,
@@ -28,6 +29,10 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 app.command()(serve.serve)
+app.command()(serve.web)
+app.command()(serve.worker)
+app.command()(backups.backup)
+app.command()(backups.restore)
 app.command("import", cls=ReadingCommand)(imports.import_file)
 app.command()(imports.take_back)
 app.command()(train.train)

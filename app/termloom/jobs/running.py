@@ -10,6 +10,7 @@ from termloom.curation import decisions, extraction
 from termloom.curation.importing import corpus_importer, importer
 from termloom.errors import NotFound, UserError
 from termloom.store import Database, Import, Job, JobKind, JobState, Project, files, now
+from termloom.store.database import is_outage
 from termloom.training import runs, schedule, shelf
 
 SECONDS_BETWEEN_REPORTS = 0.25
@@ -29,10 +30,15 @@ def run(database: Database, job_id: int) -> None:
             session.rollback()
             fail(session, job_id, str(error))
         except Exception as error:
+            if is_outage(error):
+                raise
             logger.exception("Job %d failed", job_id)
             session.rollback()
             cause = str(error).partition("\n")[0]
             fail(session, job_id, f"An unexpected error stopped it ({type(error).__name__}: {cause}).")
+        else:
+            facts = {"job": job_id, "kind": job.kind, "project": project.slug, "seconds": job.seconds}
+            logger.info("Job %(job)d (%(kind)s of %(project)s) took %(seconds).1f s", facts, extra=facts)
     _tidy_up(database, job_id)
 
 

@@ -3,7 +3,7 @@
 import logging
 import multiprocessing
 import signal
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from threading import Event, Thread
 
@@ -12,13 +12,16 @@ from termloom.store import Database
 
 RESTART_AFTER_SECONDS = 1
 
+# What the child does first, since it inherits no state.
+Preparation = Callable[[Settings], None]
+
 logger = logging.getLogger(__name__)
 
 
 @contextmanager
-def child_worker(settings: Settings) -> Iterator[None]:
+def child_worker(settings: Settings, prepare: Preparation) -> Iterator[None]:
     stop = Event()
-    watcher = Thread(target=_keep_running, args=(settings, stop), daemon=True)
+    watcher = Thread(target=_keep_running, args=(settings, prepare, stop), daemon=True)
     watcher.start()
     try:
         yield
@@ -27,9 +30,11 @@ def child_worker(settings: Settings) -> Iterator[None]:
         watcher.join()
 
 
-def _keep_running(settings: Settings, stop: Event) -> None:
+def _keep_running(settings: Settings, prepare: Preparation, stop: Event) -> None:
     while not stop.is_set():
-        child = multiprocessing.get_context("spawn").Process(target=_work, args=(settings,), name="worker")
+        child = multiprocessing.get_context("spawn").Process(
+            target=_work, args=(settings, prepare), name="worker"
+        )
         child.start()
         while child.is_alive() and not stop.wait(0.2):
             pass
@@ -39,11 +44,12 @@ def _keep_running(settings: Settings, stop: Event) -> None:
             logger.warning("The worker stopped with code %s. Starting another.", child.exitcode)
 
 
-def _work(settings: Settings) -> None:
-    from termloom.jobs import worker
-
+def _work(settings: Settings, prepare: Preparation) -> None:
     # Ctrl-C reaches the whole process group. The parent decides when the worker ends.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    prepare(settings)
+    from termloom.jobs import worker
+
     orphaned = Event()
     Thread(target=_notice_parent_end, args=(orphaned,), daemon=True).start()
     worker.work(Database(settings), orphaned)

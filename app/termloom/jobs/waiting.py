@@ -7,6 +7,7 @@ from threading import Thread
 from sqlalchemy import select
 
 from termloom.errors import Conflict, NotFound
+from termloom.jobs.presence import ALL_WORKERS
 from termloom.store import Database, Job, JobKind
 from termloom.store.work import UNFINISHED
 
@@ -17,7 +18,7 @@ def wait_for(database: Database, job: Job, show: Callable[[Job], None]) -> Job:
     """Return the finished job, or raise with the reason why it failed."""
     while not (job := _reread(database, job)).finished:
         show(job)
-        with database.try_lock("worker") as no_worker_alive:
+        with database.try_lock(ALL_WORKERS) as no_worker_alive:
             if no_worker_alive:
                 _stand_in(database, job, show)
         time.sleep(POLL_SECONDS)

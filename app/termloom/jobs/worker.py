@@ -2,20 +2,26 @@
 
 import logging
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
+from itertools import count
 from threading import Event
 from typing import Any
 
 from dbos import DBOS, DBOSPortableJSONSerializer, SetEnqueueOptions, SetWorkflowID
 from sqlalchemy import func, select
+from sqlalchemy.exc import DBAPIError, OperationalError
 
 from termloom.curation.importing import uploads
-from termloom.jobs import running
+from termloom.jobs import presence, running
 from termloom.store import Database, Job, JobKind
+from termloom.store.database import is_outage
 from termloom.store.work import UNFINISHED
 from termloom.training import schedule
 
 POLL_SECONDS = 0.2
+TICKS_BETWEEN_TAKEOVERS = 10
 EVERY_FIVE_SECONDS = "*/5 * * * * *"
 MAX_RECOVERIES = 3
 HISTORY_KEPT = timedelta(minutes=10)
@@ -27,25 +33,37 @@ logger = logging.getLogger(__name__)
 
 
 def work(database: Database, stop: Event) -> None:
-    """Run jobs until `stop` is set. While another process is the worker, wait for it to end."""
+    """Run jobs until `stop` is set or the database goes away, and then end the process."""
     if hasattr(os, "nice"):
         os.nice(10)
     while not stop.is_set():
-        with database.try_lock("worker") as alone:
-            if alone:
-                Worker(database).run(stop)
+        with _exit_on_outage(), presence.take_post(database) as post:
+            if post:
+                Worker(database, post).run(stop)
         stop.wait(1)
 
 
+@contextmanager
+def _exit_on_outage() -> Iterator[None]:
+    """The locks have gone with the connection, so another worker may take over. This one must not go on."""
+    try:
+        yield
+    except OperationalError as error:
+        if not is_outage(error):
+            raise
+        logger.warning("The database cannot be reached: %s", str(error.orig).partition("\n")[0])
+        os._exit(1)
+
+
 class Worker:
-    def __init__(self, database: Database) -> None:
-        self.database = database
+    def __init__(self, database: Database, post: presence.Post) -> None:
+        self.database, self.post = database, post
         DBOS(
             config={
                 "name": "termloom",
                 "system_database_url": _system_database_url(database),
                 "application_version": WORKFLOW_VERSION,
-                "executor_id": "worker",
+                "executor_id": post.name,
                 "serializer": DBOSPortableJSONSerializer(),
                 "log_level": "WARNING",
             }
@@ -53,7 +71,7 @@ class Worker:
 
         @DBOS.workflow(name="job", max_recovery_attempts=MAX_RECOVERIES)
         def job(job_id: int) -> None:
-            DBOS.run_step({"name": "run"}, running.run, database, job_id)
+            DBOS.run_step({"name": "run"}, self._run_job, job_id)
 
         @DBOS.workflow(name="routine")
         def routine(_scheduled_for: datetime, _context: Any) -> None:
@@ -77,10 +95,33 @@ class Worker:
                 }
             ]
         )
-        while not stop.wait(POLL_SECONDS):
-            self._dispatch()
+        for tick in count():
+            if stop.wait(POLL_SECONDS):
+                break
+            try:
+                with _exit_on_outage():
+                    self.post.check()
+                    self._dispatch()
+                    if tick % TICKS_BETWEEN_TAKEOVERS == 0:
+                        self._take_over()
+            except DBAPIError:
+                # A full disk, say. The jobs wait in their table.
+                logger.exception("The jobs could not be dispatched")
+                stop.wait(5)
         # Not a clean shutdown on purpose: that would wait for a training, and every job can be resumed.
         os._exit(0)
+
+    def _run_job(self, job_id: int) -> None:
+        with _exit_on_outage():
+            running.run(self.database, job_id)
+
+    def _take_over(self) -> None:
+        """Queue the unfinished work of dead workers again."""
+        begun = DBOS.list_workflows(status="PENDING", load_input=False, load_output=False)
+        for name in {workflow.executor_id for workflow in begun if workflow.executor_id} - {self.post.name}:
+            with self.database.try_lock(name) as vacant:
+                if vacant:
+                    DBOS.recover_workflows([name])
 
     def _dispatch(self) -> None:
         with self.database.session() as session:

@@ -1,36 +1,43 @@
-"""Connections, migrations and locks between processes."""
+"""Connections and migrations, on SQLite or Postgres."""
 
 import json
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+import time
+from contextlib import AbstractContextManager
 from functools import partial
 from pathlib import Path
 from sqlite3 import Connection as SqliteConnection
 
-from filelock import FileLock, Timeout
-from sqlalchemy import URL, create_engine, event, make_url
+from sqlalchemy import URL, Connection, create_engine, event, make_url
+from sqlalchemy.exc import ArgumentError, DatabaseError, OperationalError
 from sqlalchemy.orm import sessionmaker
 
+from termloom.errors import Conflict, InvalidInput, Unavailable
 from termloom.folders import MIGRATIONS
 from termloom.settings import Settings
+from termloom.store import locks
 from termloom.store.turns import take_turns
 from termloom.store.visibility import hide_pending_rows
+
+_DRIVERS = {"sqlite": "sqlite", "postgres": "postgresql+psycopg", "postgresql": "postgresql+psycopg"}
+# So that the server frees a worker's locks within a minute if its machine vanishes.
+_POSTGRES_OPTIONS = "-c tcp_keepalives_idle=20 -c tcp_keepalives_interval=10 -c tcp_keepalives_count=3"
 
 
 class Database:
     """Sessions read what is committed, on any database. A writer that must not race locks its project."""
 
     def __init__(self, settings: Settings) -> None:
-        settings.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
-        default = URL.create("sqlite", database=str(settings.data_dir.resolve() / "termloom.db"))
-        self.url = make_url(settings.database_url or default)
+        self.url = _url_of(settings)
         self.is_sqlite = self.url.get_backend_name() == "sqlite"
-        self._lock_stem = Path(self.url.database or "") if self.is_sqlite else settings.data_dir / "termloom"
         self.engine = create_engine(
             self.url,
             pool_size=10,
             # A request keeps its connection while it waits for a thread, so a cap could deadlock.
             max_overflow=-1,
+            pool_pre_ping=not self.is_sqlite,
+            connect_args={} if self.is_sqlite else {"connect_timeout": 10, "options": _POSTGRES_OPTIONS},
+            # Errors are logged, and parameters may be secrets or people's texts.
+            hide_parameters=True,
             json_serializer=partial(json.dumps, ensure_ascii=False, separators=(",", ":")),
         )
         if self.is_sqlite:
@@ -40,27 +47,61 @@ class Database:
         event.listen(self.session, "do_orm_execute", hide_pending_rows)
 
     def migrate(self) -> None:
-        from alembic import command
-        from alembic.config import Config
+        """Processes that start together take turns."""
+        try:
+            while not self._try_to_migrate():
+                time.sleep(0.1)
+        except (DatabaseError, FileNotFoundError) as error:
+            cause = str(getattr(error, "orig", error)).partition("\n")[0]
+            raise Unavailable(f"The database {self.url.set(query={})} cannot be opened: {cause}") from error
 
-        with FileLock(f"{self._lock_stem}.migration.lock"), self.engine.begin() as connection:
-            if self.is_sqlite:
+    def try_lock(self, name: str, *, shared: bool = False) -> AbstractContextManager[locks.Check | None]:
+        """Yields None unless this process got the lock. On SQLite, no lock is shared."""
+        if self.is_sqlite:
+            return locks.try_file_lock(Path(self.url.database or ""), name)
+        return locks.try_advisory_lock(self.engine, name, shared)
+
+    def _try_to_migrate(self) -> bool:
+        with self.try_lock("migration") as alone, self.engine.begin() as connection:
+            if alone and self.is_sqlite:
                 # The driver starts no transaction for DDL, and a migration must apply whole or not at all.
                 connection.exec_driver_sql("BEGIN")
-            config = Config(attributes={"connection": connection})
-            config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
-            command.upgrade(config, "head")
+            if alone:
+                _upgrade(connection)
+        return bool(alone)
 
-    @contextmanager
-    def try_lock(self, name: str) -> Iterator[bool]:
-        """Yield whether this process got the lock. It is freed when its holder dies."""
-        lock = FileLock(f"{self._lock_stem}.{name}.lock")
-        with suppress(Timeout):
-            lock.acquire(blocking=False)
-        try:
-            yield lock.is_locked
-        finally:
-            lock.release()
+
+def is_outage(error: BaseException) -> bool:
+    """Whether the database server went away, so that the same work may succeed once it is back."""
+    lost_connection = getattr(error, "connection_invalidated", False)
+    return isinstance(error, OperationalError) and (lost_connection or error.statement is None)
+
+
+def _url_of(settings: Settings) -> URL:
+    if settings.database_url is None:
+        settings.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+        return URL.create("sqlite", database=str(settings.data_dir.resolve() / "termloom.db"))
+    try:
+        url = make_url(settings.database_url)
+        return url.set(drivername=_DRIVERS[url.get_backend_name()])
+    except (ArgumentError, KeyError, ValueError):
+        raise InvalidInput(
+            "TERMLOOM_DATABASE_URL must look like postgresql://user:password@host/name or sqlite:///file.db."
+        ) from None
+
+
+def _upgrade(connection: Connection) -> None:
+    from alembic import command
+    from alembic.config import Config
+    from alembic.migration import MigrationContext
+    from alembic.script import ScriptDirectory
+
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
+    known = {script.revision for script in ScriptDirectory.from_config(config).walk_revisions()}
+    if MigrationContext.configure(connection).get_current_revision() not in {None, *known}:
+        raise Conflict("This data comes from a newer release of Termloom. Install that release to open it.")
+    command.upgrade(config, "head")
 
 
 def _configure_sqlite(connection: SqliteConnection, _record: object) -> None:

@@ -5,9 +5,9 @@ from fastapi.staticfiles import StaticFiles
 
 from termloom.folders import STATIC
 from termloom.settings import Settings
-from termloom.store import Database
+from termloom.store import Database, now
 from termloom.training.serving import Suggester
-from termloom.web import api, failures, pages
+from termloom.web import api, failures, health, pages
 from termloom.web.guards import Guards
 
 
@@ -22,14 +22,11 @@ def create_app(settings: Settings, database: Database) -> FastAPI:
         generate_unique_id_function=lambda route: route.name,
     )
     app.state.settings, app.state.database, app.state.suggester = settings, database, Suggester()
+    app.state.started_at = now()
     app.add_middleware(Guards, max_upload_bytes=settings.max_upload_bytes)
+    app.add_middleware(health.Timing)
     failures.install(app)
-
-    @app.get("/healthz", tags=["health"])
-    async def health() -> dict[str, str]:
-        """Answers while the web process is up. Needs no token."""
-        return {"status": "ok"}
-
+    app.include_router(health.router)
     app.include_router(api.router())
     app.include_router(pages.router(), include_in_schema=False)
     app.mount("/static", StaticFiles(directory=STATIC))

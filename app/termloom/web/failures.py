@@ -1,11 +1,13 @@
 """Answer every failure in the form that its asker can use: JSON, a fragment, or a page."""
 
+import logging
 from http import HTTPStatus
 from urllib.parse import urlencode
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
+from sqlalchemy.exc import OperationalError
 from starlette.exceptions import HTTPException
 
 from termloom import errors
@@ -24,9 +26,11 @@ STATUSES: dict[type[Exception], tuple[int, str]] = {
     errors.Throttled: (429, "throttled"),
 }
 
+logger = logging.getLogger(__name__)
+
 
 def install(app: FastAPI) -> None:
-    for kind in errors.UserError, RequestValidationError, HTTPException, Exception:
+    for kind in errors.UserError, RequestValidationError, HTTPException, OperationalError, Exception:
         app.add_exception_handler(kind, respond)
 
 
@@ -52,6 +56,10 @@ def _describe(error: Exception) -> tuple[int, FailureDetail]:
         if isinstance(error, kind):
             ids = error.ids if isinstance(error, errors.Ambiguous) else None
             return status, FailureDetail(code=code, message=str(error), ids=ids)
+    if isinstance(error, OperationalError):
+        logger.error("The database failed: %s", str(error.orig).partition("\n")[0])
+        message = "The database cannot be reached, or its disk is full. Try again in a moment."
+        return 503, FailureDetail(code="unavailable", message=message)
     if isinstance(error, RequestValidationError):
         if isinstance(error.body, bytes):
             return 422, FailureDetail(

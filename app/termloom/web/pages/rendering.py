@@ -13,11 +13,14 @@ from termloom.accounts import permissions
 from termloom.accounts.permissions import Action
 from termloom.curation import codes, projects, review
 from termloom.folders import TEMPLATES
+from termloom.jobs import presence
+from termloom.store import now
 from termloom.web.access import ProjectVisit, Visit
 from termloom.web.pages import filters
 
 CSRF_COOKIE = "termloom_csrf"
 NOTICE_COOKIE = "termloom_notice"
+TIME_FOR_WORKER_TO_START = timedelta(seconds=30)
 
 Text = Annotated[str, Form()]
 
@@ -36,6 +39,7 @@ def render(visit: Visit, template: str, **context: Any) -> HTMLResponse:
     project = visit.project if isinstance(visit, ProjectVisit) else None
     context["user"] = visit.user
     context["may"] = lambda action, where=project: permissions.may(visit.user, Action[action.upper()], where)
+    context["lacks_worker"] = lambda: _lacks_worker(visit.request)
     if project:
         context["project"] = project
         context["base"] = f"{root(visit.request)}/projects/{project.slug}"
@@ -91,3 +95,8 @@ def root(request: Request) -> str:
 
 def local_path(request: Request) -> str:
     return request.url.path.removeprefix(root(request))
+
+
+def _lacks_worker(request: Request) -> bool:
+    state = request.app.state
+    return now() - state.started_at > TIME_FOR_WORKER_TO_START and not presence.has_worker(state.database)
