@@ -23,12 +23,12 @@ function showTrouble(message) {
 }
 
 /** Resolves to the answer's document, or to null if the server refused. Passing failures are retried. */
-async function send(path, fields) {
+async function send(url, fields) {
   const body = fields && new URLSearchParams({ ...fields, csrf: screen.dataset.csrf });
   const prefix = fields ? "Not saved yet. " : "";
   for (let attempt = 0; ; attempt++) {
     try {
-      const response = await fetch(screen.dataset.url + path, {
+      const response = await fetch(url, {
         method: fields ? "POST" : "GET",
         headers: { "HX-Request": "true" },
         body,
@@ -53,17 +53,34 @@ async function send(path, fields) {
   }
 }
 
+function swapIn(page) {
+  for (const part of [...(page?.body.children ?? [])]) document.getElementById(part.id)?.replaceWith(part);
+}
+
+/** The next term would take an unsent comment away with it. Resolves to false if the comment is refused. */
+async function sendComment() {
+  const field = find("#comment");
+  if (!field?.value.trim()) return true;
+  unsaved = true;
+  const page = await send(field.form.action, { text: field.value });
+  if (page) field.value = "";
+  swapIn(page);
+  return Boolean(page);
+}
+
 /** One request at a time, and none until a new term has been on screen long enough to be seen. */
 async function exchange(path, fields, pressed) {
   if (busy) return false;
   setBusy(true);
   unsaved = Boolean(fields);
   pressed?.classList.add("pending");
-  const page = await send(path, fields);
+  const page = (await sendComment()) ? await send(screen.dataset.url + path, fields) : null;
   unsaved = false;
   pressed?.classList.remove("pending");
   const newDesk = page?.getElementById("desk");
-  for (const part of [...(page?.body.children ?? [])]) document.getElementById(part.id)?.replaceWith(part);
+  swapIn(page);
+  // The term may have been retired or changed, and then no answer gets the person off it.
+  if (!page) find("#forward")?.removeAttribute("hidden");
   if (newDesk) {
     history.replaceState(null, "", screen.dataset.url);
     htmx.process(newDesk);
@@ -86,8 +103,8 @@ async function arrive() {
   if (desk.dataset.concept) {
     find("h1").focus({ preventScroll: true });
     scrollTo(0, 0);
+    await pause(READING_TIME_MS);
   }
-  await pause(READING_TIME_MS);
   setBusy(false);
   while (desk.isConnected && desk.hasAttribute("data-waiting")) {
     await pause(WAITING_POLL_MS);
@@ -99,10 +116,8 @@ async function arrive() {
 
 async function decide(verdict, element) {
   if (!element || busy) return;
-  // The next term would take an unsent comment away with it.
-  if (find("#comment").value.trim()) find("#comment").form.requestSubmit();
   if (element.matches(".choice")) select(element);
-  const { concept, sourceText, model, submission } = find("#desk").dataset;
+  const { concept, sourceText, model, submission, seenOpen } = find("#desk").dataset;
   const { termId = "", text = "", rank = "" } = element.dataset;
   const fields = {
     verdict,
@@ -111,6 +126,7 @@ async function decide(verdict, element) {
     rank,
     model_id: model,
     source_text: sourceText,
+    seen_open: seenOpen,
     submission: `${submission}-${answersSent++}`,
   };
   const saved = await exchange(`/${concept}`, fields, element);

@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from termloom.curation import projects, queue
+from termloom.curation import comments, projects, queue
 from termloom.store import Order
 from tests.support.desk import Desk
 
@@ -33,6 +33,14 @@ def test_two_people_disagree_and_a_reviewer_settles_it(installation, small, open
     assert reviewer.candidates()[:2] == ["pyrexie", "fièvre"]
     expect(reviewer.page.locator(".opinions")).to_contain_text("second: accepted fièvre")
     expect(reviewer.page.locator("#comments")).to_contain_text("clinical")
+    reviewer.press("o")
+    expect(reviewer.heading).to_have_text("Nothing to settle")
+    reviewer.page.wait_for_selector("#screen[data-ready]")
+    reviewer.page.keyboard.press("u")
+    reviewer.press("m")
+    reviewer.page.keyboard.type("Typed, and never sent")
+    reviewer.page.keyboard.press("Escape")
     reviewer.press("2")
     expect(reviewer.heading).to_have_text("Nothing to settle")
     assert small.translations("fever") == ["fièvre"]
+    assert comments.on(small.session, small.concept("fever"))[-1].text == "Typed, and never sent"

@@ -169,7 +169,9 @@ def stir(shop, chance, terms, people, steps):
         if chance.random() < 0.2:
             own = decisions.standing_of(shop.project, chance.choice(people))
             for decision in chance.sample(found := shop.session.scalars(own).all(), min(len(found), 1)):
-                shop.undo(decision)
+                with suppress(Conflict):
+                    shop.undo(decision)
+                shop.session.rollback()
 
 
 def test_writing_in_sets_stores_what_settling_would(shop, monkeypatch):
@@ -238,6 +240,34 @@ def test_a_sheet_is_saved_once_and_spares_what_others_have(shop):
     assert [shop.translations(f"S{n}") for n in (1, 2, 6)] == [[], ["autre"], ["terme 6"]]
     following = sheets.next_sheet(shop.session, shop.project, shop.admin)
     assert [line.concept.own_id for line in following] == ["S0", "S5", "S26", "S27"]
+
+
+def test_an_untick_is_not_lost_on_a_pair_that_someone_accepted_meanwhile(shop):
+    numbered(shop, 14)
+    pair = sheets.next_sheet(shop.session, shop.project, shop.admin)[0].suggestion
+    shop.decide(pair.source, "accept", pair.target, by=shop.annotator)
+    marking = Marking([Mark(pair.concept_id, pair.term_id, False)])
+    assert sheets.submit(shop.session, shop.project, shop.admin, Voice.REVIEWER, marking) == Tally(disputed=1)
+    assert shop.concept(pair.source).review
+
+    drawn = draw(shop)
+    pair = bulk.sample_of(shop.session, drawn).unchecked[0]
+    shop.decide(pair.source, "accept", pair.target, by=shop.annotator)
+    marking = Marking([Mark(pair.concept_id, pair.term_id, False)])
+    bulk.check(shop.session, shop.project, shop.admin, drawn, marking)
+    assert (bulk.sample_of(shop.session, drawn).wrong, shop.translations(pair.source)) == (1, [])
+
+
+def test_a_persons_choice_is_preferred_to_a_bulk_accept(shop):
+    numbered(shop, 11)
+    drawn = draw(shop)
+    check_sample(shop, drawn)
+    [pair] = bulk.acceptable(shop.session, shop.project, shop.admin, drawn)
+    act(bulk.accept, shop, drawn)
+    shop.decide(pair.source, "synonym", "encore")
+    assert shop.translations(pair.source)[0] == pair.target
+    shop.decide(pair.source, "accept", "autre")
+    assert shop.translations(pair.source)[0] == "autre"
 
 
 def test_only_terms_that_rest_on_a_matching_decision_are_reopened(shop):

@@ -1,8 +1,20 @@
 import pytest
 
 from termloom.accounts import users
-from termloom.curation import comments, decisions, dictionary, lexicon, projects, queue, review
+from termloom.curation import (
+    candidates,
+    comebacks,
+    comments,
+    decisions,
+    dictionary,
+    lexicon,
+    projects,
+    queue,
+    review,
+    settling,
+)
 from termloom.curation.footing import Voice
+from termloom.errors import Conflict
 from termloom.store import Relation, Review, Side, State
 from termloom.training import snapshot
 
@@ -128,3 +140,109 @@ def test_a_near_match_is_kept_but_is_no_translation(team):
     assert (pair.term.text, pair.relation) == ("bronchite", Relation.BROADER)
     assert standing(team, "S5") == (State.NEAR_MATCH, None, [])
     assert snapshot.take(team.session, team.project).task.seeds == []
+
+
+@pytest.mark.parametrize(
+    ("proposal", "translations"),
+    [
+        ([("synonym", "pyrexie")], ["fièvre", "pyrexie"]),
+        ([("prefer", "pyrexie")], ["pyrexie", "fièvre"]),
+        ([("reject", "fièvre"), ("accept", "pyrexie")], ["pyrexie"]),
+        ([("reopen",), ("accept", "pyrexie")], ["pyrexie"]),
+    ],
+)
+def test_accepting_a_proposed_target_makes_the_proposed_change(team, proposal, translations):
+    rule(team, "fever", "accept", "fièvre")
+    for change in proposal:
+        team.decide("fever", *change, by=team.annotator)
+    ruling = rule(team, "fever", "accept", "pyrexie")
+    assert standing(team, "fever") == (State.TRANSLATED, None, translations)
+    team.undo(ruling)
+    assert standing(team, "fever") == (State.TRANSLATED, Review.PROPOSAL, ["fièvre"])
+
+
+def test_a_reviewer_is_offered_the_preferred_targets_before_the_synonyms(team):
+    setting(team, blind_percent=100)
+    team.decide("fever", "synonym", "pyrexie", by=team.annotator)
+    team.decide("fever", "accept", "fièvre", by=team.annotator)
+    team.decide("fever", "close", "rhume", by=team.second)
+    offer = candidates.for_reviewer(
+        team.session, [], settling.outcome_of(team.session, team.concept("fever"))
+    )
+    assert [candidate.term.text for candidate in offer] == ["fièvre", "rhume", "pyrexie"]
+
+
+@pytest.mark.parametrize(
+    ("late", "pile"),
+    [
+        (("accept", "fièvre"), None),
+        (("reject", "toux"), None),
+        (("accept", "toux"), Review.PROPOSAL),
+        (("broader", "fièvre"), Review.PROPOSAL),
+        (("reject", "fièvre"), Review.PROPOSAL),
+    ],
+)
+def test_a_late_answer_that_contradicts_an_unseen_one_goes_to_review(team, late, pile):
+    team.decide("fever", "accept", "fièvre", by=team.second)
+    team.decide("fever", *late, by=team.annotator, seen_open=True)
+    assert standing(team, "fever") == (State.TRANSLATED, pile, ["fièvre"])
+
+
+def test_agreeing_on_a_synonym_does_not_approve_the_rest_of_a_blind_answer(team):
+    setting(team, blind_percent=100)
+    team.decide("fever", "accept", "fièvre", by=team.annotator)
+    for answer in ("synonym", "fièvre"), ("accept", "toux"):
+        team.decide("fever", *answer, by=team.second, seen_open=True)
+    assert standing(team, "fever") == (State.TRANSLATED, Review.PROPOSAL, ["fièvre"])
+
+
+def test_those_who_disagree_cannot_read_each_others_answer_until_it_is_settled(team):
+    setting(team, blind_percent=100)
+    fever = team.concept("fever")
+    comments.add(team.session, team.project, team.annotator, fever, "It is pyrexie.")
+    team.decide("fever", "accept", "pyrexie", by=team.annotator)
+    team.decide("fever", "accept", "fièvre", by=team.second)
+
+    def seen_by(reader):
+        log = team.session.scalars(decisions.log(team.project, reader))
+        return "pyrexie" in [each.target_text for each in log], bool(comments.on(team.session, fever, reader))
+
+    assert [seen_by(team.second), seen_by(team.admin)] == [(False, False), (True, True)]
+    rule(team, "fever", "accept", "fièvre")
+    assert seen_by(team.second) == (True, True)
+
+
+def test_an_undo_cannot_change_what_a_reviewer_settled(team):
+    team.load("seed", "source,target\nfever,toux\n")
+    rejection = team.decide("fever", "reject", "toux", by=team.annotator)
+    team.undo(team.decide("fever", "unsure", by=team.annotator))
+    rule(team, "fever", "accept", "fièvre")
+    with pytest.raises(Conflict, match="reviewer has since settled"):
+        team.undo(rejection)
+    assert team.translations("fever") == ["fièvre"]
+
+
+def test_an_overruled_proposal_does_not_come_back_with_its_term(team):
+    setting(team, needs_review=True)
+    team.decide("fever", "accept", "toux", by=team.annotator)
+    rule(team, "fever", "none")
+    strong = {team.concept("fever").id: candidates.Ranked(team.target("fièvre").id, 0.9)}
+    comebacks.bring_back(team.session, team.project, strong)
+    team.session.commit()
+    assert standing(team, "fever") == (State.OPEN, None, [])
+    team.decide("fever", "none", voice=Voice.REVIEWER)
+    assert standing(team, "fever") == (State.NO_MATCH, None, [])
+
+
+def test_a_blind_round_ends_when_an_import_translates_the_term(team):
+    setting(team, blind_percent=100, needs_review=True)
+    team.decide("fever", "reject", "rhume", by=team.annotator)
+    team.load("seed", "source,target\nfever,toux\n")
+    team.decide("fever", "reject", "toux", by=team.annotator)
+    assert standing(team, "fever") == (State.TRANSLATED, Review.PROPOSAL, ["toux"])
+
+
+def test_an_answer_to_a_term_that_a_release_has_changed_is_refused(team):
+    team.load("source", "id\tterm\nS1\thay fever\n", release=True)
+    with pytest.raises(Conflict, match="changed “fever” to “hay fever”"):
+        team.decide("S1", "accept", "fièvre", source_text="fever")

@@ -53,6 +53,8 @@ class Candidate:
     # It was the translation until a release changed the source term.
     former: bool = False
     relation: Relation | None = None
+    # Approved by a bulk accept alone.
+    bulk: bool = False
     # For a reviewer: the decisions on it that do not count yet.
     proposals: Sequence[Decision] = ()
 
@@ -91,7 +93,8 @@ def offer(
         and terms[id].text not in decided
         and (terms[id].origin is not Origin.DRAFT or id in drafts or id in former or taken[id])
     ]
-    return _cut([Candidate(pair.term, 1.0, approved=True) for pair in pairs if pair.approved] + ranked, limit)
+    approved = [Candidate(pair.term, 1.0, approved=True, bulk=pair.bulk) for pair in pairs if pair.approved]
+    return _cut(approved + ranked, limit)
 
 
 def for_annotator(
@@ -114,7 +117,9 @@ def for_annotator(
 def for_reviewer(session: Session, offered: Sequence[Candidate], outcome: Outcome) -> list[Candidate]:
     """The targets that annotators chose come first, so that the first keys settle most cases."""
     results = [opinion.result for opinion in outcome.opinions]
-    chosen = [id for result in [*results, outcome.result] for id in [*result.approved, *result.near]]
+    # Each person's preferred target comes before anyone's synonyms.
+    chosen = [id for result in results if (id := result.preferred or next(iter(result.near), None))]
+    chosen += [id for result in [*results, outcome.result] for id in [*result.approved, *result.near]]
     said = [decision for opinion in outcome.opinions for decision in opinion.decisions]
     return [
         replace(

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from termloom.curation import projects
+from termloom.curation import projects, settling
 from termloom.errors import InvalidInput
 from termloom.formats import clean_prose
-from termloom.store import Comment, Concept, Project, User
+from termloom.store import Comment, Concept, Project, State, User
 
 MAX_LENGTH = 2000
 
@@ -28,8 +28,11 @@ def add(session: Session, project: Project, user: User, concept: Concept, text: 
 
 
 def on(session: Session, concept: Concept, reader: User | None = None) -> Sequence[Comment]:
-    """Oldest first, without those that could give a first blind answer away to the reader."""
+    """Oldest first, without those that could give a blind answer away to the reader."""
     comments = select(Comment).filter_by(concept_id=concept.id).order_by(Comment.id)
-    if reader and concept.first_opinion_by not in (None, reader.id):
-        comments = comments.where(Comment.user_id != concept.first_opinion_by)
+    if reader and concept.state in (State.OPEN, State.IN_REVIEW):
+        blind = {id for id, opinion in settling.outcome_of(session, concept).held.items() if opinion.blind}
+        # Those who disagree can still go back and change their answers.
+        if concept.state is State.OPEN or reader.id in blind:
+            comments = comments.where(Comment.user_id.not_in(blind - {reader.id}))
     return session.scalars(comments).all()

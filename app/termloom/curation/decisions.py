@@ -43,6 +43,8 @@ class Answer:
     # It takes the place of the person's earlier answer, as when they go back to mend a slip.
     replaces_own: bool = False
     voice: Voice = Voice.ANNOTATOR
+    # The term had no pair on the screen, so the person does not know of one that has come since.
+    seen_open: bool = False
 
 
 def record(session: Session, project: Project, user: User, concept: Concept, answer: Answer) -> Decision:
@@ -61,6 +63,8 @@ def undo(session: Session, project: Project, user: User, decision_id: int) -> De
     if decision.verdict is Verdict.UNDO:
         raise Conflict("An undo cannot be undone. Decide again instead.")
     earlier = session.scalar(select(Decision).filter_by(undoes_id=decision.id))
+    if earlier is None:
+        _require_not_overruled(session, decision)
     reversal = earlier or _reverse(session, project, user, decision)
     session.commit()
     return reversal
@@ -83,10 +87,12 @@ def log(project: Project, reader: User | None = None) -> Select[Decision]:
 
 
 def open_to(user: User) -> ColumnElement[bool]:
-    """All decisions but other people's blind ones on terms that someone has yet to annotate."""
-    its = aliased(Concept)
-    still_open = exists().where(its.id == Decision.concept_id, its.state == State.OPEN)
-    return ~Decision.blind | (Decision.user_id == user.id) | ~still_open
+    """All decisions but other people's blind ones, on terms where the user's own answer may yet follow."""
+    its, own = aliased(Concept), aliased(Decision)
+    is_party = exists().where(own.concept_id == its.id, own.user_id == user.id, own.blind)
+    unsettled = (its.state == State.OPEN) | ((its.state == State.IN_REVIEW) & is_party)
+    sealed = exists().where(its.id == Decision.concept_id, unsettled)
+    return ~Decision.blind | (Decision.user_id == user.id) | ~sealed
 
 
 def stands() -> ColumnElement[bool]:
@@ -131,6 +137,7 @@ def _add(session: Session, project: Project, user: User, concept: Concept, answe
         raise Conflict(f"“{concept.label}” is not a source term in use, so it cannot be decided.")
     if answer.verdict is Verdict.UNDO:
         raise InvalidInput("To undo, name the decision to take back.")
+    _require_same_source(session, concept, answer)
     term = _target(session, project, concept, answer)
     imported, standing = settling.history_in_force(session, concept)
     if same := _already_said(standing, user, concept, answer, term):
@@ -138,8 +145,9 @@ def _add(session: Session, project: Project, user: User, concept: Concept, answe
     for earlier in _replaced(standing, user, answer):
         _reverse(session, project, user, earlier)
         standing.remove(earlier)
+    outcome = replay(imported, standing)
     footing = footing_of(
-        project, concept, replay(imported, standing), user, answer.voice, answer.verdict, term
+        project, concept, outcome, user, answer.voice, answer.verdict, term, seen_open=answer.seen_open
     )
     decision = Decision(
         project_id=project.id,
@@ -159,13 +167,38 @@ def _add(session: Session, project: Project, user: User, concept: Concept, answe
     return decision
 
 
+def _require_same_source(session: Session, concept: Concept, answer: Answer) -> None:
+    """A corrected spelling is the same term, while a release may have given the concept another meaning."""
+    seen = clean_term(answer.source_text or concept.label)
+    if seen == concept.label or answer.verdict is Verdict.SKIP:
+        return
+    if (change := settling.relabelling(session, concept)) and change.before == seen:
+        raise Conflict(f"A new release has changed “{seen}” to “{concept.label}”. Look at the term again.")
+
+
+def _require_not_overruled(session: Session, decision: Decision) -> None:
+    """An undo must not change the pairs that a reviewer has settled on since."""
+    imported, standing = settling.history_in_force(session, decision.concept)
+    rulings = [d for d in standing if d.ruling and d.id > decision.id and d.user_id != decision.user_id]
+    if decision.ruling or not rulings:
+        return
+    now, then = (replay(imported, [d for d in standing if d is not gone]).result for gone in (None, decision))
+    if (now.approved.keys(), now.relations) != (then.approved.keys(), then.relations):
+        raise Conflict(
+            f"A reviewer has since settled “{decision.concept.label}”, and this undo would change that. "
+            "Answer the term again to propose a change."
+        )
+
+
 def _replaced(standing: list[Decision], user: User, answer: Answer) -> list[Decision]:
     if not answer.replaces_own or answer.verdict not in CLOSING:
         return []
     own = [d for d in standing if d.user_id == user.id and d.verdict in CLOSING and not d.bulk_id]
     if answer.voice is Voice.RULING:
         # What they said as an annotator stays, or the figures of agreement would change.
-        return [decision for decision in own if decision.ruling]
+        # So does a ruling that someone has answered: the reviewer is judging that answer, not going back.
+        answered = max((d.id for d in standing if d.proposed or d.blind), default=0)
+        return [decision for decision in own if decision.ruling and decision.id > answered]
     last_ruling = max((d.id for d in standing if d.ruling), default=0)
     return [decision for decision in own if decision.id >= last_ruling]
 
@@ -235,6 +268,8 @@ def _already_said(
     """This person's same verdict, if nothing has overruled it since."""
     verdict, term_id = answer.verdict, term.id if term else None
     if verdict is Verdict.SKIP or (term is None and concept.state is State.TRANSLATED):
+        return None
+    if verdict is Verdict.NONE and concept.state is State.OPEN and concept.first_opinion_by != user.id:
         return None
     if answer.voice is Voice.RULING and (concept.review or concept.first_opinion_by):
         return None

@@ -30,6 +30,8 @@ def footing_of(
     voice: Voice,
     verdict: Verdict,
     term: Term | None,
+    *,
+    seen_open: bool = False,
 ) -> Footing:
     if verdict is Verdict.SKIP:
         return Footing()
@@ -38,7 +40,7 @@ def footing_of(
     needs_review = voice is Voice.ANNOTATOR and project.needs_review
     if is_blind_for(project, concept, outcome, user) and verdict is not Verdict.REOPEN:
         return Footing(blind=True, proposed=needs_review and _changes_dictionary(outcome, verdict, term))
-    if verdict is Verdict.UNSURE:
+    if verdict is Verdict.UNSURE or (seen_open and _contradicts_others(outcome, user, verdict, term)):
         return Footing(proposed=True)
     if voice is not Voice.ANNOTATOR:
         return Footing(ruling=outcome.review is not None or (verdict is Verdict.REOPEN and outcome.ruled))
@@ -48,10 +50,23 @@ def footing_of(
 
 def is_blind_for(project: Project, concept: Concept, outcome: Outcome, user: User) -> bool:
     """A round that has begun is finished, even if the project's share has changed since."""
+    if outcome.result.state is not State.OPEN:
+        return False
     if own := outcome.held.get(user.id):
         return own.blind
     begun = any(opinion.blind for opinion in outcome.held.values())
     return outcome.state is State.OPEN and (begun or _lot(concept) < project.blind_percent)
+
+
+def _contradicts_others(outcome: Outcome, user: User, verdict: Verdict, term: Term | None) -> bool:
+    result = outcome.result
+    pairs = result.approved | result.near
+    theirs = {id for id, decision in pairs.items() if decision is None or decision.user_id != user.id}
+    if not theirs or term is None:
+        return False
+    if verdict is Verdict.REJECT:
+        return term.id in theirs
+    return term.id not in theirs or result.relations.get(term.id) is not verdict.relation
 
 
 def _changes_dictionary(outcome: Outcome, verdict: Verdict, term: Term | None) -> bool:

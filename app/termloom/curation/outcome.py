@@ -21,7 +21,9 @@ class Result:
 
     @property
     def preferred(self) -> int | None:
-        return next((term for term in [*self.claims, *self.approved] if term in self.approved), None)
+        """A bulk accept, which nobody looked at, has the weakest claim."""
+        claimed = [term for term in self.claims if term in self.approved] or self.approved
+        return min(claimed, key=self._is_bulk, default=None)
 
     @property
     def relations(self) -> dict[int, Relation | None]:
@@ -54,9 +56,12 @@ class Result:
             self.approved.pop(term, None)
             (self.near if verdict.relation else self.rejected)[term] = decision
 
+    def _is_bulk(self, term: int) -> bool:
+        decision = self.approved[term]
+        return bool(decision and decision.bulk_id)
+
     def _approve(self, term: int, decision: Decision) -> None:
-        first = self.approved.setdefault(term, decision)
-        if first and first.bulk_id:
+        if term not in self.approved or self._is_bulk(term):
             self.approved[term] = decision
         self.state_without_pairs = State.OPEN
         if decision.verdict is not Verdict.SYNONYM:
@@ -90,7 +95,7 @@ class Opinion:
     @property
     def given(self) -> bool:
         """False while a blind annotator has only ruled candidates out."""
-        return not self.blind or self.unsure or self.result.state is not State.OPEN
+        return not self.decisions[-1].blind or self.unsure or self.result.state is not State.OPEN
 
     def agrees_with(self, other: "Opinion") -> bool:
         mine, theirs = self.result, other.result
@@ -105,6 +110,8 @@ class Outcome:
     held: dict[int, Opinion] = field(default_factory=dict)
     # A reviewer settled it, so annotators can only propose changes.
     ruled: bool = False
+    # The last ruling gave it back to the annotators.
+    sent_back: bool = False
 
     @property
     def opinions(self) -> list[Opinion]:
@@ -138,11 +145,35 @@ class Outcome:
         elif event.blind or event.proposed:
             self.held.setdefault(event.user_id, Opinion(event.user)).add(event)
             self._count_if_agreed()
+        elif event.ruling:
+            self._rule(event)
         else:
             self.result.apply(event)
-            # Striking out one target of an open case leaves the case open.
-            if event.ruling and (event.verdict is not Verdict.REJECT or self.result.state is not State.OPEN):
-                self.held, self.ruled = {}, event.verdict is not Verdict.REOPEN
+
+    def _rule(self, ruling: Decision) -> None:
+        if ruling.verdict is Verdict.NONE and ruling.id <= ruling.concept.returned_after:
+            # The term has come back, but what this overruled stays overruled.
+            self.held, self.ruled, self.sent_back = {}, False, False
+            return
+        endorsed = self._endorsed_by(ruling)
+        for decision in endorsed:
+            if decision.verdict in (Verdict.REJECT, Verdict.REOPEN):
+                self.result.apply(decision)
+        self.result.apply(ruling)
+        for decision in endorsed:
+            if decision.verdict is Verdict.PREFER and decision.term_id == ruling.term_id:
+                self.result.apply(decision)
+        # Striking out one target of an open case leaves the case open.
+        if ruling.verdict is not Verdict.REJECT or self.result.state is not State.OPEN:
+            self.sent_back = ruling.verdict is Verdict.REOPEN
+            self.held, self.ruled = {}, not self.sent_back
+
+    def _endorsed_by(self, ruling: Decision) -> list[Decision]:
+        """To accept a proposed target is also to drop what it was proposed in place of."""
+        if not ruling.verdict.approves:
+            return []
+        proposals = [opinion for opinion in self.opinions if ruling.term_id in opinion.result.approved]
+        return [decision for opinion in proposals for decision in opinion.decisions if not decision.blind]
 
     def _unanimous(self) -> bool:
         first, *others = self.opinions

@@ -45,7 +45,7 @@ def history_of(session: Session, concept: Concept, change: Amendment | None) -> 
     decisions = [
         decision
         for decision in standing(decisions_on(session, concept))
-        if decision.verdict is not Verdict.NONE or decision.id > concept.returned_after
+        if decision.verdict is not Verdict.NONE or decision.ruling or decision.id > concept.returned_after
     ]
     # These were about a text that the concept had only by mistake.
     for span in session.scalars(select(Amendment).filter_by(concept_id=concept.id, field=LABEL_TAKEN_BACK)):

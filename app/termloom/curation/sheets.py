@@ -53,6 +53,8 @@ class Tally:
     rejected: int = 0
     # Accepted as the first of two blind answers.
     half_done: int = 0
+    # Unticked, while someone else has accepted the pair meanwhile.
+    disputed: int = 0
     # Decided, changed or taken up by someone else since the sheet was shown.
     left_alone: int = 0
 
@@ -103,14 +105,15 @@ def record(
         projects.lock_for_change(session, project)
         key = marking.submission and f"{marking.submission}:{mark.concept_id}"
         repeated = key and session.scalar(select(Decision.id).filter_by(user_id=user.id, submission=key))
-        if repeated or mark.concept_id in reserved or _is_outdated(session, mark, unless):
+        if repeated or _is_outdated(session, mark, unless, reserved):
             tally.left_alone += 1
             continue
         verdict = Verdict.ACCEPT if mark.right else Verdict.REJECT
-        answer = Answer(verdict, term, key, model_id=marking.model_id, rank=1, voice=voice)
+        answer = Answer(verdict, term, key, model_id=marking.model_id, rank=1, voice=voice, seen_open=True)
         decision = decisions.record(session, project, user, concept, answer)
         tally.accepted += mark.right
-        tally.rejected += not mark.right
+        tally.rejected += not mark.right and not decision.proposed
+        tally.disputed += decision.proposed
         tally.half_done += mark.right and decision.blind
     session.commit()
     return tally
@@ -124,6 +127,13 @@ def _pair(session: Session, project: Project, mark: Mark) -> tuple[Concept, Term
     return concept, term
 
 
-def _is_outdated(session: Session, mark: Mark, unless: frozenset[Obstacle]) -> bool:
+def _is_outdated(
+    session: Session, mark: Mark, unless: frozenset[Obstacle], reserved: Collection[int]
+) -> bool:
     today = suggestions.assess_pair(session, mark.concept_id, mark.term_id)
-    return today is None or bool(today.obstacles & unless) or mark.source_text not in (None, today.source)
+    if today is None or mark.source_text not in (None, today.source):
+        return True
+    # That a pair is wrong matters all the more once someone has accepted it.
+    if today.approved and not mark.right:
+        return False
+    return bool(today.obstacles & unless) or mark.concept_id in reserved

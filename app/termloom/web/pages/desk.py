@@ -31,11 +31,12 @@ class AnswerForm(BaseModel):
     source_text: str | None = None
     model_id: int | None = Field(None, ge=1, le=MAX_INTEGER)
     rank: int | None = Field(None, ge=1, le=MAX_INTEGER)
+    seen_open: bool = False
 
     def answer(self, visit: ProjectVisit, voice: Voice, *, replaces_own: bool = False) -> Answer:
         target = lexicon.term(visit.session, visit.project, self.term_id) if self.term_id else self.text
         seen = self.source_text, self.model_id, self.rank
-        return Answer(self.verdict, target, self.submission, *seen, replaces_own, voice)
+        return Answer(self.verdict, target, self.submission, *seen, replaces_own, voice, self.seen_open)
 
 
 @dataclass(frozen=True)
@@ -87,6 +88,7 @@ class Desk:
             "reviewing": self.voice is Voice.RULING,
             "concept": concept,
             "holder": holder,
+            "went_back": earlier is not None,
             "saved": None,
             "undone": None,
             "last": last,
@@ -115,6 +117,8 @@ class Desk:
             "candidates": offer,
             "can_move_on": settled,
             "opinions": outcome.opinions if reviewing else [],
+            "seen_open": not (outcome.result.approved or outcome.result.near),
+            "sent_back": outcome.sent_back,
             "blind": not reviewing and is_blind_for(project, concept, outcome, user),
             "comments": comments.on(session, concept, None if reviewing else user),
             "reopening": candidates.reopening(session, concept),

@@ -61,6 +61,8 @@ def summary(tally: Tally) -> str:
     said = f"Accepted {tally.accepted} and rejected {tally.rejected}."
     if tally.half_done:
         said += f" Waiting for a second annotator: {tally.half_done}."
+    if tally.disputed:
+        said += f" Sent to review, since someone accepted what you unticked: {tally.disputed}."
     if tally.left_alone:
         said += f" Left alone, since they were decided, changed or taken up meanwhile: {tally.left_alone}."
     return said
