@@ -75,6 +75,15 @@ def test_places_count_only_annotators_choices_that_stand(small):
     assert progress.places(small.session, small.project) == Places(1, 0, 0, 1, 1)
 
 
+def test_a_candidate_that_moved_up_after_a_rejection_was_not_first(small):
+    for source, rejected_at, accepted_at in ("S1", 1, 1), ("S2", 1, 2), ("S3", 2, 1):
+        small.decide(source, "reject", "pyrexie", rank=rejected_at)
+        small.decide(source, "accept", "toux", rank=accepted_at, by=small.annotator)
+    small.undo(small.decide("S4", "reject", "pyrexie", rank=1))
+    small.decide("S4", "accept", "froid", rank=1)
+    assert progress.places(small.session, small.project) == Places(2, 2, 0, 0, 0)
+
+
 def test_an_unsettled_blind_answer_changes_no_figure_by_what_it_says(blind):
     def figures_after(*answer, **seen):
         decision = blind.decide("fever", *answer, **seen)

@@ -19,7 +19,7 @@ from sqlalchemy import (
     select,
     union_all,
 )
-from sqlalchemy.orm import Session
+from sqlalchemy.orm import Session, aliased
 
 from termloom.curation import decisions
 from termloom.store import Concept, Decision, Import, Pair, Project, Side, State, User, Verdict
@@ -146,10 +146,22 @@ def places(session: Session, project: Project) -> Places:
         .where(Decision.bulk_id.is_(None), ~Decision.ruling, decisions.stands(), in_force)
         .group_by(Decision.concept_id)
     )
-    by_rank = select(Decision.rank, func.count()).where(Decision.id.in_(earliest)).group_by(Decision.rank)
-    counts = dict(session.execute(by_rank).all())
+    accepts = select(Decision.rank, _rejected_above()).where(Decision.id.in_(earliest))
+    counts = Counter(rank and max(rank, above + 1) for rank, above in session.execute(accepts))
     first, second, third, unlisted = (counts.pop(rank, 0) for rank in (1, 2, 3, None))
     return Places(first, second, third, sum(counts.values()), unlisted)
+
+
+def _rejected_above() -> ColumnElement[int]:
+    """How many candidates were struck out above an accepted one. A later list has closed up without them."""
+    rejection, reversal = aliased(Decision), aliased(Decision)
+    return (
+        select(func.count(rejection.term_id.distinct()))
+        .where(rejection.concept_id == Decision.concept_id, rejection.verdict == Verdict.REJECT)
+        .where(rejection.id < Decision.id, rejection.rank <= Decision.rank)
+        .where(rejection.term_id != Decision.term_id, ~exists().where(reversal.undoes_id == rejection.id))
+        .scalar_subquery()
+    )
 
 
 def _done_terms(project: Project) -> Subquery:
