@@ -57,6 +57,7 @@ def test_members_are_added_changed_and_removed_on_the_page(manager, shop):
     post(manager, f"{MED}/people/remove", name="annotator")
     assert roles(manager) == {"<b>New</b>": "reviewer", "manager": "manager"}
     assert "&lt;b&gt;New" in manager.get(f"{MED}/people").text
+    assert manager.get(f"{MED}/people").text.count("hx-confirm") == 1
     assert post(manager, f"{MED}/people/remove", name="manager").headers["location"] == "/"
     assert manager.get(MED).status_code == 404
 
@@ -101,6 +102,8 @@ def test_an_invitation_makes_one_new_account_and_takes_over_none(client_of, mana
 
 def test_an_invitation_raises_a_logged_in_users_role_and_never_lowers_one(client_of, manager, shop):
     link = invite(manager)
+    assert "/accept" not in manager.get(link).text
+    assert "/accept" in client_of(shop.annotator).get(link).text
     assert post(manager, f"{link}/accept").status_code == 409
     assert post(client_of(shop.annotator), f"{link}/accept").headers["location"] == MED
     assert roles(manager) == {"annotator": "reviewer", "manager": "manager"}
@@ -187,9 +190,19 @@ def test_the_last_active_admin_stays(client, shop):
     post(client, f"{other}/active", active=False)
     assert post(client, f"{own}/admin", is_admin=False).status_code == 409
     assert post(client, f"{own}/active", active=False).status_code == 409
+    assert f"{own}/admin" not in client.get(own).text
     post(client, f"{other}/active", active=True)
+    assert f"{own}/admin" in client.get(own).text
     assert post(client, f"{own}/admin", is_admin=False).headers["location"] == "/"
     assert client.get("/users").status_code == 403
+
+
+def test_changing_a_password_takes_the_current_one(client_of, shop):
+    me = client_of(shop.member("me", password=PASSWORD))
+    refused = post(me, "/account/password", current="a guess", password="a new password")
+    assert "The current password is wrong" in refused.text
+    assert post(me, "/account/password", current=PASSWORD, password="a new password").status_code == 303
+    assert post(client_of(None), "/login", name="me", password="a new password").status_code == 303
 
 
 def test_a_read_only_token_from_the_account_page_asks_and_does_not_decide(client, client_of, small):

@@ -101,8 +101,17 @@ def authenticate(session: Session, name: str, password: str) -> User:
     raise Unauthenticated("The name or the password is wrong.")
 
 
-def has_admin(session: Session) -> bool:
-    return session.scalar(select(User.id).where(User.is_admin, User.active).limit(1)) is not None
+def change_password(session: Session, user: User, current: str, password: str) -> None:
+    try:
+        authenticate(session, user.name, current)
+    except Unauthenticated:
+        raise Unauthenticated("The current password is wrong.") from None
+    set_password(session, user, password)
+
+
+def has_admin(session: Session, besides: User | None = None) -> bool:
+    admins = select(User.id).where(User.is_admin, User.active)
+    return any(besides is None or admin_id != besides.id for admin_id in session.scalars(admins).all())
 
 
 def check_setup_link(session: Session, secret: str) -> None:

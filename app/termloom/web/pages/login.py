@@ -6,7 +6,7 @@ from datetime import timedelta
 from fastapi import APIRouter, Request, Response
 from sqlalchemy.orm import Session
 
-from termloom.accounts import administration, credentials, invitations, users
+from termloom.accounts import administration, credentials, invitations, permissions, users
 from termloom.store import CredentialKind, User
 from termloom.web.access import DatabaseSession
 from termloom.web.pages.auth import LOGIN_COOKIE, Anyone, visitor
@@ -56,8 +56,10 @@ def set_up(
 def invitation_form(request: Request, session: DatabaseSession, secret: str) -> Response:
     """Opening a link uses nothing up, since mail and chat programs open links to preview them."""
     invitation = invitations.with_secret(session, secret)
+    user = visitor(request, session)
+    has_role = user is not None and permissions.has_role(user, invitation.role, invitation.project)
     return render_anonymous(
-        request, "join.html", invitation=invitation, secret=secret, visitor=visitor(request, session)
+        request, "join.html", invitation=invitation, secret=secret, visitor=user, has_role=has_role
     )
 
 

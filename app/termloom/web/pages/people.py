@@ -61,8 +61,7 @@ def account(visit: Anyone) -> Response:
 
 @router.post("/account/password")
 def change_password(visit: Anyone, current: Text = "", password: Text = "") -> Response:
-    users.authenticate(visit.session, visit.user.name, current)
-    users.set_password(visit.session, visit.user, password)
+    users.change_password(visit.session, visit.user, current, password)
     return start_login(
         visit.request, visit.session, visit.user, "/account", "Your password has been changed."
     )
@@ -87,7 +86,8 @@ def api_manual(request: Request) -> Response:
 
 def _user_page(visit: Visit, person: User, link: str | None = None) -> Response:
     lifetime = credentials.LIFETIMES[CredentialKind.RESET]
-    return render(visit, "user.html", person=person, link=link, lifetime=lifetime)
+    last_admin = not users.has_admin(visit.session, besides=person)
+    return render(visit, "user.html", person=person, link=link, lifetime=lifetime, last_admin=last_admin)
 
 
 def _to_user(visit: Visit, person: User, notice: str) -> Response:
