@@ -12,6 +12,7 @@ def test_an_empty_project_says_what_to_do(client):
     assert "No terms yet" in client.get("/projects/med/progress").text
     assert client.get(f"{API}/progress").json()["agreement"]["beyond_chance"] is None
     assert client.get(f"{API}/models/switch").json() is None
+    assert "Retrain now" not in client.get("/projects/med/models").text
 
 
 def test_the_page_and_the_api_give_the_same_figures(client, small):
@@ -48,11 +49,13 @@ def test_a_manager_switches_models_on_the_page_and_over_rest(client, small):
     assert f"was held back, and model {first.id} is live" in page
     assert "It lost first place." in page
     assert "gained first place on 18" in page
+    assert "Retrain now" in page
 
     assert client.post(f"{API}/models/switch", json={"model_id": 999}).status_code == 404
     assert client.post(f"{API}/models/switch", json={"model_id": second.id}).status_code == 202
     small.run(schedule.latest_switch(small.session, small.project))
     assert client.get(f"{API}/models/switch").json()["state"] == "done"
+    assert "Held back at first" in client.get("/projects/med/models").text
     runs = client.get(f"{API}/models").json()["items"]
     assert [(run["live"], run["model"]["kept"]) for run in runs] == [(True, True), (False, True)]
 

@@ -22,6 +22,7 @@ def runs(visit: Viewer, offset: Offset = 0) -> Response:
         page=page_of(session, schedule.runs(project), Window(offset, 25)),
         new_decisions=schedule.decisions_since(session, project, last) if last else 0,
         last=last,
+        can_train=not schedule.empty_sides(session, project),
         live=session.get(Model, project.live_model_id or 0),
         switch=schedule.latest_switch(session, project),
     )
