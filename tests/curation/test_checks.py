@@ -114,3 +114,7 @@ def test_a_dismissal_survives_retraining_and_lapses_with_the_texts(flawed):
     correct(flawed, "CD8 bas", "CD3 bas")
     flawed.load("seed", "source\ttarget\nOvarian mass\tKyste ovarien\n")
     assert open_kinds(flawed) == [Kind.CODES, Kind.SHARED]
+
+
+def test_a_digit_that_is_newer_than_pythons_unicode_stops_no_check():
+    assert [finding.codes for finding in found("type 2 \U00011f51=type 3 \U00011f51")] == [(["2"], ["3"])]

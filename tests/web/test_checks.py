@@ -1,3 +1,6 @@
+import html
+import re
+
 import pytest
 
 from termloom.curation import projects
@@ -48,3 +51,9 @@ def test_the_page_links_to_concepts_and_dismisses_in_place(client, shop):
     assert "Hemorrhagic" in client.get(f"{PAGE}?dismissed=true").text
     assert client.post(PAGE, data=form | {"dismiss": False}).status_code == 303
     assert "Hemorrhagic" in client.get(PAGE).text
+
+
+def test_pairs_that_a_long_finding_leaves_out_are_a_link_away(client, shop):
+    shop.load("seed", "source\ttarget\n" + "".join(f"sign {'x' * n}\tà faire & co\n" for n in range(1, 23)))
+    [link] = re.findall(r'href="([^"]*)">and 2 more', client.get(PAGE).text)
+    assert f"sign {'x' * 22}" in client.get(html.unescape(link)).text

@@ -18,7 +18,8 @@ _FORMS = ("", "-masculine", "-feminine", "-neuter")
 @lru_cache(maxsize=4096)
 def of_digits(written: str) -> frozenset[str]:
     """A comma or a point may start the decimals or group the thousands, so "1,250" has two values."""
-    digits = regex.sub(r"\d", lambda digit: str(unicodedata.digit(digit[0])), written)
+    # `regex` knows the digits of newer scripts than `unicodedata` does. Those stay as they are.
+    digits = regex.sub(r"\d", lambda digit: str(unicodedata.digit(digit[0], digit[0])), written)
     groups = regex.split(r"\D", digits)
     values = {"".join(groups)} if _THOUSANDS.fullmatch(digits) else set()
     if len(groups) > 2:
