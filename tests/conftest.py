@@ -4,6 +4,8 @@ import pytest
 
 from termloom.settings import Settings
 from termloom.store import Database
+from termloom.training.serving import Suggester
+from termloom.web.app import create_app
 from tests.support.installation import Installation
 from tests.support.workshop import Workshop
 
@@ -54,3 +56,18 @@ def installation(settings, tmp_path):
     installation = Installation(settings, tmp_path)
     yield installation
     installation.stop()
+
+
+@pytest.fixture(scope="session")
+def shared_app(migrated_folder):
+    """Building the routes takes longer than most tests do, so it happens once."""
+    settings = Settings(data_dir=migrated_folder, database_url=None, max_upload_mb=2)
+    return create_app(settings, Database(settings))
+
+
+@pytest.fixture
+def app(shared_app, settings, database):
+    state = shared_app.state
+    state.settings = state.settings.model_copy(update={"data_dir": settings.data_dir})
+    state.database, state.suggester = database, Suggester()
+    return shared_app

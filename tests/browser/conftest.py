@@ -1,6 +1,9 @@
 import shutil
+import socket
+from threading import Thread
 
 import pytest
+import uvicorn
 from playwright.sync_api import expect, sync_playwright
 
 from termloom.accounts import credentials
@@ -18,6 +21,23 @@ def browser():
         lacking("Chromium, for instance with: apt-get install chromium")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path)
+
+
+@pytest.fixture(scope="package")
+def shared_server(shared_app):
+    server = uvicorn.Server(uvicorn.Config(shared_app, log_level="warning", timeout_graceful_shutdown=1))
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        thread = Thread(target=server.run, args=([listener],))
+        thread.start()
+        yield f"http://127.0.0.1:{listener.getsockname()[1]}"
+        server.should_exit = True
+        thread.join()
+
+
+@pytest.fixture
+def served(installation, app, shared_server):
+    """In place of `installation.serve()`, which takes seconds, for a test that needs no worker."""
+    installation.url = shared_server
 
 
 @pytest.fixture

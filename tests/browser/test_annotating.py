@@ -6,9 +6,8 @@ from tests.support.desk import Desk
 
 
 @pytest.fixture
-def desk(small, installation, open_page):
+def desk(small, served, open_page):
     small.train()
-    installation.serve()
     desk = Desk(open_page(small.annotator, "/projects/med/annotate"))
     assert desk.term() == "acute bronchitis"
     return desk
@@ -73,12 +72,16 @@ def test_the_search_finds_or_adds_a_translation(desk, small, typed, accepted):
     assert log(small) == [("accept", accepted)]
 
 
-def test_an_answer_outlasts_a_server_that_is_down(desk, small, installation):
+def test_an_answer_outlasts_a_server_that_is_down(small, installation, open_page):
+    small.train()
+    installation.serve(command="web")
+    desk = Desk(open_page(small.annotator, "/projects/med/annotate"))
+    desk.ready()
     installation.stop()
     desk.press("1")
     expect(desk.page.get_by_role("alert")).to_contain_text("Not saved yet")
     expect(desk.page.locator(".pending")).to_contain_text("bronchite aiguë")
-    installation.serve(port=installation.url.rpartition(":")[2])
+    installation.serve(port=installation.url.rpartition(":")[2], command="web")
     expect(desk.status).to_contain_text("Saved")
     assert log(small) == [("accept", "bronchite aiguë")]
 

@@ -79,9 +79,8 @@ def test_an_admin_creates_a_project_and_uploads_files(installation, open_page, s
     expect(page.locator("#desk")).to_contain_text("rough guide")
 
 
-def test_the_dictionary_is_searched_and_edited(installation, open_page, small):
+def test_the_dictionary_is_searched_and_edited(served, open_page, small):
     small.decide("fever", "accept", "fièvre")
-    installation.serve()
     page = open_page(small.annotator, "/projects/med/dictionary")
     page.get_by_label("Search").fill("FIEVRE")
     expect(page.locator("#entries tbody tr")).to_have_count(1)
@@ -96,8 +95,7 @@ def test_the_dictionary_is_searched_and_edited(installation, open_page, small):
     assert small.exported() == [("high fever", "pyrexie"), ("high fever", "fièvre")]
 
 
-def test_the_api_manual_needs_no_other_host(installation, open_page):
-    installation.serve()
+def test_the_api_manual_needs_no_other_host(served, installation, open_page):
     page, requested = open_page(), []
     page.on("request", lambda request: requested.append(request.url))
     page.goto("/api/v1/docs")

@@ -3,9 +3,8 @@ from playwright.sync_api import expect
 from tests.support.ranked import numbered
 
 
-def test_a_sheet_is_worked_through_by_keyboard(installation, shop, open_page):
+def test_a_sheet_is_worked_through_by_keyboard(served, shop, open_page):
     numbered(shop, 3)
-    installation.serve()
     page = open_page(shop.admin, "/projects/med/sheet")
     for key in "ArrowDown", "x", "Enter":
         page.keyboard.press(key)

@@ -5,14 +5,13 @@ from termloom.store import Order
 from tests.support.desk import Desk
 
 
-def test_two_people_disagree_and_a_reviewer_settles_it(installation, small, open_page):
+def test_two_people_disagree_and_a_reviewer_settles_it(served, small, open_page):
     small.train()
     changes = projects.Changes(blind_percent=100, retrain_after_decisions=0)
     projects.change(small.session, small.project, changes)
     second = small.member("second")
     for person in small.annotator, second:
         queue.choose(small.session, small.project, person, Order.FILE, "fever")
-    installation.serve()
 
     first_desk = Desk(open_page(small.annotator, "/projects/med/annotate"))
     first_desk.press("m")

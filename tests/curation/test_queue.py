@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 from sqlalchemy import select, update
 
 from termloom.accounts import users
-from termloom.curation import decisions, projects, queue
+from termloom.curation import candidates, decisions, editing, projects, queue, sheets
 from termloom.curation.decisions import Answer
 from termloom.curation.queue import Leftovers
 from termloom.store import Concept, Order, Project, Reservation, State, User, Verdict, now
@@ -109,3 +109,22 @@ def test_twenty_annotators_share_no_term_but_the_blind_ones(shop):
     for concept_id in shop.session.scalars(select(Concept.id)).all():
         people = [user_id for id, user_id, _ in given if id == concept_id]
         assert len(people) == len(set(people)) == (2 if concept_id in blind else 1)
+
+
+def test_a_sheet_keeps_its_terms_from_the_queue(small):
+    small.train()
+    assert len(sheets.next_sheet(small.session, small.project, small.admin)) == 5
+    assert next_id(small, small.annotator) is None
+    assert {next_id(small, small.admin), next_id(small, small.annotator)}.isdisjoint({None})
+
+
+def test_a_target_that_an_import_takes_ranks_lower_before_any_retraining(small):
+    small.train()
+    small.load("seed", "source,target\ncough,bronchite aiguë\n")
+    assert small.candidates("S5")[0].term.text == "bronchiolite aiguë"
+
+
+def test_a_term_that_lost_its_translation_says_which(small):
+    small.decide("fever", "accept", "fièvre")
+    editing.set_retired(small.session, small.project, small.admin, small.target("fièvre"), True)
+    assert candidates.retired_translations(small.session, small.concept("fever")) == [small.target("fièvre")]

@@ -120,6 +120,15 @@ def test_a_disagreement_goes_to_review_even_if_a_reviewer_is_party_to_it(team):
     assert standing(team, "S3") == (State.TRANSLATED, None, ["rhume"])
 
 
+def test_the_parties_to_a_disagreement_do_not_see_each_others_answer(team):
+    setting(team, blind_percent=100)
+    team.decide("fever", "accept", "pyrexie", by=team.annotator)
+    team.decide("fever", "accept", "fièvre", by=team.second)
+    for reader, seen in (team.second, 1), (team.admin, 2):
+        history = dictionary.history(team.session, team.concept("fever"), reader)
+        assert [event.kind for event in history].count("decision") == seen
+
+
 def test_a_term_sent_back_is_open_again(team):
     team.decide("fever", "unsure", by=team.annotator)
     rule(team, "fever", "reopen")

@@ -4,10 +4,7 @@ from pwdlib import PasswordHash
 from pwdlib.hashers.argon2 import Argon2Hasher
 
 from termloom.accounts import credentials, users
-from termloom.settings import Settings
-from termloom.store import CredentialKind, Database
-from termloom.training.serving import Suggester
-from termloom.web.app import create_app
+from termloom.store import CredentialKind
 from termloom.web.pages.auth import LOGIN_COOKIE
 from termloom.web.pages.rendering import CSRF_COOKIE
 
@@ -16,21 +13,6 @@ from termloom.web.pages.rendering import CSRF_COOKIE
 def cheap_hashes(monkeypatch):
     """Argon2 still, without the cost that is meant for attackers."""
     monkeypatch.setattr(users, "_hasher", PasswordHash([Argon2Hasher(1, memory_cost=8, parallelism=1)]))
-
-
-@pytest.fixture(scope="session")
-def shared_app(migrated_folder):
-    """Building the routes takes longer than most tests do, so it happens once."""
-    settings = Settings(data_dir=migrated_folder, database_url=None, max_upload_mb=2)
-    return create_app(settings, Database(settings))
-
-
-@pytest.fixture
-def app(shared_app, settings, database):
-    state = shared_app.state
-    state.settings = state.settings.model_copy(update={"data_dir": settings.data_dir})
-    state.database, state.suggester = database, Suggester()
-    return shared_app
 
 
 @pytest.fixture

@@ -14,6 +14,7 @@ from termloom.store import (
     Concept,
     Decision,
     Draft,
+    Import,
     Job,
     Model,
     Origin,
@@ -139,6 +140,18 @@ def reopening(session: Session, concept: Concept) -> Reopening | None:
     return Reopening(change, [session.get_one(Term, id) for id in replay(*before).result.approved])
 
 
+def retired_translations(session: Session, concept: Concept) -> list[Term]:
+    """For an open concept, the translations that it lost because a release or a person retired them."""
+    if concept.state is not State.OPEN:
+        return []
+    imported, decided = settling.history_in_force(session, concept)
+    terms = [
+        *(pair.term for pair in imported),
+        *(d.term for d in decided if d.verdict.approves and not d.blind),
+    ]
+    return list(dict.fromkeys(term for term in terms if term and term.out_of_use))
+
+
 def _led_by(session: Session, term_ids: Sequence[int], offered: Sequence[Candidate]) -> list[Candidate]:
     by_id = {candidate.term.id: candidate for candidate in offered}
     if unranked := [id for id in term_ids if id not in by_id]:
@@ -155,7 +168,9 @@ def _taken_since_training(session: Session, term_ids: Sequence[int]) -> set[int]
             .join(Project, Project.id == Pair.project_id)
             .join(Model, Model.id == Project.live_model_id)
             .join(Job, Job.id == Model.job_id)
-            .where(Pair.term_id.in_(term_ids), Pair.approved, Pair.decision_id > Job.last_decision_id)
+            .outerjoin(Import, Import.id == Pair.import_id)
+            .where(Pair.term_id.in_(term_ids), Pair.approved)
+            .where((Pair.decision_id > Job.last_decision_id) | (Import.revision > Job.revision))
         )
     )
 

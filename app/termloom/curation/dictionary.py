@@ -131,7 +131,9 @@ def counterparts(session: Session, concepts: Collection[Concept]) -> dict[int, l
 def history(session: Session, concept: Concept, reader: User | None = None) -> list[Event]:
     """Newest first, with corrections to its translations, and without what the reader must not see yet."""
     decisions = settling.decisions_on(session, concept)
-    if reader and concept.state is State.OPEN:
+    # After a disagreement, neither of the two may look at the other's answer and adopt it.
+    is_party = reader and any(decision.blind and decision.user_id == reader.id for decision in decisions)
+    if reader and (concept.state is State.OPEN or (concept.state is State.IN_REVIEW and is_party)):
         decisions = [
             decision for decision in decisions if not decision.blind or decision.user_id == reader.id
         ]

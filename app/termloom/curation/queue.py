@@ -1,6 +1,6 @@
 """Choose the next term for an annotator or a reviewer, and keep it from the others meanwhile."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any
@@ -56,7 +56,7 @@ def choose(session: Session, project: Project, user: User, order: Order, search:
     choice = QueueChoice(project_id=project.id, user_id=user.id, order=order, search=clean_term(search))
     projects.lock_for_change(session, project)
     session.merge(choice)
-    _reserve(session, project, user, None)
+    reserve(session, project, user, [])
     session.commit()
 
 
@@ -82,9 +82,18 @@ def hold(session: Session, project: Project, user: User, concept: Concept) -> Us
         .join(Reservation)
         .where(Reservation.concept_id == concept.id, Reservation.expires_at > now(), User.id != user.id)
     )
-    _reserve(session, project, user, None if holder else concept)
+    reserve(session, project, user, [] if holder else [concept.id])
     session.commit()
     return holder
+
+
+def reserve(session: Session, project: Project, user: User, concept_ids: Sequence[int]) -> None:
+    """In place of what the person had. The caller holds the project's lock, and commits."""
+    person = {"project_id": project.id, "user_id": user.id}
+    session.execute(delete(Reservation).filter_by(**person))
+    session.add_all(
+        Reservation(**person, concept_id=id, expires_at=now() + RESERVED_FOR) for id in concept_ids
+    )
 
 
 def leftovers(session: Session, project: Project, user: User) -> Leftovers:
@@ -119,14 +128,15 @@ def _take(
 
     def choices() -> Iterator[Select[Concept]]:
         # Reloading the page must not bring another term, even if a new model has gone live.
-        if own := session.get(Reservation, (project.id, user.id)):
-            yield fresh.where(Concept.id == own.concept_id)
+        own = select(Reservation.concept_id).filter_by(project_id=project.id, user_id=user.id)
+        if len(ids := session.scalars(own).all()) == 1:
+            yield fresh.where(Concept.id == ids[0])
         yield from (prefer(fresh) for prefer in preferences)
         yield fresh.order_by(Concept.id)
         yield free.order_by(skipped)
 
     concept = next(filter(None, (session.scalar(choice.limit(1)) for choice in choices())), None)
-    _reserve(session, project, user, concept)
+    reserve(session, project, user, [concept.id] if concept else [])
     session.commit()
     return concept
 
@@ -162,13 +172,3 @@ def _last_skip(user: User) -> ScalarSelect[int]:
         .correlate(Concept)
         .scalar_subquery()
     )
-
-
-def _reserve(session: Session, project: Project, user: User, concept: Concept | None) -> None:
-    session.execute(delete(Reservation).filter_by(project_id=project.id, user_id=user.id))
-    if concept:
-        session.add(
-            Reservation(
-                project_id=project.id, user_id=user.id, concept_id=concept.id, expires_at=now() + RESERVED_FOR
-            )
-        )

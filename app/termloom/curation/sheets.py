@@ -7,7 +7,7 @@ from itertools import count
 from sqlalchemy import select
 from sqlalchemy.orm import Session, joinedload
 
-from termloom.curation import decisions, dictionary, lexicon, projects, suggestions
+from termloom.curation import decisions, dictionary, lexicon, projects, queue, suggestions
 from termloom.curation.decisions import Answer
 from termloom.curation.footing import Voice
 from termloom.curation.suggestions import FINAL, Obstacle, Suggestion
@@ -60,7 +60,8 @@ class Tally:
 
 
 def next_sheet(session: Session, project: Project, user: User) -> list[Line]:
-    """The surest terms that are free to be decided."""
+    """The surest terms that are free to be decided, which it reserves."""
+    projects.lock_for_change(session, project)
     reserved = suggestions.reserved_for_others(session, project, user)
     free: list[Suggestion] = []
     for offset in count(0, READ_AHEAD):
@@ -68,7 +69,10 @@ def next_sheet(session: Session, project: Project, user: User) -> list[Line]:
         free += [each for each in some if not each.obstacles & OFF_SHEET and each.concept_id not in reserved]
         if not some or len(free) >= LENGTH:
             break
-    return lines(session, suggestions.with_rivalry(free)[:LENGTH])
+    shown = suggestions.with_rivalry(free)[:LENGTH]
+    queue.reserve(session, project, user, [each.concept_id for each in shown])
+    session.commit()
+    return lines(session, shown)
 
 
 def lines(session: Session, shown: Sequence[Suggestion]) -> list[Line]:

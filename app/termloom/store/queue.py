@@ -25,11 +25,11 @@ class QueueChoice(Base):
 
 
 class Reservation(Base):
-    """The one term of a project that a person is looking at, so that nobody else is given it."""
+    """A term that a person is looking at, alone or on a sheet, so that nobody else is given it."""
 
     __tablename__ = "reservations"
 
     project_id: Mapped[ProjectId] = mapped_column(primary_key=True)
     user_id: Mapped[int] = mapped_column(ForeignKey("users.id"), primary_key=True)
-    concept_id: Mapped[ConceptId] = mapped_column(index=True)
+    concept_id: Mapped[ConceptId] = mapped_column(primary_key=True, index=True)
     expires_at: Mapped[datetime]

@@ -28,6 +28,7 @@ class CandidateOut(BaseModel):
     score: float = Field(description="The probability that the pair is right; 1 for an approved pair.")
     id: str = Field(description="The target concept.")
     approved: bool
+    bulk: bool = Field(description="It was approved in bulk: nobody looked at this very pair.")
     draft: bool = Field(description="A file proposed it for this term, unconfirmed.")
     taken_by: list[str] = Field(description="Other source terms that it already translates.")
 
@@ -83,6 +84,7 @@ def _answer(visit: ProjectVisit, queries: Sequence[serving.Query], limit: int | 
                     score=candidate.score,
                     id=candidate.term.concept.public_id,
                     approved=candidate.approved,
+                    bulk=candidate.bulk,
                     draft=candidate.draft,
                     taken_by=[source.text for source in candidate.taken_by],
                 )

@@ -30,7 +30,11 @@ def show_concept(visit: Viewer, concept_id: RowId) -> Response:
 @router.post("/concepts/{concept_id}/decide")
 def decide(visit: Annotator, concept_id: RowId, form: Annotated[AnswerForm, Form()]) -> Response:
     concept = lexicon.concept(visit.session, visit.project, concept_id)
-    decisions.record(visit.session, visit.project, visit.user, concept, form.answer(visit, visit.voice))
+    answer = form.answer(visit, visit.voice)
+    decision = decisions.record(visit.session, visit.project, visit.user, concept, answer)
+    if decision.blind or decision.proposed:
+        waits_for = "a second annotator agrees" if decision.blind else "a reviewer approves it"
+        return to_project(visit, f"/concepts/{concept.id}", f"Saved. It counts once {waits_for}.")
     return _saved(visit, concept.id)
 
 

@@ -121,6 +121,7 @@ class Desk:
             "sent_back": outcome.sent_back,
             "blind": not reviewing and is_blind_for(project, concept, outcome, user),
             "comments": comments.on(session, concept, None if reviewing else user),
+            "retired_translations": candidates.retired_translations(session, concept),
             "reopening": candidates.reopening(session, concept),
             "model": session.get(Model, project.live_model_id or 0),
             "precedents": dictionary.preferred_pairs(session, shortlist.similar if shortlist else []),
