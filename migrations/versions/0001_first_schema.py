@@ -455,7 +455,7 @@ def upgrade() -> None:
             ["project_id"], ["projects.id"], name=op.f("fk_reservations_project_id"), ondelete="CASCADE"
         ),
         sa.ForeignKeyConstraint(["user_id"], ["users.id"], name=op.f("fk_reservations_user_id")),
-        sa.PrimaryKeyConstraint("project_id", "user_id", name=op.f("pk_reservations")),
+        sa.PrimaryKeyConstraint("project_id", "user_id", "concept_id", name=op.f("pk_reservations")),
     )
     op.create_index(op.f("ix_reservations_concept_id"), "reservations", ["concept_id"], unique=False)
     op.create_table(
