@@ -1,18 +1,17 @@
 from playwright.sync_api import expect
 
-from termloom.curation import projects, queue
+from termloom.curation import comments, projects, queue
 from termloom.store import Order
 from tests.support.desk import Desk
 
 
-def test_two_people_disagree_and_a_reviewer_settles_it(installation, small, open_page):
+def test_two_people_disagree_and_a_reviewer_settles_it(served, small, open_page):
     small.train()
     changes = projects.Changes(blind_percent=100, retrain_after_decisions=0)
     projects.change(small.session, small.project, changes)
     second = small.member("second")
     for person in small.annotator, second:
         queue.choose(small.session, small.project, person, Order.FILE, "fever")
-    installation.serve()
 
     first_desk = Desk(open_page(small.annotator, "/projects/med/annotate"))
     first_desk.press("m")
@@ -33,6 +32,14 @@ def test_two_people_disagree_and_a_reviewer_settles_it(installation, small, open
     assert reviewer.candidates()[:2] == ["pyrexie", "fièvre"]
     expect(reviewer.page.locator(".opinions")).to_contain_text("second: accepted fièvre")
     expect(reviewer.page.locator("#comments")).to_contain_text("clinical")
+    reviewer.press("o")
+    expect(reviewer.heading).to_have_text("Nothing to settle")
+    reviewer.page.wait_for_selector("#screen[data-ready]")
+    reviewer.page.keyboard.press("u")
+    reviewer.press("m")
+    reviewer.page.keyboard.type("Typed, and never sent")
+    reviewer.page.keyboard.press("Escape")
     reviewer.press("2")
     expect(reviewer.heading).to_have_text("Nothing to settle")
     assert small.translations("fever") == ["fièvre"]
+    assert comments.on(small.session, small.concept("fever"))[-1].text == "Typed, and never sent"

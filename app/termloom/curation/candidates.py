@@ -14,6 +14,7 @@ from termloom.store import (
     Concept,
     Decision,
     Draft,
+    Import,
     Job,
     Model,
     Origin,
@@ -53,6 +54,8 @@ class Candidate:
     # It was the translation until a release changed the source term.
     former: bool = False
     relation: Relation | None = None
+    # Approved by a bulk accept alone.
+    bulk: bool = False
     # For a reviewer: the decisions on it that do not count yet.
     proposals: Sequence[Decision] = ()
 
@@ -91,7 +94,8 @@ def offer(
         and terms[id].text not in decided
         and (terms[id].origin is not Origin.DRAFT or id in drafts or id in former or taken[id])
     ]
-    return _cut([Candidate(pair.term, 1.0, approved=True) for pair in pairs if pair.approved] + ranked, limit)
+    approved = [Candidate(pair.term, 1.0, approved=True, bulk=pair.bulk) for pair in pairs if pair.approved]
+    return _cut(approved + ranked, limit)
 
 
 def for_annotator(
@@ -114,7 +118,9 @@ def for_annotator(
 def for_reviewer(session: Session, offered: Sequence[Candidate], outcome: Outcome) -> list[Candidate]:
     """The targets that annotators chose come first, so that the first keys settle most cases."""
     results = [opinion.result for opinion in outcome.opinions]
-    chosen = [id for result in [*results, outcome.result] for id in [*result.approved, *result.near]]
+    # Each person's preferred target comes before anyone's synonyms.
+    chosen = [id for result in results if (id := result.preferred or next(iter(result.near), None))]
+    chosen += [id for result in [*results, outcome.result] for id in [*result.approved, *result.near]]
     said = [decision for opinion in outcome.opinions for decision in opinion.decisions]
     return [
         replace(
@@ -134,6 +140,18 @@ def reopening(session: Session, concept: Concept) -> Reopening | None:
     return Reopening(change, [session.get_one(Term, id) for id in replay(*before).result.approved])
 
 
+def retired_translations(session: Session, concept: Concept) -> list[Term]:
+    """For an open concept, the translations that it lost because a release or a person retired them."""
+    if concept.state is not State.OPEN:
+        return []
+    imported, decided = settling.history_in_force(session, concept)
+    terms = [
+        *(pair.term for pair in imported),
+        *(d.term for d in decided if d.verdict.approves and not d.blind),
+    ]
+    return list(dict.fromkeys(term for term in terms if term and term.out_of_use))
+
+
 def _led_by(session: Session, term_ids: Sequence[int], offered: Sequence[Candidate]) -> list[Candidate]:
     by_id = {candidate.term.id: candidate for candidate in offered}
     if unranked := [id for id in term_ids if id not in by_id]:
@@ -150,7 +168,9 @@ def _taken_since_training(session: Session, term_ids: Sequence[int]) -> set[int]
             .join(Project, Project.id == Pair.project_id)
             .join(Model, Model.id == Project.live_model_id)
             .join(Job, Job.id == Model.job_id)
-            .where(Pair.term_id.in_(term_ids), Pair.approved, Pair.decision_id > Job.last_decision_id)
+            .outerjoin(Import, Import.id == Pair.import_id)
+            .where(Pair.term_id.in_(term_ids), Pair.approved)
+            .where((Pair.decision_id > Job.last_decision_id) | (Import.revision > Job.revision))
         )
     )
 

@@ -7,7 +7,7 @@ from itertools import count
 from sqlalchemy import select
 from sqlalchemy.orm import Session, joinedload
 
-from termloom.curation import decisions, dictionary, lexicon, projects, suggestions
+from termloom.curation import decisions, dictionary, lexicon, projects, queue, suggestions
 from termloom.curation.decisions import Answer
 from termloom.curation.footing import Voice
 from termloom.curation.suggestions import FINAL, Obstacle, Suggestion
@@ -53,12 +53,15 @@ class Tally:
     rejected: int = 0
     # Accepted as the first of two blind answers.
     half_done: int = 0
+    # Unticked, while someone else has accepted the pair meanwhile.
+    disputed: int = 0
     # Decided, changed or taken up by someone else since the sheet was shown.
     left_alone: int = 0
 
 
 def next_sheet(session: Session, project: Project, user: User) -> list[Line]:
-    """The surest terms that are free to be decided."""
+    """The surest terms that are free to be decided, which it reserves."""
+    projects.lock_for_change(session, project)
     reserved = suggestions.reserved_for_others(session, project, user)
     free: list[Suggestion] = []
     for offset in count(0, READ_AHEAD):
@@ -66,7 +69,10 @@ def next_sheet(session: Session, project: Project, user: User) -> list[Line]:
         free += [each for each in some if not each.obstacles & OFF_SHEET and each.concept_id not in reserved]
         if not some or len(free) >= LENGTH:
             break
-    return lines(session, suggestions.with_rivalry(free)[:LENGTH])
+    shown = suggestions.with_rivalry(free)[:LENGTH]
+    queue.reserve(session, project, user, [each.concept_id for each in shown])
+    session.commit()
+    return lines(session, shown)
 
 
 def lines(session: Session, shown: Sequence[Suggestion]) -> list[Line]:
@@ -103,14 +109,15 @@ def record(
         projects.lock_for_change(session, project)
         key = marking.submission and f"{marking.submission}:{mark.concept_id}"
         repeated = key and session.scalar(select(Decision.id).filter_by(user_id=user.id, submission=key))
-        if repeated or mark.concept_id in reserved or _is_outdated(session, mark, unless):
+        if repeated or _is_outdated(session, mark, unless, reserved):
             tally.left_alone += 1
             continue
         verdict = Verdict.ACCEPT if mark.right else Verdict.REJECT
-        answer = Answer(verdict, term, key, model_id=marking.model_id, rank=1, voice=voice)
+        answer = Answer(verdict, term, key, model_id=marking.model_id, rank=1, voice=voice, seen_open=True)
         decision = decisions.record(session, project, user, concept, answer)
         tally.accepted += mark.right
-        tally.rejected += not mark.right
+        tally.rejected += not mark.right and not decision.proposed
+        tally.disputed += decision.proposed
         tally.half_done += mark.right and decision.blind
     session.commit()
     return tally
@@ -124,6 +131,13 @@ def _pair(session: Session, project: Project, mark: Mark) -> tuple[Concept, Term
     return concept, term
 
 
-def _is_outdated(session: Session, mark: Mark, unless: frozenset[Obstacle]) -> bool:
+def _is_outdated(
+    session: Session, mark: Mark, unless: frozenset[Obstacle], reserved: Collection[int]
+) -> bool:
     today = suggestions.assess_pair(session, mark.concept_id, mark.term_id)
-    return today is None or bool(today.obstacles & unless) or mark.source_text not in (None, today.source)
+    if today is None or mark.source_text not in (None, today.source):
+        return True
+    # That a pair is wrong matters all the more once someone has accepted it.
+    if today.approved and not mark.right:
+        return False
+    return bool(today.obstacles & unless) or mark.concept_id in reserved
