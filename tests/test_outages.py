@@ -69,7 +69,13 @@ def streaming_decisions(shop, web, headers):
 
 def begin_import(shop):
     upload = shop.queue_import("source", "".join(f"term {number}\n" for number in range(MANY_TERMS)))
-    eventually(lambda: shop.session.refresh(upload.job) or upload.job.progress)
+
+    def begun():
+        shop.session.commit()
+        shop.session.refresh(upload.job)
+        return upload.job.progress
+
+    eventually(begun)
     return upload
 
 

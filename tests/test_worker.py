@@ -16,6 +16,7 @@ def worker_of(server):
 
 def afresh(shop, read):
     def check():
+        shop.session.rollback()
         shop.session.expire_all()
         return read()
 

@@ -11,7 +11,7 @@ from termloom.store import CredentialKind
 from termloom.web.pages.auth import LOGIN_COOKIE
 from tests.support.installation import lacking
 
-expect.set_options(timeout=60_000)
+expect.set_options(timeout=180_000)
 
 
 @pytest.fixture(scope="package")
@@ -51,6 +51,7 @@ def open_page(browser, installation, session):
         if user:
             login = credentials.issue(session, CredentialKind.LOGIN, user)
             context.add_cookies([{"name": LOGIN_COOKIE, "value": login, "url": installation.url}])
+        context.set_default_timeout(120_000)
         page = context.new_page()
         page.on("pageerror", lambda error: faults.append(str(error)))
         page.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))

@@ -13,7 +13,7 @@ import pytest
 COMMAND = str(Path(sys.executable).with_name("termloom"))
 
 
-def eventually(check, seconds=90):
+def eventually(check, seconds=240):
     """Wait for a true value. The limit only ends a test that hangs."""
     deadline = time.monotonic() + seconds
     while not (value := check()):
@@ -45,7 +45,7 @@ class Installation:
             cwd=self.folder,
             capture_output=True,
             encoding="utf-8",
-            timeout=180,
+            timeout=400,
         )
         assert bool(done.returncode) == fails, done.stderr
         assert "Traceback" not in done.stderr, done.stderr

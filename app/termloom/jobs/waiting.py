@@ -5,6 +5,7 @@ from collections.abc import Callable
 from threading import Thread
 
 from sqlalchemy import select
+from sqlalchemy.orm import object_session
 
 from termloom.errors import Conflict, NotFound
 from termloom.jobs.presence import ALL_WORKERS
@@ -16,6 +17,9 @@ POLL_SECONDS = 0.1
 
 def wait_for(database: Database, job: Job, show: Callable[[Job], None]) -> Job:
     """Return the finished job, or raise with the reason why it failed."""
+    if caller := object_session(job):
+        # On Postgres, a worker's first start builds indexes, which wait for every open transaction.
+        caller.commit()
     while not (job := _reread(database, job)).finished:
         show(job)
         with database.try_lock(ALL_WORKERS) as no_worker_alive:
