@@ -3,13 +3,17 @@
 from collections.abc import Collection
 
 from sqlalchemy import func, insert, literal, select, update
-from sqlalchemy.orm import Session
+from sqlalchemy.orm import Mapped, Session
 
 from termloom.store import Concept, Draft, Import, Pair, Repeat, Term
 
-_COLUMNS = {Term: Repeat.term_id, Pair: Repeat.pair_id, Draft: Repeat.draft_id}
-
 Table = type[Term | Pair | Draft]
+
+_COLUMNS: dict[Table, Mapped[int | None]] = {
+    Term: Repeat.term_id,
+    Pair: Repeat.pair_id,
+    Draft: Repeat.draft_id,
+}
 
 
 def note(session: Session, import_id: int, table: Table, row_ids: Collection[int]) -> None:
