@@ -1,3 +1,4 @@
+import os
 import shutil
 
 import pytest
@@ -13,6 +14,12 @@ from tests.support.workshop import Workshop
 
 def pytest_addoption(parser):
     parser.addoption("--postgres", action="store_true", help="use Postgres where a test would use SQLite")
+
+
+def pytest_configure():
+    # A worker lowers its priority, and would starve beside the other test processes unless they do too.
+    if hasattr(os, "nice"):
+        os.nice(19)
 
 
 def pytest_generate_tests(metafunc):

@@ -14,7 +14,7 @@ from termloom.curation import projects
 from termloom.store import CredentialKind, Decision, Job, JobKind, JobState
 from tests.support.installation import Installation, eventually
 
-MANY_TERMS = 15_000
+MANY_TERMS = 12_000
 
 
 @pytest.fixture

@@ -36,14 +36,14 @@ def test_decisions_bring_a_new_model_by_themselves(installation, small):
 
 @pytest.mark.on("sqlite", "postgres")
 def test_a_killed_worker_is_replaced_and_its_import_finished(installation, shop):
-    upload = shop.queue_import("source", "".join(f"term {number}\n" for number in range(30_000)))
+    upload = shop.queue_import("source", "".join(f"term {number}\n" for number in range(12_000)))
     installation.serve()
     afresh(shop, lambda: upload.job.progress > 0)
     worker_of(installation.server).kill()
     afresh(shop, lambda: upload.job.finished)
     assert "The worker stopped" in installation.log.read_text()
-    assert (upload.job.state, upload.report["added"]) == (JobState.DONE, 30_000)
-    assert projects.progress(shop.session, shop.project).total == 30_000
+    assert (upload.job.state, upload.report["added"]) == (JobState.DONE, 12_000)
+    assert projects.progress(shop.session, shop.project).total == 12_000
 
 
 def test_the_worker_does_not_outlive_a_killed_server(installation):

@@ -6,6 +6,13 @@ from tests.support.desk import Desk
 from tests.support.workshop import sample_answers, table
 
 
+def choose_file(field, file):
+    """Once the script that sends it has loaded."""
+    field.wait_for(state="attached")
+    field.page.wait_for_load_state()
+    field.set_input_files(file)
+
+
 def test_from_the_first_start_to_the_export(installation, open_page):
     installation.serve()
     page = open_page(path=installation.printed(r"/setup/\S+"))
@@ -57,7 +64,7 @@ def test_an_admin_creates_a_project_and_uploads_files(installation, open_page, s
 
     def upload(role, content):
         file = {"name": "terms.csv", "mimeType": "text/csv", "buffer": content}
-        page.locator(f"#{role} [type=file]").set_input_files(file)
+        choose_file(page.locator(f"#{role} [type=file]"), file)
 
     upload("source", b"id;term;note\n1;<b>fever</b>;hot\n2;;\n")
     expect(page.get_by_role("cell", name="<b>fever</b>")).to_be_visible()

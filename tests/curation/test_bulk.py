@@ -3,14 +3,14 @@ from contextlib import suppress
 from datetime import timedelta
 
 import pytest
-from sqlalchemy import func, select
+from sqlalchemy import func, select, update
 
 from termloom.curation import audit, bulk, decisions, editing, projects, queue, settling, sheets, wholesale
 from termloom.curation.audit import Criteria
 from termloom.curation.footing import Voice
 from termloom.curation.sheets import Mark, Marking, Tally
 from termloom.errors import Conflict, InvalidInput
-from termloom.store import Concept, Decision, Pair, Side, State, now
+from termloom.store import Concept, Decision, Pair, Reservation, Side, State, now
 from termloom.store.bulk import Bulk
 from tests.support.ranked import check_sample, go_live, numbered
 
@@ -225,6 +225,7 @@ def test_a_sheet_is_saved_once_and_spares_what_others_have(shop):
     assert [each.source for each in lines] == [f"term {n}" for n in range(1, 26)]
 
     shop.decide("S2", "accept", "autre", by=shop.annotator)
+    shop.session.execute(update(Reservation).values(expires_at=now()))
     queue.hold(shop.session, shop.project, shop.annotator, shop.concept("S3"))
     editing.correct(shop.session, shop.project, shop.admin, shop.concept("S4").terms[0], "the term 4")
     marks = [Mark(each.concept_id, each.term_id, each.source != "term 1", each.source) for each in lines]

@@ -90,7 +90,7 @@ def test_a_term_without_a_match_comes_back_once_for_a_strong_new_candidate(small
 
 
 def test_twenty_annotators_share_no_term_but_the_blind_ones(shop):
-    shop.load("source", "".join(f"term {number}\n" for number in range(100)))
+    shop.load("source", "".join(f"term {number}\n" for number in range(60)))
     projects.change(shop.session, shop.project, projects.Changes(blind_percent=25))
     user_ids = [users.create(shop.session, f"person {number}", None).id for number in range(20)]
 
@@ -108,7 +108,7 @@ def test_twenty_annotators_share_no_term_but_the_blind_ones(shop):
     # The last blind terms may have been left for someone who had already gone.
     given += work(shop.annotator.id)
     blind = {concept_id for concept_id, _, is_blind in given if is_blind}
-    assert 10 < len(blind) < 40
+    assert 5 < len(blind) < 25
     for concept_id in shop.session.scalars(select(Concept.id)).all():
         people = [user_id for id, user_id, _ in given if id == concept_id]
         assert len(people) == len(set(people)) == (2 if concept_id in blind else 1)

@@ -24,7 +24,7 @@ def test_every_form_refuses_a_forged_request(client, small):
 def test_every_api_call_needs_a_token_and_ignores_cookies(app, client, small):
     del client.headers["Authorization"]
     for path, operations in app.openapi()["paths"].items():
-        for method in operations if path != "/healthz" else ():
+        for method in operations if path not in ("/healthz", "/readyz") else ():
             assert client.request(method, re.sub(r"{.*?}", "1", path)).status_code == 401, path
 
 
