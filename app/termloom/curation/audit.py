@@ -104,13 +104,13 @@ def _made_a_pair() -> ColumnElement[bool]:
 
 
 def _closed_without_pair() -> ColumnElement[bool]:
-    later, reversal = aliased(Decision), aliased(Decision)
+    later = aliased(Decision)
     replaced = exists().where(
         later.concept_id == Decision.concept_id,
         later.id > Decision.id,
         later.verdict.in_([Verdict.NONE, Verdict.KEEP, Verdict.REOPEN]),
         ~later.blind & ~later.proposed,
-        ~exists().where(reversal.undoes_id == later.id),
+        decisions.stands(later),
     )
     no_match = (Decision.verdict == Verdict.NONE) & (Concept.state == State.NO_MATCH)
     kept = (Decision.verdict == Verdict.KEEP) & (Concept.state == State.UNTRANSLATED)

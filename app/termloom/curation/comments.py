@@ -29,10 +29,10 @@ def add(session: Session, project: Project, user: User, concept: Concept, text: 
 
 def on(session: Session, concept: Concept, reader: User | None = None) -> Sequence[Comment]:
     """Oldest first, without those that could give a blind answer away to the reader."""
-    comments = select(Comment).filter_by(concept_id=concept.id).order_by(Comment.id)
-    if reader and concept.state in (State.OPEN, State.IN_REVIEW):
+    comments = session.scalars(select(Comment).filter_by(concept_id=concept.id).order_by(Comment.id)).all()
+    if comments and reader and concept.state in (State.OPEN, State.IN_REVIEW):
         blind = {id for id, opinion in settling.outcome_of(session, concept).held.items() if opinion.blind}
         # Those who disagree can still go back and change their answers.
         if concept.state is State.OPEN or reader.id in blind:
-            comments = comments.where(Comment.user_id.not_in(blind - {reader.id}))
-    return session.scalars(comments).all()
+            return [comment for comment in comments if comment.user_id not in blind - {reader.id}]
+    return comments

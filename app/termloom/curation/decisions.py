@@ -95,9 +95,9 @@ def open_to(user: User) -> ColumnElement[bool]:
     return ~Decision.blind | (Decision.user_id == user.id) | ~sealed
 
 
-def stands() -> ColumnElement[bool]:
+def stands(decision: type[Decision] = Decision) -> ColumnElement[bool]:
     reversal = aliased(Decision)
-    return (Decision.verdict != Verdict.UNDO) & ~exists().where(reversal.undoes_id == Decision.id)
+    return (decision.verdict != Verdict.UNDO) & ~exists().where(reversal.undoes_id == decision.id)
 
 
 def standing_of(project: Project, user: User) -> Select[Decision]:

@@ -10,6 +10,7 @@ from sqlalchemy import Select, or_, select
 from sqlalchemy.orm import Session, aliased, joinedload, selectinload
 
 from termloom.curation import lexicon, settling
+from termloom.curation.decisions import open_to
 from termloom.formats import clean_term
 from termloom.store import Amendment, Concept, Decision, Edit, Import, Pair, Project, Side, State, Term, User
 
@@ -131,12 +132,11 @@ def counterparts(session: Session, concepts: Collection[Concept]) -> dict[int, l
 def history(session: Session, concept: Concept, reader: User | None = None) -> list[Event]:
     """Newest first, with corrections to its translations, and without what the reader must not see yet."""
     decisions = settling.decisions_on(session, concept)
-    # After a disagreement, neither of the two may look at the other's answer and adopt it.
-    is_party = reader and any(decision.blind and decision.user_id == reader.id for decision in decisions)
-    if reader and (concept.state is State.OPEN or (concept.state is State.IN_REVIEW and is_party)):
-        decisions = [
-            decision for decision in decisions if not decision.blind or decision.user_id == reader.id
-        ]
+    if reader:
+        shown = set(
+            session.scalars(select(Decision.id).filter_by(concept_id=concept.id).where(open_to(reader)))
+        )
+        decisions = [decision for decision in decisions if decision.id in shown]
     undone = {decision.undoes_id for decision in decisions}
     pairs = session.scalars(select(Pair).filter_by(concept_id=concept.id)).all()
     targets = {

@@ -154,12 +154,12 @@ def places(session: Session, project: Project) -> Places:
 
 def _rejected_above() -> ColumnElement[int]:
     """How many candidates were struck out above an accepted one. A later list has closed up without them."""
-    rejection, reversal = aliased(Decision), aliased(Decision)
+    rejection = aliased(Decision)
     return (
         select(func.count(rejection.term_id.distinct()))
         .where(rejection.concept_id == Decision.concept_id, rejection.verdict == Verdict.REJECT)
         .where(rejection.id < Decision.id, rejection.rank <= Decision.rank)
-        .where(rejection.term_id != Decision.term_id, ~exists().where(reversal.undoes_id == rejection.id))
+        .where(rejection.term_id != Decision.term_id, decisions.stands(rejection))
         .scalar_subquery()
     )
 

@@ -144,6 +144,4 @@ def _was_rejected() -> ColumnElement[bool]:
 
 
 def _stands_beside(other: type[Decision]) -> ColumnElement[bool]:
-    reversal = aliased(Decision)
-    stands = (other.verdict != Verdict.UNDO) & ~exists().where(reversal.undoes_id == other.id)
-    return (other.concept_id == Decision.concept_id) & (other.id != Decision.id) & stands
+    return (other.concept_id == Decision.concept_id) & (other.id != Decision.id) & decisions.stands(other)
