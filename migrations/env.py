@@ -8,6 +8,7 @@ from sqlalchemy import Connection
 from termloom.settings import Settings
 from termloom.store import Base, Database
 from termloom.store.base import UtcTime
+from termloom.store.search import is_declared
 
 
 def render_plain_types(kind: str, item: object, _context: object) -> str | Literal[False]:
@@ -16,7 +17,12 @@ def render_plain_types(kind: str, item: object, _context: object) -> str | Liter
 
 
 def migrate(connection: Connection) -> None:
-    context.configure(connection=connection, target_metadata=Base.metadata, render_item=render_plain_types)
+    context.configure(
+        connection=connection,
+        target_metadata=Base.metadata,
+        render_item=render_plain_types,
+        include_name=is_declared,
+    )
     with context.begin_transaction():
         context.run_migrations()
 

@@ -7,13 +7,15 @@ from alembic.migration import MigrationContext
 from termloom.errors import Conflict, Unavailable
 from termloom.settings import Settings
 from termloom.store import Base, Database
+from termloom.store.search import is_declared
 
 pytestmark = pytest.mark.on("sqlite", "postgres")
 
 
 def test_the_migrations_produce_the_declared_schema(database):
     with database.engine.connect() as connection:
-        assert compare_metadata(MigrationContext.configure(connection), Base.metadata) == []
+        context = MigrationContext.configure(connection, opts={"include_name": is_declared})
+        assert compare_metadata(context, Base.metadata) == []
 
 
 def test_a_database_from_a_newer_release_is_left_alone(database):

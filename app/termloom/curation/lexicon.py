@@ -4,13 +4,14 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import ColumnElement, Select, and_, case, exists, func, or_, select, true
+from sqlalchemy import ColumnElement, Select, and_, case, exists, func, or_, select
 from sqlalchemy.orm import Session, aliased, contains_eager
 
 from termloom.errors import Ambiguous, Conflict, InvalidInput, NotFound
 from termloom.formats import clean_term
 from termloom.store import Concept, Edit, Origin, Pair, Project, Side, Term
 from termloom.store.lexicon import GENERATED_ID_PREFIX
+from termloom.store.search import holding
 from termloom_models.text import fold
 
 MAX_SEARCH_WORDS = 12
@@ -60,8 +61,7 @@ def corrections(session: Session, project: Project, side: Side) -> dict[str, Ter
 
 def matches(search: str) -> ColumnElement[bool]:
     """Terms that hold every word of the search, whatever their case and accents."""
-    words = fold(clean_term(search)).split()[:MAX_SEARCH_WORDS]
-    return and_(true(), *(Term.folded.contains(word, autoescape=True) for word in words))
+    return holding(fold(clean_term(search)).split()[:MAX_SEARCH_WORDS])
 
 
 def search(session: Session, project: Project, side: Side, text: str, limit: int) -> list[Term]:

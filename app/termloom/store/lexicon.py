@@ -83,7 +83,14 @@ class Concept(Imported, Base):
 
 class Term(Imported, Base):
     __tablename__ = "terms"
-    __table_args__ = (Index(None, "project_id", "side", "folded"), FRESH_IDS)
+    # Paging through a lexicon reads this index alone. There is one more in `search`.
+    __table_args__ = (
+        Index(
+            "ix_terms_in_order",
+            *("project_id", "side", "folded", "concept_id", "preferred", "retired", "origin", "import_id"),
+        ),
+        FRESH_IDS,
+    )
 
     id: Mapped[Id]
     concept_id: Mapped[ConceptId] = mapped_column(index=True)
