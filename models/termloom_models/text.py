@@ -8,7 +8,7 @@ import regex
 from anyascii import anyascii
 
 # Only in these scripts are marks mere accents or optional vowel points. Elsewhere they make another letter.
-_ACCENTS = regex.compile(r"(?<=[\p{Latin}\p{Greek}\p{Cyrillic}\p{Hebrew}\p{Arabic}])\p{Mn}+")
+_ACCENTS = regex.compile(r"\p{Mn}(?<=[\p{Latin}\p{Greek}\p{Cyrillic}\p{Hebrew}\p{Arabic}].)\p{Mn}*")
 _INVISIBLE = regex.compile(r"[\p{Default_Ignorable_Code_Point}\N{ARABIC TATWEEL}]")
 _UNDECOMPOSED = str.maketrans(
     {"œ": "oe", "æ": "ae", "ø": "o", "đ": "d", "ð": "d", "ħ": "h", "ł": "l", "ı": "i", "’": "'", "‐": "-"}
@@ -26,6 +26,7 @@ MAX_CHARACTERS = 250
 STEM_LENGTH = 6
 
 
+@lru_cache(maxsize=1 << 12)
 def fold(text: str) -> str:
     """A key that ignores case, accents, width and spacing: "Œdème" and "oedeme" share one."""
     if not text.isascii():

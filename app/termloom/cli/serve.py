@@ -11,6 +11,7 @@ import typer
 from termloom.cli import logs
 from termloom.cli.support import console, open_database, read_settings
 from termloom.errors import Conflict
+from termloom.garbage import collect_less
 
 # For requests that are under way when the server is told to stop.
 GRACE_SECONDS = 5
@@ -73,6 +74,7 @@ def _run_web(host: str, port: int, *, with_worker: bool) -> None:
         timeout_graceful_shutdown=GRACE_SECONDS,
     )
     server = uvicorn.Server(config)
+    collect_less()
     # Once it has stopped, uvicorn raises the signal again, which must not cut the worker's stop short.
     for number in signal.SIGINT, signal.SIGTERM:
         signal.signal(number, lambda *_: setattr(server, "should_exit", True))
@@ -82,12 +84,17 @@ def _run_web(host: str, port: int, *, with_worker: bool) -> None:
 
 def _listen(host: str, port: int) -> socket.socket:
     try:
-        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+        listener = socket.create_server(
+            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
+        )
     except OSError as error:
         reason = (error.strerror or str(error)).partition(" (")[0]
         raise Conflict(
             f"Cannot listen on {host}:{port}: {reason}. Choose another --port or --host."
         ) from None
+    # Or the body of each answer waits 40 ms for the client to acknowledge its headers.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
+    return listener
 
 
 def _address(host: str, port: int) -> str:

@@ -9,16 +9,36 @@ from sqlalchemy.orm import Session
 from termloom.curation import decisions, extraction
 from termloom.curation.importing import corpus_importer, importer
 from termloom.errors import NotFound, UserError
+from termloom.garbage import collect_less
 from termloom.store import Database, Import, Job, JobKind, JobState, Project, files, now
 from termloom.store.database import is_outage
+from termloom.store.room import is_disk_full
 from termloom.training import runs, schedule, shelf
 
 SECONDS_BETWEEN_REPORTS = 0.25
+LONGEST_WAIT_FOR_ROOM = 60
 
 logger = logging.getLogger(__name__)
 
 
 def run(database: Database, job_id: int) -> None:
+    """A full disk is not the job's fault, so the job waits for room and starts again."""
+    seconds = 1
+    while True:
+        try:
+            _attempt(database, job_id)
+            _tidy_up(database, job_id)
+            return
+        except Exception as error:
+            if not is_disk_full(error):
+                raise
+        logger.warning("The disk is full. Job %d starts again in %d s.", job_id, seconds)
+        time.sleep(seconds)
+        seconds = min(2 * seconds, LONGEST_WAIT_FOR_ROOM)
+
+
+def _attempt(database: Database, job_id: int) -> None:
+    collect_less()
     with database.session() as session:
         job = session.get(Job, job_id)
         if job is None or job.finished:
@@ -26,20 +46,22 @@ def run(database: Database, job_id: int) -> None:
         project = session.get_one(Project, job.project_id)
         try:
             _work(session, project, job, _Reporter(database, job_id))
-        except UserError as error:
-            session.rollback()
-            fail(session, job_id, str(error))
         except Exception as error:
-            if is_outage(error):
+            if is_outage(error) or is_disk_full(error):
                 raise
-            logger.exception("Job %d failed", job_id)
             session.rollback()
-            cause = str(error).partition("\n")[0]
-            fail(session, job_id, f"An unexpected error stopped it ({type(error).__name__}: {cause}).")
+            fail(session, job_id, _explain(job_id, error))
         else:
             facts = {"job": job_id, "kind": job.kind, "project": project.slug, "seconds": job.seconds}
             logger.info("Job %(job)d (%(kind)s of %(project)s) took %(seconds).1f s", facts, extra=facts)
-    _tidy_up(database, job_id)
+
+
+def _explain(job_id: int, error: Exception) -> str:
+    if isinstance(error, UserError):
+        return str(error)
+    logger.exception("Job %d failed", job_id)
+    cause = str(error).partition("\n")[0]
+    return f"An unexpected error stopped it ({type(error).__name__}: {cause})."
 
 
 def fail(session: Session, job_id: int, message: str) -> None:

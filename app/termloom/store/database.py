@@ -19,6 +19,13 @@ from termloom.store.turns import take_turns
 from termloom.store.visibility import hide_pending_rows
 
 _DRIVERS = {"sqlite": "sqlite", "postgres": "postgresql+psycopg", "postgresql": "postgresql+psycopg"}
+_SQLITE_PRAGMAS = (
+    "busy_timeout = 30000",
+    "journal_mode = WAL",
+    "synchronous = FULL",
+    "foreign_keys = ON",
+    "cache_size = -32000",
+)
 # So that the server frees a worker's locks within a minute if its machine vanishes.
 _POSTGRES_OPTIONS = "-c tcp_keepalives_idle=20 -c tcp_keepalives_interval=10 -c tcp_keepalives_count=3"
 
@@ -105,5 +112,5 @@ def _upgrade(connection: Connection) -> None:
 
 
 def _configure_sqlite(connection: SqliteConnection, _record: object) -> None:
-    for pragma in "busy_timeout = 30000", "journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON":
+    for pragma in _SQLITE_PRAGMAS:
         connection.execute(f"PRAGMA {pragma}")

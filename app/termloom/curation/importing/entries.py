@@ -10,7 +10,7 @@ from termloom.curation import lexicon
 from termloom.formats import Entry
 from termloom.store import Project, Side
 
-BATCH = 500
+BATCH = 1000
 MAX_HELD_BACK = 50_000
 
 
@@ -29,7 +29,8 @@ def _preferred_first(entries: Iterable[Entry], languages: tuple[str, str]) -> It
 
     held: list[Entry] = []
     for entry in entries:
-        if entry.id and statuses(entry) - {"preferred"}:
+        has_others = any(term.status != "preferred" for term in entry.terms)
+        if entry.id and has_others and statuses(entry) - {"preferred"}:
             held.append(entry)
         else:
             yield entry

@@ -15,10 +15,13 @@ from termloom.curation.importing.pair_writer import PairWriter
 from termloom.curation.importing.report import Report
 from termloom.errors import TooLarge
 from termloom.formats import Entry, Reading, language_name
-from termloom.store import Concept, Draft, Import, Pair, Project, Repeat, Role, Term, files
+from termloom.store import Concept, Draft, Import, Job, Pair, Project, Repeat, Role, Term, files
 from termloom.store.visibility import WITH_PENDING
+from termloom.store.work import UNFINISHED
 
 MAX_TERMS_A_SIDE = 5_000_000
+# In memory, about 100 MB. A longer file is read again.
+MAX_ENTRIES_KEPT = 150_000
 
 Progress = Callable[[float, str], None]
 
@@ -33,17 +36,17 @@ class ConceptWriter:
 
     def merge(self, entries: Sequence[Entry]) -> None:
         self.lexicon.load(entries)
+        results = []
         for entry in entries:
             try:
                 if not entry.terms_in(self.lexicon.language):
                     raise Skipped(f"it has no {language_name(self.lexicon.language)} term")
-                _, result = self.lexicon.place(entry)
+                results.append(self.lexicon.place(entry)[1])
             except Skipped as reason:
                 self.report.skip(entry, str(reason))
-            else:
-                self.report.added += result is Result.ADDED
-                self.report.updated += result is Result.UPDATED
-                self.report.already_there += result is Result.UNCHANGED
+        self.report.added += results.count(Result.ADDED)
+        self.report.updated += results.count(Result.UPDATED)
+        self.report.already_there += results.count(Result.UNCHANGED)
         self.lexicon.write()
 
     def finish(self) -> list[Change]:
@@ -53,16 +56,16 @@ class ConceptWriter:
 def run(session: Session, project: Project, upload: Import, progress: Progress) -> None:
     """Leaves the last transaction open, for the caller to commit together with the job's end."""
     assert upload.file_id is not None
-    erase_pending_rows(session, project)
+    erase_pending_rows(session, project, restarted=upload)
     with files.on_disk(session, upload.file_id) as path:
         progress(0.0, "Checking the file")
         reading = choices.read(project, upload.role, path, upload.file_name, Choices(**upload.options))
-        total = _count(reading.entries(), progress)
-        release = _as_release(session, project, upload, reading)
+        total, entries = _check(reading, progress)
+        release = _as_release(session, project, upload, entries())
         report = Report(release=release.summary if release else None)
         writer = (PairWriter if upload.role is Role.SEED else ConceptWriter)(session, project, upload, report)
         sizes = {each.side: lexicon.size(session, project, each.side) for each in writer.lexicons}
-        for number, batch in enumerate(batches(prepared(session, project, reading.entries()))):
+        for number, batch in enumerate(batches(prepared(session, project, entries()))):
             progress(number * BATCH / total, f"{number * BATCH:,} of {total:,} entries")
             projects.lock(session, project)
             writer.merge(batch)
@@ -80,9 +83,12 @@ def run(session: Session, project: Project, upload: Import, progress: Progress) 
     upload.report = report.model_dump(mode="json")
 
 
-def erase_pending_rows(session: Session, project: Project) -> None:
-    """Remove the hidden rows of imports that failed, were interrupted or were taken back."""
+def erase_pending_rows(session: Session, project: Project, restarted: Import | None = None) -> None:
+    """Remove the hidden rows of imports that failed or were taken back, and of one that starts again."""
+    # Those of an import that is under way are hidden too.
+    abandoned = Import.job.has(Job.state.not_in(UNFINISHED)) | Import.job_id.is_(None)
     uncommitted = select(Import.id).filter_by(project_id=project.id, revision=None)
+    uncommitted = uncommitted.where(abandoned | (Import.id == (restarted.id if restarted else 0)))
     for table in Repeat, Draft, Pair, Term, Concept:
         pending = select(table.id).where(table.import_id.in_(uncommitted)).limit(BATCH)
         while ids := session.scalars(pending, execution_options=WITH_PENDING).all():
@@ -90,13 +96,17 @@ def erase_pending_rows(session: Session, project: Project) -> None:
             session.commit()
 
 
-def _count(entries: Iterable[Entry], progress: Progress) -> int:
+def _check(reading: Reading, progress: Progress) -> tuple[int, Callable[[], Iterable[Entry]]]:
+    """Read the whole file. Returns the number of its entries, and a way to go through them again."""
     total = 0
-    for batch in batches(entries):
+    kept: list[Entry] = []
+    for batch in batches(reading.entries()):
         total += len(batch)
         progress(0.0, f"Checking the file: {total:,} entries")
         _require_room(total)
-    return total
+        if total <= MAX_ENTRIES_KEPT:
+            kept += batch
+    return total, kept.__iter__ if len(kept) == total else reading.entries
 
 
 def _require_room(terms: int) -> None:
@@ -107,11 +117,11 @@ def _require_room(terms: int) -> None:
 
 
 def _as_release(
-    session: Session, project: Project, upload: Import, reading: Reading
+    session: Session, project: Project, upload: Import, entries: Iterable[Entry]
 ) -> releases.Comparison | None:
     wanted = upload.options.get("release", False if upload.role is Role.SEED else None)
     if wanted is False:
         return None
-    entries = prepared(session, project, reading.entries())
+    entries = prepared(session, project, entries)
     comparison = releases.compare(session, project, releases.side_of(upload.role), entries)
     return comparison if comparison and (wanted or comparison.is_likely_for(upload.role)) else None
