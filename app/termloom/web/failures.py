@@ -11,6 +11,7 @@ from sqlalchemy.exc import OperationalError
 from starlette.exceptions import HTTPException
 
 from termloom import errors
+from termloom.store.room import is_disk_full
 from termloom.web.api.schemas import Failure, FailureDetail
 from termloom.web.pages.rendering import is_fragment, local_path, redirect, render_anonymous
 
@@ -56,9 +57,13 @@ def _describe(error: Exception) -> tuple[int, FailureDetail]:
         if isinstance(error, kind):
             ids = error.ids if isinstance(error, errors.Ambiguous) else None
             return status, FailureDetail(code=code, message=str(error), ids=ids)
+    if is_disk_full(error):
+        logger.error("The disk is full.")
+        message = "The server's disk is full, so this was not saved. Try again once an admin has made room."
+        return 507, FailureDetail(code="disk_full", message=message)
     if isinstance(error, OperationalError):
         logger.error("The database failed: %s", str(error.orig).partition("\n")[0])
-        message = "The database cannot be reached, or its disk is full. Try again in a moment."
+        message = "The database cannot be reached or written just now. Try again in a moment."
         return 503, FailureDetail(code="unavailable", message=message)
     if isinstance(error, RequestValidationError):
         if isinstance(error.body, bytes):
