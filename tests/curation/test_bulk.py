@@ -5,7 +5,17 @@ from datetime import timedelta
 import pytest
 from sqlalchemy import func, select, update
 
-from termloom.curation import audit, bulk, decisions, editing, projects, queue, settling, sheets, wholesale
+from termloom.curation import (
+    audit,
+    bulk,
+    decisions,
+    editing,
+    projects,
+    reservations,
+    settling,
+    sheets,
+    wholesale,
+)
 from termloom.curation.audit import Criteria
 from termloom.curation.footing import Voice
 from termloom.curation.sheets import Mark, Marking, Tally
@@ -107,7 +117,7 @@ def test_the_rest_is_accepted_as_it_was_measured_and_undone_as_one(shop):
     decided, taken, respelt, reserved, *untouched = rest
     shop.decide(f"S{decided}", "accept", f"terme {taken}", voice=Voice.RULING)
     editing.correct(shop.session, shop.project, shop.admin, shop.target(f"terme {respelt}"), "autre chose")
-    queue.hold(shop.session, shop.project, shop.annotator, shop.concept(f"S{reserved}"))
+    reservations.hold(shop.session, shop.project, shop.annotator, shop.concept(f"S{reserved}"))
     before, pairs = stored(shop), set(shop.exported())
 
     for _ in range(2):
@@ -220,13 +230,13 @@ def test_writing_in_sets_stores_what_settling_would(shop, monkeypatch):
 
 def test_a_sheet_is_saved_once_and_spares_what_others_have(shop):
     model = numbered(shop, 28)
-    queue.hold(shop.session, shop.project, shop.annotator, shop.concept("S0"))
+    reservations.hold(shop.session, shop.project, shop.annotator, shop.concept("S0"))
     lines = [line.suggestion for line in sheets.next_sheet(shop.session, shop.project, shop.admin)]
     assert [each.source for each in lines] == [f"term {n}" for n in range(1, 26)]
 
     shop.decide("S2", "accept", "autre", by=shop.annotator)
     shop.session.execute(update(Reservation).values(expires_at=now()))
-    queue.hold(shop.session, shop.project, shop.annotator, shop.concept("S3"))
+    reservations.hold(shop.session, shop.project, shop.annotator, shop.concept("S3"))
     editing.correct(shop.session, shop.project, shop.admin, shop.concept("S4").terms[0], "the term 4")
     marks = [Mark(each.concept_id, each.term_id, each.source != "term 1", each.source) for each in lines]
 

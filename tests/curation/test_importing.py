@@ -87,7 +87,7 @@ def test_a_seed_does_not_displace_the_preferred_translation(small):
 def test_a_bad_line_is_named_and_nothing_changes(shop):
     upload = shop.load("source", MANY + "x" * 600 + "\n")
     assert upload.job.state is JobState.FAILED
-    assert "1501" in upload.job.error.replace(",", "")
+    assert str(MANY.count("\n") + 1) in upload.job.error.replace(",", "")
     assert "600 characters" in upload.job.error
     assert shop.terms("source") == []
     assert shop.session.scalar(select(func.count(File.id))) == 0

@@ -4,8 +4,9 @@ import pytest
 from sqlalchemy import select, update
 
 from termloom.accounts import users
-from termloom.curation import candidates, decisions, editing, projects, queue, sheets
+from termloom.curation import decisions, editing, projects, queue, reservations, sheets
 from termloom.curation.decisions import Answer
+from termloom.curation.history import history_of
 from termloom.curation.queue import Leftovers
 from termloom.store import Concept, Order, Project, Reservation, State, User, Verdict, now
 
@@ -56,12 +57,14 @@ def test_an_empty_queue_says_why(small):
     small.decide("S2", "unsure", by=small.annotator)
     projects.change(small.session, small.project, projects.Changes(blind_percent=100))
     small.decide("S3", "none", by=small.annotator)
-    queue.hold(small.session, small.project, small.admin, small.concept("S4"))
+    reservations.hold(small.session, small.project, small.admin, small.concept("S4"))
     assert next_id(small, small.annotator) is None
     assert queue.leftovers(small.session, small.project, small.annotator) == Leftovers(
         outside_search=2, with_others=1, for_second_annotator=1, in_review=1
     )
-    assert queue.hold(small.session, small.project, small.annotator, small.concept("S4")) == small.admin
+    assert (
+        reservations.hold(small.session, small.project, small.annotator, small.concept("S4")) == small.admin
+    )
 
 
 def test_an_accept_lowers_its_target_for_other_terms_at_once(small):
@@ -130,4 +133,6 @@ def test_a_target_that_an_import_takes_ranks_lower_before_any_retraining(small):
 def test_a_term_that_lost_its_translation_says_which(small):
     small.decide("fever", "accept", "fièvre")
     editing.set_retired(small.session, small.project, small.admin, small.target("fièvre"), True)
-    assert candidates.retired_translations(small.session, small.concept("fever")) == [small.target("fièvre")]
+    assert history_of(small.session, small.concept("fever")).retired_translations() == [
+        small.target("fièvre")
+    ]

@@ -1,6 +1,7 @@
 import pytest
 
 from termloom.curation import candidates, dictionary, editing
+from termloom.curation.history import history_of
 from termloom.curation.importing import uploads
 from termloom.curation.importing.choices import Choices
 from termloom.store import Role, State
@@ -41,7 +42,7 @@ def test_a_changed_term_is_reopened_with_its_old_text_and_translation(released, 
     concept = released.concept("B")
     assert (concept.label, concept.synonyms, concept.state) == ("anti-Ro antibody", [], State.OPEN)
     assert released.exported() == []
-    assert candidates.reopening(released.session, concept).change.before == "anti-Jo-1 antibody"
+    assert history_of(released.session, concept).relabelling.before == "anti-Jo-1 antibody"
     [former] = candidates.offer(released.session, [concept], [], 9)
     assert (former.term.text, former.former) == ("anticorps anti-Jo-1", True)
 

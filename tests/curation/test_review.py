@@ -11,9 +11,9 @@ from termloom.curation import (
     projects,
     queue,
     review,
-    settling,
 )
 from termloom.curation.footing import Voice
+from termloom.curation.history import history_of
 from termloom.errors import Conflict
 from termloom.store import Relation, Review, Side, State
 from termloom.training import snapshot
@@ -176,7 +176,7 @@ def test_a_reviewer_is_offered_the_preferred_targets_before_the_synonyms(team):
     team.decide("fever", "accept", "fièvre", by=team.annotator)
     team.decide("fever", "close", "rhume", by=team.second)
     offer = candidates.for_reviewer(
-        team.session, [], settling.outcome_of(team.session, team.concept("fever"))
+        team.session, [], history_of(team.session, team.concept("fever")).outcome()
     )
     assert [candidate.term.text for candidate in offer] == ["fièvre", "rhume", "pyrexie"]
 

@@ -5,7 +5,7 @@ import secrets
 from collections.abc import Sequence
 from datetime import timedelta
 
-from sqlalchemy import delete, or_, select
+from sqlalchemy import bindparam, delete, or_, select
 from sqlalchemy.orm import Session
 
 from termloom.errors import Conflict, NotFound
@@ -17,6 +17,12 @@ LIFETIMES = {
     CredentialKind.SETUP: timedelta(days=1),
     CredentialKind.RESET: timedelta(days=2),
 }
+
+_VALID = (
+    select(Credential)
+    .filter_by(digest=bindparam("digest"), kind=bindparam("kind"))
+    .where(or_(Credential.expires_at.is_(None), Credential.expires_at > bindparam("now")))
+)
 
 
 def issue(
@@ -43,13 +49,7 @@ def issue(
 
 
 def find(session: Session, kind: CredentialKind, secret: str) -> Credential | None:
-    credential = session.scalar(
-        select(Credential).where(
-            Credential.digest == digest(secret),
-            Credential.kind == kind,
-            or_(Credential.expires_at.is_(None), Credential.expires_at > now()),
-        )
-    )
+    credential = session.scalar(_VALID, {"digest": digest(secret), "kind": kind, "now": now()})
     # Deactivation deletes a person's secrets, but one may have been issued at that very moment.
     return None if credential and credential.user and not credential.user.active else credential
 

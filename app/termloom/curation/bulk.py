@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from sqlalchemy import ColumnElement, Select, delete, insert, select
 from sqlalchemy.orm import Session
 
-from termloom.curation import precision, projects, sheets, suggestions, wholesale
+from termloom.curation import precision, projects, reservations, sheets, suggestions, wholesale
 from termloom.curation.footing import Voice
 from termloom.curation.precision import Estimate
 from termloom.curation.sheets import Marking, Tally
@@ -141,7 +141,7 @@ def acceptable(session: Session, project: Project, user: User, bulk: Bulk) -> li
     """The rest, less what has been decided, taken, respelt or put on someone's screen since the draw."""
     texts = select(CoveredPair.concept_id, CoveredPair.source_text, CoveredPair.target_text)
     frozen = set(map(tuple, session.execute(texts.filter_by(bulk_id=bulk.id))))
-    reserved = suggestions.reserved_for_others(session, project, user)
+    reserved = reservations.of_others(session, project, user)
     return [
         each
         for each in suggestions.assess(session, _covered(bulk, CoveredPair.sample_place.is_(None)))

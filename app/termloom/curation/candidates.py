@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
-from termloom.curation import dictionary, lexicon, settling
-from termloom.curation.outcome import Opinion, Outcome, Result, replay
+from termloom.curation import dictionary, lexicon
+from termloom.curation.history import history_of, was_relabelled
+from termloom.curation.outcome import Opinion, Outcome, Result
 from termloom.store import (
-    Amendment,
     Concept,
     Decision,
     Draft,
@@ -27,6 +27,23 @@ from termloom.store import (
 
 # Few targets translate two concepts, so being taken leaves a candidate this share of its chance.
 TAKEN_DISCOUNT = 0.05
+
+_DECIDED_PAIRS = (
+    select(Pair)
+    .where(Pair.concept_id.in_(bindparam("concepts")), Pair.approved | Pair.rejected)
+    .order_by(Pair.preferred.desc(), Pair.id)
+)
+_DRAFTS = select(Draft.term_id).where(Draft.concept_id.in_(bindparam("concepts")))
+# The live model has allowed for the others already.
+_TAKEN_SINCE_TRAINING = (
+    select(Pair.term_id)
+    .join(Project, Project.id == Pair.project_id)
+    .join(Model, Model.id == Project.live_model_id)
+    .join(Job, Job.id == Model.job_id)
+    .outerjoin(Import, Import.id == Pair.import_id)
+    .where(Pair.term_id.in_(bindparam("terms")), Pair.approved)
+    .where((Pair.decision_id > Job.last_decision_id) | (Import.revision > Job.revision))
+)
 
 
 class Ranked(NamedTuple):
@@ -60,14 +77,6 @@ class Candidate:
     proposals: Sequence[Decision] = ()
 
 
-@dataclass(frozen=True)
-class Reopening:
-    """Why a release put a term back in the queue."""
-
-    change: Amendment
-    translations: Sequence[Term]
-
-
 def offer(
     session: Session, concepts: Sequence[Concept], ranking: Sequence[Ranked], limit: int
 ) -> list[Candidate]:
@@ -75,17 +84,18 @@ def offer(
 
     Drafts and former translations are offered wherever the model puts them, if need be in the last places.
     """
-    pairs = _decided_pairs(session, concepts)
+    which = {"concepts": [concept.id for concept in concepts]}
+    pairs = session.scalars(_DECIDED_PAIRS, which).all()
     decided = {pair.term.text for pair in pairs}
-    drafts = set(session.scalars(select(Draft.term_id).where(Draft.concept_id.in_([c.id for c in concepts]))))
-    reopenings = filter(None, (reopening(session, concept) for concept in concepts))
-    former = {term.id for each in reopenings for term in each.translations}
+    drafts = set(session.scalars(_DRAFTS, which))
+    reopened = (each for each in concepts if each.state is State.OPEN and was_relabelled(session, each))
+    former = {term.id for each in reopened for term in history_of(session, each).former_translations()}
     unranked = (drafts | former) - {ranked.term_id for ranked in ranking}
     ranking = [*ranking, *(Ranked(term_id, 0.0) for term_id in sorted(unranked))]
 
     ids = [ranked.term_id for ranked in ranking]
-    ranking = _demote(ranking, _taken_since_training(session, ids))
-    terms = {term.id: term for term in session.scalars(lexicon.terms_with_ids(ids))}
+    ranking = _demote(ranking, set(session.scalars(_TAKEN_SINCE_TRAINING, {"terms": ids})))
+    terms = {term.id: term for term in lexicon.terms_in_use(session, ids)}
     taken = dictionary.translated_by(session, ids)
     ranked = [
         Candidate(terms[id], score, matches, context, False, taken[id], id in drafts, id in former)
@@ -132,47 +142,12 @@ def for_reviewer(session: Session, offered: Sequence[Candidate], outcome: Outcom
     ]
 
 
-def reopening(session: Session, concept: Concept) -> Reopening | None:
-    change = settling.relabelling(session, concept) if concept.state is State.OPEN else None
-    if change is None:
-        return None
-    before, _ = settling.history_of(session, concept, change)
-    return Reopening(change, [session.get_one(Term, id) for id in replay(*before).result.approved])
-
-
-def retired_translations(session: Session, concept: Concept) -> list[Term]:
-    """For an open concept, the translations that it lost because a release or a person retired them."""
-    if concept.state is not State.OPEN:
-        return []
-    imported, decided = settling.history_in_force(session, concept)
-    terms = [
-        *(pair.term for pair in imported),
-        *(d.term for d in decided if d.verdict.approves and not d.blind),
-    ]
-    return list(dict.fromkeys(term for term in terms if term and term.out_of_use))
-
-
 def _led_by(session: Session, term_ids: Sequence[int], offered: Sequence[Candidate]) -> list[Candidate]:
     by_id = {candidate.term.id: candidate for candidate in offered}
     if unranked := [id for id in term_ids if id not in by_id]:
         taken = dictionary.translated_by(session, unranked)
         by_id |= {id: Candidate(session.get_one(Term, id), 0.0, taken_by=taken[id]) for id in unranked}
     return [by_id[id] for id in dict.fromkeys([*term_ids, *by_id])]
-
-
-def _taken_since_training(session: Session, term_ids: Sequence[int]) -> set[int]:
-    """The live model has allowed for the others already."""
-    return set(
-        session.scalars(
-            select(Pair.term_id)
-            .join(Project, Project.id == Pair.project_id)
-            .join(Model, Model.id == Project.live_model_id)
-            .join(Job, Job.id == Model.job_id)
-            .outerjoin(Import, Import.id == Pair.import_id)
-            .where(Pair.term_id.in_(term_ids), Pair.approved)
-            .where((Pair.decision_id > Job.last_decision_id) | (Import.revision > Job.revision))
-        )
-    )
 
 
 def _demote(ranking: Sequence[Ranked], taken: set[int]) -> Sequence[Ranked]:
@@ -195,11 +170,3 @@ def _cut(candidates: Sequence[Candidate], limit: int) -> list[Candidate]:
         return place > 0 and not (candidate.approved or candidate.draft or candidate.former)
 
     return [candidates[place] for place in sorted(sorted(range(len(candidates)), key=is_dispensable)[:limit])]
-
-
-def _decided_pairs(session: Session, concepts: Sequence[Concept]) -> Sequence[Pair]:
-    return session.scalars(
-        select(Pair)
-        .where(Pair.concept_id.in_([concept.id for concept in concepts]), Pair.approved | Pair.rejected)
-        .order_by(Pair.preferred.desc(), Pair.id)
-    ).all()

@@ -2,15 +2,18 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
-from termloom.curation import projects, settling
+from termloom.curation import projects
+from termloom.curation.history import history_of
 from termloom.errors import InvalidInput
 from termloom.formats import clean_prose
 from termloom.store import Comment, Concept, Project, State, User
 
 MAX_LENGTH = 2000
+
+_COMMENTS = select(Comment).filter_by(concept_id=bindparam("concept")).order_by(Comment.id)
 
 
 def add(session: Session, project: Project, user: User, concept: Concept, text: str) -> Comment:
@@ -29,9 +32,9 @@ def add(session: Session, project: Project, user: User, concept: Concept, text: 
 
 def on(session: Session, concept: Concept, reader: User | None = None) -> Sequence[Comment]:
     """Oldest first, without those that could give a blind answer away to the reader."""
-    comments = session.scalars(select(Comment).filter_by(concept_id=concept.id).order_by(Comment.id)).all()
+    comments = session.scalars(_COMMENTS, {"concept": concept.id}).all()
     if comments and reader and concept.state in (State.OPEN, State.IN_REVIEW):
-        blind = {id for id, opinion in settling.outcome_of(session, concept).held.items() if opinion.blind}
+        blind = {id for id, opinion in history_of(session, concept).outcome().held.items() if opinion.blind}
         # Those who disagree can still go back and change their answers.
         if concept.state is State.OPEN or reader.id in blind:
             return [comment for comment in comments if comment.user_id not in blind - {reader.id}]

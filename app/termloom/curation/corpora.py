@@ -2,10 +2,10 @@
 
 import hashlib
 import json
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from typing import TYPE_CHECKING
 
-from sqlalchemy import delete, select
+from sqlalchemy import bindparam, delete, select
 from sqlalchemy.orm import Session
 
 from termloom.curation import projects
@@ -15,6 +15,12 @@ from termloom_models.task import Pair
 
 if TYPE_CHECKING:
     from termloom_models.corpora.corpus import Corpus
+
+_USAGES = (
+    select(Usage)
+    .filter_by(project_id=bindparam("project"), side=bindparam("side"))
+    .where(Usage.text.in_(bindparam("texts")))
+)
 
 
 def listing(session: Session, project: Project, role: Role | None = None) -> list[CorpusFile]:
@@ -63,7 +69,5 @@ def remove(session: Session, project: Project, row_id: int) -> CorpusFile:
 
 
 def usages(session: Session, project: Project, side: Side, texts: Collection[str]) -> dict[str, Usage]:
-    found: Sequence[Usage] = session.scalars(
-        select(Usage).filter_by(project_id=project.id, side=side).where(Usage.text.in_(texts))
-    ).all()
+    found = session.scalars(_USAGES, {"project": project.id, "side": side, "texts": list(texts)})
     return {usage.text: usage for usage in found}

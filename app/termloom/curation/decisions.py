@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass
 
-from sqlalchemy import ColumnElement, Select, exists, func, select, true
+from sqlalchemy import ColumnElement, Select, bindparam, exists, func, select, true
 from sqlalchemy.orm import Session, aliased, joinedload
 
 from termloom.curation import lexicon, projects, settling
 from termloom.curation.footing import Voice, footing_of
+from termloom.curation.history import History, history_of
 from termloom.curation.outcome import replay
 from termloom.errors import Conflict, Forbidden, InvalidInput, NotFound
 from termloom.formats import clean_term
@@ -26,6 +27,29 @@ from termloom.store import (
 
 # With these a person is done with a term, and they have one such answer at a time.
 CLOSING = Verdict.ACCEPT, Verdict.BROADER, Verdict.NARROWER, Verdict.CLOSE, Verdict.UNSURE, Verdict.NONE
+
+
+def stands(decision: type[Decision] = Decision) -> ColumnElement[bool]:
+    reversal = aliased(Decision)
+    return (decision.verdict != Verdict.UNDO) & ~exists().where(reversal.undoes_id == decision.id)
+
+
+_given = aliased(Decision)
+_STANDING = (
+    select(Decision)
+    .filter_by(project_id=bindparam("project"), user_id=bindparam("user"))
+    .where(stands(), func.coalesce(Decision.bulk_id, 0) == 0)
+    .order_by(Decision.id.desc())
+)
+_LAST = _STANDING.limit(1)
+_LAST_BEFORE = _LAST.where(
+    Decision.id < bindparam("before"),
+    ~exists().where(_given.id == bindparam("before"), _given.concept_id == Decision.concept_id),
+)
+_SUBMITTED = select(Decision).filter_by(user_id=bindparam("user"), submission=bindparam("submission"))
+_PAIRED = (
+    select(Term).join(Pair).where(Pair.concept_id == bindparam("concept"), Term.text == bindparam("text"))
+)
 
 
 @dataclass(frozen=True)
@@ -95,25 +119,15 @@ def open_to(user: User) -> ColumnElement[bool]:
     return ~Decision.blind | (Decision.user_id == user.id) | ~sealed
 
 
-def stands(decision: type[Decision] = Decision) -> ColumnElement[bool]:
-    reversal = aliased(Decision)
-    return (decision.verdict != Verdict.UNDO) & ~exists().where(reversal.undoes_id == decision.id)
-
-
 def standing_of(project: Project, user: User) -> Select[Decision]:
     """A person's decisions that they have not taken back, newest first. A bulk accept has its own undo."""
-    own = select(Decision).filter_by(project_id=project.id, user_id=user.id)
-    return own.where(stands(), func.coalesce(Decision.bulk_id, 0) == 0).order_by(Decision.id.desc())
+    return _STANDING.params(project=project.id, user=user.id)
 
 
 def previous(session: Session, project: Project, user: User, before: int | None = None) -> Decision | None:
     """A person's newest standing decision; or their last one on another term before the given one."""
-    query = standing_of(project, user)
-    if before:
-        given = aliased(Decision)
-        same_term = exists().where(given.id == before, given.concept_id == Decision.concept_id)
-        query = query.where(Decision.id < before, ~same_term)
-    return session.scalar(query.limit(1))
+    which = {"project": project.id, "user": user.id, "before": before}
+    return session.scalar(_LAST_BEFORE if before else _LAST, which)
 
 
 def newest_id(session: Session, project: Project) -> int:
@@ -123,7 +137,7 @@ def newest_id(session: Session, project: Project) -> int:
 def _sent_before(session: Session, user: User, concept: Concept, answer: Answer) -> Decision | None:
     if not answer.submission:
         return None
-    earlier = session.scalar(select(Decision).filter_by(user_id=user.id, submission=answer.submission))
+    earlier = session.scalar(_SUBMITTED, {"user": user.id, "submission": answer.submission})
     if earlier is None:
         return None
     same_target = not isinstance(answer.target, str) or clean_term(answer.target) == earlier.target_text
@@ -137,15 +151,15 @@ def _add(session: Session, project: Project, user: User, concept: Concept, answe
         raise Conflict(f"“{concept.label}” is not a source term in use, so it cannot be decided.")
     if answer.verdict is Verdict.UNDO:
         raise InvalidInput("To undo, name the decision to take back.")
-    _require_same_source(session, concept, answer)
+    history = history_of(session, concept)
+    _require_same_source(concept, history, answer)
     term = _target(session, project, concept, answer)
-    imported, standing = settling.history_in_force(session, concept)
-    if same := _already_said(standing, user, concept, answer, term):
+    if same := _already_said(history.decisions, user, concept, answer, term):
         return same
-    for earlier in _replaced(standing, user, answer):
+    for earlier in _replaced(history.decisions, user, answer):
         _reverse(session, project, user, earlier)
-        standing.remove(earlier)
-    outcome = replay(imported, standing)
+        history.decisions.remove(earlier)
+    outcome = history.outcome()
     footing = footing_of(
         project, concept, outcome, user, answer.voice, answer.verdict, term, seen_open=answer.seen_open
     )
@@ -163,22 +177,28 @@ def _add(session: Session, project: Project, user: User, concept: Concept, answe
         passed_over=_on_offer(session, project, concept, answer) if answer.verdict is Verdict.NONE else None,
         **footing._asdict(),
     )
-    _take_effect(session, project, decision)
+    session.add(decision)
+    if decision.verdict is not Verdict.SKIP:
+        project.revision += 1
+        session.flush()
+        outcome.take(decision)
+        settling.store(session, concept, outcome)
     return decision
 
 
-def _require_same_source(session: Session, concept: Concept, answer: Answer) -> None:
+def _require_same_source(concept: Concept, history: History, answer: Answer) -> None:
     """A corrected spelling is the same term, while a release may have given the concept another meaning."""
     seen = clean_term(answer.source_text or concept.label)
     if seen == concept.label or answer.verdict is Verdict.SKIP:
         return
-    if (change := settling.relabelling(session, concept)) and change.before == seen:
+    if history.relabelling and history.relabelling.before == seen:
         raise Conflict(f"A new release has changed “{seen}” to “{concept.label}”. Look at the term again.")
 
 
 def _require_not_overruled(session: Session, decision: Decision) -> None:
     """An undo must not change the pairs that a reviewer has settled on since."""
-    imported, standing = settling.history_in_force(session, decision.concept)
+    history = history_of(session, decision.concept)
+    imported, standing = history.imported, history.decisions
     rulings = [d for d in standing if d.ruling and d.id > decision.id and d.user_id != decision.user_id]
     if decision.ruling or not rulings:
         return
@@ -219,15 +239,10 @@ def _reverse(session: Session, project: Project, user: User, decision: Decision)
         source_text=decision.source_text,
         target_text=decision.target_text,
     )
-    _take_effect(session, project, reversal)
+    session.add(reversal)
+    project.revision += 1
+    settling.settle(session, decision.concept)
     return reversal
-
-
-def _take_effect(session: Session, project: Project, decision: Decision) -> None:
-    session.add(decision)
-    if decision.verdict is not Verdict.SKIP:
-        project.revision += 1
-        settling.settle(session, decision.concept)
 
 
 def _target(session: Session, project: Project, concept: Concept, answer: Answer) -> Term | None:
@@ -239,8 +254,8 @@ def _target(session: Session, project: Project, concept: Concept, answer: Answer
         return None
     text = target if isinstance(target, str) else target.text
     # Several target concepts may share the spelling. The one already paired with this source is meant.
-    paired = select(Term).join(Pair).where(Pair.concept_id == concept.id, Term.text == text)
-    term = next((term for term in session.scalars(paired) if not term.out_of_use), None)
+    paired = session.scalars(_PAIRED, {"concept": concept.id, "text": text})
+    term = next((term for term in paired if not term.out_of_use), None)
     if term is None:
         term = _find_or_add(session, project, target, answer.verdict) if isinstance(target, str) else target
     if term.side is not Side.TARGET:

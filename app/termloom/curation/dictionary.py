@@ -6,13 +6,27 @@ from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
 
-from sqlalchemy import Select, or_, select
+from sqlalchemy import Select, bindparam, or_, select
 from sqlalchemy.orm import Session, aliased, joinedload, selectinload
 
-from termloom.curation import lexicon, settling
+from termloom.curation import lexicon
 from termloom.curation.decisions import open_to
+from termloom.curation.history import decisions_on
 from termloom.formats import clean_term
 from termloom.store import Amendment, Concept, Decision, Edit, Import, Pair, Project, Side, State, Term, User
+
+_PREFERRED_PAIRS = (
+    select(Pair)
+    .where(Pair.concept_id.in_(bindparam("concepts")), Pair.preferred)
+    .options(joinedload(Pair.concept).joinedload(Concept.terms))
+)
+_TRANSLATED_BY = (
+    select(Pair.term_id, Term)
+    .join(Concept, Concept.id == Pair.concept_id)
+    .join(Term, Concept.terms)
+    .where(Pair.term_id.in_(bindparam("terms")), Pair.approved, Term.preferred, ~Concept.retired)
+    .order_by(Pair.id)
+)
 
 
 class Show(StrEnum):
@@ -95,25 +109,14 @@ def qualified_pairs(session: Session, concepts: Collection[Concept]) -> dict[int
 
 def preferred_pairs(session: Session, concept_ids: Sequence[int]) -> list[Pair]:
     """In the order of the ids, for those concepts that have a translation."""
-    pairs = session.scalars(
-        select(Pair)
-        .where(Pair.concept_id.in_(concept_ids), Pair.preferred)
-        .options(joinedload(Pair.concept).joinedload(Concept.terms))
-    ).unique()
+    pairs = session.scalars(_PREFERRED_PAIRS, {"concepts": concept_ids}).unique()
     return sorted(pairs, key=lambda pair: concept_ids.index(pair.concept_id))
 
 
 def translated_by(session: Session, term_ids: Collection[int]) -> dict[int, list[Term]]:
     """For each target term's id, the preferred terms of the source concepts that it translates."""
-    rows = session.execute(
-        select(Pair.term_id, Term)
-        .join(Concept, Concept.id == Pair.concept_id)
-        .join(Term, Concept.terms)
-        .where(Pair.term_id.in_(term_ids), Pair.approved, Term.preferred, ~Concept.retired)
-        .order_by(Pair.id)
-    )
     sources = defaultdict(list)
-    for term_id, source in rows:
+    for term_id, source in session.execute(_TRANSLATED_BY, {"terms": list(term_ids)}):
         sources[term_id].append(source)
     return sources
 
@@ -131,7 +134,7 @@ def counterparts(session: Session, concepts: Collection[Concept]) -> dict[int, l
 
 def history(session: Session, concept: Concept, reader: User | None = None) -> list[Event]:
     """Newest first, with corrections to its translations, and without what the reader must not see yet."""
-    decisions = settling.decisions_on(session, concept)
+    decisions = decisions_on(session, concept)
     if reader:
         shown = set(
             session.scalars(select(Decision.id).filter_by(concept_id=concept.id).where(open_to(reader)))

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import ColumnElement, Select, and_, case, exists, func, or_, select
-from sqlalchemy.orm import Session, aliased, contains_eager
+from sqlalchemy import ColumnElement, Select, and_, bindparam, case, exists, func, or_, select
+from sqlalchemy.orm import Session, aliased, contains_eager, joinedload
 
 from termloom.errors import Ambiguous, Conflict, InvalidInput, NotFound
 from termloom.formats import clean_term
@@ -27,22 +27,32 @@ def in_use(term: type[Term] = Term) -> ColumnElement[bool]:
     return and_(~term.retired, ~Concept.retired, or_(term.origin != Origin.TYPED, has_pair))
 
 
+_IN_USE = _TERMS.where(Term.id.in_(bindparam("terms")), in_use())
+_SPELT = (
+    _TERMS.where(Term.project_id == bindparam("project"), Term.side == bindparam("side"))
+    .where(Term.folded == bindparam("folded"), Term.text == bindparam("text"))
+    .order_by(Concept.retired, Term.retired, Term.preferred.desc(), Term.id)
+)
+_TERM = _TERMS.where(Term.id == bindparam("id"), Term.project_id == bindparam("project"))
+_CONCEPT = (
+    select(Concept)
+    .filter_by(id=bindparam("id"), project_id=bindparam("project"))
+    .options(joinedload(Concept.terms))
+)
+
+
 def all_terms(project: Project, side: Side) -> Select[Term]:
     return _TERMS.where(Term.project_id == project.id, Term.side == side)
 
 
-def terms_with_ids(ids: Sequence[int]) -> Select[Term]:
-    """Those of them that are in use."""
-    return _TERMS.where(Term.id.in_(ids), in_use())
+def terms_in_use(session: Session, ids: Sequence[int]) -> Sequence[Term]:
+    return session.scalars(_IN_USE, {"terms": ids}).all()
 
 
 def spelt(session: Session, project: Project, side: Side, text: str) -> Sequence[Term]:
     """The terms with exactly this spelling, retired ones too; the likeliest to be meant comes first."""
-    return session.scalars(
-        all_terms(project, side)
-        .where(Term.folded == fold(text), Term.text == text)
-        .order_by(Concept.retired, Term.retired, Term.preferred.desc(), Term.id)
-    ).all()
+    which = {"project": project.id, "side": side, "folded": fold(text), "text": text}
+    return session.scalars(_SPELT, which).all()
 
 
 def corrections(session: Session, project: Project, side: Side) -> dict[str, Term]:
@@ -83,13 +93,13 @@ def search(session: Session, project: Project, side: Side, text: str, limit: int
 
 
 def concept(session: Session, project: Project, row_id: int) -> Concept:
-    if found := session.scalar(select(Concept).filter_by(id=row_id, project_id=project.id)):
+    if found := session.scalars(_CONCEPT, {"id": row_id, "project": project.id}).unique().first():
         return found
     raise NotFound("This project has no such term.")
 
 
 def term(session: Session, project: Project, row_id: int) -> Term:
-    if found := session.scalar(select(Term).filter_by(id=row_id, project_id=project.id)):
+    if found := session.scalar(_TERM, {"id": row_id, "project": project.id}):
         return found
     raise NotFound("This project has no such term.")
 

@@ -7,18 +7,32 @@ from typing import Literal
 
 from anyascii import anyascii
 from pydantic import BaseModel, ConfigDict, Field
-from sqlalchemy import Select, delete, func, select, update
+from sqlalchemy import Select, bindparam, delete, func, select, update
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
 from termloom.errors import Conflict, InvalidInput, NotFound
 from termloom.formats import clean_term, language_name, language_tag
-from termloom.store import Concept, Order, Project, Side, State
+from termloom.store import Concept, Membership, Order, Project, Side, State, User
 from termloom_models import TrainingError
 from termloom_models.method import METHODS, Association, Features, Method, Reduction
 
 MAX_SLUG_LENGTH = 60
 MAX_CANDIDATES_SHOWN = 20
+
+_NAMED = select(Project).filter_by(slug=bindparam("slug"))
+_LOCK = (
+    update(Project)
+    .filter_by(id=bindparam("project"))
+    .values(revision=Project.revision)
+    .returning(Project)
+    .execution_options(synchronize_session=False)
+)
+_COUNT_BY_STATE = (
+    select(Concept.state, func.count())
+    .filter_by(project_id=bindparam("project"), side=Side.SOURCE, retired=False)
+    .group_by(Concept.state)
+)
 
 
 class Changes(BaseModel):
@@ -86,9 +100,13 @@ def free_slug(session: Session, name: str) -> str:
 
 
 def named(session: Session, slug: str) -> Project:
-    if project := session.scalar(select(Project).filter_by(slug=clean_term(slug))):
+    if project := find(session, slug):
         return project
     raise NotFound(f"There is no project called “{slug}”.")
+
+
+def find(session: Session, slug: str) -> Project | None:
+    return session.scalar(_NAMED, {"slug": clean_term(slug)})
 
 
 def listing() -> Select[Project]:
@@ -131,20 +149,22 @@ def remove(session: Session, project: Project) -> None:
 
 
 def progress(session: Session, project: Project) -> Progress:
-    counts = session.execute(
-        select(Concept.state, func.count())
-        .filter_by(project_id=project.id, side=Side.SOURCE, retired=False)
-        .group_by(Concept.state)
-    )
+    counts = session.execute(_COUNT_BY_STATE, {"project": project.id})
     return Progress(dict.fromkeys(State, 0) | dict(counts.all()))
 
 
 def lock(session: Session, project: Project) -> None:
     """Make other writers of this project wait until the caller commits, and read their work afresh."""
-    unchanged = update(Project).filter_by(id=project.id).values(revision=Project.revision)
-    if session.scalar(unchanged.returning(Project.id)) is None:
+    which = {"project": project.id}
+    if session.info.get("lock") == (session.get_transaction(), which):
+        return
+    session.flush()
+    for row in session:
+        if not isinstance(row, User | Membership):
+            session.expire(row)
+    if session.scalar(_LOCK, which) is None:
         raise NotFound("This project has been deleted.")
-    session.expire_all()
+    session.info["lock"] = session.get_transaction(), which
 
 
 def lock_for_change(session: Session, project: Project) -> None:

@@ -1,14 +1,13 @@
-"""Choose the next term for an annotator or a reviewer, and keep it from the others meanwhile."""
+"""Choose the next term for an annotator or a reviewer."""
 
-from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from datetime import timedelta
+from functools import lru_cache
 from typing import Any
 
-from sqlalchemy import ColumnElement, ScalarSelect, Select, delete, exists, func, select
-from sqlalchemy.orm import Session, aliased
+from sqlalchemy import ColumnElement, Select, bindparam, exists, func, select
+from sqlalchemy.orm import Session
 
-from termloom.curation import decisions, lexicon, projects
+from termloom.curation import decisions, lexicon, projects, reservations
 from termloom.formats import clean_term
 from termloom.store import (
     Concept,
@@ -23,18 +22,52 @@ from termloom.store import (
     Term,
     User,
     Verdict,
-    now,
 )
-
-RESERVED_FOR = timedelta(minutes=10)
 
 _SORTED_BY: dict[Order, tuple[ColumnElement[Any], ...]] = {
     Order.SUREST: (Shortlist.best_score.desc(), Shortlist.concept_id.desc()),
     Order.INSTRUCTIVE: (Shortlist.teaching_place.asc(), Shortlist.concept_id.asc()),
 }
 
-# Picks and sorts those of the free terms that should come first.
-_Preference = Callable[[Select[Concept]], Select[Concept]]
+# The statements here take the parameters of `reservations.person`.
+_OPEN = select(Concept).filter_by(
+    project_id=bindparam("project"), side=Side.SOURCE, retired=False, state=State.OPEN
+)
+_NOT_ANSWERED = Concept.first_opinion_by.is_distinct_from(bindparam("user"))
+_RESERVED = select(Reservation.concept_id).where(reservations.OWN)
+_HALF_DONE = (
+    select(Concept.id)
+    .where(Concept.project_id == bindparam("project"), Concept.first_opinion_by > 0)
+    .where(Concept.first_opinion_by != bindparam("user"))
+    .limit(500)
+)
+_LAST_SKIP = (
+    select(func.max(Decision.id))
+    .filter_by(concept_id=Concept.id, user_id=bindparam("user"), verdict=Verdict.SKIP)
+    .where(decisions.stands())
+    .correlate(Concept)
+    .scalar_subquery()
+)
+
+
+@dataclass(frozen=True)
+class _Picks:
+    """Statements that each find at most one of the wanted terms that nobody else has reserved."""
+
+    # One of the concepts whose ids are given.
+    among: Select[Concept]
+    # To be tried in turn. Those that the person skipped come last, the oldest skip first.
+    in_order: list[Select[Concept]]
+
+    @classmethod
+    def of(cls, wanted: Select[Concept], order: Order = Order.FILE) -> "_Picks":
+        free = wanted.where(~exists().where(Reservation.concept_id == Concept.id, reservations.BY_OTHERS))
+        fresh = free.where(_LAST_SKIP.is_(None)).limit(1)
+        in_order = [fresh.order_by(Concept.id), free.order_by(_LAST_SKIP).limit(1)]
+        if order in _SORTED_BY:
+            ranked = fresh.join(Shortlist).where(Shortlist.model_id == bindparam("model"))
+            in_order.insert(0, ranked.order_by(*_SORTED_BY[order]))
+        return cls(fresh.where(Concept.id.in_(bindparam("ids"))), in_order)
 
 
 @dataclass(frozen=True)
@@ -56,119 +89,54 @@ def choose(session: Session, project: Project, user: User, order: Order, search:
     choice = QueueChoice(project_id=project.id, user_id=user.id, order=order, search=clean_term(search))
     projects.lock_for_change(session, project)
     session.merge(choice)
-    reserve(session, project, user, [])
+    reservations.reserve(session, project, user, [])
     session.commit()
 
 
 def next_term(session: Session, project: Project, user: User) -> Concept | None:
     projects.lock_for_change(session, project)
     choice = choice_of(session, project, user)
-    wanted = _open_terms(project).where(
-        Concept.first_opinion_by.is_distinct_from(user.id), *_narrowing(project, choice.search)
-    )
-    return _take(session, project, user, wanted, _preferences(session, project, user, choice.order))
+    # A blind answer teaches and settles nothing until the second one is in, so such terms come first.
+    half_done = session.scalars(_HALF_DONE, reservations.person(project, user)).all()
+    return _take(session, project, user, _for_annotators(choice.order, choice.search), list(half_done))
 
 
 def next_to_review(session: Session, project: Project, user: User, wanted: Select[Concept]) -> Concept | None:
     projects.lock_for_change(session, project)
-    return _take(session, project, user, wanted, iter(()))
-
-
-def hold(session: Session, project: Project, user: User, concept: Concept) -> User | None:
-    """Reserve a term that the person opened themselves. If someone else has it, they are returned."""
-    projects.lock_for_change(session, project)
-    holder = session.scalar(
-        select(User)
-        .join(Reservation)
-        .where(Reservation.concept_id == concept.id, Reservation.expires_at > now(), User.id != user.id)
-    )
-    reserve(session, project, user, [] if holder else [concept.id])
-    session.commit()
-    return holder
-
-
-def reserve(session: Session, project: Project, user: User, concept_ids: Sequence[int]) -> None:
-    """In place of what the person had. The caller holds the project's lock, and commits."""
-    person = {"project_id": project.id, "user_id": user.id}
-    session.execute(delete(Reservation).filter_by(**person))
-    session.add_all(
-        Reservation(**person, concept_id=id, expires_at=now() + RESERVED_FOR) for id in concept_ids
-    )
+    return _take(session, project, user, _Picks.of(wanted), urgent=[])
 
 
 def leftovers(session: Session, project: Project, user: User) -> Leftovers:
     def count(*conditions: ColumnElement[bool]) -> int:
-        terms = _open_terms(project).where(*conditions)
-        return session.scalar(terms.with_only_columns(func.count(Concept.id))) or 0
+        terms = _OPEN.where(*conditions).with_only_columns(func.count(Concept.id))
+        return session.scalar(terms, reservations.person(project, user)) or 0
 
     by_state = projects.progress(session, project).by_state
     answered = count(Concept.first_opinion_by == user.id)
-    search = _narrowing(project, choice_of(session, project, user).search)
-    with_others = count(Concept.first_opinion_by.is_distinct_from(user.id), *search)
+    with_others = count(_NOT_ANSWERED, *_narrowing(choice_of(session, project, user).search))
     outside_search = by_state[State.OPEN] - answered - with_others
     return Leftovers(outside_search, with_others, answered, by_state[State.IN_REVIEW])
 
 
-def was_skipped(session: Session, user: User, concept: Concept) -> bool:
-    return session.scalar(select(_last_skip(user)).select_from(Concept).filter_by(id=concept.id)) is not None
+@lru_cache(maxsize=100)
+def _for_annotators(order: Order, search: str) -> _Picks:
+    return _Picks.of(_OPEN.where(_NOT_ANSWERED, *_narrowing(search)), order)
 
 
-def _take(
-    session: Session,
-    project: Project,
-    user: User,
-    wanted: Select[Concept],
-    preferences: Iterator[_Preference],
-) -> Concept | None:
-    """Those that the person skipped come last, the oldest skip first."""
-    other = aliased(Reservation)
-    held = exists().where(other.concept_id == Concept.id, other.user_id != user.id, other.expires_at > now())
-    free, skipped = wanted.where(~held), _last_skip(user)
-    fresh = free.where(skipped.is_(None))
-
-    def choices() -> Iterator[Select[Concept]]:
-        # Reloading the page must not bring another term, even if a new model has gone live.
-        own = select(Reservation.concept_id).filter_by(project_id=project.id, user_id=user.id)
-        if len(ids := session.scalars(own).all()) == 1:
-            yield fresh.where(Concept.id == ids[0])
-        yield from (prefer(fresh) for prefer in preferences)
-        yield fresh.order_by(Concept.id)
-        yield free.order_by(skipped)
-
-    concept = next(filter(None, (session.scalar(choice.limit(1)) for choice in choices())), None)
-    reserve(session, project, user, [concept.id] if concept else [])
+def _take(session: Session, project: Project, user: User, picks: _Picks, urgent: list[int]) -> Concept | None:
+    person = reservations.person(project, user) | {"model": project.live_model_id}
+    # Reloading the page must not bring another term, even if a new model has gone live.
+    own = list(session.scalars(_RESERVED, person))
+    tries = [(picks.among, ids) for ids in (own if len(own) == 1 else [], urgent) if ids]
+    tries += [(pick, []) for pick in picks.in_order]
+    concept = next(filter(None, (session.scalar(pick, person | {"ids": ids}) for pick, ids in tries)), None)
+    reservations.reserve(session, project, user, [concept.id] if concept else [])
     session.commit()
     return concept
 
 
-def _preferences(session: Session, project: Project, user: User, order: Order) -> Iterator[_Preference]:
-    # A blind answer teaches and settles nothing until the second one is in.
-    half_done = select(Concept.id).where(
-        Concept.project_id == project.id, Concept.first_opinion_by > 0, Concept.first_opinion_by != user.id
-    )
-    if ids := session.scalars(half_done.limit(500)).all():
-        yield lambda terms: terms.where(Concept.id.in_(ids))
-    if order in _SORTED_BY:
-        ranked = Shortlist.model_id == project.live_model_id
-        yield lambda terms: terms.join(Shortlist).where(ranked).order_by(*_SORTED_BY[order])
-
-
-def _open_terms(project: Project) -> Select[Concept]:
-    return select(Concept).filter_by(project_id=project.id, side=Side.SOURCE, retired=False, state=State.OPEN)
-
-
-def _narrowing(project: Project, search: str) -> list[ColumnElement[bool]]:
-    found = select(Term.concept_id).filter_by(project_id=project.id, side=Side.SOURCE)
-    return (
-        [Concept.id.in_(found.where(lexicon.matches(search))) | (Concept.own_id == search)] if search else []
-    )
-
-
-def _last_skip(user: User) -> ScalarSelect[int]:
-    return (
-        select(func.max(Decision.id))
-        .filter_by(concept_id=Concept.id, user_id=user.id, verdict=Verdict.SKIP)
-        .where(decisions.stands())
-        .correlate(Concept)
-        .scalar_subquery()
-    )
+def _narrowing(search: str) -> list[ColumnElement[bool]]:
+    if not search:
+        return []
+    found = select(Term.concept_id).filter_by(project_id=bindparam("project"), side=Side.SOURCE)
+    return [Concept.id.in_(found.where(lexicon.matches(search))) | (Concept.own_id == search)]

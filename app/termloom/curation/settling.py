@@ -6,63 +6,16 @@ change of mind then need no logic of their own.
 
 from collections.abc import Iterable, Sequence
 
-from sqlalchemy import exists, or_, select
-from sqlalchemy.orm import Session, aliased, joinedload
+from sqlalchemy import bindparam, exists, or_, select
+from sqlalchemy.orm import Session, aliased
 
-from termloom.curation.outcome import Outcome, replay
-from termloom.store import Amendment, Concept, Decision, Import, Pair, Side, Term, Verdict
-from termloom.store.amendments import LABEL, LABEL_TAKEN_BACK
+from termloom.curation.history import history_of
+from termloom.curation.outcome import Outcome
+from termloom.store import Amendment, Concept, Decision, Import, Pair, Side, Term
+from termloom.store.amendments import LABEL
 from termloom.store.visibility import WITH_PENDING
 
-# Imported pairs, and decisions that have not been undone.
-History = tuple[list[Pair], list[Decision]]
-
-
-def standing(decisions: Sequence[Decision]) -> list[Decision]:
-    undone = {decision.undoes_id for decision in decisions}
-    return [d for d in decisions if d.id not in undone and d.verdict is not Verdict.UNDO]
-
-
-def decisions_on(session: Session, concept: Concept) -> Sequence[Decision]:
-    return session.scalars(
-        select(Decision)
-        .filter_by(concept_id=concept.id)
-        .options(joinedload(Decision.term).joinedload(Term.concept))
-        .order_by(Decision.id)
-    ).all()
-
-
-def relabelling(session: Session, concept: Concept) -> Amendment | None:
-    """The last release that changed the concept's preferred term."""
-    changes = select(Amendment).filter_by(concept_id=concept.id, field=LABEL)
-    return session.scalar(changes.order_by(Amendment.id.desc()).limit(1))
-
-
-def history_of(session: Session, concept: Concept, change: Amendment | None) -> tuple[History, History]:
-    """The imported pairs and the decisions from before a relabelling, and those since."""
-    query = select(Pair, Import.revision).join(Import, Import.id == Pair.import_id)
-    imported = session.execute(query.where(Pair.concept_id == concept.id).order_by(Pair.id)).all()
-    decisions = [
-        decision
-        for decision in standing(decisions_on(session, concept))
-        if decision.verdict is not Verdict.NONE or decision.ruling or decision.id > concept.returned_after
-    ]
-    # These were about a text that the concept had only by mistake.
-    for span in session.scalars(select(Amendment).filter_by(concept_id=concept.id, field=LABEL_TAKEN_BACK)):
-        decisions = [d for d in decisions if not span.after_decision_id < d.id <= span.after]
-    revision, decision_id = (change.upload.revision or 0, change.after_decision_id) if change else (0, 0)
-    before = [p for p, at in imported if (at or 0) < revision], [d for d in decisions if d.id <= decision_id]
-    since = [p for p, at in imported if (at or 0) >= revision], [d for d in decisions if d.id > decision_id]
-    return before, since
-
-
-def history_in_force(session: Session, concept: Concept) -> History:
-    """What was said about another text does not count."""
-    return history_of(session, concept, relabelling(session, concept))[1]
-
-
-def outcome_of(session: Session, concept: Concept) -> Outcome:
-    return replay(*history_in_force(session, concept))
+_PAIRS = select(Pair).filter_by(concept_id=bindparam("concept")).order_by(Pair.id)
 
 
 def touched_by(session: Session, upload: Import) -> Sequence[int]:
@@ -92,11 +45,13 @@ def settle_all(session: Session, concept_ids: Iterable[int]) -> None:
 
 def settle(session: Session, concept: Concept) -> None:
     """Bring the stored pairs and state up to date. The caller holds the project's lock, and commits."""
-    query = select(Pair).filter_by(concept_id=concept.id).order_by(Pair.id)
-    visible = session.scalars(query).all()
-    outcome = outcome_of(session, concept)
-    result = outcome.result
-    stored = {pair.term_id: pair for pair in session.scalars(query, execution_options=WITH_PENDING)}
+    store(session, concept, history_of(session, concept).outcome())
+
+
+def store(session: Session, concept: Concept, outcome: Outcome) -> None:
+    result, which = outcome.result, {"concept": concept.id}
+    stored = {pair.term_id: pair for pair in session.scalars(_PAIRS, which, execution_options=WITH_PENDING)}
+    visible = session.scalars(_PAIRS, which).all() if stored else []
     behind = result.approved | result.near | result.rejected
 
     for term_id in behind:

@@ -7,7 +7,7 @@ from itertools import count
 from sqlalchemy import select
 from sqlalchemy.orm import Session, joinedload
 
-from termloom.curation import decisions, dictionary, lexicon, projects, queue, suggestions
+from termloom.curation import decisions, dictionary, lexicon, projects, reservations, suggestions
 from termloom.curation.decisions import Answer
 from termloom.curation.footing import Voice
 from termloom.curation.suggestions import FINAL, Obstacle, Suggestion
@@ -62,7 +62,7 @@ class Tally:
 def next_sheet(session: Session, project: Project, user: User) -> list[Line]:
     """The surest terms that are free to be decided, which it reserves."""
     projects.lock_for_change(session, project)
-    reserved = suggestions.reserved_for_others(session, project, user)
+    reserved = reservations.of_others(session, project, user)
     free: list[Suggestion] = []
     for offset in count(0, READ_AHEAD):
         some = suggestions.assess(session, suggestions.live(project).offset(offset).limit(READ_AHEAD))
@@ -70,7 +70,7 @@ def next_sheet(session: Session, project: Project, user: User) -> list[Line]:
         if not some or len(free) >= LENGTH:
             break
     shown = suggestions.with_rivalry(free)[:LENGTH]
-    queue.reserve(session, project, user, [each.concept_id for each in shown])
+    reservations.reserve(session, project, user, [each.concept_id for each in shown])
     session.commit()
     return lines(session, shown)
 
@@ -88,7 +88,7 @@ def lines(session: Session, shown: Sequence[Suggestion]) -> list[Line]:
 def submit(session: Session, project: Project, user: User, voice: Voice, marking: Marking) -> Tally:
     if len(marking.marks) > LENGTH:
         raise InvalidInput(f"A sheet has at most {LENGTH} terms.")
-    reserved = suggestions.reserved_for_others(session, project, user)
+    reserved = reservations.of_others(session, project, user)
     return record(session, project, user, voice, marking, OFF_SHEET, reserved)
 
 

@@ -19,13 +19,10 @@ from termloom.store import (
     Origin,
     Pair,
     Project,
-    Reservation,
     Shortlist,
     State,
     Term,
-    User,
     Verdict,
-    now,
 )
 from termloom.store.amendments import LABEL
 
@@ -110,11 +107,6 @@ def with_rivalry(suggestions: Sequence[Suggestion]) -> list[Suggestion]:
     """Mark those that want the same target as another of them."""
     claims = Counter(each.target for each in suggestions if not each.obstacles & FINAL)
     return [each.barred_by(Obstacle.SHARED) if claims[each.target] > 1 else each for each in suggestions]
-
-
-def reserved_for_others(session: Session, project: Project, user: User) -> set[int]:
-    held = select(Reservation.concept_id).filter_by(project_id=project.id)
-    return set(session.scalars(held.where(Reservation.user_id != user.id, Reservation.expires_at > now())))
 
 
 def assess_pair(session: Session, concept_id: int, term_id: int) -> Suggestion | None:

@@ -4,7 +4,9 @@ An import writes in many short transactions. Every ORM query leaves its rows out
 is set, so that one commit shows them all, and no query can forget the rule.
 """
 
-from sqlalchemy import or_, select
+from weakref import WeakKeyDictionary
+
+from sqlalchemy import Executable, or_, select
 from sqlalchemy.orm import ORMExecuteState, with_loader_criteria
 
 from termloom.store.base import Imported
@@ -22,8 +24,13 @@ _committed_only = with_loader_criteria(
     propagate_to_loaders=False,
     track_closure_variables=False,
 )
+# SQLAlchemy analyses each new statement, which takes longer than running it. So the frequent ones are
+# constants with parameters, and this keeps them constant.
+_restricted: WeakKeyDictionary[Executable, Executable] = WeakKeyDictionary()
 
 
 def hide_pending_rows(query: ORMExecuteState) -> None:
     if query.is_select and not query.is_column_load and not query.execution_options.get("with_pending"):
-        query.statement = query.statement.options(_committed_only)
+        if query.statement not in _restricted:
+            _restricted[query.statement] = query.statement.options(_committed_only)
+        query.statement = _restricted[query.statement]

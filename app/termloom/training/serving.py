@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from threading import Lock
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
 import termloom_models
@@ -19,6 +19,10 @@ from termloom_models.text import fold
 # More are ranked than were asked for, since some may have been rejected or retired.
 SPARE = 10
 MODELS_IN_MEMORY = 3
+
+_SHORTLIST = select(Shortlist).filter_by(
+    model_id=bindparam("model"), concept_id=bindparam("concept"), source_text=bindparam("text")
+)
 
 
 class NoModel(Conflict):
@@ -96,11 +100,8 @@ def query(session: Session, project: Project, text: str | None, public_id: str |
 
 
 def shortlist(session: Session, project: Project, concept: Concept) -> Shortlist | None:
-    return session.scalar(
-        select(Shortlist).filter_by(
-            model_id=project.live_model_id, concept_id=concept.id, source_text=concept.label
-        )
-    )
+    which = {"model": project.live_model_id, "concept": concept.id, "text": concept.label}
+    return session.scalar(_SHORTLIST, which)
 
 
 def _from_shortlist(session: Session, project: Project, query: Query, limit: int) -> list[Candidate] | None:
@@ -116,5 +117,5 @@ def _load(session: Session, project: Project, model: Model) -> termloom_models.M
     try:
         return shelf.load(session, model)
     except termloom_models.ModelFormatError as error:
-        schedule.request(session, project, "the model's file could not be read")
+        schedule.request_replacement(session, project)
         raise NoModel("The model's file cannot be read, so a new model is being trained.") from error

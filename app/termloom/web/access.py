@@ -12,7 +12,6 @@ from termloom.accounts.permissions import Action
 from termloom.curation import projects
 from termloom.curation.footing import Voice
 from termloom.errors import NotFound
-from termloom.formats import clean_term
 from termloom.store import Project, User
 from termloom.training.serving import Suggester
 
@@ -76,9 +75,8 @@ def project_access(identify: Callable[..., User], action: Action) -> Callable[..
     def visit(
         slug: str, request: Request, session: DatabaseSession, user: Annotated[User, Depends(identify)]
     ) -> ProjectVisit:
-        visible = projects.listing().where(permissions.visible_to(user))
-        project = session.scalar(visible.filter_by(slug=clean_term(slug)))
-        if project is None:
+        project = projects.find(session, slug)
+        if project is None or not permissions.may(user, Action.VIEW, project):
             raise NotFound(f"There is no project called “{slug}”, or you are not a member of it.")
         permissions.require(user, action, project)
         return ProjectVisit(request, session, user, project)

@@ -11,13 +11,24 @@ from uuid import uuid4
 from fastapi import Query, Response
 from pydantic import BaseModel, Field
 
-from termloom.curation import candidates, comments, corpora, decisions, dictionary, lexicon, queue, settling
+from termloom.curation import (
+    candidates,
+    comments,
+    corpora,
+    decisions,
+    dictionary,
+    lexicon,
+    projects,
+    reservations,
+)
 from termloom.curation.decisions import Answer
 from termloom.curation.footing import Voice, is_blind_for
+from termloom.curation.history import history_of
 from termloom.store import Concept, Decision, Model, Side, State, Verdict
 from termloom.training import serving
 from termloom.web.access import MAX_INTEGER, ProjectVisit
 from termloom.web.pages.rendering import is_fragment, render, to_project
+from termloom.web.pages.tally import recent_progress
 
 OptionalId = Annotated[int | None, Query(ge=1, le=MAX_INTEGER)]
 Context = dict[str, Any]
@@ -60,13 +71,15 @@ class Desk:
 
     def answer(self, concept_id: int, form: AnswerForm) -> Response:
         visit = self.visit
+        projects.lock(visit.session, visit.project)
         concept = lexicon.concept(visit.session, visit.project, concept_id)
         answer = form.answer(visit, self.voice, replaces_own=True)
         decision = decisions.record(visit.session, visit.project, visit.user, concept, answer)
         if form.verdict in (Verdict.REJECT, Verdict.SYNONYM):
             # The person stays on this term, and its list must stay as it is.
             return render(visit, "annotate/outcome.html", saved=decision, undone=None, last=decision)
-        return render(visit, "annotate/desk.html", **self._context() | {"saved": decision})
+        context = self._context() | {"saved": decision, "progress": lambda: recent_progress(visit)}
+        return render(visit, "annotate/desk.html", **context)
 
     def undo(self, decision_id: int) -> Response:
         visit = self.visit
@@ -78,7 +91,7 @@ class Desk:
         session, project, user = self.visit.session, self.visit.project, self.visit.user
         if chosen and (chosen.side is not Side.SOURCE or chosen.retired):
             chosen = None
-        holder = queue.hold(session, project, user, chosen) if chosen else None
+        holder = reservations.hold(session, project, user, chosen) if chosen else None
         concept = chosen or self.next_term()
         last = decisions.previous(session, project, user)
         # Going back starts from the decision on show, or else from the newest.
@@ -104,7 +117,8 @@ class Desk:
             [offer] = self.visit.suggester.suggest(session, project, [query], project.candidates_shown)
         except serving.NoModel:
             offer = candidates.offer(session, [concept], [], project.candidates_shown)
-        outcome = settling.outcome_of(session, concept)
+        history = history_of(session, concept)
+        outcome = history.outcome()
         own = outcome.held.get(user.id)
         if reviewing := self.voice is Voice.RULING:
             offer = candidates.for_reviewer(session, offer, outcome)
@@ -121,12 +135,10 @@ class Desk:
             "sent_back": outcome.sent_back,
             "blind": not reviewing and is_blind_for(project, concept, outcome, user),
             "comments": comments.on(session, concept, None if reviewing else user),
-            "retired_translations": candidates.retired_translations(session, concept),
-            "reopening": candidates.reopening(session, concept),
+            "history": history,
             "model": session.get(Model, project.live_model_id or 0),
             "precedents": dictionary.preferred_pairs(session, shortlist.similar if shortlist else []),
             "source_usage": corpora.usages(session, project, Side.SOURCE, [concept.label]).get(concept.label),
             "target_usages": corpora.usages(session, project, Side.TARGET, [c.term.text for c in offer]),
-            "skipped": queue.was_skipped(session, user, concept),
             "submission": uuid4().hex,
         }

@@ -43,7 +43,7 @@ def render(visit: Visit, template: str, **context: Any) -> HTMLResponse:
     if project:
         context["project"] = project
         context["base"] = f"{root(visit.request)}/projects/{project.slug}"
-        context["progress"] = lambda: projects.progress(visit.session, project)
+        context.setdefault("progress", lambda: projects.progress(visit.session, project))
         context["to_review"] = lambda: review.size(visit.session, project)
     return render_anonymous(visit.request, template, **context)
 
@@ -61,11 +61,14 @@ def render_anonymous(request: Request, template: str, **context: Any) -> HTMLRes
 
 
 def redirect(request: Request, path: str, notice: str = "") -> Response:
-    url = root(request) + path
-    response = Response(headers={"HX-Redirect": url}) if is_fragment(request) else RedirectResponse(url, 303)
+    response = redirect_to_url(request, root(request) + path)
     if notice:
         set_cookie(request, response, NOTICE_COOKIE, quote(notice[:200]), timedelta(minutes=1))
     return response
+
+
+def redirect_to_url(request: Request, url: str) -> Response:
+    return Response(headers={"HX-Redirect": url}) if is_fragment(request) else RedirectResponse(url, 303)
 
 
 def to_project(visit: ProjectVisit, path: str = "", notice: str = "") -> Response:
