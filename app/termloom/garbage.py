@@ -2,8 +2,11 @@
 
 import gc
 from functools import cache
+from functools import cache
 
 
+@cache
+# Only once: garbage that a later call froze would never be freed.
 @cache
 def collect_less() -> None:
     """Call it when the imports are done. It saves a tenth of an import's time, and pauses in requests."""

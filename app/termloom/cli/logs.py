@@ -16,4 +16,5 @@ def configure(settings: "Settings") -> None:
     handler.setFormatter((JsonFormatter if settings.log_format == "json" else logging.Formatter)(FIELDS))
     # Libraries stay at warnings: below that they log addresses and queries.
     logging.basicConfig(level=logging.WARNING, handlers=[handler])
+    logging.captureWarnings(True)
     logging.getLogger("termloom").setLevel(settings.log_level.upper())

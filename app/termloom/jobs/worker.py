@@ -17,6 +17,7 @@ from termloom.curation.importing import uploads
 from termloom.jobs import presence, running
 from termloom.store import Database, Job, JobKind
 from termloom.store.database import is_outage
+from termloom.store.room import is_disk_full
 from termloom.store.work import UNFINISHED
 from termloom.training import schedule
 
@@ -49,7 +50,7 @@ def _exit_on_outage() -> Iterator[None]:
     try:
         yield
     except OperationalError as error:
-        if not is_outage(error):
+        if is_disk_full(error) or not is_outage(error):
             raise
         logger.warning("The database cannot be reached: %s", str(error.orig).partition("\n")[0])
         os._exit(1)
@@ -58,6 +59,11 @@ def _exit_on_outage() -> Iterator[None]:
 class Worker:
     def __init__(self, database: Database, post: presence.Post) -> None:
         self.database, self.post = database, post
+        # Ids of workflows.
+        self._at_work: set[str | None] = set()
+        self._maybe_stranded: set[str] = set()
+        # DBOS logs in a format of its own unless it finds a handler. With this one, its lines join ours.
+        logging.getLogger("dbos").addHandler(logging.NullHandler())
         DBOS(
             config={
                 "name": "termloom",
@@ -104,7 +110,8 @@ class Worker:
                     self._dispatch()
                     if tick % TICKS_BETWEEN_TAKEOVERS == 0:
                         self._take_over()
-            except DBAPIError:
+                        self._free_stranded()
+            except (DBAPIError, OSError):
                 # A full disk, say. The jobs wait in their table.
                 logger.exception("The jobs could not be dispatched")
                 stop.wait(5)
@@ -112,8 +119,12 @@ class Worker:
         os._exit(0)
 
     def _run_job(self, job_id: int) -> None:
-        with _exit_on_outage():
-            running.run(self.database, job_id)
+        self._at_work.add(DBOS.workflow_id)
+        try:
+            with _exit_on_outage():
+                running.run(self.database, job_id)
+        finally:
+            self._at_work.discard(DBOS.workflow_id)
 
     def _take_over(self) -> None:
         """Queue the unfinished work of dead workers again."""
@@ -122,6 +133,20 @@ class Worker:
             with self.database.try_lock(name) as vacant:
                 if vacant:
                     DBOS.recover_workflows([name])
+
+    def _free_stranded(self) -> None:
+        """On SQLite, DBOS drops a workflow whose state finds no room on the disk, and it blocks its queue.
+
+        If its job is unfinished, that is dispatched again.
+        """
+        if not self.database.is_sqlite:
+            return
+        begun = DBOS.list_workflows(name="job", status="PENDING", load_input=False, load_output=False)
+        idle = {workflow.workflow_id for workflow in begun} - self._at_work
+        # Seen only once, it may be just starting or ending.
+        if stranded := idle & self._maybe_stranded:
+            DBOS.delete_workflows(list(stranded))
+        self._maybe_stranded = idle - stranded
 
     def _dispatch(self) -> None:
         with self.database.session() as session:

@@ -1,13 +1,14 @@
 """Uploads and models, kept in the database so that every process can reach them."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import IO
 
 from sqlalchemy import ForeignKey, delete, exists, insert, select
+from sqlalchemy.exc import OperationalError
 from sqlalchemy.orm import Mapped, Session, mapped_column
 
 from termloom.store.base import FRESH_IDS, Base, Created, Id, ProjectId
@@ -37,10 +38,18 @@ def save(session: Session, project_id: int, stream: IO[bytes]) -> int:
     file = File(project_id=project_id)
     session.add(file)
     session.commit()
-    for number, content in enumerate(iter(lambda: stream.read(PIECE_BYTES), b"")):
-        session.execute(insert(Piece).values(file_id=file.id, number=number, content=content))
-        session.commit()
-    return file.id
+    file_id = file.id
+    try:
+        for number, content in enumerate(iter(lambda: stream.read(PIECE_BYTES), b"")):
+            session.execute(insert(Piece).values(file_id=file_id, number=number, content=content))
+            session.commit()
+    except OperationalError:
+        # On a full disk, the first pieces would take the last room. `remove_unused` comes only much later.
+        session.rollback()
+        with suppress(OperationalError):
+            remove(session, file_id)
+        raise
+    return file_id
 
 
 @contextmanager

@@ -49,8 +49,20 @@ def kept_model(session: Session, project: Project, model_id: int) -> Model:
 
 
 def request_if_due(session: Session, project: Project) -> Job | None:
-    reason = _reason_to_train(session, project)
-    return request(session, project, reason) if reason else None
+    if not _reason_to_train(session, project):
+        return None
+    # Another worker may have seen the same reason, and have begun the run since.
+    projects.lock(session, project)
+    if reason := _reason_to_train(session, project):
+        return request(session, project, reason)
+    session.commit()
+    return None
+
+
+def request_replacement(session: Session, project: Project) -> None:
+    """For a live model that cannot be loaded. Every request finds that out, and one run is enough."""
+    if not current_job(session, project):
+        request(session, project, "the model's file could not be read")
 
 
 def request_all_due(session: Session) -> None:

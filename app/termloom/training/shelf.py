@@ -2,16 +2,18 @@
 
 from tempfile import TemporaryFile
 
-from sqlalchemy import select
+from sqlalchemy import delete, exists, select, union
 from sqlalchemy.orm import Session
 
 import termloom_models
-from termloom.store import Job, Model, Project, files
+from termloom.store import Decision, Job, JobKind, Model, Project, files
+from termloom.store.bulk import Bulk
 from termloom.store.work import UNFINISHED
-from termloom.training import shortlists
+from termloom.training import schedule, shortlists
 
 # The live model is one of them, however old it is.
 MODELS_KEPT = 5
+RUNS_KEPT = 100
 
 
 def save(session: Session, project: Project, ranker: termloom_models.Model) -> int:
@@ -28,7 +30,7 @@ def load(session: Session, model: Model) -> termloom_models.Model:
 
 
 def prune(session: Session, project: Project) -> None:
-    """Keep the live model's shortlists and the newest files. Every run keeps its figures."""
+    """Keep the live model's shortlists, the newest files, and the figures of the newest runs."""
     awaited = set(session.scalars(select(Job.chosen_model_id).where(Job.state.in_(UNFINISHED))))
     spare = select(Model).where(Model.project_id == project.id, Model.file_id.is_not(None))
     spare = spare.where(Model.id != (project.live_model_id or 0)).order_by(Model.id.desc())
@@ -38,6 +40,7 @@ def prune(session: Session, project: Project) -> None:
         shortlists.remove(session, model)
         if model not in newest and model.id not in awaited:
             _remove_file(session, model)
+    _forget_old_runs(session, project)
 
 
 def discard(session: Session, model: Model) -> None:
@@ -45,6 +48,20 @@ def discard(session: Session, model: Model) -> None:
     shortlists.remove(session, model)
     _remove_file(session, model)
     session.delete(model)
+    session.commit()
+
+
+def _forget_old_runs(session: Session, project: Project) -> None:
+    """A run stays while its model has a file, or is named by a decision or a bulk accept."""
+    oldest_kept = session.scalar(schedule.runs(project).offset(RUNS_KEPT - 1).limit(1))
+    if oldest_kept is None:
+        return
+    named = union(*(select(table.model_id).filter_by(project_id=project.id) for table in (Decision, Bulk)))
+    needed = exists().where(Model.job_id == Job.id, Model.file_id.is_not(None) | Model.id.in_(named))
+    old = select(Job.id).filter_by(project_id=project.id, kind=JobKind.TRAIN).where(Job.id < oldest_kept.id)
+    # Found first, so that SQLite's one writer is not held while the decisions are read.
+    ids = session.scalars(old.where(Job.state.not_in(UNFINISHED), ~needed).limit(RUNS_KEPT)).all()
+    session.execute(delete(Job).where(Job.id.in_(ids)))
     session.commit()
 
 

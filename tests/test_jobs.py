@@ -1,0 +1,80 @@
+"""What jobs leave behind, and what they must leave alone."""
+
+import errno
+import sys
+
+import pytest
+from sqlalchemy import select
+
+from termloom.curation import projects
+from termloom.curation.importing import entries, importer
+from termloom.jobs import running
+from termloom.store import Job, JobState, Model, Shortlist, files
+from termloom.store.files import File
+from termloom.training import schedule, shelf
+from tests.support.background import rows
+
+pytestmark = pytest.mark.on("sqlite", "postgres")
+
+
+@pytest.fixture
+def quick(small):
+    projects.change(small.session, small.project, projects.Changes(method="spelling"))
+    return small
+
+
+def test_a_training_that_ends_during_an_import_leaves_its_rows_alone(quick, monkeypatch):
+    def train_between_batches(session, project, read):
+        for number, entry in enumerate(entries.prepared(session, project, read)):
+            if number == entries.BATCH:
+                assert quick.train().state is JobState.DONE
+            yield entry
+
+    monkeypatch.setattr(importer, "prepared", train_between_batches)
+    quick.load("target", "".join(f"terme {number}\n" for number in range(entries.BATCH + 1)))
+    assert len(quick.terms("target", "terme")) == entries.BATCH + 1
+
+
+def test_retraining_all_day_keeps_only_the_newest_runs_and_those_that_people_used(quick, monkeypatch):
+    monkeypatch.setattr(shelf, "MODELS_KEPT", 2)
+    monkeypatch.setattr(shelf, "RUNS_KEPT", 3)
+    used = quick.train().model.id
+    quick.decide("fever", "accept", "fièvre", model_id=used, rank=1)
+    newest = [quick.train().model.id for _ in range(6)][-3:]
+    assert set(quick.session.scalars(select(Model.id))) == {used, *newest}
+    assert (rows(quick, Job, kind="train"), rows(quick, File), rows(quick, Shortlist)) == (4, 2, 4)
+
+
+def test_a_job_that_ended_just_before_a_crash_is_still_tidied_up(shop, monkeypatch):
+    upload = shop.queue_import("source", "fever\n")
+    with monkeypatch.context() as patch, pytest.raises(SystemExit):
+        patch.setattr(files, "remove", lambda *_: sys.exit())
+        shop.run(upload.job)
+    assert rows(shop, File) == 1
+    assert shop.run(upload.job).state is JobState.DONE
+    assert rows(shop, File) == 0
+
+
+def test_a_training_waits_for_room_for_its_model(quick, monkeypatch):
+    def no_room(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(shelf, "TemporaryFile", no_room)
+    monkeypatch.setattr(running.time, "sleep", lambda _: monkeypatch.undo())
+    assert quick.train().model.id == quick.project.live_model_id
+
+
+def test_two_workers_that_see_one_reason_make_one_run(quick, monkeypatch):
+    quick.train()
+    projects.change(quick.session, quick.project, projects.Changes(retrain_after_decisions=1))
+    quick.decide("fever", "accept", "fièvre")
+    lock = projects.lock
+
+    def let_the_other_worker_go_first(session, project):
+        monkeypatch.undo()
+        quick.run(schedule.request_if_due(session, project))
+        lock(session, project)
+
+    monkeypatch.setattr(projects, "lock", let_the_other_worker_go_first)
+    assert schedule.request_if_due(quick.session, quick.project) is None
+    assert rows(quick, Job, kind="train") == 2
