@@ -1,9 +1,10 @@
 import pytest
+from sqlalchemy import select
 
-from termloom.curation import dictionary, editing, projects
+from termloom.curation import dictionary, editing, lexicon, projects
 from termloom.curation.dictionary import Show
 from termloom.errors import Conflict
-from termloom.store import Base, Side, State
+from termloom.store import Base, Side, State, Term
 
 pytestmark = pytest.mark.on("sqlite", "postgres")
 
@@ -19,6 +20,32 @@ def test_search_covers_terms_ids_and_translations(small):
     assert small.terms("source", "S2") == ["cough"]
     assert small.terms("source", "fievre") == ["fever"]
     assert small.terms("source", show=Show.TRANSLATED) == ["fever"]
+
+
+def test_one_letter_finds_the_terms_that_start_with_it_and_two_any_that_hold_them(small):
+    assert small.terms("source", "C") == ["cold", "cold", "cough"]
+    assert small.terms("source", "ch") == ["acute bronchitis"]
+
+
+def test_the_search_index_follows_corrections(small, by_admin):
+    editing.correct(*by_admin, small.target("toux"), 'quinte "sèche" OR 咳嗽')
+    assert small.terms("target", "toux") == []
+    for search in '"seche"', "or quinte", "嗽":
+        assert small.terms("target", search) == ['quinte "sèche" OR 咳嗽']
+
+
+def test_search_reads_the_trigram_index(small):
+    small.load("target", "".join(f"terme {number}\n" for number in range(3000)))
+    engine = small.database.engine
+    query = select(Term.id).where(lexicon.matches("bronch", small.project.id, Side.TARGET))
+    sql = query.compile(engine, compile_kwargs={"literal_binds": True})
+    with engine.connect().execution_options(isolation_level="AUTOCOMMIT") as connection:
+        if not small.database.is_sqlite:
+            connection.exec_driver_sql("VACUUM ANALYZE terms")
+        explain = "EXPLAIN QUERY PLAN" if small.database.is_sqlite else "EXPLAIN"
+        plan = str(connection.exec_driver_sql(f"{explain} {sql}").all())
+    assert "term_trigrams" in plan
+    assert "ix_terms_in_order" not in plan
 
 
 @pytest.mark.parametrize("wildcard", ["%", "_", "\\"])

@@ -8,6 +8,7 @@ from termloom.curation import decisions, dictionary, exporting, lexicon, project
 from termloom.curation.decisions import Answer
 from termloom.curation.importing import uploads
 from termloom.curation.importing.choices import Choices
+from termloom.curation.paging import Window
 from termloom.folders import SAMPLE
 from termloom.jobs import running
 from termloom.store import ProjectRole, Role, Side, Verdict
@@ -95,7 +96,9 @@ class Workshop:
         return [pair.term.text for pair in dictionary.translations(self.session, [concept])[concept.id]]
 
     def terms(self, side, search="", show=dictionary.Show.ALL):
-        found = self.session.scalars(dictionary.entries(self.project, Side(side), search, show))
+        found = dictionary.entries(
+            self.session, self.project, Side(side), search, show, Window(0, 10_000)
+        ).items
         return [concept.label for concept in found]
 
     def candidates(self, source, limit=10):

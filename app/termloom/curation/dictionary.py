@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
 
-from sqlalchemy import Select, bindparam, or_, select
-from sqlalchemy.orm import Session, aliased, joinedload, selectinload
+from sqlalchemy import CompoundSelect, Select, bindparam, select, union_all
+from sqlalchemy.orm import Session, joinedload, selectinload
 
 from termloom.curation import lexicon
 from termloom.curation.decisions import open_to
 from termloom.curation.history import decisions_on
+from termloom.curation.paging import Page, Window, page_in_one_pass, page_of
 from termloom.formats import clean_term
 from termloom.store import Amendment, Concept, Decision, Edit, Import, Pair, Project, Side, State, Term, User
 
@@ -54,35 +55,47 @@ class Event:
         return type(self.what).__name__.lower()
 
 
-def entries(project: Project, side: Side, search: str = "", show: Show = Show.ALL) -> Select[Concept]:
+def entries(
+    session: Session, project: Project, side: Side, search: str, show: Show, window: Window
+) -> Page[Concept]:
     """Concepts in alphabetical order. The search covers their terms, their ids and their translations."""
-    label = aliased(Term)
-    query = (
-        select(Concept)
-        .join(label, Concept.terms)
-        .where(label.project_id == project.id, label.side == side, label.preferred)
-        .where(Concept.retired == (show is Show.RETIRED))
-        .options(selectinload(Concept.terms))
-        .order_by(label.folded, label.id)
-    )
-    if side is Side.TARGET and show is not Show.RETIRED:
-        query = query.where(lexicon.in_use(label))
-    if side is Side.SOURCE and show is Show.BULK:
-        query = query.where(
-            Concept.id.in_(select(Pair.concept_id).filter_by(project_id=project.id, bulk=True))
-        )
-    elif side is Side.SOURCE and show not in (Show.ALL, Show.RETIRED):
-        query = query.where(Concept.state == State(show))
+    shown = _labels(project, side, show)
     if search := clean_term(search):
-        found = select(Term.id).where(Term.project_id == project.id, lexicon.matches(search))
-        by_term = found.with_only_columns(Term.concept_id).where(Term.side == side)
-        by_translation = select(Pair.concept_id).where(
-            Pair.approved, Pair.term_id.in_(found.where(Term.side == Side.TARGET))
-        )
-        query = query.where(
-            or_(Concept.id.in_(by_term), Concept.id.in_(by_translation), Concept.own_id == search)
-        )
-    return query
+        shown = shown.where(Term.concept_id.in_(_found(project, side, search)))
+        page = page_in_one_pass(session, shown, window)
+    else:
+        page = page_of(session, shown.where(Term.project_id == project.id), window)
+    on_page = select(Concept).where(Concept.id.in_(page.items)).options(selectinload(Concept.terms))
+    concepts = sorted(session.scalars(on_page), key=lambda concept: page.items.index(concept.id))
+    return Page(concepts, page.total, page.offset, page.limit)
+
+
+def _labels(project: Project, side: Side, show: Show) -> Select[int]:
+    """Concept ids, from their preferred terms alone: an index holds all that this reads of those."""
+    labels = select(Term.concept_id).where(Term.side == side, Term.preferred)
+    labels, retired = labels.order_by(Term.folded, Term.concept_id), lexicon.of_retired_concept(project, side)
+    if show is Show.RETIRED:
+        return labels.where(retired)
+    if side is Side.TARGET:
+        return labels.where(lexicon.in_use(concept_retired=retired))
+    if show is Show.ALL:
+        return labels.where(~retired)
+    if show is Show.BULK:
+        in_bulk = select(Pair.concept_id).filter_by(project_id=project.id, bulk=True)
+        return labels.where(~retired, Term.concept_id.in_(in_bulk))
+    in_state = select(Concept.id).filter_by(
+        project_id=project.id, side=side, retired=False, state=State(show)
+    )
+    return labels.where(Term.concept_id.in_(in_state))
+
+
+def _found(project: Project, side: Side, search: str) -> CompoundSelect[int]:
+    by_term = select(Term.concept_id).where(lexicon.matches(search, project.id, side))
+    by_id = select(Concept.id).filter_by(project_id=project.id, side=side, own_id=search)
+    if side is Side.TARGET:
+        return union_all(by_term, by_id)
+    targets = select(Term.id).where(lexicon.matches(search, project.id, Side.TARGET))
+    return union_all(by_term, by_id, select(Pair.concept_id).where(Pair.approved, Pair.term_id.in_(targets)))
 
 
 def translations(session: Session, concepts: Collection[Concept]) -> dict[int, list[Pair]]:

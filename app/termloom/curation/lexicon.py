@@ -1,30 +1,44 @@
 """Look up concepts and terms."""
 
-import re
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import ColumnElement, Select, and_, bindparam, case, exists, func, or_, select
+import regex
+from sqlalchemy import (
+    ColumnElement,
+    Select,
+    SQLColumnExpression,
+    and_,
+    bindparam,
+    exists,
+    func,
+    or_,
+    select,
+)
 from sqlalchemy.orm import Session, aliased, contains_eager, joinedload
 
 from termloom.errors import Ambiguous, Conflict, InvalidInput, NotFound
 from termloom.formats import clean_term
 from termloom.store import Concept, Edit, Origin, Pair, Project, Side, Term
 from termloom.store.lexicon import GENERATED_ID_PREFIX
-from termloom.store.search import holding
+from termloom.store.search import ProjectId, holding, starting_with
 from termloom_models.text import fold
 
 MAX_SEARCH_WORDS = 12
+_ONE_LETTER = regex.compile(r"[\p{Latin}\p{Greek}\p{Cyrillic}\p{Hebrew}\p{Arabic}]")
 
 _TERMS = select(Term).join(Term.concept).options(contains_eager(Term.concept))
 
 
-def in_use(term: type[Term] = Term) -> ColumnElement[bool]:
-    """For a query of terms joined to their concepts: the term is part of its lexicon today."""
-    has_pair = (
-        exists().where(Pair.term_id == term.id, Pair.approved | Pair.relation.is_not(None)).correlate(term)
-    )
-    return and_(~term.retired, ~Concept.retired, or_(term.origin != Origin.TYPED, has_pair))
+def in_use(concept_retired: SQLColumnExpression[bool] = Concept.retired) -> ColumnElement[bool]:
+    """The term is part of its lexicon today. By default, the query must join terms to their concepts."""
+    has_pair = exists().where(Pair.term_id == Term.id, Pair.approved | Pair.relation.is_not(None))
+    return and_(~Term.retired, ~concept_retired, or_(Term.origin != Origin.TYPED, has_pair.correlate(Term)))
+
+
+def of_retired_concept(project: Project, side: Side) -> ColumnElement[bool]:
+    """Over a whole lexicon, this is much quicker than a join."""
+    return Term.concept_id.in_(select(Concept.id).filter_by(project_id=project.id, side=side, retired=True))
 
 
 _IN_USE = _TERMS.where(Term.id.in_(bindparam("terms")), in_use())
@@ -69,25 +83,30 @@ def corrections(session: Session, project: Project, side: Side) -> dict[str, Ter
     return {former: term for term, former in rows}
 
 
-def matches(search: str) -> ColumnElement[bool]:
-    """Terms that hold every word of the search, whatever their case and accents."""
-    return holding(fold(clean_term(search)).split()[:MAX_SEARCH_WORDS])
+def matches(search: str, project_id: ProjectId, side: Side) -> ColumnElement[bool]:
+    """Terms that hold every word of the search, whatever their case and accents.
+
+    Nearly all hold any one letter of an alphabet, so that finds the terms that start with it.
+    """
+    folded = fold(clean_term(search))
+    if _ONE_LETTER.fullmatch(folded):
+        return starting_with(folded, project_id, side)
+    return holding(folded.split()[:MAX_SEARCH_WORDS], project_id, side)
 
 
 def search(session: Session, project: Project, side: Side, text: str, limit: int) -> list[Term]:
     """Each spelling once: the very one typed, then those that start like it, then the shortest."""
     typed = clean_term(text)
-    closeness = case(
-        (Term.text == typed, 0), (Term.folded.startswith(fold(typed), autoescape=True), 1), else_=2
-    )
-    found = session.scalars(
-        all_terms(project, side)
-        .where(matches(typed), in_use())
-        .order_by(closeness, func.length(Term.text), Term.id)
+    ids = session.scalars(
+        select(Term.id)
+        .where(matches(typed, project.id, side), in_use(concept_retired=of_retired_concept(project, side)))
+        .order_by(
+            Term.folded.startswith(fold(typed), autoescape=True).desc(), func.length(Term.folded), Term.id
+        )
         .limit(limit)
-    )
+    ).all()
     distinct: dict[str, Term] = {}
-    for term in found:
+    for term in sorted(terms_in_use(session, ids), key=lambda term: (term.text != typed, ids.index(term.id))):
         distinct.setdefault(term.text, term)
     return list(distinct.values())
 
@@ -107,7 +126,7 @@ def term(session: Session, project: Project, row_id: int) -> Term:
 def concept_with_id(session: Session, project: Project, side: Side, public_id: str) -> Concept:
     concepts = select(Concept).filter_by(project_id=project.id, side=side)
     found = session.scalar(concepts.filter_by(own_id=clean_term(public_id)))
-    if found is None and (generated := re.fullmatch(GENERATED_ID_PREFIX + "([0-9]{1,9})", public_id)):
+    if found is None and (generated := regex.fullmatch(GENERATED_ID_PREFIX + "([0-9]{1,9})", public_id)):
         found = session.scalar(concepts.filter_by(id=int(generated[1])))
     if found is None:
         raise NotFound(f"The {side} lexicon has no concept with the id “{public_id}”.")

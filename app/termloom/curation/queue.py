@@ -138,5 +138,5 @@ def _take(session: Session, project: Project, user: User, picks: _Picks, urgent:
 def _narrowing(search: str) -> list[ColumnElement[bool]]:
     if not search:
         return []
-    found = select(Term.concept_id).filter_by(project_id=bindparam("project"), side=Side.SOURCE)
-    return [Concept.id.in_(found.where(lexicon.matches(search))) | (Concept.own_id == search)]
+    found = select(Term.concept_id).where(lexicon.matches(search, bindparam("project"), Side.SOURCE))
+    return [Concept.id.in_(found) | (Concept.own_id == search)]

@@ -4,25 +4,40 @@ The two differ too much to be declared with the tables, so a migration makes the
 keep the index up to date, and a migration that rebuilds `terms` must make them again.
 """
 
+import sys
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import ColumnElement, and_, true
+from sqlalchemy import ColumnElement, and_, column, select, table
 from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.sql.compiler import SQLCompiler
 from sqlalchemy.sql.functions import FunctionElement
 
-from termloom.store.lexicon import Term
+from termloom.store.lexicon import Side, Term
 
 INDEX = "term_trigrams"
 
+# Or a parameter that stands for it.
+ProjectId = int | ColumnElement[int]
 
-def holding(words: Sequence[str]) -> ColumnElement[bool]:
-    """Terms whose folded spelling holds all these. Words of one or two letters need a scan."""
-    exactly = [Term.folded.contains(word, autoescape=True) for word in words]
+_trigrams = table(INDEX, column("rowid"), column(INDEX))
+
+
+def holding(words: Sequence[str], project_id: ProjectId, side: Side) -> ColumnElement[bool]:
+    """A lexicon's terms whose folded spelling holds all these. Words of one or two letters need a scan."""
+    exactly = and_(Term.side == side, *(Term.folded.contains(word, autoescape=True) for word in words))
     trigrams = {word[start : start + 3] for word in words for start in range(len(word) - 2)}
+    if not trigrams:
+        return (Term.project_id == project_id) & exactly
     quoted = " ".join('"' + trigram.replace('"', '""') + '"' for trigram in sorted(trigrams))
-    return and_(_HasTrigrams(Term.id, quoted).as_comparison(1, 2) if trigrams else true(), *exactly)
+    indexed = Term.id.in_(select(_trigrams.c.rowid).where(_trigrams.c[INDEX].op("MATCH")(quoted)))
+    # The sum keeps SQLite from the project's index: it takes a project's terms for few, and would read all.
+    return _hint(indexed) & (Term.project_id + 0 == project_id) & exactly
+
+
+def starting_with(start: str, project_id: ProjectId, side: Side) -> ColumnElement[bool]:
+    in_range = _hint(Term.folded.between(start, start + chr(sys.maxunicode)))
+    return holding([], project_id, side) & in_range & Term.folded.startswith(start, autoescape=True)
 
 
 def is_declared(name: str | None, *_: object) -> bool:
@@ -30,17 +45,15 @@ def is_declared(name: str | None, *_: object) -> bool:
     return not (name or "").startswith(INDEX)
 
 
-class _HasTrigrams(FunctionElement[bool]):
+class _SqliteHint(FunctionElement[bool]):
     inherit_cache = True
 
 
-@compiles(_HasTrigrams, "sqlite")
-def _on_sqlite(element: _HasTrigrams, compiler: SQLCompiler, **options: Any) -> str:
-    term_id, trigrams = (compiler.process(each, **options) for each in element.clauses)
-    return f"{term_id} IN (SELECT rowid FROM {INDEX} WHERE {INDEX} MATCH {trigrams})"
+def _hint(condition: ColumnElement[bool]) -> ColumnElement[bool]:
+    """A condition that only leads SQLite to an index. Postgres finds its own from the LIKE."""
+    return _SqliteHint(condition).as_comparison(1, 1)
 
 
-@compiles(_HasTrigrams)
-def _on_postgres(*_: object, **_options: object) -> str:
-    """It finds its index from the LIKE."""
-    return "true"
+@compiles(_SqliteHint)
+def _compile(hint: _SqliteHint, compiler: SQLCompiler, **options: Any) -> str:
+    return compiler.process(hint.clauses, **options) if compiler.dialect.name == "sqlite" else "true"

@@ -5,7 +5,6 @@ from pydantic import BaseModel, Field
 
 from termloom.curation import dictionary, editing, lexicon
 from termloom.curation.dictionary import Show
-from termloom.curation.paging import page_of
 from termloom.store import Concept, Origin, Relation, Review, Side, State
 from termloom.web.access import ProjectVisit
 from termloom.web.api.auth import Editor, Viewer
@@ -41,7 +40,7 @@ def list_terms(
     visit: Viewer, window: Paging, side: Side = Side.SOURCE, q: str = "", state: Show = Show.ALL
 ) -> Listing[ConceptOut]:
     """Concepts in alphabetical order. `q` searches terms, ids and translations, ignoring case and accents."""
-    page = page_of(visit.session, dictionary.entries(visit.project, side, q, state), window)
+    page = dictionary.entries(visit.session, visit.project, side, q, state, window)
     return listing(page, _show(visit, page.items).__getitem__)
 
 

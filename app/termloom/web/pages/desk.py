@@ -28,7 +28,6 @@ from termloom.store import Concept, Decision, Model, Side, State, Verdict
 from termloom.training import serving
 from termloom.web.access import MAX_INTEGER, ProjectVisit
 from termloom.web.pages.rendering import is_fragment, render, to_project
-from termloom.web.pages.tally import recent_progress
 
 OptionalId = Annotated[int | None, Query(ge=1, le=MAX_INTEGER)]
 Context = dict[str, Any]
@@ -78,8 +77,7 @@ class Desk:
         if form.verdict in (Verdict.REJECT, Verdict.SYNONYM):
             # The person stays on this term, and its list must stay as it is.
             return render(visit, "annotate/outcome.html", saved=decision, undone=None, last=decision)
-        context = self._context() | {"saved": decision, "progress": lambda: recent_progress(visit)}
-        return render(visit, "annotate/desk.html", **context)
+        return render(visit, "annotate/desk.html", **self._context() | {"saved": decision})
 
     def undo(self, decision_id: int) -> Response:
         visit = self.visit

@@ -6,7 +6,7 @@ from fastapi import APIRouter, Form, Response
 
 from termloom.curation import dictionary, editing
 from termloom.curation.dictionary import Show
-from termloom.curation.paging import Window, page_of
+from termloom.curation.paging import Window
 from termloom.store import Side
 from termloom.web.access import Offset
 from termloom.web.pages.auth import Editor, Viewer
@@ -19,7 +19,7 @@ router = APIRouter(prefix="/projects/{slug}/dictionary")
 def entries(
     visit: Viewer, q: str = "", side: Side = Side.SOURCE, show: Show = Show.ALL, offset: Offset = 0
 ) -> Response:
-    page = page_of(visit.session, dictionary.entries(visit.project, side, q, show), Window(offset))
+    page = dictionary.entries(visit.session, visit.project, side, q, show, Window(offset))
     return render(
         visit,
         "dictionary.html",

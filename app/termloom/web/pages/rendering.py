@@ -16,7 +16,7 @@ from termloom.folders import TEMPLATES
 from termloom.jobs import presence
 from termloom.store import now
 from termloom.web.access import ProjectVisit, Visit
-from termloom.web.pages import filters
+from termloom.web.pages import filters, tally
 
 CSRF_COOKIE = "termloom_csrf"
 NOTICE_COOKIE = "termloom_notice"
@@ -43,7 +43,8 @@ def render(visit: Visit, template: str, **context: Any) -> HTMLResponse:
     if project:
         context["project"] = project
         context["base"] = f"{root(visit.request)}/projects/{project.slug}"
-        context.setdefault("progress", lambda: projects.progress(visit.session, project))
+        count = tally.recent_progress if is_fragment(visit.request) else projects.progress
+        context["progress"] = lambda: count(visit.session, project)
         context["to_review"] = lambda: review.size(visit.session, project)
     return render_anonymous(visit.request, template, **context)
 
