@@ -33,6 +33,14 @@ logger = logging.getLogger(__name__)
 def install(app: FastAPI) -> None:
     for kind in errors.UserError, RequestValidationError, HTTPException, OperationalError, Exception:
         app.add_exception_handler(kind, respond)
+    app.add_exception_handler(OSError, _respond_if_disk_is_full)
+
+
+def _respond_if_disk_is_full(request: Request, error: Exception) -> Response:
+    """Any other is unforeseen, and must reach the log."""
+    if not is_disk_full(error):
+        raise error
+    return respond(request, error)
 
 
 def respond(request: Request, error: Exception) -> Response:
