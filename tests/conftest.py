@@ -3,10 +3,12 @@ import shutil
 
 import pytest
 
+from termloom.garbage import collect_less
 from termloom.settings import Settings
 from termloom.store import Database
 from termloom.training.serving import Suggester
 from termloom.web.app import create_app
+from tests.support.in_process import doing_jobs
 from tests.support.installation import Installation
 from tests.support.postgres import Postgres
 from tests.support.workshop import Workshop
@@ -20,6 +22,9 @@ def pytest_configure():
     # A worker lowers its priority, and would starve beside the other test processes unless they do too.
     if hasattr(os, "nice"):
         os.nice(19)
+    # Each core has a test process, so the threads of BLAS and OpenMP would only spin, waiting for each other.
+    os.environ.setdefault("OMP_NUM_THREADS", "1")
+    collect_less()
 
 
 def pytest_generate_tests(metafunc):
@@ -96,6 +101,13 @@ def installation(settings, tmp_path):
     installation = Installation(settings, tmp_path)
     yield installation
     installation.stop()
+
+
+@pytest.fixture
+def worker(database):
+    """In place of a real one, for a test that only needs its jobs done."""
+    with doing_jobs(database):
+        yield
 
 
 @pytest.fixture(scope="session")

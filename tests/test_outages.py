@@ -1,144 +1,185 @@
-"""Real processes are killed, and Postgres restarted, while decisions stream in."""
+"""A real server goes through one outage after another, while decisions stream in.
 
-from contextlib import contextmanager, suppress
-from itertools import count
-from threading import Event, Thread
+A process takes seconds to start, so the outages are steps of one test and not tests of their own.
+"""
+
+import json
+import os
+import shutil
+import signal
 
 import httpx2
-import psutil
 import pytest
-from sqlalchemy import select
+from sqlalchemy import text, update
 
 from termloom.accounts import credentials
-from termloom.curation import projects
-from termloom.store import CredentialKind, Decision, Job, JobKind, JobState
-from tests.support.installation import Installation, eventually
+from termloom.settings import Settings
+from termloom.store import CredentialKind, Job, JobState, Model, Shortlist
+from termloom.store.files import Piece
+from termloom.training import schedule
+from termloom.web.pages.auth import LOGIN_COOKIE
+from tests.support.background import LongImport, afresh, rows
+from tests.support.disk import Disk
+from tests.support.installation import eventually, has_ended
+from tests.support.stream import Stream
 
-MANY_TERMS = 12_000
+# Enough for two batches of shortlists.
+MORE_TERMS = 900
+OPEN_TERMS = MORE_TERMS + 5
 
 
 @pytest.fixture
-def headers(small):
-    return {"Authorization": f"Bearer {credentials.issue(small.session, CredentialKind.TOKEN, small.admin)}"}
+def disk():
+    disk = Disk()
+    yield disk
+    disk.remove()
 
 
 @pytest.fixture
-def machines(settings, tmp_path):
-    """Makes installations that share nothing but the database."""
-    made = []
-
-    def machine():
-        (folder := tmp_path / f"machine-{len(made)}").mkdir()
-        made.append(Installation(settings.model_copy(update={"data_dir": folder}), folder))
-        return made[-1]
-
-    yield machine
-    for each in made:
-        each.stop()
-
-
-@contextmanager
-def streaming_decisions(shop, web, headers):
-    """Yields a way to wait for more of them. At the end, each that was acknowledged must be stored."""
-    acknowledged, stop = [], Event()
-
-    def decide():
-        with httpx2.Client(headers=headers) as client:
-            for number in count():
-                body = {"source": "fever", "verdict": "skip"}
-                with suppress(httpx2.TransportError):
-                    url, key = f"{web.url}/api/v1/projects/med/decisions", {"Idempotency-Key": str(number)}
-                    if client.post(url, json=body, headers=key).is_success:
-                        acknowledged.append(str(number))
-                if stop.wait(0.1):
-                    return
-
-    def work_goes_on():
-        before = len(acknowledged)
-        eventually(lambda: len(acknowledged) > before + 2)
-
-    (thread := Thread(target=decide)).start()
-    try:
-        work_goes_on()
-        yield work_goes_on
-    finally:
-        stop.set()
-        thread.join()
-    assert set(acknowledged) <= set(shop.session.scalars(select(Decision.submission)))
-
-
-def begin_import(shop):
-    upload = shop.queue_import("source", "".join(f"term {number}\n" for number in range(MANY_TERMS)))
-
-    def begun():
-        shop.session.commit()
-        shop.session.refresh(upload.job)
-        return upload.job.progress
-
-    eventually(begun)
-    return upload
-
-
-def end_of(shop, upload):
-    """Wait for an import, of which nothing may show before all does."""
-    shown = set()
-
-    def finished():
-        shop.session.refresh(upload.job)
-        shown.add(projects.progress(shop.session, shop.project).total)
-        return upload.job.finished
-
-    eventually(finished, 300)
-    assert (upload.job.state, shown | {5}) == (JobState.DONE, {5, 5 + MANY_TERMS})
+def settings(backend, disk, migrated_folder, request):
+    """The database is on the small disk."""
+    if backend == "sqlite":
+        yield Settings(data_dir=shutil.copytree(migrated_folder, disk.folder / "data"), database_url=None)
+    else:
+        postgres, like = request.getfixturevalue("postgres"), request.getfixturevalue("migrated_url")
+        with postgres.database_in(disk.folder, like) as url:
+            yield Settings(data_dir=disk.folder / "data", database_url=url)
 
 
 @pytest.mark.on("sqlite", "postgres")
-def test_a_killed_web_process_loses_nothing(installation, small, headers):
-    installation.serve(command="web")
-    assert httpx2.get(f"{installation.url}/readyz").json() == {"database": True, "worker": False}
-    with streaming_decisions(small, installation, headers) as work_goes_on:
-        installation.server.kill()
-        installation.serve(command="web")
-        work_goes_on()
-    installation.server.terminate()
-    assert installation.server.wait(30) == 0
-
-
-@pytest.mark.on("postgres")
-def test_work_goes_on_after_postgres_restarts(installation, small, headers, postgres):
+def test_nothing_acknowledged_is_lost(installation, small, disk, backend, request):
     small.train()
+    installation.environment |= {
+        "TERMLOOM_LOG_FORMAT": "json",
+        "TERMLOOM_LOG_LEVEL": "info",
+        "TMPDIR": str(disk.folder),
+    }
     installation.serve()
-    with streaming_decisions(small, installation, headers) as work_goes_on:
-        upload = begin_import(small)
-        small.session.commit()
-        postgres.control("restart", "--mode", "immediate")
-        work_goes_on()
-        end_of(small, upload)
+    with Stream(small, installation) as stream:
+        outages = Outages(installation, small, stream)
+        outages.damage_the_live_model()
+        outages.kill_the_worker_as_it_trains_and_as_it_switches_models()
+        if disk.can_fill:
+            outages.fill(disk)
+        if backend == "postgres":
+            outages.restart(request.getfixturevalue("postgres"))
+        outages.kill_the_web_process_and_the_worker_as_it_imports()
+    outages.press_ctrl_c()
+    outages.check_that_the_logs_are_json_without_secrets()
+    if not disk.can_fill:
+        pytest.skip("All passed but the full disk, which needs the right to mount a tmpfs.")
 
 
-@pytest.mark.on("postgres")
-def test_two_web_processes_and_two_workers_share_only_the_database(machines, small, headers):
-    webs, workers = [machines(), machines()], [machines(), machines()]
-    supervisors = [psutil.Process(machine.start("worker").pid) for machine in workers]
-    for web in webs:
-        web.serve(command="web")
+class Outages:
+    def __init__(self, installation, shop, stream):
+        self.installation, self.shop, self.stream = installation, shop, stream
+        self.login = credentials.issue(shop.session, CredentialKind.LOGIN, shop.admin)
 
-    def first_candidate(web):
-        answer = httpx2.get(
-            f"{web.url}/api/v1/projects/med/candidates?term=pyrexia", headers=headers, timeout=60
+    def damage_the_live_model(self):
+        shop, damaged = self.shop, self.shop.session.get(Model, self.live_model())
+        shop.session.execute(update(Piece).filter_by(file_id=damaged.file_id).values(content=b"damaged"))
+        shop.session.commit()
+
+        def ask_for_a_new_term():
+            return self.stream.api("GET", "/candidates?term=pyrexia")
+
+        assert "a new model is being trained" in ask_for_a_new_term().json()["error"]["message"]
+        assert "bronchite aiguë" in self.page("/projects/med/annotate").text
+        afresh(shop, lambda: shop.project.live_model_id != damaged.id)
+        assert ask_for_a_new_term().json()["candidates"][0]["term"] == "pyrexie"
+        assert len(shop.session.scalars(schedule.runs(shop.project)).all()) == 2
+        self.stream.goes_on_and_has_lost_nothing()
+
+    def kill_the_worker_as_it_trains_and_as_it_switches_models(self):
+        shop, old = self.shop, self.live_model()
+        self.upload("".join(f"sign {number}\n" for number in range(MORE_TERMS))).raise_for_status()
+        afresh(shop, lambda: schedule.latest_run(shop.session, shop.project).model is None)
+        run = schedule.latest_run(shop.session, shop.project)
+        self.kill_the_worker(when=lambda: run.state is JobState.RUNNING)
+        assert self.live_model() == old
+
+        self.kill_the_worker(when=lambda: run.model and rows(shop, Shortlist, model_id=run.model.id))
+        assert self.live_model() == old
+
+        afresh(shop, lambda: run.finished and not rows(shop, Shortlist, model_id=old))
+        assert self.live_model() == run.model.id
+        assert (rows(shop, Model), rows(shop, Shortlist)) == (3, OPEN_TERMS)
+        self.stream.goes_on_and_has_lost_nothing()
+
+    def fill(self, disk):
+        if self.shop.database.is_sqlite:
+            # Its log keeps the size that it once had, and so has megabytes of room inside.
+            self.shop.session.execute(text("PRAGMA wal_checkpoint(TRUNCATE)")).all()
+        worker = self.installation.worker()
+        long_import, jobs = LongImport(self.shop, worker), rows(self.shop, Job)
+        with disk.full():
+            worker.resume()
+            # The smaller one fails in the database, the larger one already in a temporary file.
+            uploads = [self.upload(os.urandom(size).hex()) for size in (400_000, 2_000_000)]
+            # A page of a table may have room for a few more rows.
+            eventually(lambda: not self.stream.decide().is_success, pause=0)
+            assert self.live_model()
+            self.installation.printed("The disk is full. Job")
+            assert long_import.shown() == 0
+        assert [(each.status_code, each.json()["error"]["code"]) for each in uploads] == [
+            (507, "disk_full")
+        ] * 2
+        long_import.starts_again_and_shows_all_at_once()
+        self.stream.goes_on_and_has_lost_nothing()
+        assert set(self.stream.refused.values()) == {507}
+        assert self.stream.stored().isdisjoint(self.stream.refused)
+        assert rows(self.shop, Job) == jobs
+
+    def restart(self, postgres):
+        worker = self.installation.worker()
+        long_import = LongImport(self.shop, worker)
+        with postgres.crashed():
+            worker.resume()
+            assert self.stream.decide().status_code == 503
+            readiness = httpx2.get(f"{self.installation.url}/readyz", timeout=60)
+            assert (readiness.status_code, readiness.json()["database"]) == (503, False)
+        self.stream.goes_on_and_has_lost_nothing()
+        long_import.starts_again_and_shows_all_at_once()
+
+    def kill_the_web_process_and_the_worker_as_it_imports(self):
+        long_import = LongImport(self.shop, self.installation.worker())
+        os.killpg(self.installation.server.pid, signal.SIGKILL)
+        self.installation.serve()
+        self.stream.goes_on_and_has_lost_nothing()
+        long_import.starts_again_and_shows_all_at_once()
+
+    def press_ctrl_c(self):
+        server, worker = self.installation.server, self.installation.worker()
+        os.killpg(server.pid, signal.SIGINT)
+        assert server.wait(60) == 0
+        assert has_ended(worker)
+        assert "Traceback" not in self.installation.log.read_text("utf-8")
+
+    def check_that_the_logs_are_json_without_secrets(self):
+        logs = "".join(path.read_text("utf-8") for path in self.installation.folder.glob("*.log"))
+        lines = [json.loads(line) for line in logs.splitlines()]
+        assert {("api.decisions.decide", 201)} <= {(line.get("route"), line.get("status")) for line in lines}
+        assert {"import", "train"} <= {line.get("kind") for line in lines}
+        for private in self.stream.token, self.login, "pyrexia", "term 1":
+            assert private not in logs
+
+    def kill_the_worker(self, when):
+        worker = self.installation.worker()
+        afresh(self.shop, when, pause=0.05)
+        worker.kill()
+        eventually(lambda: has_ended(worker))
+
+    def upload(self, terms):
+        return self.stream.api(
+            "POST", "/imports", data={"role": "source"}, files={"file": ("terms.txt", terms)}
         )
-        return answer.is_success and answer.json()["candidates"][0]["term"]
 
-    assert [eventually(lambda web=web: first_candidate(web)) for web in webs] == ["pyrexie"] * 2
-    assert httpx2.get(f"{webs[0].url}/readyz").is_success
-    assert len(small.session.scalars(select(Job).filter_by(kind=JobKind.TRAIN)).all()) == 1
+    def page(self, path):
+        cookies = {LOGIN_COOKIE: self.login}
+        return httpx2.get(self.installation.url + path, cookies=cookies, timeout=60).raise_for_status()
 
-    with streaming_decisions(small, webs[0], headers):
-        upload = begin_import(small)
-        busy = max(supervisors, key=lambda each: sum(child.cpu_percent(0.2) for child in each.children()))
-        for process in busy, *busy.children():
-            process.kill()
-        small.session.refresh(upload.job)
-        first_start = upload.job.started_at
-        end_of(small, upload)
-    assert upload.job.started_at > first_start
+    def live_model(self):
+        """The id of the model whose candidates a client gets."""
+        answer = self.stream.api("GET", "/candidates?id=S5").raise_for_status().json()
+        assert answer["candidates"][0]["term"] == "bronchite aiguë"
+        return answer["model_id"]

@@ -1,53 +1,42 @@
-"""The real server with its real worker, on DBOS."""
+"""A real worker, and its records in DBOS."""
 
-import psutil
-import pytest
+from sqlalchemy import create_engine, text
 
 from termloom.curation import projects
-from termloom.store import JobState
 from termloom.training import schedule
-from tests.support.installation import eventually
+from tests.support.background import afresh
+from tests.support.installation import eventually, has_ended
 
 
-def worker_of(server):
-    children = psutil.Process(server.pid).children()
-    return next((child for child in children if "spawn_main" in " ".join(child.cmdline())), None)
+def test_a_worker_frees_its_queue_forgets_old_records_and_ends_with_its_parent(installation, small):
+    dbos = create_engine(f"{small.database.url}.jobs", isolation_level="AUTOCOMMIT")
 
+    def sql(statement, **parameters):
+        with dbos.connect() as connection:
+            result = connection.execute(text(statement), parameters)
+            return result.scalar() if result.returns_rows else result.rowcount
 
-def afresh(shop, read):
-    def check():
-        shop.session.rollback()
-        shop.session.expire_all()
-        return read()
-
-    return eventually(check)
-
-
-def test_decisions_bring_a_new_model_by_themselves(installation, small):
     projects.change(small.session, small.project, projects.Changes(retrain_after_decisions=2))
-    installation.serve()
-    first = afresh(small, lambda: small.project.live_model_id)
+    installation.server = installation.start("worker")
+    afresh(small, lambda: small.project.live_model_id == 1)
+
+    # As if the disk had been full just when DBOS wanted to record the end of that run.
+    stranded = "UPDATE workflow_status SET status = 'PENDING' WHERE name = 'job' AND status = 'SUCCESS'"
+    afresh(small, lambda: sql(stranded))
     small.decide("fever", "accept", "fièvre")
     small.decide("cough", "accept", "toux")
-    afresh(small, lambda: small.project.live_model_id != first)
+    afresh(small, lambda: small.project.live_model_id == 2)
     assert schedule.latest_run(small.session, small.project).model.seed_pairs == 2
-    assert "is live" in installation.run("train", "med")
 
+    assert "Model 3 is live" in installation.call("train", "med")
+    last = schedule.latest_run(small.session, small.project).workflow_id
+    aged = "UPDATE workflow_status SET completed_at = completed_at - 3600000 WHERE workflow_uuid = :id"
+    afresh(small, lambda: sql(f"{aged} AND status = 'SUCCESS'", id=last))
+    for table in "workflow_status", "operation_outputs", "workflow_input":
+        left = f"SELECT count(*) FROM {table} WHERE workflow_uuid = :id"
+        afresh(small, lambda left=left: sql(left, id=last) == 0)
+    dbos.dispose()
 
-@pytest.mark.on("sqlite", "postgres")
-def test_a_killed_worker_is_replaced_and_its_import_finished(installation, shop):
-    upload = shop.queue_import("source", "".join(f"term {number}\n" for number in range(12_000)))
-    installation.serve()
-    afresh(shop, lambda: upload.job.progress > 0)
-    worker_of(installation.server).kill()
-    afresh(shop, lambda: upload.job.finished)
-    assert "The worker stopped" in installation.log.read_text()
-    assert (upload.job.state, upload.report["added"]) == (JobState.DONE, 12_000)
-    assert projects.progress(shop.session, shop.project).total == 12_000
-
-
-def test_the_worker_does_not_outlive_a_killed_server(installation):
-    installation.serve()
-    worker = eventually(lambda: worker_of(installation.server))
+    worker = installation.worker()
     installation.server.kill()
-    eventually(lambda: not worker.is_running() or worker.status() == psutil.STATUS_ZOMBIE)
+    eventually(lambda: has_ended(worker))

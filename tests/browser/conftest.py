@@ -1,14 +1,12 @@
 import shutil
-import socket
-from threading import Thread
 
 import pytest
-import uvicorn
 from playwright.sync_api import expect, sync_playwright
 
 from termloom.accounts import credentials
 from termloom.store import CredentialKind
 from termloom.web.pages.auth import LOGIN_COOKIE
+from tests.support.in_process import serving
 from tests.support.installation import lacking
 
 expect.set_options(timeout=180_000)
@@ -25,13 +23,8 @@ def browser():
 
 @pytest.fixture(scope="package")
 def shared_server(shared_app):
-    server = uvicorn.Server(uvicorn.Config(shared_app, log_level="warning", timeout_graceful_shutdown=1))
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        thread = Thread(target=server.run, args=([listener],))
-        thread.start()
-        yield f"http://127.0.0.1:{listener.getsockname()[1]}"
-        server.should_exit = True
-        thread.join()
+    with serving(shared_app) as url:
+        yield url
 
 
 @pytest.fixture

@@ -3,6 +3,7 @@ from playwright.sync_api import expect
 
 from termloom.curation import decisions
 from tests.support.desk import Desk
+from tests.support.in_process import serving
 
 
 @pytest.fixture
@@ -72,17 +73,16 @@ def test_the_search_finds_or_adds_a_translation(desk, small, typed, accepted):
     assert log(small) == [("accept", accepted)]
 
 
-def test_an_answer_outlasts_a_server_that_is_down(small, installation, open_page):
+def test_an_answer_outlasts_a_server_that_is_down(small, app, installation, open_page):
     small.train()
-    installation.serve(command="web")
-    desk = Desk(open_page(small.annotator, "/projects/med/annotate"))
-    desk.ready()
-    installation.stop()
+    with serving(app) as installation.url:
+        desk = Desk(open_page(small.annotator, "/projects/med/annotate"))
+        desk.ready()
     desk.press("1")
     expect(desk.page.get_by_role("alert")).to_contain_text("Not saved yet")
     expect(desk.page.locator(".pending")).to_contain_text("bronchite aiguë")
-    installation.serve(port=installation.url.rpartition(":")[2], command="web")
-    expect(desk.status).to_contain_text("Saved")
+    with serving(app, port=int(installation.url.rpartition(":")[2])):
+        expect(desk.status).to_contain_text("Saved")
     assert log(small) == [("accept", "bronchite aiguë")]
 
 

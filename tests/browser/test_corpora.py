@@ -5,10 +5,10 @@ from termloom.folders import SAMPLE
 from termloom.store import Side
 
 
-def test_ticks_outlast_a_longer_list_and_removal_asks_first(installation, open_page, shop):
+def test_ticks_outlast_a_longer_list_and_removal_asks_first(served, open_page, shop, request):
     shop.load("target-corpus", (SAMPLE / "target-corpus.txt").read_bytes(), "notes.txt")
     shop.run(extraction.request(shop.session, shop.project, Side.TARGET))
-    installation.serve()
+    request.getfixturevalue("worker")
     page = open_page(shop.admin, "/projects/med/corpora/target/terms")
     ticks = page.get_by_role("checkbox")
     ticks.first.check()

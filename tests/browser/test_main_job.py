@@ -51,8 +51,7 @@ def test_from_the_first_start_to_the_export(installation, open_page):
     assert exported == seeds | accepted
 
 
-def test_an_admin_creates_a_project_and_uploads_files(installation, open_page, shop):
-    installation.serve()
+def test_an_admin_creates_a_project_and_uploads_files(served, worker, open_page, shop):
     page = open_page(shop.admin, "/")
     page.get_by_label("Name").fill("Symptômes")
     page.get_by_label("Source language").fill("English")
@@ -110,9 +109,9 @@ def test_the_api_manual_needs_no_other_host(served, installation, open_page):
     assert all(url.startswith((installation.url, "data:")) for url in requested)
 
 
-def test_a_corpus_gives_terms_and_snippets(installation, open_page, shop):
+def test_a_corpus_gives_terms_and_snippets(served, open_page, shop, request):
     shop.load("source", "acute bronchitis\n")
-    installation.serve()
+    request.getfixturevalue("worker")
     page = open_page(shop.admin, "/projects/med/corpora")
     texts = [b"Une bronchite aigu\xc3\xab, dit <i>il</i>.", b"Les bronchites aigu\xc3\xabs.", b"%PDF-1.7"]
     files = [{"name": f"{n}.txt", "mimeType": "text/plain", "buffer": text} for n, text in enumerate(texts)]

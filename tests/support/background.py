@@ -13,7 +13,7 @@ from tests.support.installation import eventually
 _numbers = count()
 
 
-def afresh(shop, read):
+def afresh(shop, read, pause=0.1):
     """Wait until `read` gives a true value, on what has been committed by then."""
 
     def check():
@@ -21,7 +21,7 @@ def afresh(shop, read):
         shop.session.expire_all()
         return read()
 
-    return eventually(check)
+    return eventually(check, pause=pause)
 
 
 def rows(shop, table, **where):
@@ -30,16 +30,21 @@ def rows(shop, table, **where):
 
 
 class LongImport:
-    """One that has written its first rows. It has a project of its own, which has nothing to train on."""
+    """One that has written its first rows. The workers are suspended there, so that it cannot end too soon.
 
-    TERMS = 12_000
+    It has a project of its own, which has nothing to train on.
+    """
 
-    def __init__(self, shop):
+    TERMS = 6000
+
+    def __init__(self, shop, *workers):
         self.shop = shop = copy(shop)
         shop.project = projects.create(shop.session, f"long-{next(_numbers)}", ("en", "fr"))
         upload = shop.queue_import("source", "".join(f"term {number}\n" for number in range(self.TERMS)))
         self.job = upload.job
-        afresh(shop, lambda: rows(shop, Concept, import_id=upload.id))
+        afresh(shop, lambda: rows(shop, Concept, import_id=upload.id), pause=0.02)
+        for worker in workers:
+            worker.suspend()
         self.first_start = self.job.started_at
         shop.session.commit()
 

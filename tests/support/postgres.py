@@ -5,6 +5,7 @@ import shutil
 import socket
 import subprocess
 import tempfile
+from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
 
@@ -28,19 +29,48 @@ class Postgres:
             self.port = probe.getsockname()[1]
         self.numbers = count()
         self.control("init", "-o", "--username=tests --auth=trust --encoding=UTF8 --locale=C --no-sync")
+        self.start()
+
+    def start(self):
         self.control("start", "-o", f"-p {self.port} -h 127.0.0.1 -k '' -c fsync=off")
+
+    @contextmanager
+    def crashed(self):
+        self.control("stop", "--mode", "immediate")
+        try:
+            yield
+        finally:
+            self.start()
 
     def control(self, *arguments):
         command = [self.pg_ctl, *arguments, "--silent", "-D", self.folder, "-l", f"{self.folder}/log"]
         subprocess.run(command, check=True, user=self.user, cwd=self.folder)
 
-    def new_database(self, like=None):
+    def new_database(self, like=None, tablespace="DEFAULT"):
         """Returns its URL. `like` is that of one to copy."""
         name, template = f"test_{next(self.numbers)}", like.rpartition("/")[2] if like else "template1"
-        server = f"postgresql://tests@127.0.0.1:{self.port}"
-        with psycopg.connect(f"{server}/postgres", autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name} TEMPLATE {template}")
-        return f"{server}/{name}"
+        self._execute(f"CREATE DATABASE {name} TEMPLATE {template} TABLESPACE {tablespace}")
+        return self._url(name)
+
+    @contextmanager
+    def database_in(self, folder, like):
+        """Yields the URL of a database whose tables are kept in this folder."""
+        (tables := folder / "tables").mkdir()
+        if self.user:
+            folder.chmod(0o755)
+            shutil.chown(tables, self.user)
+        self._execute(f"CREATE TABLESPACE elsewhere LOCATION '{tables}'")
+        url = self.new_database(like, "elsewhere")
+        yield url
+        self._execute(f"DROP DATABASE {url.rpartition('/')[2]} WITH (FORCE)")
+        self._execute("DROP TABLESPACE elsewhere")
+
+    def _execute(self, statement):
+        with psycopg.connect(self._url("postgres"), autocommit=True) as connection:
+            connection.execute(statement)
+
+    def _url(self, name):
+        return f"postgresql://tests@127.0.0.1:{self.port}/{name}"
 
     def remove(self):
         self.control("stop", "--mode", "immediate")
