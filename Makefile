@@ -1,26 +1,39 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# `make PIP="uv pip"` is much quicker, but does not read pip's configuration.
+PIP ?= $(BIN)/pip
 # Compiling every module of every package would double the wait, so Python compiles those that it uses.
 INSTALL := install --quiet --no-compile
+PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run install test test-encoder lock
+.PHONY: run install check test test-wheel test-encoder lock
 
 run: install
 	$(BIN)/termloom serve
 
 install: .venv/installed
 
-test: .venv/installed-dev
+check: .venv/installed-dev
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
+
+test: check
+	$(PYTEST)
+
+# The same tests, but each `termloom` that they start comes from a wheel, in a clean environment. Needs uv.
+test-wheel: .venv/installed-dev
+	clean=$$(mktemp -d) && trap 'rm -r "$$clean"' EXIT && \
+	uv build --quiet --wheel --python $(BIN)/python --out-dir "$$clean" && \
+	uv venv --quiet --python $(BIN)/python "$$clean/venv" && \
+	uv pip $(INSTALL) --python "$$clean/venv" -c requirements/run.txt "$$clean"/*.whl && \
+	TERMLOOM_TESTS_COMMAND="$$clean/venv/bin/termloom" $(PYTEST)
 
 # In an environment of its own, since the base install has no PyTorch. It downloads a 470 MB model.
 test-encoder: .venv-encoder/installed
-	.venv-encoder/bin/pytest tests/encoder
+	.venv-encoder/bin/python -m pytest -p no:cacheprovider tests/encoder
 
 # Needs uv. Run it after a change to the dependencies in pyproject.toml.
 lock:
@@ -32,15 +45,18 @@ lock:
 .venv/installed: pyproject.toml requirements/run.txt
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Termloom needs Python 3.11 or later. Name one: make PYTHON=python3.12")'
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip $(INSTALL) -r requirements/run.txt
-	$(BIN)/pip $(INSTALL) --no-deps --editable .
+	$(PIP) $(INSTALL) -r requirements/run.txt
+	$(PIP) $(INSTALL) --no-deps --editable .
 	touch $@
 
 .venv/installed-dev: .venv/installed requirements/dev.txt
-	$(BIN)/pip $(INSTALL) -r requirements/dev.txt
+	$(PIP) $(INSTALL) -r requirements/dev.txt
 	touch $@
 
-.venv-encoder/installed: pyproject.toml requirements/dev.txt requirements/encoder.txt
+# It sees the packages of .venv, and adds only the encoder's.
+.venv-encoder/installed: .venv/installed-dev requirements/encoder.txt
 	$(PYTHON) -m venv .venv-encoder
-	.venv-encoder/bin/pip $(INSTALL) -c requirements/dev.txt -r requirements/encoder.txt --editable .
+	echo "import site; site.addsitedir('$$(echo $(CURDIR)/.venv/lib/*/site-packages)')" \
+		> "$$(echo .venv-encoder/lib/*/site-packages)/base.pth"
+	.venv-encoder/bin/pip $(INSTALL) -c requirements/dev.txt -r requirements/encoder.txt
 	touch $@
