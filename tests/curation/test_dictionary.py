@@ -27,6 +27,12 @@ def test_one_letter_finds_the_terms_that_start_with_it_and_two_any_that_hold_the
     assert small.terms("source", "ch") == ["acute bronchitis"]
 
 
+def test_the_very_spelling_comes_first_however_many_differ_from_it_in_accents(shop):
+    shop.load("target", "ma\nmá\nmà\nmạ\n")
+    found = lexicon.search(shop.session, shop.project, Side.TARGET, "mạ", limit=3)
+    assert [term.text for term in found] == ["mạ", "ma", "má"]
+
+
 def test_the_search_index_follows_corrections(small, by_admin):
     editing.correct(*by_admin, small.target("toux"), 'quinte "sèche" OR 咳嗽')
     assert small.terms("target", "toux") == []

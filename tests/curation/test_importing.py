@@ -2,13 +2,13 @@ import pytest
 from sqlalchemy import func, select
 
 from termloom.curation import lexicon, projects
-from termloom.curation.importing import importer, uploads
+from termloom.curation.importing import entries, importer, uploads
 from termloom.store import Concept, Job, JobState, Side, State, Term
 from termloom.store.files import File
 from termloom.store.visibility import WITH_PENDING
 
 LEXICON = "id,term,definition,synonyms\nA,fever,High temperature.,pyrexia|febrile state\nB,cough,,\n"
-MANY = "".join(f"term {number}\n" for number in range(3 * importer.BATCH))
+MANY = "".join(f"term {number}\n" for number in range(3 * entries.BATCH))
 
 pytestmark = pytest.mark.on("sqlite", "postgres")
 
@@ -40,7 +40,17 @@ def test_case_and_accents_tell_terms_apart(shop):
 
 
 def test_repeats_are_found_across_batches(shop):
-    assert counts(shop.load("source", MANY + MANY)) == (3 * importer.BATCH, 0, 3 * importer.BATCH, 0)
+    assert counts(shop.load("source", MANY + MANY)) == (3 * entries.BATCH, 0, 3 * entries.BATCH, 0)
+
+
+def test_many_synonyms_make_batches_shorter_and_a_long_file_is_read_again(shop, monkeypatch):
+    monkeypatch.setattr(entries, "TERMS_IN_BATCH", 6)
+    monkeypatch.setattr(importer, "MAX_TERMS_KEPT", 8)
+    rows = "".join(f"{letter},{letter}1,{letter}2|{letter}3\n" for letter in "abcde")
+    upload, stages = shop.queue_import("source", "id,term,synonyms\n" + rows), []
+    importer.run(shop.session, shop.project, upload, lambda _, stage: stages.append(stage))
+    assert stages[-3:] == ["0 of 5 entries", "2 of 5 entries", "4 of 5 entries"]
+    assert (counts(upload), upload.report["new_terms"]) == ((5, 0, 0, 0), {"source": 15})
 
 
 def test_rows_that_repeat_an_id_are_synonyms(shop):
@@ -106,14 +116,14 @@ def test_rows_are_hidden_until_the_last_commit_and_an_interrupted_import_can_run
     with pytest.raises(KeyboardInterrupt):
         importer.run(shop.session, shop.project, upload, crash_late)
     with database.session() as other:
-        assert other.scalar(select(func.count(Term.id)), execution_options=WITH_PENDING) > importer.BATCH
+        assert other.scalar(select(func.count(Term.id)), execution_options=WITH_PENDING) > entries.BATCH
         assert lexicon.size(other, shop.project, Side.SOURCE) == 1
         assert projects.progress(other, shop.project).total == 1
         assert [concept.synonyms for concept in other.scalars(select(Concept))] == [[]]
     assert shop.terms("source") == ["fever"]
 
     shop.run(upload.job)
-    assert counts(upload) == (3 * importer.BATCH, 1, 0, 0)
+    assert counts(upload) == (3 * entries.BATCH, 1, 0, 0)
     assert shop.concept("A").synonyms == ["pyrexia"]
 
 

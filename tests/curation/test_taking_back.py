@@ -1,9 +1,13 @@
-import pytest
-from sqlalchemy import func, select
+from threading import Thread
 
-from termloom.curation.importing import taking_back
+import pytest
+from sqlalchemy import event, func, select
+
+from termloom.curation import dictionary, lexicon
+from termloom.curation.importing import importer, taking_back
 from termloom.errors import Conflict
 from termloom.store import Decision, State
+from tests.support.workshop import Workshop
 
 pytestmark = pytest.mark.on("sqlite", "postgres")
 
@@ -21,6 +25,42 @@ def test_all_that_it_added_goes_and_it_can_be_imported_again(small):
     assert (small.terms("source"), small.terms("target")) == before
     assert (small.exported(), small.concept("fever").state) == ([], State.OPEN)
     assert small.load("seed", seeds).report["added"] == 2
+
+
+def test_its_synonyms_are_hidden_before_they_are_erased(small, database):
+    small.decide("fever", "accept", "fièvre")
+    upload = small.load("source", "id,term,synonyms\nS1,fever,pyrexia\n", release=False)
+    fever = small.concept("fever")
+    assert fever.synonyms == ["pyrexia"]
+    taking_back.take_back(small.session, small.project, upload)
+    with database.session() as session:
+        concept = lexicon.concept(session, small.project, fever.id)
+        assert concept.synonyms == []
+        session.expire(concept)
+        assert (concept.own_id, concept.synonyms) == ("S1", [])
+    with database.session() as session:
+        [pair] = dictionary.preferred_pairs(session, [fever.id])
+        assert (pair.concept.label, pair.concept.synonyms) == ("fever", [])
+
+
+def test_a_pair_that_is_accepted_while_the_worker_erases_it_stays(small, database):
+    taking_back.take_back(small.session, small.project, small.load("seed", "source,target\nfever,fièvre\n"))
+
+    def accept():
+        with database.session() as session:
+            Workshop.reopened(database, session).decide("fever", "accept", "fièvre")
+
+    annotator = Thread(target=accept)
+
+    @event.listens_for(small.session, "do_orm_execute")
+    def let_the_annotator_try_first(query):
+        if query.is_delete and query.statement.table.name == "pairs":
+            annotator.start()
+            annotator.join(timeout=1)
+
+    importer.erase_pending_rows(small.session, small.project)
+    annotator.join()
+    assert small.exported() == [("fever", "fièvre")]
 
 
 def test_decisions_stay_with_their_terms(small):

@@ -7,7 +7,7 @@ from datetime import datetime
 from enum import StrEnum
 
 from sqlalchemy import CompoundSelect, Select, bindparam, select, union_all
-from sqlalchemy.orm import Session, joinedload, selectinload
+from sqlalchemy.orm import Session, contains_eager, selectinload
 
 from termloom.curation import lexicon
 from termloom.curation.decisions import open_to
@@ -18,8 +18,11 @@ from termloom.store import Amendment, Concept, Decision, Edit, Import, Pair, Pro
 
 _PREFERRED_PAIRS = (
     select(Pair)
+    .join(Pair.concept)
+    .join(Concept.terms)
     .where(Pair.concept_id.in_(bindparam("concepts")), Pair.preferred)
-    .options(joinedload(Pair.concept).joinedload(Concept.terms))
+    .options(contains_eager(Pair.concept).contains_eager(Concept.terms))
+    .order_by(Term.preferred.desc(), Term.id)
 )
 _TRANSLATED_BY = (
     select(Pair.term_id, Term)

@@ -15,7 +15,7 @@ from sqlalchemy import (
     or_,
     select,
 )
-from sqlalchemy.orm import Session, aliased, contains_eager, joinedload
+from sqlalchemy.orm import Session, aliased, contains_eager
 
 from termloom.errors import Ambiguous, Conflict, InvalidInput, NotFound
 from termloom.formats import clean_term
@@ -51,7 +51,9 @@ _TERM = _TERMS.where(Term.id == bindparam("id"), Term.project_id == bindparam("p
 _CONCEPT = (
     select(Concept)
     .filter_by(id=bindparam("id"), project_id=bindparam("project"))
-    .options(joinedload(Concept.terms))
+    .join(Concept.terms)
+    .options(contains_eager(Concept.terms))
+    .order_by(Term.preferred.desc(), Term.id)
 )
 
 
@@ -97,18 +99,20 @@ def matches(search: str, project_id: ProjectId, side: Side) -> ColumnElement[boo
 def search(session: Session, project: Project, side: Side, text: str, limit: int) -> list[Term]:
     """Each spelling once: the very one typed, then those that start like it, then the shortest."""
     typed = clean_term(text)
-    ids = session.scalars(
+    # Asked for apart, since the index that orders the others knows only folded spellings.
+    ids = [term.id for term in spelt(session, project, side, typed)]
+    ids += session.scalars(
         select(Term.id)
         .where(matches(typed, project.id, side), in_use(concept_retired=of_retired_concept(project, side)))
         .order_by(
             Term.folded.startswith(fold(typed), autoescape=True).desc(), func.length(Term.folded), Term.id
         )
         .limit(limit)
-    ).all()
+    )
     distinct: dict[str, Term] = {}
-    for term in sorted(terms_in_use(session, ids), key=lambda term: (term.text != typed, ids.index(term.id))):
+    for term in sorted(terms_in_use(session, ids), key=lambda term: ids.index(term.id)):
         distinct.setdefault(term.text, term)
-    return list(distinct.values())
+    return list(distinct.values())[:limit]
 
 
 def concept(session: Session, project: Project, row_id: int) -> Concept:

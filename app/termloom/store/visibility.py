@@ -1,7 +1,8 @@
 """Hide the rows of an import until it commits.
 
 An import writes in many short transactions. Every ORM query leaves its rows out until `Import.revision`
-is set, so that one commit shows them all, and no query can forget the rule.
+is set, so that one commit shows them all, and no query can forget the rule. The exception is `joinedload`,
+which it does not reach: load a concept's terms with `selectinload`, or with a join and `contains_eager`.
 """
 
 from weakref import WeakKeyDictionary

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import islice
 
 from sqlalchemy.orm import Session
 
@@ -11,6 +10,8 @@ from termloom.formats import Entry
 from termloom.store import Project, Side
 
 BATCH = 1000
+# Synonyms count too, since a batch holds the project's lock and a statement may name each of its terms.
+TERMS_IN_BATCH = 5000
 MAX_HELD_BACK = 50_000
 
 
@@ -56,6 +57,13 @@ def _corrected(session: Session, project: Project, entries: Iterable[Entry]) -> 
 
 
 def batches(entries: Iterable[Entry]) -> Iterator[list[Entry]]:
-    remaining = iter(entries)
-    while batch := list(islice(remaining, BATCH)):
+    batch: list[Entry] = []
+    terms = 0
+    for entry in entries:
+        batch.append(entry)
+        terms += len(entry.terms)
+        if len(batch) == BATCH or terms >= TERMS_IN_BATCH:
+            yield batch
+            batch, terms = [], 0
+    if batch:
         yield batch

@@ -20,8 +20,8 @@ from termloom.store.visibility import WITH_PENDING
 from termloom.store.work import UNFINISHED
 
 MAX_TERMS_A_SIDE = 5_000_000
-# In memory, about 100 MB. A longer file is read again.
-MAX_ENTRIES_KEPT = 150_000
+# A file with more does not stay in memory after the check, and is read again.
+MAX_TERMS_KEPT = 200_000
 
 Progress = Callable[[float, str], None]
 
@@ -65,11 +65,13 @@ def run(session: Session, project: Project, upload: Import, progress: Progress) 
         report = Report(release=release.summary if release else None)
         writer = (PairWriter if upload.role is Role.SEED else ConceptWriter)(session, project, upload, report)
         sizes = {each.side: lexicon.size(session, project, each.side) for each in writer.lexicons}
-        for number, batch in enumerate(batches(prepared(session, project, entries()))):
-            progress(number * BATCH / total, f"{number * BATCH:,} of {total:,} entries")
+        done = 0
+        for batch in batches(prepared(session, project, entries())):
+            progress(done / total, f"{done:,} of {total:,} entries")
             projects.lock(session, project)
             writer.merge(batch)
             session.commit()
+            done += len(batch)
             for each in writer.lexicons:
                 report.new_terms[each.side] = each.terms_added
                 _require_room(sizes[each.side] + each.terms_added)
@@ -89,24 +91,29 @@ def erase_pending_rows(session: Session, project: Project, restarted: Import | N
     abandoned = Import.job.has(Job.state.not_in(UNFINISHED)) | Import.job_id.is_(None)
     uncommitted = select(Import.id).filter_by(project_id=project.id, revision=None)
     uncommitted = uncommitted.where(abandoned | (Import.id == (restarted.id if restarted else 0)))
+    # Locked, since a decision on a hidden pair takes that row over.
+    projects.lock(session, project)
     for table in Repeat, Draft, Pair, Term, Concept:
         pending = select(table.id).where(table.import_id.in_(uncommitted)).limit(BATCH)
         while ids := session.scalars(pending, execution_options=WITH_PENDING).all():
             session.execute(delete(table).where(table.id.in_(ids)))
             session.commit()
+            projects.lock(session, project)
+    session.commit()
 
 
 def _check(reading: Reading, progress: Progress) -> tuple[int, Callable[[], Iterable[Entry]]]:
     """Read the whole file. Returns the number of its entries, and a way to go through them again."""
-    total = 0
+    total = terms = 0
     kept: list[Entry] = []
     for batch in batches(reading.entries()):
         total += len(batch)
+        terms += sum(len(entry.terms) or 1 for entry in batch)
         progress(0.0, f"Checking the file: {total:,} entries")
         _require_room(total)
-        if total <= MAX_ENTRIES_KEPT:
+        if terms <= MAX_TERMS_KEPT:
             kept += batch
-    return total, kept.__iter__ if len(kept) == total else reading.entries
+    return total, (lambda: kept) if len(kept) == total else reading.entries
 
 
 def _require_room(terms: int) -> None:
