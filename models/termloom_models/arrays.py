@@ -1,7 +1,7 @@
 """Names for array types, and the few array idioms that several modules share."""
 
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +11,7 @@ Ints = NDArray[np.integer[Any]]
 Mask = NDArray[np.bool_]
 Arrays = dict[str, NDArray[Any]]
 Sparse = Any  # a scipy.sparse.csr_array; SciPy ships no types
+Item = TypeVar("Item")
 
 
 def starts_of(lengths: Ints) -> Ints:
@@ -28,6 +29,11 @@ def ranges(starts: Ints, lengths: Ints) -> Ints:
 def slices(count: int, size: int) -> list[slice]:
     """Consecutive blocks of at most `size` that cover `count` rows."""
     return [slice(start, start + size) for start in range(0, count, size)]
+
+
+def batches(items: Sequence[Item], size: int) -> Iterator[Sequence[Item]]:
+    """The items, `size` at a time."""
+    return (items[block] for block in slices(len(items), size))
 
 
 def even_sample(count: int, most: int) -> Ints:

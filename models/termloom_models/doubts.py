@@ -20,7 +20,7 @@ class HeldOut:
     """Each source's candidates, judged without its own pairs. Both arrays are (sources, width).
 
     Attributes:
-        targets: -1 marks an empty place. Seeds' targets that the lexicon lacks are among them.
+        targets: `NO_TARGET` marks an empty place. Seeds' targets that the lexicon lacks are among them.
     """
 
     targets: Ints

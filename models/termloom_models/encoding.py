@@ -72,7 +72,8 @@ def open_cache(encoder: str) -> Iterator[sqlite3.Connection]:
 def _fingerprint(encoder: str) -> str:
     """A folder's model can be trained further in place, so the dates of its files are part of its name."""
     parts: list[object] = [encoder]
-    if (folder := Path(encoder)).is_dir():
+    if os.path.isdir(encoder):  # noqa: PTH112 - Path.is_dir fails on a long name
+        folder = Path(encoder)
         files = (file for file in [*folder.glob("*"), *folder.glob("*/*")] if file.is_file())
         parts = [folder.resolve(), *sorted(file.stat().st_mtime_ns for file in files)]
     return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]

@@ -1,4 +1,4 @@
-"""The ways in which the library fails. Both messages are written for users."""
+"""The ways in which the library fails. The messages are written for users."""
 
 
 class TrainingError(Exception):

@@ -59,7 +59,6 @@ def hold_out(task: Task, share: float = 0.2) -> Split:
     Spellings that differ only in case or accents, and synonyms, stay on one side. As in real lexicons, some
     held-out terms lose their answer, or a method would gain by always being sure of its first candidate.
     """
-
     if not 0 < share < 1:
         raise ValueError("The share to hold out lies between 0 and 1.")
     task = task.tidied()

@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 
 from termloom_models.arrays import Arrays, Floats, Ints, Mask, Sparse, nest, padded, slices, unnest
+from termloom_models.blend import Blend
 from termloom_models.index import SEARCH_BLOCK, is_large
 from termloom_models.shortlist import FREE_CANDIDATES, Shortlist, availability, choose
 from termloom_models.text import ngrams, stem
@@ -68,10 +69,10 @@ class Evidence:
     def screening(self) -> "Evidence":
         return self.only(*(name for name, view in self.views.items() if view.screens))
 
-    @property
-    def prior_weights(self) -> dict[str, float]:
-        """Every feature's name, in order, with its weight when there are no seeds."""
-        return {f"{name}.{f}": w for name, view in self.views.items() for f, w in view.features.items()}
+    def prior_blend(self, shortlist: Shortlist) -> Blend:
+        """The blend of these views when there are no seeds."""
+        weights = [weight for view in self.views.values() for weight in view.features.values()]
+        return Blend.prior(np.array(weights, np.float32), shortlist)
 
     def study(self, sources: Ints, targets: Ints) -> Callable[[Floats], "Evidence"]:
         """As `View.study`, for all views."""

@@ -1,15 +1,24 @@
 """The forest: extremely randomised trees beside boosted ones, grown by scikit-learn and kept as arrays."""
 
+import warnings
+from collections.abc import Iterable
 from dataclasses import dataclass
+from threading import Lock
 from typing import Any
 
 import numpy as np
 
-from termloom_models.arrays import Arrays, Floats, Ints, Mask, nest, starts_of, unnest
+from termloom_models.arrays import Arrays, Floats, Ints, Mask, nest, slices, starts_of, unnest
+from termloom_models.parallel import spread
 
 RANDOM_TREES = 40
 BOOSTED_TREES = 100
 ROWS_AT_ONCE = 1024
+
+# One tree's arrays, each (nodes,): is a leaf, left child, right child, feature, threshold and value.
+Tree = tuple[Any, ...]
+
+_holding_warnings = Lock()
 
 
 @dataclass(frozen=True)
@@ -29,8 +38,7 @@ class Trees:
     values: Floats
 
     @classmethod
-    def join(cls, trees: list[tuple[Any, ...]]) -> "Trees":
-        """From each tree's arrays: is a leaf, left child, right child, feature, threshold and value."""
+    def join(cls, trees: list[Tree]) -> "Trees":
         sizes = np.array([len(tree[0]) for tree in trees])
         is_leaf, left, right, features, thresholds, values = map(np.concatenate, zip(*trees, strict=True))
         children = np.stack([left, right], axis=1) + np.repeat(starts_of(sizes), sizes)[:, None]
@@ -50,8 +58,8 @@ class Trees:
         """The sum of the leaves that each row reaches: (rows, features) to (rows,)."""
         totals = np.empty(len(rows))
         children = self.children.ravel().astype(np.intp)
-        for start in range(0, len(rows), ROWS_AT_ONCE):
-            block = rows[start : start + ROWS_AT_ONCE]
+        for part in slices(len(rows), ROWS_AT_ONCE):
+            block = rows[part]
             cells, offsets = block.ravel(), np.arange(len(block))[:, None] * block.shape[1]
             nodes = np.tile(self.roots, (len(block), 1))
             while True:
@@ -59,7 +67,7 @@ class Trees:
                 nodes, previous = children.take(2 * nodes + goes_right), nodes
                 if np.array_equal(nodes, previous):
                     break
-            totals[start : start + ROWS_AT_ONCE] = self.values.take(nodes).sum(axis=1, dtype=np.float64)
+            totals[part] = self.values.take(nodes).sum(axis=1, dtype=np.float64)
         return totals
 
 
@@ -101,6 +109,23 @@ class Forest:
     @classmethod
     def restore(cls, state: Arrays) -> "Forest":
         return cls(Trees(**unnest("random", state)), Trees(**unnest("boosted", state)))
+
+
+def grow_forests(rows: Floats, labels: Mask, subsets: Iterable[Mask]) -> list[Forest]:
+    """A forest on each subset of the examples, side by side.
+
+    For every tree, scikit-learn empties the process's warning filters and fills them again. Another thread
+    can then find them empty, which it reports as a misuse of `delayed`, and can even leave them so.
+    The threads therefore get a copy of the filters, and only their other warnings are passed on.
+    """
+    false_alarm = "`sklearn.utils.parallel.delayed`"
+    with _holding_warnings, warnings.catch_warnings(record=True) as caught:
+        warnings.filterwarnings("ignore", false_alarm)
+        forests = list(spread(lambda subset: Forest.grow(rows[subset], labels[subset]), subsets))
+    for each in caught:
+        if not str(each.message).startswith(false_alarm):
+            warnings.warn_explicit(each.message, each.category, each.filename, each.lineno)
+    return forests
 
 
 def random_trees(classifier: Any) -> Trees:

@@ -5,10 +5,8 @@ from collections.abc import Iterable, Sequence
 from itertools import chain
 from typing import Self
 
-import numpy as np
-from scipy import sparse
-
 from termloom_models.arrays import Sparse
+from termloom_models.matrices import incidence
 from termloom_models.text import MAX_CHARACTERS, fold
 
 SIZES = (2, 3, 4, 5)
@@ -31,10 +29,8 @@ class FrequentNgrams:
     def vectors(self, terms: Sequence[str]) -> Sparse:
         """Binary vectors, (terms, n-grams)."""
         known = self._columns
-        rows = [sorted({known[ngram] for ngram in _ngrams(term) if ngram in known}) for term in terms]
-        columns = np.fromiter(chain.from_iterable(rows), np.int32)
-        starts = np.cumsum([0, *map(len, rows)], dtype=np.int32)
-        return sparse.csr_array((np.ones(len(columns), np.float32), columns, starts), (len(rows), len(known)))
+        rows = ([known[ngram] for ngram in _ngrams(term) if ngram in known] for term in terms)
+        return incidence(rows, len(known))
 
 
 def _ngrams(term: str) -> list[str]:

@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from termloom_models.arrays import Floats, Ints, Sparse, best_columns, padded, slices
-from termloom_models.vocabulary import inner_products
+from termloom_models.matrices import inner_products
 
 # The exact search takes time in proportion to the number of targets, for every term.
 MAX_EXACT_TARGETS = 30_000

@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 from scipy import sparse
 
-from termloom_models.arrays import Floats, Ints, Mask, Sparse
+from termloom_models.arrays import Floats, Ints, Mask, Sparse, slices
 from termloom_models.forest import Trees
 from termloom_models.random_forest import grow_trees
 
@@ -70,8 +70,7 @@ class PairForest:
         return scores
 
     def _reachable(self, vectors: Floats, first_feature: int) -> Sparse:
-        starts = range(0, len(vectors), TERMS_AT_ONCE)
-        blocks = [self._walk(vectors[start : start + TERMS_AT_ONCE], first_feature) for start in starts]
+        blocks = [self._walk(vectors[block], first_feature) for block in slices(len(vectors), TERMS_AT_ONCE)]
         return sparse.vstack(blocks, format="csr")
 
     def _walk(self, vectors: Floats, first_feature: int) -> Sparse:

@@ -12,7 +12,14 @@ from termloom_models.arrays import Arrays, Floats, Ints, Sparse, nest, unnest
 from termloom_models.corpora import words
 from termloom_models.corpora.association import associate
 from termloom_models.corpora.corpus import Corpus
-from termloom_models.vocabulary import unit_rows
+from termloom_models.matrices import (
+    at_half_precision,
+    from_half_arrays,
+    incidence,
+    scaled_rows,
+    to_half_arrays,
+    unit_rows,
+)
 
 MAX_CONTEXT_WORDS = 300
 # Raw log-likelihoods let a few collocations drown the rest.
@@ -63,10 +70,10 @@ class Profiles:
             word_lemmas=word_lemmas,
             word_contexts=_weighted(corpus.cooccurrences()[word_lemmas], totals),
             word_frequencies=corpus.frequencies[word_lemmas],
-            makeup=_incidence(
+            makeup=incidence(
                 [np.searchsorted(word_lemmas, row).tolist() for row in content], len(word_lemmas)
             ),
-            term_contexts=_weighted(scaled(counts, is_phrase), totals),
+            term_contexts=_weighted(scaled_rows(counts, is_phrase), totals),
             term_frequencies=frequencies,
         )
 
@@ -74,8 +81,10 @@ class Profiles:
     def vectors(self) -> Sparse:
         """Each term's context, with what it borrows: (terms, lemmas). Rows are of length 1, or empty."""
         trust = self.term_frequencies / (self.term_frequencies + HALF_TRUSTED)
-        borrowed = unit(self.makeup @ self.word_contexts)
-        return self._finished(scaled(self.term_contexts, trust) + scaled(borrowed, 1 - trust), self.makeup)
+        borrowed = unit_rows(self.makeup @ self.word_contexts)
+        return self._finished(
+            scaled_rows(self.term_contexts, trust) + scaled_rows(borrowed, 1 - trust), self.makeup
+        )
 
     @cached_property
     def counts(self) -> Floats:
@@ -84,11 +93,9 @@ class Profiles:
 
     def borrow(self, terms: Sequence[str]) -> tuple[Sparse, Floats]:
         """As `vectors` and `counts`, for terms outside the lexicon. These have only their words to go by."""
-        lemmas = [
-            [words.lemma(token, self.language) for token in words.tokens(t, self.language)] for t in terms
-        ]
+        lemmas = [words.lemmas(term, self.language) for term in terms]
         known = [[self._numbers[lemma] for lemma in row if lemma in self._numbers] for row in lemmas]
-        makeup = _incidence(known, len(self.word_names))
+        makeup = incidence(known, len(self.word_names))
         rarest = self._rarest(makeup)
         counts = np.column_stack([rarest * [len(row) == 1 for row in lemmas], rarest])
         return self._finished(makeup @ self.word_contexts, makeup), counts
@@ -104,13 +111,13 @@ class Profiles:
         text = "\n".join([self.language, *self.word_names])
         state = {name: getattr(self, name) for name in self._ARRAYS}
         for name in self._TABLES:
-            state |= nest(name, pack(getattr(self, name)))
+            state |= nest(name, to_half_arrays(getattr(self, name)))
         return state | {"text": np.frombuffer(text.encode(), np.uint8)}
 
     @classmethod
     def restore(cls, state: Arrays) -> Self:
         language, *word_names = state["text"].tobytes().decode().split("\n")
-        tables = {name: unpack(unnest(name, state)) for name in cls._TABLES}
+        tables = {name: from_half_arrays(unnest(name, state)) for name in cls._TABLES}
         return cls(language, word_names, **tables, **{name: state[name] for name in cls._ARRAYS})
 
     @cached_property
@@ -125,37 +132,11 @@ class Profiles:
 
     def _finished(self, contexts: Sparse, makeup: Sparse) -> Sparse:
         # A term's own words are no part of its context, so their dictionary entries cannot vouch for it.
-        return unit(_strongest(contexts - contexts.multiply(self.lemmas_of(makeup))))
-
-
-def unit(matrix: Sparse) -> Sparse:
-    return unit_rows(matrix, np.ones(matrix.shape[1], np.float32))
-
-
-def scaled(matrix: Sparse, row_factors: Floats) -> Sparse:
-    return (sparse.diags_array(row_factors.astype(np.float32)) @ matrix).tocsr()
-
-
-def pack(matrix: Sparse) -> Arrays:
-    """A sparse matrix as arrays for the model file, at half precision."""
-    return {
-        "values": matrix.data.astype(np.float16),
-        "columns": matrix.indices.astype(np.int32),
-        "bounds": matrix.indptr.astype(np.int32),
-        "shape": np.array(matrix.shape),
-    }
-
-
-def unpack(state: Arrays) -> Sparse:
-    parts = state["values"].astype(np.float32), state["columns"], state["bounds"]
-    matrix = sparse.csr_array(parts, tuple(state["shape"]))
-    matrix.check_format()
-    return matrix
+        return unit_rows(_strongest(contexts - contexts.multiply(self.lemmas_of(makeup))))
 
 
 def _weighted(counts: Sparse, totals: Floats) -> Sparse:
-    """Unit rows, at the precision of the model file so that saving changes no score."""
-    return unpack(pack(unit(_strongest(associate(counts, totals, "ll")).power(SOFTENING))))
+    return at_half_precision(unit_rows(_strongest(associate(counts, totals, "ll")).power(SOFTENING)))
 
 
 def _strongest(matrix: Sparse) -> Sparse:
@@ -164,11 +145,3 @@ def _strongest(matrix: Sparse) -> Sparse:
     order = np.lexsort((cells.col, -cells.data, cells.row))
     kept = order[np.arange(cells.nnz) - matrix.indptr[cells.row[order]] < MAX_CONTEXT_WORDS]
     return sparse.csr_array((cells.data[kept], (cells.row[kept], cells.col[kept])), matrix.shape)
-
-
-def _incidence(rows: Sequence[Sequence[int]], width: int) -> Sparse:
-    """Ones in the listed columns of each row."""
-    distinct = [sorted(set(row)) for row in rows]
-    columns = np.array([column for row in distinct for column in row], np.int32)
-    bounds = np.cumsum([0, *map(len, distinct)])
-    return sparse.csr_array((np.ones(len(columns), np.float32), columns, bounds), (len(rows), width))

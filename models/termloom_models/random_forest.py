@@ -6,14 +6,11 @@ thousands of dense features. Here NumPy's vectorised sort takes all of a node's 
 
 import math
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 
 from termloom_models.arrays import Floats, Ints, Mask
-
-# One tree, as `Trees.join` takes it.
-Tree = tuple[Any, ...]
+from termloom_models.forest import Tree
 
 
 def grow_trees(table: Floats, labels: Mask, count: int, rng: np.random.Generator) -> Iterator[Tree]:

@@ -4,9 +4,10 @@ from abc import ABC, abstractmethod
 from functools import cached_property
 
 import numpy as np
-from scipy import linalg, sparse
+from scipy import linalg
 
 from termloom_models.arrays import Arrays, Floats, Sparse, nest, unnest
+from termloom_models.matrices import from_arrays, to_arrays
 from termloom_models.method import Reduction
 from termloom_models.pvp import choose_prototypes, orthonormaliser
 
@@ -41,7 +42,7 @@ class Projection(Reducer):
 
     @cached_property
     def _directions(self) -> Floats:
-        anchors = sparse_of(unnest("anchors", self.state)).T.tocsr()
+        anchors = from_arrays(unnest("anchors", self.state)).T.tocsr()
         directions: Floats = anchors @ self.state["mixing"] if "mixing" in self.state else anchors.toarray()
         return directions
 
@@ -98,18 +99,8 @@ def fit_reducer(vectors: Sparse, reduction: Reduction, dimensions: int, gram_sch
     return REDUCERS[reduction](state)
 
 
-def arrays_of(matrix: Sparse) -> Arrays:
-    """A sparse matrix as plain arrays, for saving."""
-    return {name: np.asarray(getattr(matrix, name)) for name in ("data", "indices", "indptr", "shape")}
-
-
-def sparse_of(arrays: Arrays) -> Sparse:
-    """The inverse of `arrays_of`."""
-    return sparse.csr_array((arrays["data"], arrays["indices"], arrays["indptr"]), tuple(arrays["shape"]))
-
-
 def _on_prototypes(prototypes: Sparse, gram_schmidt: bool) -> Arrays:
-    state = nest("anchors", arrays_of(prototypes))
+    state = nest("anchors", to_arrays(prototypes))
     if gram_schmidt:
         state["mixing"] = np.ascontiguousarray(orthonormaliser(prototypes, RIDGE))
     return state
@@ -122,7 +113,7 @@ def _on_singular_vectors(vectors: Sparse, dimensions: int) -> Arrays:
     squares, left = squares[kept], left[:, kept]
     # Signs are arbitrary, yet decide what clipping removes. Keep the heavier side of each direction.
     left *= np.where((left * np.abs(left)).sum(axis=0) < 0, -1, 1)
-    return nest("anchors", arrays_of(vectors)) | {"mixing": np.ascontiguousarray(left / np.sqrt(squares))}
+    return nest("anchors", to_arrays(vectors)) | {"mixing": np.ascontiguousarray(left / np.sqrt(squares))}
 
 
 def _non_negative_parts(vectors: Sparse, dimensions: int) -> Floats:

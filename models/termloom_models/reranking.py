@@ -8,12 +8,13 @@ from scipy import optimize, special
 from termloom_models.arrays import Arrays, Floats, Ints, Mask, best_columns, nest, unnest
 from termloom_models.blend import Blend
 from termloom_models.competition import Rivalry, shares, sum_of_others
-from termloom_models.forest import Forest
-from termloom_models.parallel import spread
+from termloom_models.forest import Forest, grow_forests
 from termloom_models.shortlist import Shortlist
 
 FINALISTS = 6
 FOREST_FOLDS = 3
+# The fold of examples that every forest learns from.
+NO_FOLD = -1
 # Below these odds the forest has nothing to add to the blend.
 HOPELESS = 3e-3
 # How the opinions of the random trees, the boosted trees and the blend are mixed, then an intercept.
@@ -115,6 +116,13 @@ class Examples:
     weights: Floats
     folds: Ints
 
+    def __getitem__(self, index: Mask) -> "Examples":
+        return Examples(self.rows[index], self.labels[index], self.weights[index], self.folds[index])
+
+    @classmethod
+    def join(cls, *parts: "Examples") -> "Examples":
+        return cls(*map(np.concatenate, zip(*(vars(part).values() for part in parts), strict=True)))
+
 
 def examples_of(finalists: Finalists, right: Mask, weights: Floats, folds: Ints) -> Examples:
     """Label finalists by `right` and `weights` (terms, width), and by each term's fold."""
@@ -145,28 +153,23 @@ def train_reranker(
     without = replace(shortlist, valid=shortlist.valid & ~right)[again]
     hidden = choose_finalists(blend, without, rivalry[again])
     hidden_weight = no_answer_odds / again.mean()
-    parts = [
+    examples = Examples.join(
         examples_of(shown, right, np.ones(right.shape), folds),
         examples_of(hidden, right[again], np.full(without.valid.shape, hidden_weight), folds[again]),
         rejections,
-    ]
-    rows, labels, weights, row_folds = map(
-        np.concatenate, zip(*(vars(p).values() for p in parts), strict=True)
     )
-    if any(len(np.unique(labels[row_folds != fold])) < 2 for fold in range(FOREST_FOLDS)):
+    all_but_one_fold = [examples.folds != fold for fold in range(FOREST_FOLDS)]
+    if any(len(np.unique(examples.labels[subset])) < 2 for subset in all_but_one_fold):
         return Reranker(blend, None, PRIOR_MIX), shown.probabilities
 
-    def grow_without(fold: int) -> Forest:
-        kept = row_folds != fold
-        return Forest.grow(rows[kept], labels[kept])
-
-    *partial, forest = spread(grow_without, range(FOREST_FOLDS + 1))
-    opinions = np.empty((len(rows), len(PRIOR_MIX)))
-    for fold, held_out in enumerate(partial):
-        opinions[row_folds == fold] = _opinions(held_out, rows[row_folds == fold])
+    everything = np.ones(len(examples.rows), bool)
+    *fold_forests, forest = grow_forests(examples.rows, examples.labels, [*all_but_one_fold, everything])
+    opinions = np.empty((len(examples.rows), len(PRIOR_MIX)))
+    for seen, fold_forest in zip(all_but_one_fold, fold_forests, strict=True):
+        opinions[~seen] = _opinions(fold_forest, examples.rows[~seen])
     # Rejections are picked for being wrong, so calibrating on them would lower every score.
-    fair = slice(len(rows) - len(rejections.rows))
-    mix = _calibrate(opinions[fair], labels[fair], weights[fair])
+    fair = slice(len(examples.rows) - len(rejections.rows))
+    mix = _calibrate(opinions[fair], examples.labels[fair], examples.weights[fair])
     return Reranker(blend, forest, mix), _merge(shown, special.expit(opinions[: len(shown.rows)] @ mix))
 
 

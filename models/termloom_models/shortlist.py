@@ -9,6 +9,8 @@ from termloom_models.arrays import Floats, Ints, Mask, Sparse, best_columns, sli
 # Counted apart, so that taken targets cannot crowd out the free ones late in a project.
 FREE_CANDIDATES = 20
 TAKEN_CANDIDATES = 4
+# Marks an empty place in a stored list of candidates.
+NO_TARGET = -1
 TERMS_AT_ONCE = 256
 OUT_OF_REACH = np.float32(1000)
 
@@ -21,7 +23,7 @@ class Shortlist:
         targets: The candidates' numbers.
         valid: False where a place is only padding.
         taken: Whether another concept has the target.
-        features: As `Evidence.prior_weights` names them, in float16.
+        features: Those of each view in turn, as `View.features` names them, in float16.
     """
 
     targets: Ints

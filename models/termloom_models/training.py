@@ -1,19 +1,16 @@
-"""Training of the default method.
+"""Training of the default method: guess likely pairs, shortlist every source, and grow the forest.
 
-Every source term is shortlisted by views that did not learn from its own pair. Seeds and open terms
-thus look alike to the forest, and a guess cannot confirm itself.
+A *labelled* source is one whose answer is known, from a seed pair or a lesson.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
-from itertools import accumulate
-from threading import Lock
 
 import numpy as np
 
 from termloom_models.arrays import Floats, Ints, Mask, even_sample, slices
 from termloom_models.blend import Blend
 from termloom_models.competition import Rivalry, compete, shares
+from termloom_models.cross_fitting import WeightedPairs, cross_fit, with_screen
 from termloom_models.doubts import HeldOut
 from termloom_models.errors import TrainingError
 from termloom_models.evidence import Evidence
@@ -21,35 +18,30 @@ from termloom_models.model import Progress, Report
 from termloom_models.parallel import spread
 from termloom_models.problem import Problem, lookup
 from termloom_models.reranking import (
+    NO_FOLD,
     PRIOR_MIX,
-    Examples,
     Reranker,
     choose_finalists,
     examples_of,
     odds_of,
     train_reranker,
 )
-from termloom_models.shortlist import Shortlist
+from termloom_models.shortlist import NO_TARGET, Shortlist
 from termloom_models.views.base import View
 
 # About 4 GB on two cores, with terms of a few words.
 MAX_TERMS = 150_000
 MAX_SEEDS = 75_000
-FOLDS = 5
 # Even weak guesses help, each counted by its probability: the right ones agree, and the wrong ones scatter.
 MIN_GUESS = 0.08
 MAX_SEEDS_FOR_GUESSING = 1500
 MIN_SEEDS_FOR_FOREST = 50
 MIN_SEEDS_FOR_FIGURES = 10
-MIN_SEEDS_FOR_SCREEN = 500
-TERMS_FOR_SCREEN = 1000
 TERMS_FOR_BLEND = 5000
 TERMS_FOR_FOREST = 12_000
 TERMS_AT_ONCE = 512
 # These are left out while guessing, for speed.
 SLOW_VIEWS = ("syllables", "letters", "projection", "alignment")
-
-Learner = Callable[[Floats], Evidence]
 
 
 @dataclass(frozen=True)
@@ -57,7 +49,7 @@ class Trained:
     """Attributes:
     evidence: Views that learnt from all pairs, for terms that are in no lexicon.
     standings: The outcome of the competition, for such terms too.
-    candidates, probabilities: For the problem's sources, (sources, width); -1 marks an empty place.
+    candidates, probabilities: For the problem's sources, (sources, width); `NO_TARGET` marks an empty place.
     """
 
     evidence: Evidence
@@ -67,15 +59,6 @@ class Trained:
     probabilities: Floats
     held_out: HeldOut
     report: Report
-
-
-@dataclass(frozen=True)
-class _Pairs:
-    """What the views learn from: the seeds at weight 1, and guesses at their probability."""
-
-    sources: Ints
-    targets: Ints
-    weights: Floats
 
 
 @dataclass(frozen=True)
@@ -100,7 +83,7 @@ def train(problem: Problem, optional_views: dict[str, View], progress: Progress)
 def train_views(problem: Problem, evidence: Evidence, progress: Progress) -> Trained:
     """Train with a given choice of views."""
     seed_sources, seed_targets = problem.seeds.nonzero()
-    pairs = seeds = _Pairs(seed_sources, seed_targets, np.ones(problem.seeds.nnz, np.float32))
+    pairs = seeds = WeightedPairs(seed_sources, seed_targets, np.ones(problem.seeds.nnz, np.float32))
 
     rounds = _guessing_rounds(problem)
     if rounds:
@@ -110,24 +93,24 @@ def train_views(problem: Problem, evidence: Evidence, progress: Progress) -> Tra
     ranks = None
     for done in range(rounds):
         progress(0.05 + 0.3 * done / rounds, "Learning from likely matches")
-        shortlist = _cross_fit(problem, quick.study(pairs.sources, pairs.targets), pairs, lambda _: None)
-        played = _play(problem, quick, shortlist)
-        pairs = _with_guesses(problem, seeds, played)
+        shortlist = cross_fit(problem, quick.study(pairs.sources, pairs.targets), pairs, lambda _: None)
+        guessing = _blend_and_compete(problem, quick, shortlist)
+        pairs = _with_guesses(problem, seeds, guessing)
         if ranks is None:
             # Guesses hand what a seed taught back to its own fold, which flatters all later ranks.
-            ranks = _answer_ranks(played.probabilities[problem.is_seed], played.right[problem.is_seed])
+            ranks = _answer_ranks(guessing.probabilities[problem.is_seed], guessing.right[problem.is_seed])
 
     label = "Finding candidates"
     progress(0.35, label)
-    learn = _with_screen(problem, evidence.study(pairs.sources, pairs.targets), pairs)
-    shortlist = _cross_fit(problem, learn, pairs, lambda done: progress(0.4 + 0.4 * done, label))
+    learn = with_screen(problem, evidence.study(pairs.sources, pairs.targets), pairs)
+    shortlist = cross_fit(problem, learn, pairs, lambda done: progress(0.4 + 0.4 * done, label))
     evidence = learn(pairs.weights)
-    del learn
-    final = _play(problem, evidence, shortlist)
+    del learn  # it holds the largest arrays of a training
+    final = _blend_and_compete(problem, evidence, shortlist)
 
     progress(0.82, "Growing the forest")
-    teachers = _teachers(problem, TERMS_FOR_FOREST)
-    reranker, held_out = _rerank(problem, final, teachers)
+    labelled = _labelled_sample(problem, TERMS_FOR_FOREST)
+    reranker, out_of_fold = _rerank(problem, final, labelled)
     progress(0.95, "Ranking")
     allowed = replace(shortlist, valid=shortlist.valid & ~final.rejected)
     blocks = slices(len(problem.sources), TERMS_AT_ONCE)
@@ -135,17 +118,16 @@ def train_views(problem: Problem, evidence: Evidence, progress: Progress) -> Tra
         list(spread(lambda b: reranker.probabilities(allowed[b], final.rivalry[b]), blocks))
     )
     # A lesson's source is still open, and must not be ranked by a forest that was told its answer.
-    is_lesson = ~problem.is_seed[teachers]
-    probabilities[teachers[is_lesson]] = held_out[is_lesson]
-    candidates = np.where(allowed.valid & (shortlist.targets < problem.lexicon_size), shortlist.targets, -1)
-    unflattered = probabilities.copy()
-    unflattered[teachers] = held_out
+    is_lesson = ~problem.is_seed[labelled]
+    probabilities[labelled[is_lesson]] = out_of_fold[is_lesson]
+    held_out = HeldOut(np.where(allowed.valid, shortlist.targets, NO_TARGET), probabilities.copy())
+    held_out.probabilities[labelled] = out_of_fold
+    candidates = np.where(held_out.targets < problem.lexicon_size, held_out.targets, NO_TARGET)
     if ranks is None:
-        ranks = _answer_ranks(unflattered[problem.is_seed], final.right[problem.is_seed])
+        ranks = _answer_ranks(held_out.probabilities[problem.is_seed], final.right[problem.is_seed])
     report = _report(problem, ranks, calibrated=reranker.forest is not None, understated=rounds > 0)
-    opinions = HeldOut(np.where(allowed.valid, shortlist.targets, -1), unflattered)
     progress(1.0, "Done")
-    return Trained(evidence, reranker, final.standings, candidates, probabilities, opinions, report)
+    return Trained(evidence, reranker, final.standings, candidates, probabilities, held_out, report)
 
 
 def check_size(problem: Problem) -> None:
@@ -170,71 +152,19 @@ def _guessing_rounds(problem: Problem) -> int:
     return 6 if problem.has_answer.sum() < MAX_SEEDS_FOR_GUESSING / 3 else 2
 
 
-def _folds(problem: Problem, pairs: _Pairs) -> Ints:
-    """Each source's fold. Open terms need none until there are guesses, and share an extra one."""
-    has_guesses = not problem.is_seed[pairs.sources].all()
-    open_folds = problem.hashes[problem.concepts] % FOLDS if has_guesses else FOLDS
-    return np.where(problem.is_seed, problem.hashes % FOLDS, open_folds)
-
-
-def _with_screen(problem: Problem, learn: Learner, pairs: _Pairs) -> Learner:
-    """Give the views a screen: a blend for the wide first cut, fitted on one fold of the answers."""
-    folds = _folds(problem, pairs)
-    rows = np.flatnonzero(problem.has_answer & (folds == 0))
-    if len(rows) * FOLDS < MIN_SEEDS_FOR_SCREEN:
-        return learn
-    rows = rows[even_sample(len(rows), TERMS_FOR_SCREEN)]
-    views = learn(pairs.weights * (folds[pairs.sources] != 0))
-    terms = [problem.sources[row] for row in rows]
-    wide = views.first_cut(terms, problem.is_taken, problem.lexicon_size, problem.sole_owned[rows])
-    right = lookup(problem.answers, rows, wide.targets) & wide.valid
-    screen = _prior(views.screening, wide).fitted(wide, right, problem.no_answer_share).feature_weights
-    return lambda weights: replace(learn(weights), screen=screen)
-
-
-def _cross_fit(
-    problem: Problem, learn: Learner, pairs: _Pairs, progress: Callable[[float], None]
-) -> Shortlist:
-    """Shortlist every source by the views that `learn` makes without the pairs of its fold."""
-    folds = _folds(problem, pairs)
-    whole: list[np.ndarray] = []
-    allocating = Lock()
-
-    def shortlist_fold(fold: int) -> int:
-        views = learn(pairs.weights * (folds[pairs.sources] != fold))
-        members = np.flatnonzero(folds == fold)
-        for block in slices(len(members), TERMS_AT_ONCE):
-            rows = members[block]
-            terms = [problem.sources[row] for row in rows]
-            part = views.shortlist(terms, problem.is_taken, problem.lexicon_size, problem.sole_owned[rows])
-            with allocating:
-                if not whole:
-                    whole.extend(np.empty((len(folds), *a.shape[1:]), a.dtype) for a in vars(part).values())
-            for array, values in zip(whole, vars(part).values(), strict=True):
-                array[rows] = values
-        return len(members)
-
-    for done in accumulate(spread(shortlist_fold, np.unique(folds)[::-1].tolist())):
-        progress(done / len(folds))
-    return Shortlist(*whole)
-
-
-def _teachers(problem: Problem, most: int) -> Ints:
-    """Some of the sources whose answer is known."""
+def _labelled_sample(problem: Problem, most: int) -> Ints:
     rows = np.flatnonzero(problem.has_answer)
     return rows[even_sample(len(rows), most)]
 
 
-def _prior(evidence: Evidence, shortlist: Shortlist) -> Blend:
-    return Blend.prior(np.array(list(evidence.prior_weights.values()), np.float32), shortlist)
-
-
-def _play(problem: Problem, evidence: Evidence, shortlist: Shortlist) -> _Round:
+def _blend_and_compete(problem: Problem, evidence: Evidence, shortlist: Shortlist) -> _Round:
     everyone = np.arange(len(problem.sources))
     right = lookup(problem.answers, everyone, shortlist.targets) & shortlist.valid
     rejected = lookup(problem.rejected, everyone, shortlist.targets) & shortlist.valid
-    teachers = _teachers(problem, TERMS_FOR_BLEND)
-    blend = _prior(evidence, shortlist).fitted(shortlist[teachers], right[teachers], problem.no_answer_share)
+    labelled = _labelled_sample(problem, TERMS_FOR_BLEND)
+    blend = evidence.prior_blend(shortlist).fitted(
+        shortlist[labelled], right[labelled], problem.no_answer_share
+    )
     affinity = np.where(shortlist.valid & ~rejected, blend.affinity(shortlist), -np.inf)
     odds = odds_of(blend, shortlist) * ~rejected
     rivalry, standings = compete(
@@ -243,35 +173,35 @@ def _play(problem: Problem, evidence: Evidence, shortlist: Shortlist) -> _Round:
     return _Round(shortlist, right, rejected, blend, rivalry, standings, shares(odds / (1 + rivalry.claims)))
 
 
-def _with_guesses(problem: Problem, seeds: _Pairs, played: _Round) -> _Pairs:
-    probabilities = played.probabilities.astype(np.float32)
+def _with_guesses(problem: Problem, seeds: WeightedPairs, guessing: _Round) -> WeightedPairs:
+    probabilities = guessing.probabilities.astype(np.float32)
     likely = (probabilities > MIN_GUESS) & problem.is_open[:, None]
-    return _Pairs(
+    return WeightedPairs(
         np.append(seeds.sources, np.nonzero(likely)[0]),
-        np.append(seeds.targets, played.shortlist.targets[likely]),
+        np.append(seeds.targets, guessing.shortlist.targets[likely]),
         np.append(seeds.weights, probabilities[likely]),
     )
 
 
-def _rerank(problem: Problem, final: _Round, teachers: Ints) -> tuple[Reranker, Floats]:
+def _rerank(problem: Problem, final: _Round, labelled: Ints) -> tuple[Reranker, Floats]:
     """The reranker, grown on these sources, and their held-out probabilities."""
-    shortlist, rivalry = final.shortlist[teachers], final.rivalry[teachers]
-    if len(teachers) < MIN_SEEDS_FOR_FOREST:
+    shortlist, rivalry = final.shortlist[labelled], final.rivalry[labelled]
+    if len(labelled) < MIN_SEEDS_FOR_FOREST:
         reranker = Reranker(final.blend, None, PRIOR_MIX)
         return reranker, reranker.probabilities(shortlist, rivalry)
 
     # Where the answer is known, rejected candidates are among the wrong ones already.
-    refusers = final.rejected.any(axis=1) & ~problem.has_answer
-    finalists = choose_finalists(final.blend, final.shortlist[refusers], final.rivalry[refusers])
-    rejected = final.rejected[refusers]
-    judged = examples_of(finalists, np.zeros_like(rejected), rejected * 1.0, np.full(len(rejected), -1))
-    rejections = Examples(*(array[judged.weights > 0] for array in vars(judged).values()))
+    has_rejections = final.rejected.any(axis=1) & ~problem.has_answer
+    finalists = choose_finalists(final.blend, final.shortlist[has_rejections], final.rivalry[has_rejections])
+    rejected = final.rejected[has_rejections]
+    judged = examples_of(finalists, np.zeros_like(rejected), rejected * 1.0, np.full(len(rejected), NO_FOLD))
+    rejections = judged[judged.weights > 0]
     return train_reranker(
         final.blend,
         shortlist,
         rivalry,
-        final.right[teachers],
-        problem.hashes[teachers],
+        final.right[labelled],
+        problem.hashes[labelled],
         problem.no_answer_share,
         rejections,
     )

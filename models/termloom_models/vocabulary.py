@@ -123,21 +123,3 @@ def _inverse_frequencies(terms: Split) -> Floats:
     frequencies = np.bincount(terms.binary.indices, minlength=terms.width)
     idf: Floats = np.log((len(terms.lengths) + 2) / np.maximum(frequencies, 1), dtype=np.float32)
     return idf
-
-
-def unit_rows(matrix: Sparse, weights: Floats) -> Sparse:
-    """Weight the columns of a matrix, and scale each row that is not empty to length 1."""
-    result = matrix.copy()
-    result.data *= weights[result.indices]
-    norms = np.sqrt(result.power(2).sum(axis=1))
-    result.data /= np.repeat(np.maximum(norms, 1e-9), np.diff(result.indptr))
-    return result
-
-
-def inner_products(queries: Sparse, index: Sparse) -> Floats:
-    """Of a small block of queries with every row of the index: (queries, index rows).
-
-    Making the block dense is several times faster than a product of two sparse matrices.
-    """
-    products: Floats = (index @ queries.T.toarray(order="C")).T
-    return products

@@ -8,7 +8,7 @@ from scipy import sparse
 from termloom_models.arrays import Floats, Ints, Sparse
 from termloom_models.corpora.bridge import links_of, spelt_alike
 from termloom_models.corpora.corpus import Corpus
-from termloom_models.profiles import pack, scaled, unpack
+from termloom_models.matrices import at_half_precision, scaled_rows
 from termloom_models.task import Pair
 from termloom_models.translation import Cooccurrences
 
@@ -51,5 +51,4 @@ class WordLinks:
         """Frequent translations get more, and a word with only doubtful ones carries less."""
         shares = strengths @ self._target_frequencies
         surest = strengths.max(axis=1).toarray().ravel()
-        # Rounded to the precision of the model file, so that saving changes no score.
-        return unpack(pack(scaled(shares, surest / np.maximum(shares.sum(axis=1), 1e-9))))
+        return at_half_precision(scaled_rows(shares, surest / np.maximum(shares.sum(axis=1), 1e-9)))

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from termloom_models import Task, fit, forest, load, reranking, training
+from termloom_models import Task, cross_fitting, fit, forest, load, reranking, training
 from termloom_models.corpora.corpus import FREQUENT_AS_STOP_WORDS, Corpus
 from termloom_models.views.context import ContextView
 from tests.models.invented import CYRILLIC, LATIN, top1
@@ -40,7 +40,7 @@ def short_training():
         patch.setattr(forest, "RANDOM_TREES", 10)
         patch.setattr(forest, "BOOSTED_TREES", 15)
         patch.setattr(reranking, "FOREST_FOLDS", 2)
-        patch.setattr(training, "FOLDS", 2)
+        patch.setattr(cross_fitting, "FOLDS", 2)
         patch.setattr(training, "MAX_SEEDS_FOR_GUESSING", len(KNOWN))
         yield
 

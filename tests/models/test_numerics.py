@@ -1,5 +1,7 @@
 """Each numerical routine against a slow or independent one, on seeded random input."""
 
+import sys
+import warnings
 from collections import Counter
 
 import numpy as np
@@ -8,7 +10,7 @@ from scipy import sparse
 from sklearn.cross_decomposition import PLSSVD
 from sklearn.ensemble import ExtraTreesClassifier, HistGradientBoostingClassifier
 
-from termloom_models import translation
+from termloom_models import forest, translation
 from termloom_models.arrays import best_columns
 from termloom_models.competition import compete
 from termloom_models.forest import boosted_trees, random_trees
@@ -110,6 +112,21 @@ def test_trees_as_arrays_predict_what_scikit_learn_does(rng):
     np.testing.assert_allclose(
         boosted_trees(boosted).total(unseen), boosted.decision_function(unseen), atol=1e-5
     )
+
+
+def test_forests_grown_side_by_side_warn_of_nothing_and_leave_the_filters_alone(monkeypatch):
+    monkeypatch.setattr(forest, "BOOSTED_TREES", 1)
+    rows = np.random.default_rng(0).normal(size=(30, 100)).astype(np.float32)
+    interval = sys.getswitchinterval()
+    with warnings.catch_warnings(record=True) as caught:
+        filters = list(warnings.filters)
+        sys.setswitchinterval(1e-5)  # so that the threads surely cross
+        try:
+            forest.grow_forests(rows, rows[:, 0] > 0, np.ones((6, 30), bool))
+        finally:
+            sys.setswitchinterval(interval)
+        assert warnings.filters == filters
+    assert not caught
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ import io
 import numpy as np
 from scipy import sparse
 
-from termloom_models import Task, fit, index, load, training
+from termloom_models import Task, cross_fitting, fit, index, load
 from termloom_models.evidence import Evidence
 from tests.models.invented import invent_pairs, task_of, top1
 
@@ -21,7 +21,8 @@ def features_after_learning(pairs, term, candidates):
     owns_nothing = sparse.csr_array((1, len(targets)), dtype=bool)
     found = evidence.shortlist([term], np.zeros(len(targets), bool), len(candidates), owns_nothing)
     in_order = found.features[found.valid][np.argsort(found.targets[found.valid])]
-    return dict(zip(evidence.prior_weights, in_order.T, strict=True))
+    names = [f"{name}.{feature}" for name, view in evidence.views.items() for feature in view.features]
+    return dict(zip(names, in_order.T, strict=True))
 
 
 def test_a_probe_reads_the_rare_pieces_first(monkeypatch):
@@ -35,7 +36,7 @@ def test_a_probe_reads_the_rare_pieces_first(monkeypatch):
 
 def test_a_large_lexicon_is_ranked_through_the_index_and_the_screen(monkeypatch):
     monkeypatch.setattr(index, "MAX_EXACT_TARGETS", 10)
-    monkeypatch.setattr(training, "MIN_SEEDS_FOR_SCREEN", 10)
+    monkeypatch.setattr(cross_fitting, "MIN_SEEDS_FOR_SCREEN", 10)
     model = fit(task_of(PAIRS[:280], 150, targets=sorted(target for _, target in PAIRS)))
     assert top1(model, PAIRS[150:]) >= 0.9
 

@@ -12,7 +12,7 @@ from termloom_models.arrays import Ints, Sparse, even_sample
 from termloom_models.corpora.association import associate
 from termloom_models.corpora.bridge import translation_table
 from termloom_models.corpora.corpus import Corpus
-from termloom_models.corpora.extended_bridge import content_lemmas, extended_bridge
+from termloom_models.corpora.extended_bridge import extended_bridge
 from termloom_models.method import Association
 from termloom_models.task import Pair, Task
 
@@ -42,9 +42,7 @@ class Contexts:
         terms = list(dict.fromkeys(lexicon))
         counts, frequencies = corpus.contexts(terms, window)
         own = [
-            (row, lemma)
-            for row in np.flatnonzero(frequencies)
-            for lemma in content_lemmas(terms[row], corpus)
+            (row, lemma) for row in np.flatnonzero(frequencies) for lemma in corpus.content_lemmas(terms[row])
         ]
         cells = tuple(np.array(own, np.int32).reshape(-1, 2).T)
         counts = counts - counts * sparse.csr_array((np.ones(len(own), np.float32), cells), counts.shape)

@@ -129,8 +129,11 @@ class Corpus:
 
     def lemmatise(self, term: str) -> list[int]:
         """The number of each of a term's lemmas; -1 for one that the corpus lacks."""
-        lemmas = (words.lemma(token, self.language) for token in words.tokens(term, self.language))
-        return [self.lemma_numbers.get(lemma, -1) for lemma in lemmas]
+        return [self.lemma_numbers.get(lemma, -1) for lemma in words.lemmas(term, self.language)]
+
+    def content_lemmas(self, term: str) -> set[int]:
+        """The numbers of those of a term's content words that the corpus has."""
+        return {lemma for lemma in self.lemmatise(term) if lemma >= 0 and self.is_content[lemma]}
 
     def find(self, term: str) -> Occurrences:
         """In any inflection and letter case, and with hyphens for spaces or the reverse."""
@@ -205,9 +208,8 @@ class Corpus:
     @cached_property
     def _places(self) -> tuple[Ints, Ints]:
         """All places, sorted by their lemma, and where each lemma's run begins."""
-        return np.argsort(self.text, kind="stable").astype(np.int32), np.append(
-            0, np.cumsum(self.frequencies)
-        )
+        places = np.argsort(self.text, kind="stable").astype(np.int32)
+        return places, np.append(0, np.cumsum(self.frequencies))
 
     def _starts_of(self, sequence: Sequence[int]) -> Ints:
         if not sequence or min(sequence) < 0:

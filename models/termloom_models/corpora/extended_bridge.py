@@ -37,7 +37,7 @@ def links_within(phrases: Iterable[Pair], corpora: tuple[Corpus, Corpus]) -> set
     in_sources: Counter[int] = Counter()
     in_targets: Counter[int] = Counter()
     for pair in phrases:
-        source, target = map(content_lemmas, pair, corpora)
+        source, target = map(Corpus.content_lemmas, corpora, pair)
         in_sources.update(source)
         in_targets.update(target)
         together.update(product(source, target))
@@ -51,8 +51,3 @@ def links_within(phrases: Iterable[Pair], corpora: tuple[Corpus, Corpus]) -> set
         for (s, t), value in dice.items()
         if MIN_DICE <= value == best_of_source[s] == best_of_target[t]
     }
-
-
-def content_lemmas(term: str, corpus: Corpus) -> set[int]:
-    """Those of a term's content words that the corpus has."""
-    return {lemma for lemma in corpus.lemmatise(term) if lemma >= 0 and corpus.is_content[lemma]}

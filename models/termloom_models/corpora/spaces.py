@@ -9,9 +9,8 @@ from scipy import linalg, sparse
 
 from termloom_models.arrays import Arrays, Floats, Ints, Mask, Sparse, even_sample, nest, slices, unnest
 from termloom_models.corpora.comparison import Comparison
+from termloom_models.matrices import from_arrays, to_arrays, unit_rows
 from termloom_models.method import Association
-from termloom_models.reductions import arrays_of, sparse_of
-from termloom_models.vocabulary import unit_rows
 
 BEST_ASSOCIATION: dict[str, Association] = {"standard": "ll", "lsa": "odds", "pca": "pmi", "ica": "occ"}
 TERMS_AT_ONCE = 128
@@ -60,7 +59,9 @@ class StandardSpace(Space):
     @cached_property
     def _vectors(self) -> tuple[Sparse, Sparse]:
         """(sources, words) and (words, targets)."""
-        return sparse_of(unnest("sources", self.state)), sparse_of(unnest("targets", self.state)).T.tocsr()
+        return from_arrays(unnest("sources", self.state)), from_arrays(
+            unnest("targets", self.state)
+        ).T.tocsr()
 
     def _compare(self, rows: Ints) -> Floats:
         sources, by_word = self._vectors
@@ -98,13 +99,13 @@ def build_space(
     state = {"has_source": np.diff(sources.indptr) > 0, "has_target": np.diff(targets.indptr) > 0}
     if name == "standard":
         return StandardSpace(
-            state | nest("sources", arrays_of(sources)) | nest("targets", arrays_of(targets))
+            state | nest("sources", to_arrays(sources)) | nest("targets", to_arrays(targets))
         )
     joint = sparse.vstack([sources, targets], format="csr")
     if measure in ("occ", "ll"):
         # These grow with frequency, and a few large weights would decide every distance.
         joint = joint.sqrt()
-    reduced = reduce(unit_rows(joint, np.ones(joint.shape[1], np.float32)), name, dimensions)
+    reduced = reduce(unit_rows(joint), name, dimensions)
     reduced /= np.maximum(np.linalg.norm(reduced, axis=1, keepdims=True), 1e-9)
     return ReducedSpace(
         state | {"sources": reduced[: sources.shape[0]], "targets": reduced[sources.shape[0] :]}

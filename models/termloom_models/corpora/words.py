@@ -58,6 +58,10 @@ def lemma(token: str, language: str) -> str:
     return word.lower()
 
 
+def lemmas(term: str, language: str) -> list[str]:
+    return [lemma(token, language) for token in tokens(term, language)]
+
+
 @lru_cache
 def listed_stop_words(language: str) -> frozenset[str]:
     """What all the lists for a language agree on. Each alone holds content words, such as "high"."""

@@ -8,13 +8,14 @@ from typing import Self
 import numpy as np
 
 from termloom_models.archive import Manifest
-from termloom_models.arrays import Arrays, Floats, best_columns
+from termloom_models.arrays import Arrays, Floats, batches, best_columns
+from termloom_models.matrices import inner_products, unit_rows
 from termloom_models.method import Method
 from termloom_models.model import Candidate, Model, Progress, Report
 from termloom_models.task import Pair, Task
 from termloom_models.text import ngrams
 from termloom_models.views.encoder import Embeddings
-from termloom_models.vocabulary import Vocabulary, WordList, inner_products, unit_rows
+from termloom_models.vocabulary import Vocabulary, WordList
 
 TERMS_AT_ONCE = 128
 
@@ -32,7 +33,7 @@ class SimilarityModel(Model):
             self._rejected.setdefault(source, set()).add(target)
 
     @staticmethod
-    def describe(task: Task) -> Manifest:
+    def manifest_of(task: Task) -> Manifest:
         sources, targets = list(dict.fromkeys(task.sources)), list(dict.fromkeys(task.targets))
         return {"sources": sources, "targets": targets, "rejected": list(task.rejected)}
 
@@ -42,8 +43,7 @@ class SimilarityModel(Model):
 
     def suggest(self, terms: Sequence[str], top: int) -> list[list[Candidate]]:
         rankings = []
-        for start in range(0, len(terms), TERMS_AT_ONCE):
-            block = terms[start : start + TERMS_AT_ONCE]
+        for block in batches(terms, TERMS_AT_ONCE):
             for term, scores in zip(block, self.similarities(block), strict=True):
                 rejected = self._rejected.get(term, set())
                 best = best_columns(scores[None], max(top, 1) + len(rejected))[0]
@@ -78,7 +78,7 @@ class SpellingModel(SimilarityModel):
 
     @classmethod
     def fit(cls, task: Task, method: Method, progress: Progress) -> Self:
-        return cls(cls.describe(task), {})
+        return cls(cls.manifest_of(task), {})
 
     def similarities(self, terms: Sequence[str]) -> Floats:
         return inner_products(unit_rows(self._trigrams.split(terms).binary, self._idf), self._targets)
@@ -97,10 +97,9 @@ class EncoderModel(SimilarityModel):
     @classmethod
     def fit(cls, task: Task, method: Method, progress: Progress) -> Self:
         assert method.encoder
-        manifest = cls.describe(task)
-        return cls(
-            manifest, Embeddings.of(method.encoder, manifest["sources"], manifest["targets"], progress).state
-        )
+        manifest = cls.manifest_of(task)
+        embeddings = Embeddings.of(method.encoder, manifest["sources"], manifest["targets"], progress)
+        return cls(manifest, embeddings.state)
 
     def similarities(self, terms: Sequence[str]) -> Floats:
         return self._embeddings.sources(terms) @ self._targets.T

@@ -7,14 +7,14 @@ from typing import Self
 import numpy as np
 
 from termloom_models.archive import Manifest
-from termloom_models.arrays import Arrays, Floats, Ints, Mask, Sparse, nest, unnest
+from termloom_models.arrays import Arrays, Floats, Ints, Mask, Sparse, batches, nest, unnest
 from termloom_models.corpora.frequent_contexts import FrequentContexts, commonest_pairs
 from termloom_models.cross_lingual import CrossLingualSimilarity
 from termloom_models.errors import TrainingError
 from termloom_models.frequent_ngrams import FrequentNgrams
+from termloom_models.matrices import from_arrays, to_arrays
 from termloom_models.method import Method, Reduction
 from termloom_models.model import Candidate, Model, Progress, Report
-from termloom_models.reductions import arrays_of, sparse_of
 from termloom_models.task import Pair, Task
 
 # Up to this many targets, the forest scores every pair. Beyond, it scores a shortlist for each term.
@@ -28,7 +28,7 @@ UNREDUCED_LIMITS = (6_000, 30_000)
 CONTEXT_PAIRS = 5000
 SIDES = ("source", "target")
 
-Features = FrequentNgrams | FrequentContexts
+FeatureSpace = FrequentNgrams | FrequentContexts
 
 
 class BollegalaModel(Model):
@@ -43,7 +43,7 @@ class BollegalaModel(Model):
         self,
         report: Report,
         manifest: Manifest,
-        features: Sequence[Features],
+        features: Sequence[FeatureSpace],
         similarity: CrossLingualSimilarity,
     ) -> None:
         self.report, self.similarity = report, similarity
@@ -78,8 +78,7 @@ class BollegalaModel(Model):
     def suggest(self, terms: Sequence[str], top: int) -> list[list[Candidate]]:
         rankings = []
         score = self._score_all if len(self.targets) <= MAX_POOL else self._score_shortlists
-        for start in range(0, len(terms), TERMS_AT_ONCE):
-            block = terms[start : start + TERMS_AT_ONCE]
+        for block in batches(terms, TERMS_AT_ONCE):
             vectors = self.source_features.vectors(block)
             scored = score(self.similarity.describe_sources(vectors))
             for term, is_described, (targets, scores) in zip(
@@ -102,7 +101,7 @@ class BollegalaModel(Model):
                 manifest[f"{side}_ngrams"] = features.ngrams
             else:
                 manifest[f"{side}_terms"] = features.terms
-                arrays |= nest(f"{side}_contexts", arrays_of(features.weights))
+                arrays |= nest(f"{side}_contexts", to_arrays(features.weights))
         return manifest, arrays
 
     @classmethod
@@ -168,7 +167,9 @@ def _training_pairs(task: Task, method: Method) -> list[Pair]:
     return sorted(found)
 
 
-def _choose_features(task: Task, method: Method, sources: list[str], targets: list[str]) -> list[Features]:
+def _choose_features(
+    task: Task, method: Method, sources: list[str], targets: list[str]
+) -> list[FeatureSpace]:
     """For each language, from its training terms."""
     if method.features == "characters":
         return [FrequentNgrams.of(sources), FrequentNgrams.of(targets)]
@@ -179,10 +180,10 @@ def _choose_features(task: Task, method: Method, sources: list[str], targets: li
     return [*contexts]
 
 
-def _restore_features(side: str, manifest: Manifest, arrays: Arrays) -> Features:
+def _restore_features(side: str, manifest: Manifest, arrays: Arrays) -> FeatureSpace:
     if f"{side}_ngrams" in manifest:
         return FrequentNgrams(manifest[f"{side}_ngrams"])
-    return FrequentContexts(manifest[f"{side}_terms"], sparse_of(unnest(f"{side}_contexts", arrays)))
+    return FrequentContexts(manifest[f"{side}_terms"], from_arrays(unnest(f"{side}_contexts", arrays)))
 
 
 def _check_size(seeds: int, targets: int, method: Method) -> None:
@@ -191,7 +192,7 @@ def _check_size(seeds: int, targets: int, method: Method) -> None:
         if count > limit:
             raise TrainingError(
                 f"The project is too large for {method}: it has {count:,} {what}, and the limit is "
-                f"{limit:,}. Use the default method."
+                f"{limit:,}. Split it, or try the default method."
             )
 
 

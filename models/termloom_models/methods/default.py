@@ -1,7 +1,7 @@
 """The default method: several views shortlist targets, terms compete for them, and a forest re-ranks."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self, cast
@@ -10,7 +10,7 @@ import numpy as np
 from scipy import sparse
 
 from termloom_models.archive import Manifest
-from termloom_models.arrays import Arrays, Floats, Ints, Mask, Sparse, best_columns, nest, unnest
+from termloom_models.arrays import Arrays, Floats, Ints, Mask, Sparse, batches, best_columns, nest, unnest
 from termloom_models.competition import Rivalry
 from termloom_models.doubts import find_doubts
 from termloom_models.evidence import Evidence
@@ -21,6 +21,7 @@ from termloom_models.method import Method
 from termloom_models.model import Candidate, Model, Progress, Report
 from termloom_models.problem import Problem
 from termloom_models.reranking import Reranker
+from termloom_models.shortlist import NO_TARGET
 from termloom_models.task import Pair, Task
 from termloom_models.training import check_size, train
 from termloom_models.views import optional
@@ -116,16 +117,17 @@ class DefaultModel(Model):
     def state(self) -> tuple[Manifest, Arrays]:
         arrays = {name: getattr(self, name) for name in self._ARRAYS}
         arrays |= nest("views", self.evidence.state()) | nest("reranker", self.reranker.state())
-        return {name: getattr(self, name) for name in self._VALUES} | {
-            "views": list(self.evidence.views)
-        }, arrays
+        manifest = {name: getattr(self, name) for name in self._VALUES}
+        return manifest | {"views": list(self.evidence.views)}, arrays
 
     @classmethod
     def restore(cls, report: Report, manifest: Manifest, arrays: Arrays) -> Self:
         stored = {name: manifest[name] for name in cls._VALUES}
         stored.update({name: arrays[name] for name in cls._ARRAYS})
-        lexicons, views = (manifest["sources"], manifest["targets"]), unnest("views", arrays)
-        evidence = Evidence.of_lexicons(*lexicons).joined_by(optional.restore(*lexicons, views))
+        sources, views = manifest["sources"], unnest("views", arrays)
+        evidence = Evidence.of_lexicons(sources, manifest["targets"]).joined_by(
+            optional.restore(sources, views)
+        )
         return cls(
             report=report,
             evidence=evidence.only(*manifest["views"]).restored(views),
@@ -147,12 +149,12 @@ class DefaultModel(Model):
             for target, score in zip(self.candidates[row].tolist(), probabilities.tolist(), strict=True):
                 scores[target] = max(score, scores.get(target, 0))
             scores.update(dict.fromkeys(self._seeds_of.get(row, ()), 1.0))
-        for target in -1, *self._rejected_for(term):
+        for target in NO_TARGET, *self._rejected_for(term):
             scores.pop(target, None)
         return scores
 
     def _rank_new(self, terms: list[str]) -> Iterator[tuple[str, Scores]]:
-        for block in _blocks(terms, NEW_TERMS_AT_ONCE):
+        for block in batches(terms, NEW_TERMS_AT_ONCE):
             owns_nothing = sparse.csr_array((len(block), len(self.targets)), dtype=bool)
             shortlist = self.evidence.shortlist(block, self.is_taken, self.lexicon_size, owns_nothing)
             scores = self.reranker.probabilities(shortlist, Rivalry.facing(self.standings, shortlist.targets))
@@ -164,7 +166,7 @@ class DefaultModel(Model):
     def _lengthen(self, ranked: dict[str, Scores], top: int) -> None:
         """Fill lists that are shorter than `top` with the views' next best targets, at score 0."""
         short = [term for term, found in ranked.items() if len(found) < min(top, self.lexicon_size)]
-        for block in _blocks(short, SEARCH_BLOCK):
+        for block in batches(short, SEARCH_BLOCK):
             for term, scores in zip(block, self.evidence.search(block), strict=True):
                 found, rejected = ranked[term], self._rejected_for(term)
                 best = best_columns(scores[None, : self.lexicon_size], top + len(rejected))[0].tolist()
@@ -184,7 +186,3 @@ def _by_source(pairs: Ints) -> dict[int, list[int]]:
     for source, target in pairs.tolist():
         targets[source].append(target)
     return dict(targets)
-
-
-def _blocks(terms: list[str], size: int) -> Iterable[list[str]]:
-    return (terms[start : start + size] for start in range(0, len(terms), size))

@@ -61,7 +61,7 @@ class WordSpaceModel(SimilarityModel):
             weights = choose_weights(spaces, comparison.held_out, use_all)
         found = {"found_sources": comparison.source.terms, "found_targets": comparison.target.terms}
         arrays = {key: array for name in weights for key, array in nest(name, spaces[name].state).items()}
-        model = cls(cls.describe(task) | found | {"weights": weights}, arrays)
+        model = cls(cls.manifest_of(task) | found | {"weights": weights}, arrays)
         model.report = replace(model.report, seed_pairs=len(set(task.seeds) - set(task.rejected)))
         return model
 

@@ -8,8 +8,9 @@ import numpy as np
 
 from termloom_models.arrays import Arrays, Floats, Ints, Sparse, slices
 from termloom_models.index import Index
+from termloom_models.matrices import unit_rows
 from termloom_models.views.base import View
-from termloom_models.vocabulary import Vocabulary, unit_rows
+from termloom_models.vocabulary import Vocabulary
 
 TWINS = 8
 TERMS_AT_ONCE = 32

@@ -10,7 +10,8 @@ from scipy import sparse
 from termloom_models.arrays import Arrays, Floats, Ints, Sparse, even_sample, nest, slices, unnest
 from termloom_models.corpora.corpus import Corpus
 from termloom_models.index import SEARCH_BLOCK, Index
-from termloom_models.profiles import Profiles, pack, scaled, unit, unpack
+from termloom_models.matrices import from_half_arrays, scaled_rows, to_half_arrays, unit_rows
+from termloom_models.profiles import Profiles
 from termloom_models.task import Pair
 from termloom_models.views.base import View
 from termloom_models.word_links import WordLinks
@@ -70,7 +71,7 @@ class ContextView(View):
     @classmethod
     def from_state(cls, sources: Sequence[str], state: Arrays) -> Self:
         sides = [Profiles.restore(unnest(side, state)) for side in ("source", "target")]
-        return cls(sources, sides, unpack(unnest("table", state)))
+        return cls(sources, sides, from_half_arrays(unnest("table", state)))
 
     @property
     def frequencies(self) -> tuple[Ints, Ints]:
@@ -96,7 +97,7 @@ class ContextView(View):
     def probe(self, terms: Sequence[str]) -> Sparse:
         cosines = self._index.probe(self._carried(self._profiles(terms)[0]))
         best = cosines.max(axis=1).toarray().ravel()
-        return SEARCH_WEIGHT * scaled(cosines, 1 / (best + 1e-9)).power(2)
+        return SEARCH_WEIGHT * scaled_rows(cosines, 1 / (best + 1e-9)).power(2)
 
     def compare(self, terms: Sequence[str], candidates: Ints) -> Floats:
         vectors, counts = self._profiles(terms)
@@ -119,7 +120,7 @@ class ContextView(View):
 
     def state(self) -> Arrays:
         sides = nest("source", self._source.state()) | nest("target", self._target.state())
-        return sides | nest("table", pack(self._table))
+        return sides | nest("table", to_half_arrays(self._table))
 
     def _adopt(self, table: Sparse) -> Self:
         self._table = table
@@ -141,7 +142,7 @@ class ContextView(View):
 
     def _carried(self, vectors: Sparse) -> Sparse:
         """Source contexts in the target language: (terms, target lemmas)."""
-        return unit(vectors @ self._table)
+        return unit_rows(vectors @ self._table)
 
 
 def _summed(combine: np.ufunc, sources: Sparse, targets: Sparse, candidates: Ints) -> Floats:
@@ -156,7 +157,7 @@ def _summed(combine: np.ufunc, sources: Sparse, targets: Sparse, candidates: Int
 
 
 def _summing_to_one(vectors: Sparse) -> Sparse:
-    return scaled(vectors, 1 / (vectors.sum(axis=1) + 1e-9))
+    return scaled_rows(vectors, 1 / (vectors.sum(axis=1) + 1e-9))
 
 
 def _mean_row(vectors: Sparse) -> Floats:

@@ -24,7 +24,7 @@ def build(task: Task, problem: Problem, method: Method, progress: Progress) -> d
     return views
 
 
-def restore(sources: Sequence[str], targets: Sequence[str], state: Arrays) -> dict[str, View]:
+def restore(sources: Sequence[str], state: Arrays) -> dict[str, View]:
     """The views whose arrays are in the state of an `Evidence`."""
     views: dict[str, View] = {}
     if encoder_state := unnest("encoder", state):

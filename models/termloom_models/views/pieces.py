@@ -9,9 +9,10 @@ from scipy import sparse
 
 from termloom_models.arrays import Arrays, Floats, Ints, Sparse, even_sample, nest, ranges, starts_of, unnest
 from termloom_models.index import Index
+from termloom_models.matrices import unit_rows
 from termloom_models.translation import Cooccurrences, Translation
 from termloom_models.views.base import View
-from termloom_models.vocabulary import Split, Vocabulary, unit_rows
+from termloom_models.vocabulary import Split, Vocabulary
 
 # How far a piece accounts for the same piece in the other language, before any seed says so.
 SAME_SPELLING = 0.5
