@@ -1,4 +1,4 @@
-"""Turn a file's bytes into lines of text."""
+"""Find a file's encoding, and turn its bytes into lines of text."""
 
 import codecs
 import math
@@ -8,6 +8,7 @@ from pathlib import Path
 
 import charset_normalizer
 
+from termloom.formats.archives import MEGABYTE
 from termloom.formats.errors import FormatError
 from termloom.formats.languages import is_among
 from termloom.formats.options import ReadOptions
@@ -16,6 +17,9 @@ from termloom.formats.text import excerpt
 # Term lists are too short to tell one legacy encoding from another, so only likely ones take part.
 _USUAL_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 _MAX_CHAOS = 0.2
+# Detection holds the file in memory. Larger files come from programs, which keep to their format's rule.
+_MAX_DETECTED_BYTES = 8 * MEGABYTE
+_DECLARATION = re.compile(rb"""(?:<\?xml[^>]*encoding=["']|"Content-Type:.*charset=(?!CHARSET))([\w.-]+)""")
 # A byte that did not decode, or the NULs of UTF-16 read as something else.
 _MISDECODED = re.compile(r"[\udc80-\udcff]|\x00.\x00")
 
@@ -24,6 +28,30 @@ def encoding_of(path: Path, options: ReadOptions) -> str:
     """The encoding that was chosen, or else the one detected."""
     may_be_japanese = not options.languages or is_among("ja", options.languages)
     return encoding_name(options.encoding or detect_encoding(path, may_be_japanese))
+
+
+def declared_encoding_of(path: Path, options: ReadOptions) -> str:
+    """As `encoding_of`, for a format whose files may be huge, and may declare their encoding."""
+    if options.encoding:
+        return encoding_name(options.encoding)
+    with path.open("rb") as file:
+        start = file.read(32_768)
+    found = _DECLARATION.search(start)
+    declared = encoding_name(found[1].decode()) if found else "utf-8"
+    legacy = None if declared.startswith("utf") else declared
+    if path.stat().st_size > _MAX_DETECTED_BYTES:
+        return "utf-16" if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else legacy or "utf-8"
+    try:
+        detected = encoding_of(path, options)
+    except FormatError:
+        return legacy or "utf-8"
+    # An editor that saves a file as Unicode leaves its declaration as it was.
+    return detected if detected.startswith("utf") else legacy or detected
+
+
+def warnings_about_encoding(encoding: str, options: ReadOptions) -> Iterator[str]:
+    if options.encoding is None and encoding not in ("utf-8", "utf-16", "utf-32"):
+        yield f"The encoding was guessed to be {encoding}. If letters look wrong, choose another."
 
 
 def detect_encoding(path: Path, may_be_japanese: bool) -> str:

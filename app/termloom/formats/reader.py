@@ -16,7 +16,7 @@ from termloom.formats.readers.rrf import read_rrf
 from termloom.formats.readers.skos import read_skos
 from termloom.formats.readers.tbx import read_tbx
 from termloom.formats.records import Reading
-from termloom.formats.table.reading import read_table
+from termloom.formats.table.delimited import read_table
 from termloom.formats.table.spreadsheet import read_spreadsheet
 
 
@@ -52,8 +52,6 @@ READERS: dict[Format, Reader] = {
 }
 
 _UNREADABLE_STARTS = {
-    r"PK\x03\x04": "a spreadsheet, document or ZIP archive (XLSX, ODS, DOCX)",
-    r"\xd0\xcf\x11\xe0": "an Excel or Word file (XLS, DOC)",
     r"%PDF-": "a PDF",
     r"\x1f\x8b": "a gzip archive",
     r"\x89PNG|\xff\xd8\xff|GIF8[79]a": "an image",

@@ -22,7 +22,7 @@ _NOT_TEXT = {
 }
 _LAST_BREAK = re.compile(r"(?s).*[\s。、]")
 # The last is how ISO-2022-JP starts its Japanese, which would pass for ASCII.
-_UNDECODED = re.compile(r"[\x00\udc80-\udcff]|\x1b\$[@B]")
+_UNDECODED = re.compile(r"[\x00\ud800-\udfff]|\x1b\$[@B]")
 
 
 def passages(

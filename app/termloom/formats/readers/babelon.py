@@ -11,9 +11,9 @@ from termloom.formats.decoding import encoding_of
 from termloom.formats.errors import FormatError
 from termloom.formats.options import ReadOptions
 from termloom.formats.readers.language_choice import SOURCE, TARGET
+from termloom.formats.readers.program_rows import rows_from
 from termloom.formats.readers.tagged import TaggedReading
 from termloom.formats.records import Entry, Status, Term
-from termloom.formats.table.program_rows import rows_from
 from termloom.formats.text import clean, excerpt
 
 _HEADER = r"(?=[^\r\n]*subject.id)(?=[^\r\n]*source.value)"

@@ -5,10 +5,9 @@ from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
 
-from termloom.formats.decoding import read_lines
+from termloom.formats.decoding import declared_encoding_of, read_lines
 from termloom.formats.errors import FormatError
 from termloom.formats.options import ReadOptions
-from termloom.formats.readers.encoding import encoding_of
 from termloom.formats.readers.statuses import ranked
 from termloom.formats.readers.tagged import TaggedReading
 from termloom.formats.records import Entry, Status
@@ -27,7 +26,7 @@ class _Concept(BaseModel, coerce_numbers_to_str=True):
 
 
 def read_jsonl(path: Path, options: ReadOptions) -> TaggedReading:
-    encoding = encoding_of(path, options)
+    encoding = declared_encoding_of(path, options)
     return TaggedReading("jsonl", options, encoding, lambda: _entries(path, encoding))
 
 

@@ -4,9 +4,9 @@ import re
 from pathlib import Path
 from xml.etree.ElementTree import Element
 
+from termloom.formats.decoding import declared_encoding_of
 from termloom.formats.languages import find_language
 from termloom.formats.options import ReadOptions
-from termloom.formats.readers.encoding import encoding_of
 from termloom.formats.readers.language_choice import UNNAMED
 from termloom.formats.readers.statuses import ranked, status_named
 from termloom.formats.readers.tagged import TaggedReading
@@ -18,7 +18,7 @@ _STATUS = re.compile(r".*(stat(us|ut|o)|usage)\s*$", re.IGNORECASE)
 
 
 def read_multiterm(path: Path, options: ReadOptions) -> TaggedReading:
-    encoding = encoding_of(path, options)
+    encoding = declared_encoding_of(path, options)
     return TaggedReading(
         "multiterm", options, encoding, lambda: map(_entry, records(path, encoding, ("conceptGrp",)))
     )

@@ -7,10 +7,9 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from termloom.formats.decoding import read_lines
+from termloom.formats.decoding import declared_encoding_of, read_lines
 from termloom.formats.errors import FormatError
 from termloom.formats.options import ReadOptions
-from termloom.formats.readers.encoding import encoding_of
 from termloom.formats.readers.language_choice import UNNAMED
 from termloom.formats.readers.tagged import TaggedReading
 from termloom.formats.records import Entry, Term
@@ -26,7 +25,7 @@ Clause = tuple[int, str, str]
 
 
 def read_obo(path: Path, options: ReadOptions) -> TaggedReading:
-    encoding = encoding_of(path, options)
+    encoding = declared_encoding_of(path, options)
     return TaggedReading("obo", options, encoding, lambda: _entries(path, encoding), omits_long_terms=True)
 
 

@@ -2,15 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import islice
 from pathlib import Path
 
 from termloom.formats.decoding import encoding_of, read_lines
 from termloom.formats.options import ReadOptions
 from termloom.formats.readers.language_choice import SOURCE, TARGET
-from termloom.formats.readers.tagged import SAMPLE_ENTRIES, TaggedReading
+from termloom.formats.readers.tagged import TaggedReading
 from termloom.formats.records import Entry, Layout, Term
-from termloom.formats.table.swapped import doubts_about_order
+from termloom.formats.table.swapped import warnings_about_order
 from termloom.formats.text import clean
 
 # The line that OmegaT starts a new glossary with.
@@ -21,12 +20,12 @@ class GlossaryReading(TaggedReading):
     @property
     def layout(self) -> Layout:
         layout = super().layout
-        if len(self.options.languages) != 2 or self._sample[1]:
+        if len(self.options.languages) != 2 or self._sample.fault:
             return layout
-        pairs = [(each.terms[0].text, each.terms[1].text) for each in islice(self.source(), SAMPLE_ENTRIES)]
+        pairs = [(each.terms[0].text, each.terms[1].text) for each in self._sample.entries]
         remedy = "To swap them, read the file as a table (CSV, TSV) and choose its columns."
-        doubts = [f"{doubt} {remedy}" for doubt in doubts_about_order(pairs, *self.options.languages)]
-        return replace(layout, warnings=[*doubts, *layout.warnings])
+        swapped = [f"{each} {remedy}" for each in warnings_about_order(pairs, *self.options.languages)]
+        return replace(layout, warnings=[*swapped, *layout.warnings])
 
 
 def read_omegat(path: Path, options: ReadOptions) -> TaggedReading:

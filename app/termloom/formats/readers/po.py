@@ -1,19 +1,18 @@
 """Read a gettext PO file: each message is a source term, with its translation."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import islice
 from pathlib import Path
 
 import polib
 
-from termloom.formats.decoding import read_lines
+from termloom.formats.decoding import declared_encoding_of, read_lines
 from termloom.formats.errors import FormatError
 from termloom.formats.options import ReadOptions
-from termloom.formats.readers.encoding import encoding_of
 from termloom.formats.readers.language_choice import SOURCE, TARGET
-from termloom.formats.readers.tagged import SAMPLE_ENTRIES, TaggedReading
+from termloom.formats.readers.tagged import SAMPLE_ENTRIES, RawEntries, TaggedReading
 from termloom.formats.records import Entry, Term
 from termloom.formats.text import excerpt
 
@@ -25,13 +24,16 @@ Message = tuple[int, dict[str, str], polib.POEntry]
 
 
 def read_po(path: Path, options: ReadOptions) -> TaggedReading:
-    encoding = encoding_of(path, options)
+    encoding = declared_encoding_of(path, options)
 
-    def source(limit: int | None) -> Callable[[], Iterator[Entry]]:
+    def judged_by(limit: int | None) -> RawEntries:
+        """All entries. The first `limit` messages decide whether their contexts are ids."""
         has_ids = cache(lambda: _contexts_are_ids(islice(_messages(path, encoding), limit)))
         return lambda: (_entry(*message, has_ids()) for message in _messages(path, encoding))
 
-    return TaggedReading("po", options, encoding, source(None), source(SAMPLE_ENTRIES), omits_long_terms=True)
+    return TaggedReading(
+        "po", options, encoding, judged_by(None), judged_by(SAMPLE_ENTRIES), omits_long_terms=True
+    )
 
 
 def _entry(line: int, header: dict[str, str], message: polib.POEntry, has_id: bool) -> Entry:

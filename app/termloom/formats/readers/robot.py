@@ -8,9 +8,9 @@ from termloom.formats.decoding import encoding_of
 from termloom.formats.errors import FormatError
 from termloom.formats.options import ReadOptions
 from termloom.formats.readers.language_choice import UNNAMED
+from termloom.formats.readers.program_rows import rows_from
 from termloom.formats.readers.tagged import TaggedReading
 from termloom.formats.records import Entry, Term
-from termloom.formats.table.program_rows import rows_from
 from termloom.formats.text import clean
 
 _TEMPLATE_ROW = r"(?=[^\r\n]*\bID\b)(?=[^\r\n]*\bAL? (?:oboInOwl|oio|skos):)"

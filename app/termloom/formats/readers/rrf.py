@@ -4,11 +4,10 @@ from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import Path
 
-from termloom.formats.decoding import read_lines
+from termloom.formats.decoding import declared_encoding_of, read_lines
 from termloom.formats.errors import FormatError
 from termloom.formats.languages import is_among
 from termloom.formats.options import ReadOptions
-from termloom.formats.readers.encoding import encoding_of
 from termloom.formats.readers.language_choice import standard_tag
 from termloom.formats.readers.tagged import TaggedReading
 from termloom.formats.records import Entry, Term
@@ -20,7 +19,7 @@ _FORMER_CODES = {"SCR": "hr", "SCC": "sr"}
 
 
 def read_rrf(path: Path, options: ReadOptions) -> TaggedReading:
-    encoding = encoding_of(path, options)
+    encoding = declared_encoding_of(path, options)
     return TaggedReading(
         "rrf", options, encoding, lambda: _entries(path, encoding, options.languages), omits_long_terms=True
     )

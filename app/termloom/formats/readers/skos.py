@@ -9,8 +9,8 @@ from pathlib import Path
 
 from pyoxigraph import Literal, NamedNode, Quad
 
+from termloom.formats.decoding import declared_encoding_of
 from termloom.formats.options import ReadOptions
-from termloom.formats.readers.encoding import encoding_of
 from termloom.formats.readers.language_choice import UNNAMED
 from termloom.formats.readers.rdf import BASE, statements
 from termloom.formats.readers.tagged import TaggedReading
@@ -34,7 +34,7 @@ Fact = tuple[str, str, str, str]
 
 
 def read_skos(path: Path, options: ReadOptions) -> TaggedReading:
-    encoding = encoding_of(path, options)
+    encoding = declared_encoding_of(path, options)
     return TaggedReading(
         "skos",
         options,

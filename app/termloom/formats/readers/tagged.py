@@ -4,21 +4,29 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import islice
+from typing import NamedTuple
 
+from termloom.formats.decoding import warnings_about_encoding
 from termloom.formats.errors import FormatError
 from termloom.formats.languages import find_language, language_name
 from termloom.formats.options import FORMAT_NAMES, Format, ReadOptions
 from termloom.formats.readers.language_choice import STAND_INS, choose, standard_tag
 from termloom.formats.records import PREVIEW_ROWS, Entry, Layout, Term
-from termloom.formats.table.warnings import doubts_about_encoding
 from termloom.formats.text import MAX_TERM_LENGTH, clean, clean_prose, clean_term, excerpt
 
 SAMPLE_ENTRIES = 1000
 
 # Starts at the top of the file, and yields entries with languages and text as the file has them.
-Source = Callable[[], Iterator[Entry]]
+RawEntries = Callable[[], Iterator[Entry]]
 # For the tags of one entry: each tag that is kept, with the language that it is taken as.
 Choice = Callable[[tuple[str, ...]], list[tuple[str, str]]]
+
+
+class _Sample(NamedTuple):
+    """The first entries, and the fault that cut them short."""
+
+    entries: list[Entry]
+    fault: str | None
 
 
 @dataclass(frozen=True)
@@ -26,9 +34,9 @@ class TaggedReading:
     format: Format
     options: ReadOptions
     encoding: str
-    source: Source
+    raw_entries: RawEntries
     # For a format whose first entries would cost reading the whole file.
-    preview: Source | None = None
+    preview: RawEntries | None = None
     # Published vocabularies hold a few names that are too long, and their users cannot edit them.
     omits_long_terms: bool = False
 
@@ -53,15 +61,15 @@ class TaggedReading:
             ],
             languages=[tag for tag in self._sampled_tags if tag not in STAND_INS and find_language(tag)],
             warnings=[
-                *doubts_about_encoding(self.encoding, self.options),
-                *([fault] if fault else self._doubts(entries, filled)),
+                *warnings_about_encoding(self.encoding, self.options),
+                *([fault] if fault else self._warnings(entries, filled)),
             ],
         )
 
     def entries(self) -> Iterator[Entry]:
         tags: set[str] = set()
         has_terms = False
-        for raw in self.source():
+        for raw in self.raw_entries():
             entry = self._converted(raw)
             if not (has_terms := has_terms or bool(entry.terms)):
                 tags.update(_tags_of(raw))
@@ -70,18 +78,17 @@ class TaggedReading:
             raise FormatError(self._why_no_terms(list(self.options.languages), sorted(tags)))
 
     @cached_property
-    def _sample(self) -> tuple[list[Entry], str | None]:
-        """The first entries, and the fault that cut them short."""
+    def _sample(self) -> _Sample:
         entries: list[Entry] = []
         try:
-            entries.extend(islice((self.preview or self.source)(), SAMPLE_ENTRIES))
+            entries.extend(islice((self.preview or self.raw_entries)(), SAMPLE_ENTRIES))
         except FormatError as error:
-            return entries, str(error)
-        return entries, None
+            return _Sample(entries, str(error))
+        return _Sample(entries, None)
 
     @cached_property
     def _sampled_tags(self) -> list[str]:
-        return list(dict.fromkeys(tag for entry in self._sample[0] for tag in _tags_of(entry)))
+        return list(dict.fromkeys(tag for entry in self._sample.entries for tag in _tags_of(entry)))
 
     @cached_property
     def _choice(self) -> Choice:
@@ -112,7 +119,7 @@ class TaggedReading:
         except FormatError as error:
             raise FormatError(f"{raw.location[:1].upper()}{raw.location[1:]}: {error}") from error
 
-    def _doubts(self, entries: list[Entry], filled: list[str]) -> Iterator[str]:
+    def _warnings(self, entries: list[Entry], filled: list[str]) -> Iterator[str]:
         missing = [language for language in self.options.languages if language not in filled]
         if missing or not filled:
             part = "The start of the file" if len(entries) == SAMPLE_ENTRIES else "The file"

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from xml.etree.ElementTree import Element
 
+from termloom.formats.decoding import declared_encoding_of
 from termloom.formats.options import ReadOptions
-from termloom.formats.readers.encoding import encoding_of
 from termloom.formats.readers.language_choice import UNNAMED
 from termloom.formats.readers.statuses import ranked, status_named
 from termloom.formats.readers.tagged import TaggedReading
@@ -21,7 +21,7 @@ _GENERATED_ID = re.compile(r"tl-\d+")
 
 
 def read_tbx(path: Path, options: ReadOptions) -> TaggedReading:
-    encoding = encoding_of(path, options)
+    encoding = declared_encoding_of(path, options)
     return TaggedReading(
         "tbx", options, encoding, lambda: map(_entry, records(path, encoding, ("termEntry", "conceptEntry")))
     )

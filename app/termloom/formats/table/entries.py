@@ -4,8 +4,8 @@ import re
 
 from termloom.formats.errors import FormatError
 from termloom.formats.records import Entry, Term
+from termloom.formats.table.columns import Column, Columns
 from termloom.formats.table.headings import Kind
-from termloom.formats.table.roles import Column, Columns
 from termloom.formats.table.rows import Row
 from termloom.formats.table.statuses import CONFIRMED, Standing, parse_status
 from termloom.formats.text import clean_prose, clean_term, excerpt

@@ -2,74 +2,17 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, field
-from typing import NamedTuple
 
 from termloom.formats.errors import FormatError
 from termloom.formats.languages import UNDETERMINED, find_language, is_among, language_name
 from termloom.formats.options import ReadOptions, Side
+from termloom.formats.table.columns import IGNORE, STATUS, Column, Columns, Role, named_languages
 from termloom.formats.table.headings import Heading, Kind, parse_heading
 from termloom.formats.table.rows import Row
 from termloom.formats.text import clean, excerpt
 
 _LANGUAGE_KINDS: tuple[Kind, ...] = ("term", "synonyms", "definition")
-_OWN_EXPORT = ["source", "target", "id", "status"]
 _LOOKS_LIKE_ID = re.compile(r"[A-Za-z]*[:_-]?\d[\d.]*|https?://\S+")
-
-
-class Role(NamedTuple):
-    kind: Kind
-    language: str = ""
-
-    def __str__(self) -> str:
-        return f"{self.kind}:{self.language}" if self.language else self.kind
-
-
-IGNORE = Role("ignore")
-# It is that of the target term, or in a lexicon that of the only term.
-STATUS = Role("status")
-
-
-@dataclass
-class Column:
-    number: int
-    name: str
-    heading: Heading | None
-    values: list[str]
-    role: Role | None = None
-
-    def __str__(self) -> str:
-        return excerpt(self.name) if self.name else f"column {self.number}"
-
-    @property
-    def is_named_by_language(self) -> bool:
-        """As in a Trados glossary, where a cell holds all the synonyms."""
-        return self.heading is not None and self.heading.language is not None
-
-
-@dataclass
-class Columns:
-    """The columns of a table with their roles, and the guesses that a person should check."""
-
-    all: list[Column]
-    languages: tuple[str, ...]
-    warnings: list[str] = field(default_factory=list)
-
-    @property
-    def roles(self) -> list[Role]:
-        return [column.role or IGNORE for column in self.all]
-
-    @property
-    def free(self) -> list[Column]:
-        return [column for column in self.all if column.role is None]
-
-    @property
-    def languages_without_terms(self) -> list[str]:
-        return [language for language in self.languages if Role("term", language) not in self.roles]
-
-    @property
-    def is_own_export(self) -> bool:
-        return [column.name for column in self.all[: len(_OWN_EXPORT)]] == _OWN_EXPORT
 
 
 def role_choices(languages: Iterable[str]) -> list[Role]:
@@ -96,12 +39,6 @@ def assign_roles(header: Row | None, rows: list[Row], options: ReadOptions) -> C
                 f"Column {column.number} has no name and is left out. It holds {excerpt(column.values[0])}."
             )
     return columns
-
-
-def named_languages(columns: list[Column]) -> list[str]:
-    """The languages that have a term column named after them."""
-    headings = (column.heading for column in columns if column.heading)
-    return list(dict.fromkeys(each.language for each in headings if each.kind == "term" and each.language))
 
 
 def _describe(header: Row | None, rows: list[Row], languages: tuple[str, ...]) -> list[Column]:

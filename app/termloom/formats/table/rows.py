@@ -6,6 +6,7 @@ quotes of a typed `"Morning glory" anomaly`, and lets one unclosed quote swallow
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from termloom.formats.errors import FormatError
@@ -68,7 +69,7 @@ def _split_quoted(number: int, text: str, following: Iterator[Line], separator: 
 def _complete_cell(number: int, opening: str, following: Iterator[Line], separator: str) -> str:
     """Add lines to an opened cell until its quote closes."""
     text = opening
-    for _, (_, line) in zip(range(_MAX_LINES_IN_CELL), following, strict=False):
+    for _, line in islice(following, _MAX_LINES_IN_CELL):
         text += "\n" + line
         if not _UNCLOSED_CELL.fullmatch(text):
             break

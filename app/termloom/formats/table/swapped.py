@@ -18,7 +18,7 @@ _MIXED_SCRIPTS = {"Jpan": "Hani Hira Kana", "Kore": "Hang Hani", "Hans": "Hani",
 Test = Callable[[str], object]
 
 
-def doubts_about_order(pairs: list[tuple[str, str]], source: str, target: str) -> Iterator[str]:
+def warnings_about_order(pairs: list[tuple[str, str]], source: str, target: str) -> Iterator[str]:
     first, second = find_language(source), find_language(target)
     if first and second and _looks_swapped(pairs[:_MAX_PAIRS], first, second):
         names = language_name(first), language_name(second)

@@ -4,14 +4,16 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from termloom.formats.errors import FormatError
+from termloom.formats.languages import UNDETERMINED
 from termloom.formats.options import ReadOptions
 from termloom.formats.records import PREVIEW_ROWS, Entry, Layout
+from termloom.formats.table.columns import Columns, Role, named_languages
 from termloom.formats.table.entries import EntryMaker
 from termloom.formats.table.header import find_header
-from termloom.formats.table.roles import Columns, Role, assign_roles, named_languages
+from termloom.formats.table.roles import assign_roles
 from termloom.formats.table.rows import Row
-from termloom.formats.table.swapped import doubts_about_order
-from termloom.formats.table.warnings import doubts_about_cells, doubts_about_header
+from termloom.formats.table.swapped import warnings_about_order
+from termloom.formats.table.warnings import warnings_about_cells, warnings_about_header
 from termloom.formats.text import clean
 
 SAMPLE_ROWS = 1000
@@ -31,7 +33,7 @@ class Table:
         header = find_header(sample, options)
         body = [row for row in sample if header is None or row.line > header.line]
         columns = assign_roles(header, body, options)
-        warnings = [*doubts_about_header(sample, header, options, unit), *columns.warnings]
+        warnings = [*warnings_about_header(sample, header, options, unit), *columns.warnings]
         return cls(header, body, columns, warnings, unit)
 
     def layout(self, format: str) -> Layout:
@@ -46,7 +48,7 @@ class Table:
                 for row in self.first_rows[:PREVIEW_ROWS]
             ],
             languages=named_languages(columns),
-            warnings=[*self._doubts_about_order(), *self.warnings, *doubts_about_cells(self.columns)],
+            warnings=[*self._warnings_about_order(), *self.warnings, *warnings_about_cells(self.columns)],
         )
 
     def body(self, rows: Iterable[Row]) -> Iterator[Row]:
@@ -67,19 +69,19 @@ class Table:
         if not (missing := " or ".join(self.columns.languages_without_terms)):
             return []
         found = ", ".join(map(str, self.columns.all))
-        if missing == "und":
+        if missing == UNDETERMINED:
             return [f"No column is named by its language. The file has {found}. Give the languages."]
         return [
             f"No column is known to hold terms in {missing}. The file has {found}. "
             "Choose the term columns, or name them by their language in a header."
         ]
 
-    def _doubts_about_order(self) -> Iterator[str]:
+    def _warnings_about_order(self) -> Iterator[str]:
         languages = self.columns.languages
         if len(languages) == 2 and not self.columns.languages_without_terms:
             source, target = (self.columns.roles.index(Role("term", language)) for language in languages)
             pairs = [(row.cell(source), row.cell(target)) for row in self.first_rows]
-            yield from doubts_about_order(pairs, *languages)
+            yield from warnings_about_order(pairs, *languages)
 
     def _why_no_terms(self) -> str:
         if self.header and not self.first_rows:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from termloom.formats.options import ReadOptions
-from termloom.formats.table.roles import Columns
+from termloom.formats.table.columns import Columns
 from termloom.formats.table.rows import Row
 from termloom.formats.table.statuses import parse_status
 from termloom.formats.text import clean, excerpt
@@ -11,12 +11,7 @@ from termloom.formats.text import clean, excerpt
 _MAX_EXAMPLES = 5
 
 
-def doubts_about_encoding(encoding: str, options: ReadOptions) -> Iterator[str]:
-    if options.encoding is None and encoding not in ("utf-8", "utf-16", "utf-32"):
-        yield f"The encoding was guessed to be {encoding}. If letters look wrong, choose another."
-
-
-def doubts_about_header(
+def warnings_about_header(
     rows: list[Row], header: Row | None, options: ReadOptions, unit: str
 ) -> Iterator[str]:
     if header and (title := rows[: rows.index(header)]):
@@ -28,7 +23,7 @@ def doubts_about_header(
         yield f"No header was recognised, so the terms start at {_quote(rows[0])}."
 
 
-def doubts_about_delimiter(rows: list[Row], header: Row | None, options: ReadOptions) -> Iterator[str]:
+def warnings_about_delimiter(rows: list[Row], header: Row | None, options: ReadOptions) -> Iterator[str]:
     if header is None and options.delimiter is None:
         if comment := next((row for row in rows if clean(row.cells[0]).startswith("# ")), None):
             yield f"{_quote(comment)} is read as a term. If it is a comment, choose the OmegaT format."
@@ -37,7 +32,7 @@ def doubts_about_delimiter(rows: list[Row], header: Row | None, options: ReadOpt
                 yield f"Every line holds “{mark}”, yet is read as one term. Check the delimiter."
 
 
-def doubts_about_cells(columns: Columns) -> Iterator[str]:
+def warnings_about_cells(columns: Columns) -> Iterator[str]:
     for column, role in zip(columns.all, columns.roles, strict=True):
         if role.kind == "status":
             unknown = [each for each in dict.fromkeys(column.values) if not parse_status(each, column.name)]

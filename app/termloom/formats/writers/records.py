@@ -57,7 +57,7 @@ class Record:
     @property
     def target_definition(self) -> str | None:
         """For formats that have one definition per language."""
-        return next((each.definition for each in self.translations if each.definition), None)
+        return next(iter(self.target_definitions), None)
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from termloom.formats.options import Delimiter
-from termloom.formats.table.reading import table_lines
+from termloom.formats.table.delimited import table_lines
 from termloom.formats.table.rows import SEPARATORS, Line, Row, split_rows
 from termloom.formats.text import clean
 

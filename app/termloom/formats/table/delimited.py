@@ -9,14 +9,14 @@ from functools import cached_property
 from itertools import islice
 from pathlib import Path
 
-from termloom.formats.decoding import encoding_of, read_lines
+from termloom.formats.decoding import encoding_of, read_lines, warnings_about_encoding
 from termloom.formats.errors import FormatError
 from termloom.formats.options import Delimiter, ReadOptions
 from termloom.formats.records import Entry, Layout
 from termloom.formats.table.delimiters import detect_delimiter, sample_rows
 from termloom.formats.table.rows import Line, Row, split_rows
 from termloom.formats.table.table import SAMPLE_ROWS, Table
-from termloom.formats.table.warnings import doubts_about_delimiter, doubts_about_encoding
+from termloom.formats.table.warnings import warnings_about_delimiter
 from termloom.formats.text import clean, excerpt
 
 _FORMATS: dict[Delimiter, str] = {"tab": "tsv", "comma": "csv", "semicolon": "csv", "none": "list"}
@@ -26,7 +26,7 @@ _WRAPPING = re.compile(r"sep=[,;\t]|```\w*")
 _GUARDED = re.compile(r"'+[=+\-@]")
 
 
-def read_table(path: Path, options: ReadOptions) -> "TableReading":
+def read_table(path: Path, options: ReadOptions) -> "DelimitedReading":
     encoding = encoding_of(path, options)
     lines = list(islice((line for line in table_lines(path, encoding) if clean(line[1])), SAMPLE_ROWS))
     delimiter = options.delimiter or detect_delimiter(lines, options)
@@ -39,10 +39,10 @@ def read_table(path: Path, options: ReadOptions) -> "TableReading":
         is_for_excel = _FORMATS[delimiter] == "csv" and file.read(3) == codecs.BOM_UTF8
     table = Table.of(list(_unguarded(rows)) if is_for_excel else rows, options, "line")
     warnings = [
-        *doubts_about_encoding(encoding, options),
-        *doubts_about_delimiter(rows, table.header, options),
+        *warnings_about_encoding(encoding, options),
+        *warnings_about_delimiter(rows, table.header, options),
     ]
-    return TableReading(path, encoding, delimiter, is_for_excel, table, warnings)
+    return DelimitedReading(path, encoding, delimiter, is_for_excel, table, warnings)
 
 
 def table_lines(path: Path, encoding: str) -> Iterator[Line]:
@@ -50,7 +50,7 @@ def table_lines(path: Path, encoding: str) -> Iterator[Line]:
 
 
 @dataclass(frozen=True)
-class TableReading:
+class DelimitedReading:
     path: Path
     encoding: str
     delimiter: Delimiter
