@@ -98,7 +98,7 @@ def _made_a_pair() -> ColumnElement[bool]:
     return exists().where(
         Pair.concept_id == Decision.concept_id,
         Pair.term_id == Decision.term_id,
-        Pair.approved | Pair.relation.is_not(None),
+        Pair.in_force(),
         (Pair.decision_id == Decision.id) | (Decision.blind & agreed.correlate_except(first)),
     )
 

@@ -126,12 +126,8 @@ def accept(session: Session, project: Project, user: User, bulk_id: int) -> Bulk
             raise Conflict(f"Check the whole sample first: {sample.checked} of {bulk.sample_size} are done.")
         rest = acceptable(session, project, user, bulk)
         wholesale.accept(session, project, user, bulk, rest)
-        bulk.user, bulk.accepted_at, bulk.accepted, bulk.wrong_in_sample = (
-            user,
-            now(),
-            len(rest),
-            sample.wrong,
-        )
+        bulk.user, bulk.accepted_at = user, now()
+        bulk.accepted, bulk.wrong_in_sample = len(rest), sample.wrong
         session.execute(delete(CoveredPair).filter_by(bulk_id=bulk.id))
     session.commit()
     return bulk

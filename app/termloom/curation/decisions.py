@@ -34,20 +34,20 @@ def stands(decision: type[Decision] = Decision) -> ColumnElement[bool]:
     return (decision.verdict != Verdict.UNDO) & ~exists().where(reversal.undoes_id == decision.id)
 
 
-_given = aliased(Decision)
-_STANDING = (
+_OWN_STANDING = (
     select(Decision)
     .filter_by(project_id=bindparam("project"), user_id=bindparam("user"))
-    .where(stands(), func.coalesce(Decision.bulk_id, 0) == 0)
+    .where(stands(), Decision.bulk_id.is_(None))
     .order_by(Decision.id.desc())
 )
-_LAST = _STANDING.limit(1)
-_LAST_BEFORE = _LAST.where(
+_OWN_LAST = _OWN_STANDING.limit(1)
+_before = aliased(Decision)
+_OWN_LAST_ON_ANOTHER_TERM = _OWN_LAST.where(
     Decision.id < bindparam("before"),
-    ~exists().where(_given.id == bindparam("before"), _given.concept_id == Decision.concept_id),
+    ~exists().where(_before.id == bindparam("before"), _before.concept_id == Decision.concept_id),
 )
 _SUBMITTED = select(Decision).filter_by(user_id=bindparam("user"), submission=bindparam("submission"))
-_PAIRED = (
+_PAIRED_TARGETS = (
     select(Term).join(Pair).where(Pair.concept_id == bindparam("concept"), Term.text == bindparam("text"))
 )
 
@@ -121,13 +121,13 @@ def open_to(user: User) -> ColumnElement[bool]:
 
 def standing_of(project: Project, user: User) -> Select[Decision]:
     """A person's decisions that they have not taken back, newest first. A bulk accept has its own undo."""
-    return _STANDING.params(project=project.id, user=user.id)
+    return _OWN_STANDING.params(project=project.id, user=user.id)
 
 
 def previous(session: Session, project: Project, user: User, before: int | None = None) -> Decision | None:
     """A person's newest standing decision; or their last one on another term before the given one."""
     which = {"project": project.id, "user": user.id, "before": before}
-    return session.scalar(_LAST_BEFORE if before else _LAST, which)
+    return session.scalar(_OWN_LAST_ON_ANOTHER_TERM if before else _OWN_LAST, which)
 
 
 def newest_id(session: Session, project: Project) -> int:
@@ -181,6 +181,7 @@ def _add(session: Session, project: Project, user: User, concept: Concept, answe
     if decision.verdict is not Verdict.SKIP:
         project.revision += 1
         session.flush()
+        # The same as `settling.settle`, without reading the history again.
         outcome.take(decision)
         settling.store(session, concept, outcome)
     return decision
@@ -254,7 +255,7 @@ def _target(session: Session, project: Project, concept: Concept, answer: Answer
         return None
     text = target if isinstance(target, str) else target.text
     # Several target concepts may share the spelling. The one already paired with this source is meant.
-    paired = session.scalars(_PAIRED, {"concept": concept.id, "text": text})
+    paired = session.scalars(_PAIRED_TARGETS, {"concept": concept.id, "text": text})
     term = next((term for term in paired if not term.out_of_use), None)
     if term is None:
         term = _find_or_add(session, project, target, answer.verdict) if isinstance(target, str) else target

@@ -158,9 +158,8 @@ def history(session: Session, concept: Concept, reader: User | None = None) -> l
         decisions = [decision for decision in decisions if decision.id in shown]
     undone = {decision.undoes_id for decision in decisions}
     pairs = session.scalars(select(Pair).filter_by(concept_id=concept.id)).all()
-    targets = {
-        row.term.concept_id for row in [*pairs, *decisions] if isinstance(row, Pair | Decision) and row.term
-    }
+    terms = [*(pair.term for pair in pairs), *(decision.term for decision in decisions)]
+    targets = {term.concept_id for term in terms if term}
     edits = session.scalars(select(Edit).where(Edit.concept_id.in_([concept.id, *targets])))
     written: Sequence[Concept | Term | Pair] = [concept, *concept.terms, *pairs]
     imports = session.scalars(select(Import).where(Import.id.in_({row.import_id for row in written})))

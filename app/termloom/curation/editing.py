@@ -48,7 +48,7 @@ def define(session: Session, project: Project, user: User, concept: Concept, def
     projects.lock_for_change(session, project)
     before, concept.definition = concept.definition, clean_prose(definition) or None
     if before != concept.definition:
-        _commit(session, project, user, concept, "changed the definition", before, concept.definition)
+        _commit(session, project, user, concept, Edit.DEFINED, before, concept.definition)
     session.commit()
 
 
@@ -80,7 +80,8 @@ def set_retired(session: Session, project: Project, user: User, term: Term, reti
         subject.retired = retired
         for concept in _sources_paired_with(session, term.concept.terms):
             settling.settle(session, concept)
-        _commit(session, project, user, term.concept, "retired" if retired else "restored", after=term.text)
+        action = Edit.RETIRED if retired else "restored"
+        _commit(session, project, user, term.concept, action, after=term.text)
     session.commit()
 
 

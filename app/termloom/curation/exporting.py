@@ -88,7 +88,7 @@ def _records(session: Session, project: Project, with_open_terms: bool) -> Itera
         .add_columns(_spelt_like_an_earlier_one(label))
         .add_columns(target.text, target_concept.definition, Pair.relation, Pair.bulk)
         .join(label, (label.concept_id == Concept.id) & label.preferred)
-        .outerjoin(Pair, (Pair.concept_id == Concept.id) & (Pair.approved | Pair.relation.is_not(None)))
+        .outerjoin(Pair, (Pair.concept_id == Concept.id) & Pair.in_force())
         .outerjoin(target, target.id == Pair.term_id)
         .outerjoin(target_concept, target_concept.id == target.concept_id)
         .where(Concept.project_id == project.id, Concept.side == Side.SOURCE, ~Concept.retired)

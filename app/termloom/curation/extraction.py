@@ -1,7 +1,7 @@
 """Find the likely terms of a corpus, and add the best of them to its lexicon."""
 
 import io
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from typing import NamedTuple
 
 from sqlalchemy import select
@@ -13,6 +13,7 @@ from termloom.curation.paging import Page, Window
 from termloom.errors import Conflict, InvalidInput
 from termloom.formats import ReadOptions, write_tsv
 from termloom.store import Extraction, Import, Job, JobKind, Project, Role, Side, Term
+from termloom_models.model import Progress
 from termloom_models.text import fold
 
 MAX_TERMS = 20_000
@@ -44,7 +45,7 @@ def request(session: Session, project: Project, side: Side) -> Job | None:
     return job
 
 
-def run(session: Session, project: Project, job: Job, progress: Callable[[float, str], None]) -> None:
+def run(session: Session, project: Project, job: Job, progress: Progress) -> None:
     """Leaves the last transaction open, for the caller to commit together with the job's end."""
     from termloom_models.corpora.extraction import extract_terms
 

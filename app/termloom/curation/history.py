@@ -67,21 +67,21 @@ def history_of(session: Session, concept: Concept) -> History:
         for decision in _standing(decisions_on(session, concept))
         if decision.verdict is not Verdict.NONE or decision.ruling or decision.id > concept.returned_after
     ]
-    change = None
+    relabelling = None
     for each in session.scalars(_LABEL_CHANGES, {"concept": concept.id}):
         if each.field == LABEL:
-            change = each
+            relabelling = each
         else:
             # These were about a text that the concept had only by mistake.
             decisions = [d for d in decisions if not each.after_decision_id < d.id <= each.after]
-    if change is None:
+    if relabelling is None:
         return History([pair for pair, _ in imported], decisions)
-    revision, last_before = change.upload.revision or 0, change.after_decision_id
+    revision, last_before = relabelling.upload.revision or 0, relabelling.after_decision_id
     former = History(
         [pair for pair, at in imported if (at or 0) < revision], [d for d in decisions if d.id <= last_before]
     )
     since = [pair for pair, at in imported if (at or 0) >= revision]
-    return History(since, [d for d in decisions if d.id > last_before], change, former)
+    return History(since, [d for d in decisions if d.id > last_before], relabelling, former)
 
 
 def decisions_on(session: Session, concept: Concept) -> Sequence[Decision]:

@@ -21,7 +21,7 @@ from termloom.errors import Ambiguous, Conflict, InvalidInput, NotFound
 from termloom.formats import clean_term
 from termloom.store import Concept, Edit, Origin, Pair, Project, Side, Term
 from termloom.store.lexicon import GENERATED_ID_PREFIX
-from termloom.store.search import ProjectId, holding, starting_with
+from termloom.store.search import IdOrParameter, holding, starting_with
 from termloom_models.text import fold
 
 MAX_SEARCH_WORDS = 12
@@ -32,7 +32,7 @@ _TERMS = select(Term).join(Term.concept).options(contains_eager(Term.concept))
 
 def in_use(concept_retired: SQLColumnExpression[bool] = Concept.retired) -> ColumnElement[bool]:
     """The term is part of its lexicon today. By default, the query must join terms to their concepts."""
-    has_pair = exists().where(Pair.term_id == Term.id, Pair.approved | Pair.relation.is_not(None))
+    has_pair = exists().where(Pair.term_id == Term.id, Pair.in_force())
     return and_(~Term.retired, ~concept_retired, or_(Term.origin != Origin.TYPED, has_pair.correlate(Term)))
 
 
@@ -41,14 +41,14 @@ def of_retired_concept(project: Project, side: Side) -> ColumnElement[bool]:
     return Term.concept_id.in_(select(Concept.id).filter_by(project_id=project.id, side=side, retired=True))
 
 
-_IN_USE = _TERMS.where(Term.id.in_(bindparam("terms")), in_use())
-_SPELT = (
+_TERMS_IN_USE = _TERMS.where(Term.id.in_(bindparam("terms")), in_use())
+_TERMS_SPELT = (
     _TERMS.where(Term.project_id == bindparam("project"), Term.side == bindparam("side"))
     .where(Term.folded == bindparam("folded"), Term.text == bindparam("text"))
     .order_by(Concept.retired, Term.retired, Term.preferred.desc(), Term.id)
 )
-_TERM = _TERMS.where(Term.id == bindparam("id"), Term.project_id == bindparam("project"))
-_CONCEPT = (
+_TERM_WITH_ID = _TERMS.where(Term.id == bindparam("id"), Term.project_id == bindparam("project"))
+_CONCEPT_WITH_ID = (
     select(Concept)
     .filter_by(id=bindparam("id"), project_id=bindparam("project"))
     .join(Concept.terms)
@@ -57,18 +57,14 @@ _CONCEPT = (
 )
 
 
-def all_terms(project: Project, side: Side) -> Select[Term]:
-    return _TERMS.where(Term.project_id == project.id, Term.side == side)
-
-
 def terms_in_use(session: Session, ids: Sequence[int]) -> Sequence[Term]:
-    return session.scalars(_IN_USE, {"terms": ids}).all()
+    return session.scalars(_TERMS_IN_USE, {"terms": ids}).all()
 
 
 def spelt(session: Session, project: Project, side: Side, text: str) -> Sequence[Term]:
     """The terms with exactly this spelling, retired ones too; the likeliest to be meant comes first."""
     which = {"project": project.id, "side": side, "folded": fold(text), "text": text}
-    return session.scalars(_SPELT, which).all()
+    return session.scalars(_TERMS_SPELT, which).all()
 
 
 def corrections(session: Session, project: Project, side: Side) -> dict[str, Term]:
@@ -76,7 +72,7 @@ def corrections(session: Session, project: Project, side: Side) -> dict[str, Ter
     current = aliased(Term)
     in_lexicon = select(current.text).where(current.project_id == project.id, current.side == side)
     rows = session.execute(
-        all_terms(project, side)
+        _TERMS.where(Term.project_id == project.id, Term.side == side)
         .add_columns(Edit.before)
         .join(Edit, Edit.corrected_term_id == Term.id)
         .where(Edit.before.not_in(in_lexicon))
@@ -85,7 +81,7 @@ def corrections(session: Session, project: Project, side: Side) -> dict[str, Ter
     return {former: term for term, former in rows}
 
 
-def matches(search: str, project_id: ProjectId, side: Side) -> ColumnElement[bool]:
+def matches(search: str, project_id: IdOrParameter, side: Side) -> ColumnElement[bool]:
     """Terms that hold every word of the search, whatever their case and accents.
 
     Nearly all hold any one letter of an alphabet, so that finds the terms that start with it.
@@ -116,13 +112,13 @@ def search(session: Session, project: Project, side: Side, text: str, limit: int
 
 
 def concept(session: Session, project: Project, row_id: int) -> Concept:
-    if found := session.scalars(_CONCEPT, {"id": row_id, "project": project.id}).unique().first():
+    if found := session.scalars(_CONCEPT_WITH_ID, {"id": row_id, "project": project.id}).unique().first():
         return found
     raise NotFound("This project has no such term.")
 
 
 def term(session: Session, project: Project, row_id: int) -> Term:
-    if found := session.scalar(_TERM, {"id": row_id, "project": project.id}):
+    if found := session.scalar(_TERM_WITH_ID, {"id": row_id, "project": project.id}):
         return found
     raise NotFound("This project has no such term.")
 

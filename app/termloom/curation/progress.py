@@ -181,7 +181,7 @@ def _done_terms(project: Project) -> Subquery:
         .join(Pair.concept)
         .outerjoin(Decision, Decision.id == Pair.decision_id)
         .outerjoin(Import, Import.id == Pair.import_id)
-        .where(*in_use, Pair.approved | Pair.relation.is_not(None))
+        .where(*in_use, Pair.in_force())
         .group_by(Pair.concept_id)
     )
     closed = (

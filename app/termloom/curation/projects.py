@@ -21,6 +21,7 @@ MAX_SLUG_LENGTH = 60
 MAX_CANDIDATES_SHOWN = 20
 
 _NAMED = select(Project).filter_by(slug=bindparam("slug"))
+# It changes nothing, but any write to the row locks it.
 _LOCK = (
     update(Project)
     .filter_by(id=bindparam("project"))
@@ -154,17 +155,21 @@ def progress(session: Session, project: Project) -> Progress:
 
 
 def lock(session: Session, project: Project) -> None:
-    """Make other writers of this project wait until the caller commits, and read their work afresh."""
-    which = {"project": project.id}
-    if session.info.get("lock") == (session.get_transaction(), which):
+    """Make other writers of this project wait until the caller commits, and read their work afresh.
+
+    Within one transaction only the first call does anything.
+    """
+    project_id = project.id
+    if session.info.get("lock") == (session.get_transaction(), project_id):
         return
     session.flush()
     for row in session:
+        # The lock does not guard people and their roles, so reading them again would only cost time.
         if not isinstance(row, User | Membership):
             session.expire(row)
-    if session.scalar(_LOCK, which) is None:
+    if session.scalar(_LOCK, {"project": project_id}) is None:
         raise NotFound("This project has been deleted.")
-    session.info["lock"] = session.get_transaction(), which
+    session.info["lock"] = session.get_transaction(), project_id
 
 
 def lock_for_change(session: Session, project: Project) -> None:

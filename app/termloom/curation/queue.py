@@ -1,5 +1,6 @@
 """Choose the next term for an annotator or a reviewer."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
@@ -29,13 +30,13 @@ _SORTED_BY: dict[Order, tuple[ColumnElement[Any], ...]] = {
     Order.INSTRUCTIVE: (Shortlist.teaching_place.asc(), Shortlist.concept_id.asc()),
 }
 
-# The statements here take the parameters of `reservations.person`.
+# The statements here are run with `reservations.parameters`.
 _OPEN = select(Concept).filter_by(
     project_id=bindparam("project"), side=Side.SOURCE, retired=False, state=State.OPEN
 )
-_NOT_ANSWERED = Concept.first_opinion_by.is_distinct_from(bindparam("user"))
-_RESERVED = select(Reservation.concept_id).where(reservations.OWN)
-_HALF_DONE = (
+_NOT_ANSWERED_BY_USER = Concept.first_opinion_by.is_distinct_from(bindparam("user"))
+_OWN_RESERVATIONS = select(Reservation.concept_id).where(reservations.OWN)
+_HALF_DONE_BY_OTHERS = (
     select(Concept.id)
     .where(Concept.project_id == bindparam("project"), Concept.first_opinion_by > 0)
     .where(Concept.first_opinion_by != bindparam("user"))
@@ -55,7 +56,7 @@ class _Picks:
     """Statements that each find at most one of the wanted terms that nobody else has reserved."""
 
     # One of the concepts whose ids are given.
-    among: Select[Concept]
+    among_ids: Select[Concept]
     # To be tried in turn. Those that the person skipped come last, the oldest skip first.
     in_order: list[Select[Concept]]
 
@@ -97,7 +98,7 @@ def next_term(session: Session, project: Project, user: User) -> Concept | None:
     projects.lock_for_change(session, project)
     choice = choice_of(session, project, user)
     # A blind answer teaches and settles nothing until the second one is in, so such terms come first.
-    half_done = session.scalars(_HALF_DONE, reservations.person(project, user)).all()
+    half_done = session.scalars(_HALF_DONE_BY_OTHERS, reservations.parameters(project, user)).all()
     return _take(session, project, user, _for_annotators(choice.order, choice.search), list(half_done))
 
 
@@ -109,27 +110,33 @@ def next_to_review(session: Session, project: Project, user: User, wanted: Selec
 def leftovers(session: Session, project: Project, user: User) -> Leftovers:
     def count(*conditions: ColumnElement[bool]) -> int:
         terms = _OPEN.where(*conditions).with_only_columns(func.count(Concept.id))
-        return session.scalar(terms, reservations.person(project, user)) or 0
+        return session.scalar(terms, reservations.parameters(project, user)) or 0
 
     by_state = projects.progress(session, project).by_state
     answered = count(Concept.first_opinion_by == user.id)
-    with_others = count(_NOT_ANSWERED, *_narrowing(choice_of(session, project, user).search))
+    with_others = count(_NOT_ANSWERED_BY_USER, *_narrowing(choice_of(session, project, user).search))
     outside_search = by_state[State.OPEN] - answered - with_others
     return Leftovers(outside_search, with_others, answered, by_state[State.IN_REVIEW])
 
 
 @lru_cache(maxsize=100)
 def _for_annotators(order: Order, search: str) -> _Picks:
-    return _Picks.of(_OPEN.where(_NOT_ANSWERED, *_narrowing(search)), order)
+    return _Picks.of(_OPEN.where(_NOT_ANSWERED_BY_USER, *_narrowing(search)), order)
 
 
 def _take(session: Session, project: Project, user: User, picks: _Picks, urgent: list[int]) -> Concept | None:
-    person = reservations.person(project, user) | {"model": project.live_model_id}
-    # Reloading the page must not bring another term, even if a new model has gone live.
-    own = list(session.scalars(_RESERVED, person))
-    tries = [(picks.among, ids) for ids in (own if len(own) == 1 else [], urgent) if ids]
-    tries += [(pick, []) for pick in picks.in_order]
-    concept = next(filter(None, (session.scalar(pick, person | {"ids": ids}) for pick, ids in tries)), None)
+    parameters = reservations.parameters(project, user) | {"model": project.live_model_id}
+
+    def best_first() -> Iterator[Concept | None]:
+        # Reloading the page must not bring another term, even if a new model has gone live.
+        if len(own := session.scalars(_OWN_RESERVATIONS, parameters).all()) == 1:
+            yield session.scalar(picks.among_ids, parameters | {"ids": own})
+        if urgent:
+            yield session.scalar(picks.among_ids, parameters | {"ids": urgent})
+        for pick in picks.in_order:
+            yield session.scalar(pick, parameters)
+
+    concept = next(filter(None, best_first()), None)
     reservations.reserve(session, project, user, [concept.id] if concept else [])
     session.commit()
     return concept

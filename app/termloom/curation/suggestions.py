@@ -152,7 +152,7 @@ def _is_taken() -> ColumnElement[bool]:
 
 def _is_on_offer() -> ColumnElement[bool]:
     """A typed term is on offer while some pair uses it, and a draft also for its own source term."""
-    used = exists().where(Pair.term_id == _target.id, Pair.approved | Pair.relation.is_not(None))
+    used = exists().where(Pair.term_id == _target.id, Pair.in_force())
     drafted = exists().where(Draft.concept_id == Concept.id, Draft.term_id == _target.id)
     listed = _target.origin.not_in([Origin.TYPED, Origin.DRAFT])
     return ~_target.retired & ~_its_concept.retired & (listed | used | drafted)

@@ -13,13 +13,12 @@ from sqlalchemy.orm import Session, aliased
 from termloom.curation import decisions, settling
 from termloom.curation.suggestions import Suggestion
 from termloom.store import Concept, Decision, Pair, Project, State, Term, User, Verdict, now
+from termloom.store.base import UNSYNCED
 from termloom.store.bulk import Bulk
 from termloom.store.visibility import WITH_PENDING
 
 # Well below the databases' limits on the parameters of one statement.
 IDS_PER_STATEMENT = 5000
-
-_UNSYNCED = {"synchronize_session": False}
 
 
 def accept(session: Session, project: Project, user: User, bulk: Bulk, pairs: Sequence[Suggestion]) -> None:
@@ -44,7 +43,7 @@ def accept(session: Session, project: Project, user: User, bulk: Bulk, pairs: Se
         )
     )
     translated = update(Concept).where(Concept.id.in_(accepted)).values(state=State.TRANSLATED)
-    session.execute(translated, execution_options=_UNSYNCED)
+    session.execute(translated, execution_options=UNSYNCED)
     _settle(session, tangled)
 
 
@@ -83,16 +82,16 @@ def _append(session: Session, project: Project, user: User, rows: Sequence[dict[
 
 def _open(session: Session, concept_ids: Sequence[int]) -> None:
     for some in _slices(concept_ids):
-        in_force = select(Pair.id).where(Pair.concept_id.in_(some), _in_force(Pair))
+        in_force = select(Pair.id).where(Pair.concept_id.in_(some), Pair.in_force())
         # Read first, because only a query hides the rows of a running import.
         for pair_ids in _slices(session.scalars(in_force).all()):
             listed = Pair.id.in_(pair_ids)
-            session.execute(delete(Pair).where(listed, Pair.import_id.is_(None)), execution_options=_UNSYNCED)
+            session.execute(delete(Pair).where(listed, Pair.import_id.is_(None)), execution_options=UNSYNCED)
             powerless = {"approved": False, "preferred": False, "bulk": False, "relation": None}
             emptied = update(Pair).where(listed).values(decision_id=None, **powerless)
-            session.execute(emptied, execution_options=_UNSYNCED)
+            session.execute(emptied, execution_options=UNSYNCED)
         opened = update(Concept).values(state=State.OPEN, review=None, first_opinion_by=None)
-        session.execute(opened.where(Concept.id.in_(some)), execution_options=_UNSYNCED)
+        session.execute(opened.where(Concept.id.in_(some)), execution_options=UNSYNCED)
 
 
 def _settle(session: Session, concept_ids: Sequence[int]) -> None:
@@ -106,13 +105,9 @@ def _slices(ids: Sequence[int]) -> Iterator[Sequence[int]]:
     return (ids[start : start + IDS_PER_STATEMENT] for start in range(0, len(ids), IDS_PER_STATEMENT))
 
 
-def _in_force(pair: type[Pair]) -> ColumnElement[bool]:
-    return pair.approved | pair.relation.is_not(None)
-
-
 def _stands_alone() -> ColumnElement[bool]:
     """Without this decision its term is open: since a fresh start, there were only skips and rejects."""
-    other, pairs = aliased(Decision), exists().where(Pair.concept_id == Decision.concept_id, _in_force(Pair))
+    other, pairs = aliased(Decision), exists().where(Pair.concept_id == Decision.concept_id, Pair.in_force())
     weighty = other.blind | other.proposed | other.verdict.not_in([Verdict.SKIP, Verdict.REJECT])
     return (
         pairs.where(Pair.decision_id == Decision.id)

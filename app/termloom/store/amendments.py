@@ -1,3 +1,5 @@
+"""What an import did besides adding rows, so that it can be taken back."""
+
 from typing import Any
 
 from sqlalchemy import JSON, ForeignKey

@@ -33,6 +33,8 @@ Json = dict[str, Any]
 
 # For tables whose ids are remembered outside the database: SQLite would reuse a deleted row's id.
 FRESH_IDS = {"sqlite_autoincrement": True}
+# Execution options for a write to many rows, which leaves the session's objects as they are.
+UNSYNCED = {"synchronize_session": False}
 
 
 class Base(DeclarativeBase):

@@ -1,6 +1,8 @@
+"""Decisions, the pairs that follow from them, and people's edits and comments."""
+
 from enum import StrEnum
 
-from sqlalchemy import JSON, ForeignKey, Index, UniqueConstraint
+from sqlalchemy import JSON, ColumnElement, ForeignKey, Index, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from termloom.store.base import Base, ConceptId, Created, Id, Imported, ProjectId
@@ -115,6 +117,11 @@ class Pair(Imported, Base):
     concept: Mapped[Concept] = relationship()
     term: Mapped[Term] = relationship(lazy="joined", innerjoin=True)
 
+    @classmethod
+    def in_force(cls) -> ColumnElement[bool]:
+        """A translation or a near match."""
+        return cls.approved | cls.relation.is_not(None)
+
 
 class Draft(Imported, Base):
     """A translation that a file proposes without vouching for it. It is offered, and never learnt from."""
@@ -129,6 +136,10 @@ class Draft(Imported, Base):
 
 class Edit(Base):
     """A change that a person made to a lexicon."""
+
+    # The actions that a later release must not reverse.
+    RETIRED = "retired"
+    DEFINED = "changed the definition"
 
     __tablename__ = "edits"
 

@@ -1,3 +1,5 @@
+"""Concepts and their terms."""
+
 from enum import StrEnum
 
 from sqlalchemy import Index, UniqueConstraint

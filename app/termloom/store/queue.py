@@ -1,3 +1,5 @@
+"""Who wants which terms, and who is looking at which."""
+
 from datetime import datetime
 from enum import StrEnum
 

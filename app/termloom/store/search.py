@@ -17,13 +17,12 @@ from termloom.store.lexicon import Side, Term
 
 INDEX = "term_trigrams"
 
-# Or a parameter that stands for it.
-ProjectId = int | ColumnElement[int]
+IdOrParameter = int | ColumnElement[int]
 
 _trigrams = table(INDEX, column("rowid"), column(INDEX))
 
 
-def holding(words: Sequence[str], project_id: ProjectId, side: Side) -> ColumnElement[bool]:
+def holding(words: Sequence[str], project_id: IdOrParameter, side: Side) -> ColumnElement[bool]:
     """A lexicon's terms whose folded spelling holds all these. Words of one or two letters need a scan."""
     exactly = and_(Term.side == side, *(Term.folded.contains(word, autoescape=True) for word in words))
     trigrams = {word[start : start + 3] for word in words for start in range(len(word) - 2)}
@@ -35,9 +34,10 @@ def holding(words: Sequence[str], project_id: ProjectId, side: Side) -> ColumnEl
     return _hint(indexed) & (Term.project_id + 0 == project_id) & exactly
 
 
-def starting_with(start: str, project_id: ProjectId, side: Side) -> ColumnElement[bool]:
+def starting_with(start: str, project_id: IdOrParameter, side: Side) -> ColumnElement[bool]:
     in_range = _hint(Term.folded.between(start, start + chr(sys.maxunicode)))
-    return holding([], project_id, side) & in_range & Term.folded.startswith(start, autoescape=True)
+    in_lexicon = (Term.project_id == project_id) & (Term.side == side)
+    return in_lexicon & in_range & Term.folded.startswith(start, autoescape=True)
 
 
 def is_declared(name: str | None, *_: object) -> bool:

@@ -9,7 +9,7 @@ from pydantic import Field
 from termloom import formats
 from termloom.errors import InvalidInput
 from termloom.formats import Entry, Layout, Reading, ReadOptions
-from termloom.store import Project, Role
+from termloom.store import Import, Project, Role
 
 
 class Choices(ReadOptions):
@@ -38,6 +38,10 @@ def read(project: Project, role: Role, path: Path, name: str, choices: Choices) 
     )
     reading = formats.read(path, options, name)
     return reading if tagged == wanted else _Retagged(reading, dict(zip(tagged, wanted, strict=True)))
+
+
+def read_upload(project: Project, upload: Import, path: Path) -> Reading:
+    return read(project, upload.role, path, upload.file_name, Choices(**upload.options))
 
 
 def languages_of(project: Project, role: Role) -> tuple[str, ...]:

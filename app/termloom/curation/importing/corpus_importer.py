@@ -3,7 +3,6 @@
 import hashlib
 import io
 import json
-from collections.abc import Callable
 from pathlib import Path
 
 from sqlalchemy.orm import Session
@@ -17,11 +16,10 @@ from termloom.store import CorpusFile, Import, Project, Role, Side, files
 from termloom_models import TrainingError
 from termloom_models.corpora.bridge import check_bridge
 from termloom_models.corpora.corpus import Corpus
+from termloom_models.model import Progress
 
 MAX_WORDS = 30_000_000
 MAX_BRIDGE_PAIRS = 1_000_000
-
-Progress = Callable[[float, str], None]
 
 
 def run(session: Session, project: Project, upload: Import, progress: Progress) -> None:
@@ -65,9 +63,7 @@ def _read_bridge(
     session: Session, project: Project, upload: Import, path: Path, report: Report
 ) -> tuple[bytes, int]:
     pairs = set()
-    for entry in choices.read(
-        project, upload.role, path, upload.file_name, choices.Choices(**upload.options)
-    ).entries():
+    for entry in choices.read_upload(project, upload, path).entries():
         sources, targets = map(entry.terms_in, project.languages)
         if not (sources and targets):
             report.skip(entry, "it has a word in only one language")

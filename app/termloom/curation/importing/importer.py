@@ -1,56 +1,26 @@
 """Run an import: check the whole file, write it in batches, and show it all in one commit."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 
 from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
 from termloom.curation import decisions, lexicon, projects, settling
 from termloom.curation.importing import amendments, choices, releases
-from termloom.curation.importing.amendments import Change
-from termloom.curation.importing.choices import Choices
+from termloom.curation.importing.concept_writer import ConceptWriter
 from termloom.curation.importing.entries import BATCH, batches, prepared
-from termloom.curation.importing.lexicon_writer import LexiconWriter, Result, Skipped
 from termloom.curation.importing.pair_writer import PairWriter
 from termloom.curation.importing.report import Report
 from termloom.errors import TooLarge
-from termloom.formats import Entry, Reading, language_name
+from termloom.formats import Entry, Reading
 from termloom.store import Concept, Draft, Import, Job, Pair, Project, Repeat, Role, Term, files
 from termloom.store.visibility import WITH_PENDING
 from termloom.store.work import UNFINISHED
+from termloom_models.model import Progress
 
 MAX_TERMS_A_SIDE = 5_000_000
 # A file with more does not stay in memory after the check, and is read again.
 MAX_TERMS_KEPT = 200_000
-
-Progress = Callable[[float, str], None]
-
-
-class ConceptWriter:
-    """Merges the entries of a lexicon file, as `PairWriter` does those of a seed list."""
-
-    def __init__(self, session: Session, project: Project, upload: Import, report: Report) -> None:
-        self.lexicon = LexiconWriter(session, project, upload.role.side, upload, report.release is not None)
-        self.lexicons = (self.lexicon,)
-        self.report = report
-
-    def merge(self, entries: Sequence[Entry]) -> None:
-        self.lexicon.load(entries)
-        results = []
-        for entry in entries:
-            try:
-                if not entry.terms_in(self.lexicon.language):
-                    raise Skipped(f"it has no {language_name(self.lexicon.language)} term")
-                results.append(self.lexicon.place(entry)[1])
-            except Skipped as reason:
-                self.report.skip(entry, str(reason))
-        self.report.added += results.count(Result.ADDED)
-        self.report.updated += results.count(Result.UPDATED)
-        self.report.already_there += results.count(Result.UNCHANGED)
-        self.lexicon.write()
-
-    def finish(self) -> list[Change]:
-        return self.lexicon.changes()
 
 
 def run(session: Session, project: Project, upload: Import, progress: Progress) -> None:
@@ -59,8 +29,7 @@ def run(session: Session, project: Project, upload: Import, progress: Progress) 
     erase_pending_rows(session, project, restarted=upload)
     with files.on_disk(session, upload.file_id) as path:
         progress(0.0, "Checking the file")
-        reading = choices.read(project, upload.role, path, upload.file_name, Choices(**upload.options))
-        total, entries = _check(reading, progress)
+        total, entries = _check(choices.read_upload(project, upload, path), progress)
         release = _as_release(session, project, upload, entries())
         report = Report(release=release.summary if release else None)
         writer = (PairWriter if upload.role is Role.SEED else ConceptWriter)(session, project, upload, report)

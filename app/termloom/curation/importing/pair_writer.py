@@ -15,6 +15,7 @@ from termloom.curation.importing.lexicon_writer import Known, LexiconWriter, Ski
 from termloom.curation.importing.report import Report
 from termloom.formats import Entry
 from termloom.store import Concept, Draft, Import, Pair, Project, Side, State, Term
+from termloom.store.base import UNSYNCED
 from termloom.store.visibility import WITH_PENDING
 
 
@@ -62,10 +63,8 @@ class PairWriter:
     def finish(self) -> list[Change]:
         """Runs in the last commit, once the import's rows are visible."""
         paired = Concept.id.in_(select(Pair.concept_id).filter_by(import_id=self.import_id))
-        self.session.execute(
-            update(Concept).where(paired).values(state=State.TRANSLATED),
-            execution_options={"synchronize_session": False},
-        )
+        translated = update(Concept).where(paired).values(state=State.TRANSLATED)
+        self.session.execute(translated, execution_options=UNSYNCED)
         return self.sources.changes() + self.targets.changes()
 
     def _place_source(self, entry: Entry) -> Known:

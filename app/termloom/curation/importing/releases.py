@@ -21,7 +21,8 @@ EXAMPLES = 10
 # "HP:" of "HP:0001945". A project may hold several vocabularies, and a release speaks only for its own.
 _VOCABULARY = re.compile(r".*[:/#]|")
 
-StoredTerms = Sequence[Row[*tuple[Any, ...]]]
+# A row of `_stored_terms`: a term, with its concept's columns.
+StoredTerm = Row[*tuple[Any, ...]]
 
 
 @dataclass
@@ -92,7 +93,7 @@ class _Comparer:
         self._vocabularies: set[str] = set()
         self._listed_terms: set[int] = set()
 
-    def add(self, entry: Entry, stored: StoredTerms) -> None:
+    def add(self, entry: Entry, stored: Sequence[StoredTerm]) -> None:
         terms = entry.terms_in(self.language)
         self._vocabularies.add(_vocabulary(entry.id or ""))
         self.has_labels |= terms[0].status == "preferred"
@@ -108,7 +109,7 @@ class _Comparer:
             self.comparison.listed.add(label.id)
             self._compare_concept(entry, label)
 
-    def check_listed(self, row: Row[*tuple[Any, ...]]) -> None:
+    def check_listed(self, row: StoredTerm) -> None:
         """Once the whole file is read: retire what it lacks, and bring back what it has again."""
         comparison = self.comparison
         if row.id not in comparison.listed:
@@ -130,7 +131,7 @@ class _Comparer:
         if retired != row.term_retired:
             comparison.changes.append(Change(row.id, "retired", row.term_retired, retired, row.term_id))
 
-    def _compare_concept(self, entry: Entry, label: Row[*tuple[Any, ...]]) -> None:
+    def _compare_concept(self, entry: Entry, label: StoredTerm) -> None:
         first, changes = entry.terms_in(self.language)[0], self.comparison.changes
         if first.status == "deprecated":
             if not label.retired:
@@ -147,23 +148,20 @@ class _Comparer:
         if definition and label.definition not in (None, definition) and not label.defined_by_hand:
             changes.append(Change(label.id, "definition", label.definition, definition))
 
-    def _remove(self, label: Row[*tuple[Any, ...]]) -> None:
+    def _remove(self, label: StoredTerm) -> None:
         self.comparison.removed.append(label.text)
         self.comparison.changes.append(Change(label.id, "retired", False, True))
 
 
 def _stored_terms(project: Project, side: Side) -> Select[*tuple[Any, ...]]:
-    by_hand = exists().where(Edit.concept_id == Concept.id, Edit.action == "retired", Edit.after == Term.text)
-    defined_by_hand = exists().where(
-        Edit.concept_id == Concept.id,
-        Edit.action == "changed the definition",
-        Edit.after == Concept.definition,
-    )
+    edited = exists().where(Edit.concept_id == Concept.id)
+    retired_by_hand = edited.where(Edit.action == Edit.RETIRED, Edit.after == Term.text)
+    defined_by_hand = edited.where(Edit.action == Edit.DEFINED, Edit.after == Concept.definition)
     return (
         select(Concept.id, Concept.own_id, Concept.definition, Concept.retired)
         .add_columns(defined_by_hand.label("defined_by_hand"))
         .add_columns(Term.id.label("term_id"), Term.text, Term.preferred, Term.import_id)
-        .add_columns(Term.retired.label("term_retired"), by_hand.label("retired_by_hand"))
+        .add_columns(Term.retired.label("term_retired"), retired_by_hand.label("retired_by_hand"))
         .join(Concept.terms)
         .where(Concept.project_id == project.id, Concept.side == side, Concept.own_id.is_not(None))
     )

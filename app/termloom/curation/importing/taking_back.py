@@ -26,8 +26,7 @@ from termloom.store import (
     now,
 )
 from termloom.store.amendments import LABEL
-
-_IN_BULK = {"synchronize_session": False}
+from termloom.store.base import UNSYNCED
 
 
 def take_back(session: Session, project: Project, upload: Import) -> None:
@@ -97,7 +96,7 @@ def _keep_what_is_used(session: Session, upload: Import) -> None:
         update(Term).where(Term.id.in_(kept_terms)).values(import_id=None),
         update(Concept).where(Concept.id.in_(kept_concepts)).values(import_id=None),
     ):
-        session.execute(change, execution_options=_IN_BULK)
+        session.execute(change, execution_options=UNSYNCED)
 
 
 def _linked(table: type[Pair | Draft], link: ColumnElement[bool], upload: Import) -> ColumnElement[bool]:
@@ -108,4 +107,4 @@ def _linked(table: type[Pair | Draft], link: ColumnElement[bool], upload: Import
 def _reopen_its_pairs(session: Session, upload: Import) -> None:
     """In bulk. Concepts with more to their history are settled one by one afterwards."""
     paired = Concept.id.in_(select(Pair.concept_id).filter_by(import_id=upload.id))
-    session.execute(update(Concept).where(paired).values(state=State.OPEN), execution_options=_IN_BULK)
+    session.execute(update(Concept).where(paired).values(state=State.OPEN), execution_options=UNSYNCED)
