@@ -42,4 +42,4 @@ class Throttled(UserError):
 
 
 class Unavailable(UserError):
-    """The database cannot be reached or written just now."""
+    """The database, or another service, cannot be reached or written just now."""

@@ -13,7 +13,7 @@ READ_ONLY = "an admin's read-only token"
 # The least that a route needs. The first pattern that matches counts, and a route that matches none fails.
 # "/api" stands for "/api/v1", "/P" for a project, and "_" for a parameter.
 LEAST = [
-    ("nobody", r"\w+ /(login|logout|setup/_|join/_|reset/_)"),
+    ("nobody", r"\w+ /(login(/sso.*)?|logout|setup/_|join/_|reset/_)"),
     ("nobody", r"(GET|HEAD) /(healthz|readyz|static|api/docs|api/openapi.json)"),
     ("nobody", r"OPTIONS /api/P/reconcile"),
     ("outsider", r"GET /|GET /api/projects|\w+ /account(/.*)?|POST /join/_/accept"),

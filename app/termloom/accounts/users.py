@@ -18,6 +18,7 @@ MAX_NAME_LENGTH = 80
 MIN_PASSWORD_LENGTH = 8
 MAX_FAILED_LOGINS = 10
 LOCKOUT_MINUTES = 5
+DEACTIVATED = "This account has been deactivated. A site admin can reactivate it."
 
 _hasher = PasswordHash.recommended()
 
@@ -96,7 +97,7 @@ def authenticate(session: Session, name: str, password: str) -> User:
         session.execute(delete(FailedLogin).filter_by(login=login))
         session.commit()
         if not user.active:
-            raise Unauthenticated("This account has been deactivated. A site admin can reactivate it.")
+            raise Unauthenticated(DEACTIVATED)
         return user
     raise Unauthenticated("The name or the password is wrong.")
 
@@ -130,10 +131,15 @@ def create_first_admin(session: Session, secret: str, name: str, password: str) 
 def _count_attempt(session: Session, login: str) -> None:
     cutoff = now() - timedelta(minutes=LOCKOUT_MINUTES)
     session.execute(delete(FailedLogin).where(FailedLogin.created_at < cutoff))
-    if session.scalars(select(func.count()).where(FailedLogin.login == login)).one() >= MAX_FAILED_LOGINS:
-        raise Throttled(f"Too many failed logins. Try again in {LOCKOUT_MINUTES} minutes.")
-    session.add(FailedLogin(login=login))
+    attempt = FailedLogin(login=login)
+    session.add(attempt)
+    # Before counting, or guesses that arrive together would not see each other.
     session.commit()
+    if session.scalars(select(func.count()).where(FailedLogin.login == login)).one() > MAX_FAILED_LOGINS:
+        # A refused attempt does not prolong the lock.
+        session.execute(delete(FailedLogin).filter_by(id=attempt.id))
+        session.commit()
+        raise Throttled(f"Too many failed logins. Try again in {LOCKOUT_MINUTES} minutes.")
 
 
 def _find(session: Session, name: str) -> User | None:

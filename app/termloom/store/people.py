@@ -23,6 +23,19 @@ class User(Base):
     memberships: Mapped[list["Membership"]] = relationship(
         back_populates="user", cascade="all, delete-orphan", order_by="Membership.project_id"
     )
+    identities: Mapped[list["Identity"]] = relationship(back_populates="user")
+
+
+class Identity(Base):
+    """Who a user is at a provider of single sign-on."""
+
+    __tablename__ = "identities"
+
+    issuer: Mapped[str] = mapped_column(primary_key=True)
+    subject: Mapped[str] = mapped_column(primary_key=True)
+    user_id: Mapped[int] = mapped_column(ForeignKey("users.id"), index=True)
+
+    user: Mapped[User] = relationship(back_populates="identities")
 
 
 class ProjectRole(StrEnum):

@@ -1,14 +1,20 @@
 from importlib.metadata import version
+from typing import TYPE_CHECKING
 
-from fastapi import FastAPI
+from fastapi import Depends, FastAPI
 from fastapi.staticfiles import StaticFiles
 
+from termloom.errors import InvalidInput
 from termloom.folders import STATIC
 from termloom.settings import Settings
 from termloom.store import Database, now
 from termloom.training.serving import Suggester
 from termloom.web import api, failures, health, pages
+from termloom.web.characters import refuse_unstorable
 from termloom.web.guards import Guards
+
+if TYPE_CHECKING:
+    from termloom.web.oidc import Provider
 
 
 def create_app(settings: Settings, database: Database) -> FastAPI:
@@ -20,9 +26,11 @@ def create_app(settings: Settings, database: Database) -> FastAPI:
         docs_url=None,
         redoc_url=None,
         generate_unique_id_function=lambda route: route.name,
+        dependencies=[Depends(refuse_unstorable)],
     )
     app.state.settings, app.state.database, app.state.suggester = settings, database, Suggester()
     app.state.started_at = now()
+    app.state.provider = _provider(settings) if settings.oidc_issuer else None
     app.add_middleware(Guards, max_upload_bytes=settings.max_upload_bytes)
     app.add_middleware(health.Timing)
     failures.install(app)
@@ -31,3 +39,14 @@ def create_app(settings: Settings, database: Database) -> FastAPI:
     app.include_router(pages.router(), include_in_schema=False)
     app.mount("/static", StaticFiles(directory=STATIC))
     return app
+
+
+def _provider(settings: Settings) -> "Provider":
+    try:
+        from termloom.web.oidc import Provider
+    except ModuleNotFoundError:
+        raise InvalidInput(
+            "TERMLOOM_OIDC_ISSUER is set, but single sign-on needs the extra “oidc”. "
+            "Install it, in a clone with: pip install '.[oidc]'"
+        ) from None
+    return Provider(settings)

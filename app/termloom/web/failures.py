@@ -12,6 +12,7 @@ from starlette.exceptions import HTTPException
 
 from termloom import errors
 from termloom.store.room import is_disk_full
+from termloom.web import guards
 from termloom.web.api.schemas import Failure, FailureDetail
 from termloom.web.pages.rendering import is_fragment, local_path, redirect, render_anonymous
 
@@ -25,6 +26,7 @@ STATUSES: dict[type[Exception], tuple[int, str]] = {
     errors.Unauthenticated: (401, "unauthenticated"),
     errors.Forbidden: (403, "forbidden"),
     errors.Throttled: (429, "throttled"),
+    errors.Unavailable: (503, "unavailable"),
 }
 
 logger = logging.getLogger(__name__)
@@ -45,7 +47,8 @@ def _respond_if_disk_is_full(request: Request, error: Exception) -> Response:
 
 def respond(request: Request, error: Exception) -> Response:
     status, detail = _describe(error)
-    headers = dict(error.headers or {}) if isinstance(error, HTTPException) else {}
+    # The answer to an unforeseen error does not pass through the guards.
+    headers = guards.HEADERS | dict(error.headers or {} if isinstance(error, HTTPException) else {})
     path = local_path(request)
     if path.startswith("/api/"):
         headers |= {"WWW-Authenticate": "Bearer"} if status == 401 else {}

@@ -20,11 +20,13 @@ from termloom.web.pages import (
     projects,
     review,
     sheet,
+    sso,
 )
 from termloom.web.pages.auth import refuse_forgery
 
 SECTIONS = (
     login,
+    sso,
     people,
     projects,
     imports,

@@ -7,7 +7,7 @@ from fastapi import APIRouter, Request, Response
 from sqlalchemy.orm import Session
 
 from termloom.accounts import administration, credentials, invitations, permissions, users
-from termloom.store import CredentialKind, User
+from termloom.store import CredentialKind, Invitation, ProjectRole, User
 from termloom.web.access import DatabaseSession
 from termloom.web.pages.auth import LOGIN_COOKIE, Anyone, visitor
 from termloom.web.pages.rendering import Text, redirect, render_anonymous, set_cookie
@@ -24,11 +24,7 @@ def login_form(request: Request, session: DatabaseSession, next: str = "/") -> R
 def log_in(
     request: Request, session: DatabaseSession, name: Text = "", password: Text = "", next: Text = "/"
 ) -> Response:
-    # Only a path of this site: "//host" and "/\host" would lead away from it.
-    is_local = re.fullmatch(r"/(?![/\\])[!-~]*", next)
-    return start_login(
-        request, session, users.authenticate(session, name, password), next if is_local else "/"
-    )
+    return start_login(request, session, users.authenticate(session, name, password), path_on_this_site(next))
 
 
 @router.post("/logout")
@@ -68,14 +64,14 @@ def sign_up(
     request: Request, session: DatabaseSession, secret: str, name: Text = "", password: Text = ""
 ) -> Response:
     invitation = invitations.with_secret(session, secret)
-    path = f"/projects/{invitation.project.slug}"
+    path = _first_page(invitation)
     return start_login(request, session, invitations.sign_up(session, invitation, name, password), path)
 
 
 @router.post("/join/{secret}/accept")
 def join(visit: Anyone, secret: str) -> Response:
     invitation = invitations.with_secret(visit.session, secret)
-    path = f"/projects/{invitation.project.slug}"
+    path = _first_page(invitation)
     invitations.join(visit.session, invitation, visit.user)
     return redirect(visit.request, path)
 
@@ -89,6 +85,16 @@ def reset_form(request: Request, session: DatabaseSession, secret: str) -> Respo
 def reset_password(request: Request, session: DatabaseSession, secret: str, password: Text = "") -> Response:
     user = administration.reset_password(session, secret, password)
     return start_login(request, session, user, "/", "Your password has been set.")
+
+
+def _first_page(invitation: Invitation) -> str:
+    annotates = invitation.role is ProjectRole.ANNOTATOR
+    return f"/projects/{invitation.project.slug}{'/annotate' if annotates else ''}"
+
+
+def path_on_this_site(wanted: str) -> str:
+    # "//host" and "/\host" would lead away from it.
+    return wanted if re.fullmatch(r"/(?![/\\])[!-~]*", wanted) else "/"
 
 
 def start_login(request: Request, session: Session, user: User, path: str, notice: str = "") -> Response:
