@@ -1,5 +1,6 @@
 """Which method to train, with its options."""
 
+import os
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, get_args
@@ -58,9 +59,9 @@ class Method:
             raise TrainingError(
                 "The window is an odd number from 3 to 51, and there are 1 to 2,000 dimensions."
             )
-        if self.encoder and (folder := Path(self.encoder)).is_dir():
+        if self.encoder and os.path.isdir(self.encoder):  # noqa: PTH112 - Path.is_dir fails on a long name
             # The process that loads the model may have another working directory.
-            object.__setattr__(self, "encoder", str(folder.resolve()))
+            object.__setattr__(self, "encoder", str(Path(self.encoder).resolve()))
         if self.name == "encoder" and not self.encoder:
             raise TrainingError("The method “encoder” needs an encoder, such as sentence-transformers/LaBSE.")
 

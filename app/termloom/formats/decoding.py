@@ -21,7 +21,7 @@ _MAX_CHAOS = 0.2
 _MAX_DETECTED_BYTES = 8 * MEGABYTE
 _DECLARATION = re.compile(rb"""(?:<\?xml[^>]*encoding=["']|"Content-Type:.*charset=(?!CHARSET))([\w.-]+)""")
 # A byte that did not decode, or the NULs of UTF-16 read as something else.
-_MISDECODED = re.compile(r"[\udc80-\udcff]|\x00.\x00")
+_MISDECODED = re.compile(r"[\ud800-\udfff]|\x00.\x00")
 
 
 def encoding_of(path: Path, options: ReadOptions) -> str:
