@@ -58,8 +58,8 @@ class Provider:
             claims = await client.parse_id_token(
                 token, _derived(secret, "nonce"), {"aud": {"values": [self.settings.oidc_client_id]}}
             )
-            if claims is None:
-                raise ValueError("It sent no ID token.")
+            if claims is None or not claims["sub"]:
+                raise ValueError("It sent no ID token, or one with an empty subject.")
             name = _name_in(claims)
             # Some providers keep the profile out of the ID token.
             if not name and "userinfo_endpoint" in client.server_metadata:
