@@ -3,6 +3,7 @@
 import json
 import zipfile
 import zlib
+from pathlib import Path
 from typing import IO, Any
 
 import numpy as np
@@ -13,11 +14,12 @@ from termloom_models.errors import ModelFormatError
 # Raise this with any change to what is stored, or to the pieces and features that it refers to.
 FORMAT_VERSION = 2
 
+File = str | Path | IO[bytes]
 Manifest = dict[str, Any]
 DAMAGED = "The model file is damaged, or is not a Termloom model. Train the model again."
 
 
-def write(file: IO[bytes], manifest: Manifest, arrays: Arrays) -> None:
+def write(file: File, manifest: Manifest, arrays: Arrays) -> None:
     """Write the archive. It holds no dates, so equal models give equal bytes."""
     text = json.dumps({"format": FORMAT_VERSION, **manifest})
     members = {"manifest": np.frombuffer(text.encode(), np.uint8), **arrays}
@@ -29,12 +31,14 @@ def write(file: IO[bytes], manifest: Manifest, arrays: Arrays) -> None:
                 np.lib.format.write_array(member, array, allow_pickle=False)
 
 
-def read(file: IO[bytes]) -> tuple[Manifest, Arrays]:
+def read(file: File) -> tuple[Manifest, Arrays]:
     try:
         with np.load(file, allow_pickle=False) as archive:
             arrays = dict(archive)
         manifest = json.loads(arrays.pop("manifest").tobytes())
         version = manifest["format"]
+    except (FileNotFoundError, IsADirectoryError, PermissionError):
+        raise
     except (
         *(EOFError, OSError, RuntimeError, zipfile.BadZipFile, zlib.error),
         *(AttributeError, KeyError, TypeError, ValueError),

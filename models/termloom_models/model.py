@@ -4,13 +4,13 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from importlib import import_module
-from typing import IO, ClassVar, NamedTuple, Self
+from typing import ClassVar, NamedTuple, Self
 
 from termloom_models import archive
 from termloom_models.arrays import Arrays
 from termloom_models.errors import ModelFormatError, TrainingError
 from termloom_models.method import METHODS, Method
-from termloom_models.task import Pair, Task
+from termloom_models.task import Pair, Task, require_list
 
 Progress = Callable[[float, str], None]
 
@@ -71,9 +71,14 @@ class Model(ABC):
     def fit(cls, task: Task, method: Method, progress: Progress) -> Self:
         """Train on a task, calling `progress` with the fraction done and a label."""
 
-    @abstractmethod
     def suggest(self, terms: Sequence[str], top: int) -> list[list[Candidate]]:
         """Up to `top` candidates for each term, best first, whichever other terms are asked for."""
+        require_list(terms, "terms")
+        return self._suggest(terms, top) if top > 0 else [[] for _ in terms]
+
+    @abstractmethod
+    def _suggest(self, terms: Sequence[str], top: int) -> list[list[Candidate]]:
+        """`suggest`, for a `top` of 1 or more."""
 
     @abstractmethod
     def explain(self, source: str, target: str) -> list[Pair]:
@@ -88,8 +93,8 @@ class Model(ABC):
     def restore(cls, report: Report, manifest: archive.Manifest, arrays: Arrays) -> Self:
         """The inverse of `state`."""
 
-    def save(self, file: IO[bytes]) -> None:
-        """Write the model to a binary file, for `load`."""
+    def save(self, file: archive.File) -> None:
+        """Write the model to a path or a binary file, for `load`."""
         manifest, arrays = self.state()
         archive.write(file, {"method": self.method, "report": vars(self.report), **manifest}, arrays)
 
@@ -109,7 +114,7 @@ def fit(task: Task, progress: Progress | None = None, *, method: Method | str = 
     return _model_class(method.kind).fit(task.tidied(), method, progress or (lambda fraction, label: None))
 
 
-def load(file: IO[bytes]) -> Model:
+def load(file: archive.File) -> Model:
     """Read what `Model.save` wrote, or raise a ModelFormatError."""
     manifest, arrays = archive.read(file)
     try:

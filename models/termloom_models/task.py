@@ -44,6 +44,10 @@ class Task:
     corpora: "tuple[Corpus, Corpus] | None" = None
     bridge: Sequence[Pair] = ()
 
+    def __post_init__(self) -> None:
+        require_list(self.sources, "sources")
+        require_list(self.targets, "targets")
+
     def tidied(self) -> "Task":
         """With synonyms made mutual, and the pairs spelt as in the lexicons if only their case differs."""
         source, target = _speller(self.sources), _speller(self.targets)
@@ -70,6 +74,12 @@ class Task:
         answered = set(self.answered)
         missing = len(set(self.unanswerable) - answered)
         return (missing + PRIOR_NO_ANSWER_SHARE * PRIOR_STRENGTH) / (missing + len(answered) + PRIOR_STRENGTH)
+
+
+def require_list(terms: Sequence[str], name: str) -> None:
+    """A string is a sequence of strings too, and each of its letters would pass for a term."""
+    if isinstance(terms, str):
+        raise TypeError(f"`{name}` takes a list of terms, not one string.")
 
 
 def _speller(lexicon: Sequence[str]) -> Callable[[str], str]:

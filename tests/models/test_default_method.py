@@ -158,6 +158,20 @@ def test_saving_changes_nothing(model):
     assert loaded.report == model.report
 
 
+def test_a_path_serves_as_the_file_and_a_missing_one_is_not_called_damaged(model, tmp_path):
+    with pytest.raises(FileNotFoundError):
+        load(tmp_path / "model.npz")
+    model.save(tmp_path / "model.npz")
+    assert load(tmp_path / "model.npz").report == model.report
+
+
+def test_a_string_is_not_taken_for_a_list_of_letters(model):
+    with pytest.raises(TypeError, match="list of terms"):
+        model.suggest("otitis", 5)
+    with pytest.raises(TypeError, match="list of terms"):
+        Task(("en", "fr"), "otitis", ["otite"])
+
+
 def test_a_damaged_file_is_refused(model):
     good = saved(model)
     middle = len(good) // 2

@@ -41,14 +41,14 @@ class SimilarityModel(Model):
     def similarities(self, terms: Sequence[str]) -> Floats:
         """For a block of terms: (terms, targets), from 0 to 1."""
 
-    def suggest(self, terms: Sequence[str], top: int) -> list[list[Candidate]]:
+    def _suggest(self, terms: Sequence[str], top: int) -> list[list[Candidate]]:
         rankings = []
         for block in batches(terms, TERMS_AT_ONCE):
             for term, scores in zip(block, self.similarities(block), strict=True):
                 rejected = self._rejected.get(term, set())
-                best = best_columns(scores[None], max(top, 1) + len(rejected))[0]
+                best = best_columns(scores[None], top + len(rejected))[0]
                 ranked = (Candidate(self.targets[t], round(float(np.clip(scores[t], 0, 1)), 6)) for t in best)
-                rankings.append([c for c in ranked if c.term not in rejected][: max(top, 0)])
+                rankings.append([c for c in ranked if c.term not in rejected][:top])
         return rankings
 
     def explain(self, source: str, target: str) -> list[Pair]:

@@ -75,7 +75,7 @@ class BollegalaModel(Model):
         # No held-out figures: they would take a second training.
         return cls(Report(seed_pairs=len(seeds), calibrated=False), manifest, features, similarity)
 
-    def suggest(self, terms: Sequence[str], top: int) -> list[list[Candidate]]:
+    def _suggest(self, terms: Sequence[str], top: int) -> list[list[Candidate]]:
         rankings = []
         score = self._score_all if len(self.targets) <= MAX_POOL else self._score_shortlists
         for block in batches(terms, TERMS_AT_ONCE):
@@ -86,7 +86,7 @@ class BollegalaModel(Model):
             ):
                 scores = scores.round(6) * (is_described & self._described_targets[targets])
                 order = np.argsort(-scores, kind="stable")
-                best = order[~np.isin(targets[order], self.rejected.get(term, []))][: max(top, 0)]
+                best = order[~np.isin(targets[order], self.rejected.get(term, []))][:top]
                 rankings.append([Candidate(self.targets[targets[i]], float(scores[i])) for i in best])
         return rankings
 

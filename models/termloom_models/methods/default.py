@@ -94,12 +94,12 @@ class DefaultModel(Model):
             reranker=trained.reranker,
         )
 
-    def suggest(self, terms: Sequence[str], top: int) -> list[list[Candidate]]:
+    def _suggest(self, terms: Sequence[str], top: int) -> list[list[Candidate]]:
         distinct = list(dict.fromkeys(terms))
         scores = {term: self._look_up(term) for term in distinct if term in self._rows}
         scores.update(self._rank_new([term for term in distinct if term not in self._rows]))
         ranked = {
-            term: dict(sorted(found.items(), key=lambda item: -item[1])[: max(top, 0)])
+            term: dict(sorted(found.items(), key=lambda item: -item[1])[:top])
             for term, found in scores.items()
         }
         self._lengthen(ranked, top)
