@@ -206,11 +206,10 @@ def test_each_open_term_gets_its_teaching_place(small, train, monkeypatch):
     assert [listed(small, name).teaching_place for name in ("S5", "S1", "S3", "S4", "S2")] == [0, 1, 2, 3, 5]
 
 
-def test_the_command_says_how_to_use_a_model_that_was_held_back(small, train, settings, monkeypatch, capsys):
+def test_the_command_says_how_to_use_a_model_that_was_held_back(small, train, monkeypatch, capsys):
     train(GOOD)
     last = train(BAD)
-    monkeypatch.setenv("TERMLOOM_DATA_DIR", str(settings.data_dir))
-    monkeypatch.delenv("TERMLOOM_DATABASE_URL", raising=False)
+    monkeypatch.setenv("TERMLOOM_DATABASE_URL", small.database.url.render_as_string(hide_password=False))
     train_command("med")
     assert f"termloom train med --switch-to {last.id + 1}" in capsys.readouterr().out
     train_command("med", switch_to=last.id + 1)
