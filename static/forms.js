@@ -30,7 +30,14 @@ function showMethodOptions() {
   }
 }
 
+async function copySecret(button) {
+  await navigator.clipboard.writeText(button.previousElementSibling.textContent);
+  button.textContent = "Copied";
+}
+
 showMethodOptions();
+// Browsers lend the clipboard only to pages on HTTPS or on this machine.
+for (const button of document.querySelectorAll("[data-copy]")) button.hidden = !navigator.clipboard;
 
 document.addEventListener("change", ({ target }) => {
   showMethodOptions();
@@ -48,6 +55,7 @@ document.addEventListener("htmx:after:request", ({ target, detail }) => {
 document.addEventListener("click", ({ target }) => {
   const opener = target.closest("[data-open]");
   if (opener) document.getElementById(opener.dataset.open).showModal();
+  if (target.matches("[data-copy]")) copySecret(target);
   target.closest("[data-close]")?.closest("dialog").close();
 });
 

@@ -70,8 +70,8 @@ class Coverage:
     left_out: dict[Obstacle, int]
 
     @property
-    def mean_score(self) -> float | None:
-        return sum(each.score for each in self.covered) / len(self.covered) if self.covered else None
+    def expected_wrong(self) -> int:
+        return round(sum(1 - each.score for each in self.covered))
 
 
 def live(project: Project) -> Select[int, int, float]:

@@ -31,6 +31,11 @@ def duration(seconds: float | None) -> str:
     return f"{max(seconds, 1):.0f} s" if seconds < 100 else f"{seconds / 60:.0f} min"
 
 
+def elapsed(start: datetime) -> str:
+    minutes, seconds = divmod(int((now() - start).total_seconds()), 60)
+    return f"{minutes}:{seconds:02} so far"
+
+
 def ago(moment: datetime) -> str:
     minutes = int((now() - moment).total_seconds() // 60)
     if minutes < 1:
@@ -41,5 +46,5 @@ def ago(moment: datetime) -> str:
 
 
 ALL: dict[str, Callable[..., Any]] = {
-    f.__name__: f for f in (number, counted, chance, percent, duration, ago, language_name)
+    f.__name__: f for f in (number, counted, chance, percent, duration, elapsed, ago, language_name)
 }

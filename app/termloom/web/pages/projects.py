@@ -5,8 +5,8 @@ from typing import Annotated
 from fastapi import APIRouter, Form, Response
 from pydantic import Field
 
-from termloom.accounts import permissions
-from termloom.curation import lexicon, projects, sample
+from termloom.accounts import members, permissions
+from termloom.curation import corpora, lexicon, projects, sample
 from termloom.curation.importing import uploads
 from termloom.errors import InvalidInput
 from termloom.formats import clean
@@ -47,6 +47,8 @@ def overview(visit: Viewer) -> Response:
         "overview.html",
         sizes={side: lexicon.size(session, project, side) for side in Side},
         imports=session.scalars(uploads.listing(project).limit(50)).all(),
+        corpus_files=corpora.listing(session, project),
+        has_team=session.scalar(members.listing(project).limit(1)) is not None,
         job=schedule.current_job(session, project),
         last_run=schedule.latest_run(session, project),
         model=session.get(Model, project.live_model_id or 0),

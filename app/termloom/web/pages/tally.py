@@ -12,12 +12,16 @@ from termloom.store import Project
 LARGE_PROJECT = 2000
 SECONDS_KEPT = 1.5
 
-_recent: dict[int, tuple[float, Progress]] = {}
+# By project id: when it was counted, after which import, and the count.
+_recent: dict[int, tuple[float, int, Progress]] = {}
 
 
 def recent_progress(session: Session, project: Project) -> Progress:
-    counted_at, progress = _recent.get(project.id, (0.0, None))
-    if progress is None or progress.total < LARGE_PROJECT or monotonic() - counted_at > SECONDS_KEPT:
-        progress = projects.progress(session, project)
-        _recent[project.id] = monotonic(), progress
+    if project.id in _recent:
+        counted_at, revision, progress = _recent[project.id]
+        if revision == project.major_revision and monotonic() - counted_at < SECONDS_KEPT:
+            return progress
+    progress = projects.progress(session, project)
+    if progress.total >= LARGE_PROJECT:
+        _recent[project.id] = monotonic(), project.major_revision, progress
     return progress
