@@ -50,7 +50,7 @@ def align(
     if only:
         terms = files.terms_of(files.read_lexicon(only, task.languages[0], "source"))
     else:
-        seeded = {term for term, _ in task.seeds}
+        seeded = {term for term, _ in task.tidied().seeds}
         terms = [term for term in task.sources if term not in seeded]
         if not terms:
             raise InvalidInput("Every source term has a seed pair. Name the terms to rank with --only.")
