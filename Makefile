@@ -4,10 +4,9 @@ BIN := .venv/bin
 PIP ?= $(BIN)/pip
 # Compiling every module of every package would double the wait, so Python compiles those that it uses.
 INSTALL := install --quiet --no-compile
-PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run install check test test-wheel test-encoder lock
+.PHONY: run install check test test-encoder lock
 
 run: install
 	$(BIN)/termloom serve
@@ -21,15 +20,7 @@ check: .venv/installed-dev
 	$(BIN)/lint-imports
 
 test: check
-	$(PYTEST)
-
-# The same tests, but each `termloom` that they start comes from a wheel, in a clean environment. Needs uv.
-test-wheel: .venv/installed-dev
-	clean=$$(mktemp -d) && trap 'rm -r "$$clean"' EXIT && \
-	uv build --quiet --wheel --python $(BIN)/python --out-dir "$$clean" && \
-	uv venv --quiet --python $(BIN)/python "$$clean/venv" && \
-	uv pip $(INSTALL) --python "$$clean/venv" -c requirements/run.txt "$$clean"/*.whl && \
-	TERMLOOM_TESTS_COMMAND="$$clean/venv/bin/termloom" $(PYTEST)
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 
 # In an environment of its own, since the base install has no PyTorch. It downloads a 470 MB model.
 test-encoder: .venv-encoder/installed
@@ -44,6 +35,7 @@ lock:
 
 .venv/installed: pyproject.toml requirements/run.txt
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Termloom needs Python 3.11 or later. Name one: make PYTHON=python3.12")'
+	@echo "Installing into .venv, which takes a minute or two."
 	$(PYTHON) -m venv .venv
 	$(PIP) $(INSTALL) -r requirements/run.txt
 	$(PIP) $(INSTALL) --no-deps --editable .

@@ -1,6 +1,10 @@
 x-termloom: &termloom
   build: .
   restart: unless-stopped
+  # For further settings.
+  env_file:
+    - path: .env
+      required: false
   environment:
     TERMLOOM_DATABASE_URL: postgresql://termloom@postgres/termloom
     # Apart from the URL, so that it needs no escaping.

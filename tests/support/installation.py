@@ -17,7 +17,7 @@ import pytest
 
 from termloom import cli
 
-# `make test-wheel` names that of another environment.
+# `.ci/run` names that of another environment.
 COMMAND = os.environ.get("TERMLOOM_TESTS_COMMAND") or str(Path(sys.executable).with_name("termloom"))
 
 
