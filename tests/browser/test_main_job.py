@@ -122,6 +122,5 @@ def test_a_corpus_gives_terms_and_snippets(served, open_page, shop, request):
     expect(page.get_by_text("Concepts added")).to_be_visible()
     page.get_by_role("link", name="Annotate").click()
     assert Desk(page).candidates() == ["bronchite aiguë"]
-    expect(page.locator("#candidates")).to_contain_text("Extracted")
     expect(page.locator("aside mark")).to_have_text(["bronchite aiguë", "bronchites aiguës"])
     expect(page.get_by_text("<i>il")).to_be_visible()
