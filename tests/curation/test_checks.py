@@ -81,7 +81,7 @@ def flawed(shop):
 
 
 def retrain(shop, *found):
-    doubts.store(shop.session, shop.project, Report(6, True, doubts=found), None)
+    doubts.store(shop.session, shop.project, Report(6, True, doubts=found))
 
 
 def open_kinds(shop):

@@ -5,11 +5,10 @@ from sqlalchemy.orm import Session
 
 from termloom.store import Project
 from termloom.store.findings import DoubtedPair
-from termloom.training.snapshot import Snapshot
 from termloom_models import Report
 
 
-def store(session: Session, project: Project, report: Report, data: Snapshot) -> None:
+def store(session: Session, project: Project, report: Report) -> None:
     """Replace the last run's doubts. Their ids keep the report's order, the strongest first."""
     session.execute(delete(DoubtedPair).filter_by(project_id=project.id))
     if rows := [{"project_id": project.id, **doubt._asdict()} for doubt in report.doubts]:

@@ -50,7 +50,7 @@ def train(session: Session, project: Project, job: Job, progress: Progress) -> N
     model = _store(session, project, job, str(method), ranker, data)
     _judge(session, project, model, data, ranking)
     best = {} if model.held_back else shortlists.store(session, model, ranker, data, ranking)
-    doubts.store(session, project, ranker.report, data)
+    doubts.store(session, project, ranker.report)
     for side, terms in (Side.SOURCE, data.task.sources), (Side.TARGET, data.task.targets):
         usage.update(session, project, side, data.texts[side], terms)
     if not model.held_back:
