@@ -40,7 +40,6 @@ COMMAND = str(Path(sys.executable).with_name("termloom"))
 PAGES, API = "/projects/load", "/api/v1/projects/load"
 ANNOTATORS = 20
 SECONDS_OF_ANNOTATING = 30
-MAX_SECONDS_OF_TRAINING = 3600
 REQUESTS = 200
 
 Timed = tuple[float, str]
@@ -65,8 +64,8 @@ class Client:
 
 
 class Trial:
-    def __init__(self, session: Session, task: Task, port: int) -> None:
-        self.session, self.task, self.port = session, task, port
+    def __init__(self, session: Session, task: Task, port: int, max_seconds: int) -> None:
+        self.session, self.task, self.port, self.max_seconds = session, task, port, max_seconds
         self.project = projects.named(session, "load")
         self.people = [self._member(f"load-{number}") for number in range(ANNOTATORS)]
         self.chance = random.Random(0)
@@ -76,15 +75,16 @@ class Trial:
         report("Decision and next term", self._annotate(lambda: time.monotonic() < end))
 
     def training(self) -> None:
-        job, end = schedule.request(self.session, self.project, "load test"), time.monotonic()
+        job = schedule.request(self.session, self.project, "load test")
+        end = time.monotonic() + self.max_seconds
 
         def is_training() -> bool:
             self.session.refresh(job)
             self.session.commit()
-            return not job.finished and time.monotonic() < end + MAX_SECONDS_OF_TRAINING
+            return not job.finished and time.monotonic() < end
 
         report("The same while a model trains", self._annotate(is_training))
-        print(f"The training took {job.seconds or 0:.0f} s: {job.error or job.stage}")
+        print(f"The training got to: {job.error or job.stage}")
 
     def rest(self) -> None:
         token = credentials.issue(self.session, CredentialKind.TOKEN, self.people[0])
@@ -196,13 +196,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(description="Time a real server's answers under load.")
     parser.add_argument("task_folder", type=Path)
     parser.add_argument("parts", nargs="*", default=["rest", "browsing", "annotating", "training"])
+    parser.add_argument("--max-seconds", type=int, default=3600, help="of annotating while a model trains")
     options = parser.parse_args()
     database = Database(Settings())
     database.migrate()
     with database.session() as session:
         prepare(session, options.task_folder)
         with server() as port:
-            trial = Trial(session, read_task(options.task_folder), port)
+            trial = Trial(session, read_task(options.task_folder), port, options.max_seconds)
             for part in options.parts:
                 getattr(trial, part)()
 

@@ -95,17 +95,23 @@ def offer(
 
     ids = [ranked.term_id for ranked in ranking]
     ranking = _demote(ranking, set(session.scalars(_TAKEN_SINCE_TRAINING, {"terms": ids})))
-    terms = {term.id: term for term in lexicon.terms_in_use(session, ids)}
-    taken = dictionary.translated_by(session, ids)
-    ranked = [
-        Candidate(terms[id], score, matches, context, False, taken[id], id in drafts, id in former)
-        for id, score, matches, context in ranking
-        if id in terms
-        and terms[id].text not in decided
-        and (terms[id].origin is not Origin.DRAFT or id in drafts or id in former or taken[id])
-    ]
-    approved = [Candidate(pair.term, 1.0, approved=True, bulk=pair.bulk) for pair in pairs if pair.approved]
-    return _cut(approved + ranked, limit)
+
+    def usable(lines: Sequence[Ranked]) -> list[Candidate]:
+        terms = {term.id: term for term in lexicon.terms_in_use(session, [line.term_id for line in lines])}
+        taken = dictionary.translated_by(session, terms)
+        return [
+            Candidate(terms[id], score, matches, context, False, taken[id], id in drafts, id in former)
+            for id, score, matches, context in lines
+            if id in terms
+            and terms[id].text not in decided
+            and (terms[id].origin is not Origin.DRAFT or id in drafts or id in former or taken[id])
+        ]
+
+    offered = [Candidate(pair.term, 1.0, approved=True, bulk=pair.bulk) for pair in pairs if pair.approved]
+    offered += usable(ranking[:limit])
+    if len(ranking) > limit and (len(offered) < limit or drafts or former):
+        offered += usable(ranking[limit:])
+    return _cut(offered, limit)
 
 
 def for_annotator(

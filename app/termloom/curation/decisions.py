@@ -72,10 +72,16 @@ class Answer:
 
 
 def record(session: Session, project: Project, user: User, concept: Concept, answer: Answer) -> Decision:
-    projects.lock_for_change(session, project)
-    decision = _sent_before(session, user, concept, answer) or _add(session, project, user, concept, answer)
+    decision = record_uncommitted(session, project, user, concept, answer)
     session.commit()
     return decision
+
+
+def record_uncommitted(
+    session: Session, project: Project, user: User, concept: Concept, answer: Answer
+) -> Decision:
+    projects.lock_for_change(session, project)
+    return _sent_before(session, user, concept, answer) or _add(session, project, user, concept, answer)
 
 
 def undo(session: Session, project: Project, user: User, decision_id: int) -> Decision:

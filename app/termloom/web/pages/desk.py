@@ -73,10 +73,12 @@ class Desk:
         projects.lock(visit.session, visit.project)
         concept = lexicon.concept(visit.session, visit.project, concept_id)
         answer = form.answer(visit, self.voice, replaces_own=True)
-        decision = decisions.record(visit.session, visit.project, visit.user, concept, answer)
         if form.verdict in (Verdict.REJECT, Verdict.SYNONYM):
             # The person stays on this term, and its list must stay as it is.
+            decision = decisions.record(visit.session, visit.project, visit.user, concept, answer)
             return render(visit, "annotate/outcome.html", saved=decision, undone=None, last=decision)
+        # It shares its lock and its wait for the disk with the next term's reservation.
+        decision = decisions.record_uncommitted(visit.session, visit.project, visit.user, concept, answer)
         return render(visit, "annotate/desk.html", **self._context() | {"saved": decision})
 
     def undo(self, decision_id: int) -> Response:
@@ -91,6 +93,7 @@ class Desk:
             chosen = None
         holder = reservations.hold(session, project, user, chosen) if chosen else None
         concept = chosen or self.next_term()
+        session.commit()
         last = decisions.previous(session, project, user)
         # Going back starts from the decision on show, or else from the newest.
         back_from = earlier.id if earlier else last and MAX_INTEGER
