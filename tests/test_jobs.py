@@ -55,6 +55,12 @@ def test_a_job_that_ended_just_before_a_crash_is_still_tidied_up(shop, monkeypat
     assert rows(shop, File) == 0
 
 
+def test_an_import_that_is_given_up_fails_and_leaves_no_file(shop):
+    job = shop.queue_import("source", "fever\n").job
+    running.give_up(shop.session, job)
+    assert (job.state, rows(shop, File)) == (JobState.FAILED, 0)
+
+
 def test_a_training_waits_for_room_for_its_model(quick, monkeypatch):
     def no_room(*_):
         raise OSError(errno.ENOSPC, "No space left on device")

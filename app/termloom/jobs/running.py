@@ -50,7 +50,7 @@ def _attempt(database: Database, job_id: int) -> None:
             if is_outage(error) or is_disk_full(error):
                 raise
             session.rollback()
-            fail(session, job_id, _explain(job_id, error))
+            _fail(session, job_id, _explain(job_id, error))
         else:
             facts = {"job": job_id, "kind": job.kind, "project": project.slug, "seconds": job.seconds}
             logger.info("Job %(job)d (%(kind)s of %(project)s) took %(seconds).1f s", facts, extra=facts)
@@ -64,7 +64,13 @@ def _explain(job_id: int, error: Exception) -> str:
     return f"An unexpected error stopped it ({type(error).__name__}: {cause})."
 
 
-def fail(session: Session, job_id: int, message: str) -> None:
+def give_up(session: Session, job: Job) -> None:
+    """For a job that no worker lives to finish, and so none tidies up after."""
+    _fail(session, job.id, "The worker kept stopping during it. It may be short of memory.")
+    _remove_upload(session, job)
+
+
+def _fail(session: Session, job_id: int, message: str) -> None:
     ending = {"state": JobState.FAILED, "error": message, "stage": "Failed", "finished_at": now()}
     session.execute(update(Job).filter_by(id=job_id, finished_at=None).values(ending))
     session.commit()
@@ -75,7 +81,7 @@ def _work(session: Session, project: Project, job: Job, progress: "_Reporter") -
     job.revision, job.last_decision_id = project.revision, decisions.newest_id(session, project)
     session.commit()
     if job.kind is JobKind.IMPORT:
-        upload = _import_of(session, job)
+        upload = session.scalars(select(Import).filter_by(job_id=job.id)).one()
         (importer if upload.role.holds_terms else corpus_importer).run(session, project, upload, progress)
     elif job.kind is JobKind.EXTRACT:
         extraction.run(session, project, job, progress)
@@ -101,13 +107,13 @@ def _tidy_up(database: Database, job_id: int) -> None:
         schedule.request_if_due(session, project)
         if job.kind is JobKind.TRAIN:
             shelf.prune(session, project)
-        elif job.kind is JobKind.IMPORT and (file_id := _import_of(session, job).file_id):
-            files.remove(session, file_id)
+        _remove_upload(session, job)
         importer.erase_pending_rows(session, project)
 
 
-def _import_of(session: Session, job: Job) -> Import:
-    return session.scalars(select(Import).filter_by(job_id=job.id)).one()
+def _remove_upload(session: Session, job: Job) -> None:
+    if file_id := session.scalar(select(Import.file_id).filter_by(job_id=job.id)):
+        files.remove(session, file_id)
 
 
 class _Reporter:

@@ -167,9 +167,7 @@ class Worker:
                     ):
                         DBOS.enqueue_workflow(job.kind.value, self._job_workflow, job.id)
                 elif status[job.workflow_id] in ENDED:
-                    running.fail(
-                        session, job.id, "The worker kept stopping during it. It may be short of memory."
-                    )
+                    running.give_up(session, job)
 
     def _routine(self) -> None:
         with self.database.session() as session:
