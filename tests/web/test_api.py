@@ -35,6 +35,17 @@ def test_an_import_is_previewed_started_and_reported(client, shop):
     assert client.get(f"{MED}/terms/1").json()["term"] == "fever"
 
 
+def test_an_upload_takes_the_format_that_a_preview_names_and_no_side(client):
+    def preview(**choices):
+        data = {"role": "source", "preview": True} | choices
+        return client.post(f"{MED}/imports", files={"file": ("terms", b"id;term\n1;fever\n")}, data=data)
+
+    found = preview().json()["layout"]
+    assert preview(format=found["format"]).json()["layout"] == found
+    assert preview(format="list").json()["layout"]["rows"][-1] == ["1;fever"]
+    assert "side" in failure(preview(side="target"), 422)["message"]
+
+
 def test_a_refused_upload_leaves_nothing_behind(client):
     file = {"file": ("terms.pdf", b"%PDF-1.7")}
     failure(client.post(f"{MED}/imports", files=file, data={"role": "source"}), 422)

@@ -1,5 +1,5 @@
 from datetime import datetime
-from typing import Annotated
+from typing import Annotated, ClassVar, Literal
 
 from fastapi import APIRouter, Form, UploadFile
 from pydantic import ConfigDict, Field
@@ -10,6 +10,7 @@ from termloom.curation.importing.report import Release, Report
 from termloom.curation.paging import page_of
 from termloom.errors import InvalidInput
 from termloom.formats import Layout
+from termloom.formats.options import Format
 from termloom.store import Role
 from termloom.web.access import ProjectVisit, RowId
 from termloom.web.api.auth import Manager
@@ -17,14 +18,29 @@ from termloom.web.api.schemas import JobOut, Listing, Paging, Resource, listing
 
 router = APIRouter(prefix="/projects/{slug}/imports")
 
+# A preview's `layout.format` is more exact than the name of its reader, and a client may send it back.
+Variant = Literal["csv", "tsv", "list", "xlsx", "ods", "xls"]
+_CHOICES_OF_VARIANT: dict[str | None, dict[str, str]] = {
+    "csv": {"format": "table"},
+    "tsv": {"format": "table", "delimiter": "tab"},
+    "list": {"format": "table", "delimiter": "none"},
+    **{name: {"format": "spreadsheet"} for name in ("xlsx", "ods", "xls")},
+}
+
 
 class ChoicesIn(Choices):
     """How to read the file. What is left out is worked out."""
 
     model_config = ConfigDict(extra="forbid")
 
+    format: Format | Variant | None = Field(None, description="The kind of file.")  # type: ignore[assignment]
+    # No field here, since the upload's role decides it.
+    side: ClassVar[None] = None  # type: ignore[misc]
+
     def choices(self) -> Choices:
-        return Choices(**self.model_dump(include=set(Choices.model_fields)))
+        given = self.model_dump(include=set(Choices.model_fields), exclude_none=True)
+        implied = _CHOICES_OF_VARIANT.get(self.format, {})
+        return Choices(**given | implied)
 
 
 class Upload(ChoicesIn):
