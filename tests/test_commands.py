@@ -74,3 +74,4 @@ def test_evaluate_compares_methods_along_a_learning_curve(installation, tmp_path
     default, spelling = json.loads(printed)["methods"].values()
     assert default["map"] > spelling["map"]
     assert [point["seed_pairs"] for point in default["curve"]] == [30, 120]
+    assert [point["seed_pairs"] for point in spelling["curve"]] == [0]

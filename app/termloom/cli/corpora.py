@@ -2,7 +2,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from termloom.cli.support import Slug, console, open_project, wait_for
+from termloom.cli.support import MAX_ID, Slug, console, open_project, wait_for
 
 app = typer.Typer(
     help="List and remove corpora, and extract terms. Add them with import.", no_args_is_help=True
@@ -20,9 +20,7 @@ def list_files(slug: Slug) -> None:
 
 
 @app.command()
-def remove(
-    slug: Slug, number: Annotated[int, typer.Argument(min=1, max=2**31 - 1, help="As listed.")]
-) -> None:
+def remove(slug: Slug, number: Annotated[int, typer.Argument(min=1, max=MAX_ID, help="As listed.")]) -> None:
     """Remove a corpus file or a bridge dictionary."""
     from termloom.curation import corpora
 

@@ -1,7 +1,7 @@
 """`termloom evaluate`: what to expect from each method on one's own pairs."""
 
 import json
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Annotated
 
@@ -71,7 +71,10 @@ def evaluate_pairs(
 
 def _learning_curve(split: Split, method: Method, points: int) -> list[Figures]:
     """Fewest seeds first. A method that learns nothing has one point."""
-    counts = [len(split.task.seeds) // CURVE_STEP**step for step in range(points if method.learns else 1)]
+    if not method.learns:
+        with files.progress_bar(f"{method.name}: ") as progress:
+            return [replace(evaluate(split, method, progress), seed_pairs=0)]
+    counts = [len(split.task.seeds) // CURVE_STEP**step for step in range(points)]
     curve: list[Figures] = []
     for count in counts:
         if curve and count < SMALLEST_START:

@@ -7,7 +7,7 @@ import typer
 from rich.table import Table
 
 from termloom.cli import reading_options as flags
-from termloom.cli.support import Slug, console, open_project, wait_for
+from termloom.cli.support import MAX_ID, Slug, console, open_project, wait_for
 
 if TYPE_CHECKING:
     from termloom.curation.importing.report import Release, Report
@@ -81,7 +81,7 @@ def import_file(
 
 def take_back(
     slug: Slug,
-    number: Annotated[int | None, typer.Argument(min=1, max=2**31 - 1, help="Without it: list them.")] = None,
+    number: Annotated[int | None, typer.Argument(min=1, max=MAX_ID, help="Without it: list them.")] = None,
 ) -> None:
     """Take back an import. People's decisions stay."""
     from termloom.curation.importing import taking_back, uploads

@@ -3,7 +3,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from termloom.cli.people import DEFAULT_URL, Name, Url
-from termloom.cli.support import Slug, console, open_project
+from termloom.cli.support import MAX_ID, Slug, console, open_project
 from termloom.errors import InvalidInput
 
 if TYPE_CHECKING:
@@ -72,7 +72,7 @@ def list_invitations(slug: Slug) -> None:
 
 @app.command()
 def withdraw(
-    slug: Slug, number: Annotated[int, typer.Argument(min=1, max=2**31 - 1, help="The invitation's number.")]
+    slug: Slug, number: Annotated[int, typer.Argument(min=1, max=MAX_ID, help="The invitation's number.")]
 ) -> None:
     """Make an invitation's link stop working."""
     from termloom.accounts import invitations

@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     from termloom.store import Database, Job, Model, Project
     from termloom_models import Report
 
+MAX_ID = 2**31 - 1
+
 Slug = Annotated[str, typer.Argument(help="The project's short name.")]
 
 # Terms are data: square brackets and colons in them must not be read as Rich's markup.

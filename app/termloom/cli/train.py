@@ -2,11 +2,11 @@ from typing import Annotated
 
 import typer
 
-from termloom.cli.support import Slug, console, open_project, verdict_on, wait_for
+from termloom.cli.support import MAX_ID, Slug, console, open_project, verdict_on, wait_for
 
 SwitchTo = Annotated[
     int | None,
-    typer.Option(metavar="MODEL", min=1, max=2**31 - 1, help="Make this kept model live, and train none."),
+    typer.Option(metavar="MODEL", min=1, max=MAX_ID, help="Make this kept model live, and train none."),
 ]
 
 
