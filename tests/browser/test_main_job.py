@@ -101,6 +101,32 @@ def test_the_dictionary_is_searched_and_edited(served, open_page, small):
     assert small.exported() == [("high fever", "pyrexie"), ("high fever", "fièvre")]
 
 
+def test_an_arabic_term_that_starts_with_a_latin_code_reads_from_the_right(served, open_page, shop):
+    shop.project.target_language = "ar"
+    shop.load("seed", "en\tar\nG6PD deficiency\tG6PD عوز (الفوال)\nthe letter ع\t5-FU\n")
+    terms = open_page(shop.admin, "/projects/med/dictionary").locator("#entries [lang]")
+    directions = terms.evaluate_all("terms => terms.map((term) => getComputedStyle(term).direction)")
+    assert directions == ["ltr", "rtl", "ltr", "ltr"]
+
+
+def test_a_failed_request_leaves_the_search_and_the_refreshing_working(served, open_page, small):
+    def fail(route):
+        route.fulfill(status=503, content_type="text/html", body='<p class="note bad">Try again.</p>')
+
+    page = open_page(small.admin, "/projects/med/dictionary")
+    page.route("**/dictionary?*", fail, times=1)
+    page.get_by_label("Search").fill("fever")
+    expect(page.locator("#entries")).to_have_text("Try again.")
+    page.get_by_label("Search").fill("cough")
+    expect(page.locator("#entries tbody tr")).to_have_count(1)
+
+    page.goto("/projects/med/models")
+    page.route("**/models*", fail, times=1)
+    page.wait_for_event("response", lambda response: response.status == 503)
+    small.train()
+    expect(page.locator("#runs")).to_contain_text("Live")
+
+
 def test_the_api_manual_needs_no_other_host(served, installation, open_page):
     page, requested = open_page(), []
     page.on("request", lambda request: requested.append(request.url))

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Annotated
 
 from fastapi import Depends, Path, Query, Request
+from pydantic import Field
 from sqlalchemy.orm import Session
 
 from termloom.accounts import permissions
@@ -12,11 +13,12 @@ from termloom.accounts.permissions import Action
 from termloom.curation import projects
 from termloom.curation.footing import Voice
 from termloom.errors import NotFound
-from termloom.store import Project, User
+from termloom.store import Model, Project, User
 from termloom.training.serving import Suggester
 
 MAX_INTEGER = 2**31 - 1
 
+Id = Annotated[int, Field(ge=1, le=MAX_INTEGER)]
 RowId = Annotated[int, Path(ge=1, le=MAX_INTEGER)]
 Offset = Annotated[int, Query(ge=0, le=MAX_INTEGER)]
 
@@ -46,6 +48,10 @@ class ProjectVisit(Visit):
     def require(self, action: Action) -> None:
         """For what depends on the request's content. The route's own guard has been passed already."""
         permissions.require(self.user, action, self.project)
+
+    @property
+    def live_model(self) -> Model | None:
+        return self.session.get(Model, self.project.live_model_id or 0)
 
     @property
     def suggester(self) -> Suggester:

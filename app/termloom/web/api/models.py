@@ -4,7 +4,7 @@ from pydantic import Field
 from termloom.curation.paging import page_of
 from termloom.store import Job, Project
 from termloom.training import schedule
-from termloom.web.access import MAX_INTEGER
+from termloom.web.access import Id
 from termloom.web.api.auth import Manager, Viewer
 from termloom.web.api.schemas import Body, JobOut, Listing, Paging, Resource, listing
 
@@ -44,7 +44,7 @@ class SwitchOut(JobOut):
 
 
 class Switch(Body):
-    model_id: int = Field(ge=1, le=MAX_INTEGER)
+    model_id: Id
 
 
 @router.get("")

@@ -8,7 +8,6 @@ from fastapi import APIRouter, Form, Query, Response
 
 from termloom.curation import bulk, sheets
 from termloom.curation.paging import Window, page_of
-from termloom.store import Model
 from termloom.web.access import Offset, RowId
 from termloom.web.pages.auth import Reviewer
 from termloom.web.pages.filters import counted
@@ -45,7 +44,7 @@ def overview(
     return render(
         visit,
         "bulk/threshold.html",
-        model=session.get(Model, project.live_model_id or 0),
+        model=visit.live_model,
         coverages=coverages,
         chosen=next(each for each in coverages if each.threshold == threshold),
         sizes={"usual": bulk.DEFAULT_SAMPLE, "min": bulk.MIN_SAMPLE, "max": bulk.MAX_SAMPLE},

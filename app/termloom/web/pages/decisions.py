@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field, field_validator
 from termloom.curation import audit, decisions
 from termloom.curation.audit import Criteria
 from termloom.curation.paging import Window, page_of
-from termloom.web.access import MAX_INTEGER
+from termloom.web.access import MAX_INTEGER, Id
 from termloom.web.pages.auth import Reviewer
 from termloom.web.pages.filters import counted
 from termloom.web.pages.rendering import render, to_project
@@ -18,10 +18,10 @@ router = APIRouter(prefix="/projects/{slug}/decisions")
 
 
 class Filters(BaseModel):
-    annotator: int | None = Field(None, ge=1, le=MAX_INTEGER)
+    annotator: Id | None = None
     since: date | None = None
     until: date | None = None
-    model: int | None = Field(None, ge=1, le=MAX_INTEGER)
+    model: Id | None = None
 
     @field_validator("annotator", "since", "until", "model", mode="before")
     @classmethod

@@ -24,9 +24,9 @@ from termloom.curation import (
 from termloom.curation.decisions import Answer
 from termloom.curation.footing import Voice, is_blind_for
 from termloom.curation.history import history_of
-from termloom.store import Concept, Decision, Model, Side, State, Verdict
+from termloom.store import Concept, Decision, Side, State, Verdict
 from termloom.training import serving
-from termloom.web.access import MAX_INTEGER, ProjectVisit
+from termloom.web.access import MAX_INTEGER, Id, ProjectVisit
 from termloom.web.pages.rendering import is_fragment, render, to_project
 
 OptionalId = Annotated[int | None, Query(ge=1, le=MAX_INTEGER)]
@@ -35,12 +35,12 @@ Context = dict[str, Any]
 
 class AnswerForm(BaseModel):
     verdict: Verdict
-    term_id: int | None = Field(None, ge=1, le=MAX_INTEGER)
+    term_id: Id | None = None
     text: str | None = None
     submission: str | None = Field(None, max_length=200)
     source_text: str | None = None
-    model_id: int | None = Field(None, ge=1, le=MAX_INTEGER)
-    rank: int | None = Field(None, ge=1, le=MAX_INTEGER)
+    model_id: Id | None = None
+    rank: Id | None = None
     seen_open: bool = False
 
     def answer(self, visit: ProjectVisit, voice: Voice, *, replaces_own: bool = False) -> Answer:
@@ -137,7 +137,7 @@ class Desk:
             "blind": not reviewing and is_blind_for(project, concept, outcome, user),
             "comments": comments.on(session, concept, None if reviewing else user),
             "history": history,
-            "model": session.get(Model, project.live_model_id or 0),
+            "model": self.visit.live_model,
             "precedents": dictionary.preferred_pairs(session, shortlist.similar if shortlist else []),
             "source_usage": corpora.usages(session, project, Side.SOURCE, [concept.label]).get(concept.label),
             "target_usages": corpora.usages(session, project, Side.TARGET, [c.term.text for c in offer]),

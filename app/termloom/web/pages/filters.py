@@ -2,10 +2,17 @@
 
 from collections.abc import Callable
 from datetime import datetime
+from functools import cache
 from typing import Any
+
+import langcodes
+import regex
 
 from termloom.formats import language_name
 from termloom.store import now
+
+_RIGHT_TO_LEFT_SCRIPTS = {"Adlm", "Arab", "Aran", "Hebr", "Mand", "Nkoo", "Rohg", "Samr", "Syrc", "Thaa"}
+_RIGHT_TO_LEFT_LETTER = regex.compile(r"[\p{Bidi_Class=R}\p{Bidi_Class=AL}]")
 
 
 def number(value: int) -> str:
@@ -45,6 +52,21 @@ def ago(moment: datetime) -> str:
     return f"{minutes // 60} h ago" if minutes < 24 * 60 else f"{moment.day} {moment:%b %Y}"
 
 
+def direction(text: str, *languages: str) -> str:
+    """The `dir` of a text in one of these languages, or of an empty field for one.
+
+    "auto" goes by the first letter, and so scrambles an Arabic term that starts with a Latin code.
+    """
+    is_right_to_left = any(map(_is_written_right_to_left, languages))
+    return "rtl" if is_right_to_left and (not text or _RIGHT_TO_LEFT_LETTER.search(text)) else "auto"
+
+
+@cache
+def _is_written_right_to_left(language: str) -> bool:
+    return langcodes.get(language).maximize().script in _RIGHT_TO_LEFT_SCRIPTS
+
+
 ALL: dict[str, Callable[..., Any]] = {
-    f.__name__: f for f in (number, counted, chance, percent, duration, elapsed, ago, language_name)
+    f.__name__: f
+    for f in (number, counted, chance, percent, duration, elapsed, ago, language_name, direction)
 }

@@ -3,7 +3,6 @@
 from fastapi import APIRouter, Response
 
 from termloom.curation.paging import Window, page_of
-from termloom.store import Model
 from termloom.training import schedule
 from termloom.web.access import Offset, RowId
 from termloom.web.pages.auth import Manager, Viewer
@@ -23,7 +22,7 @@ def runs(visit: Viewer, offset: Offset = 0) -> Response:
         new_decisions=schedule.decisions_since(session, project, last) if last else 0,
         last=last,
         can_train=not schedule.empty_sides(session, project),
-        live=session.get(Model, project.live_model_id or 0),
+        live=visit.live_model,
         switch=schedule.latest_switch(session, project),
     )
 

@@ -10,7 +10,7 @@ from termloom.curation import corpora, lexicon, projects, sample
 from termloom.curation.importing import uploads
 from termloom.errors import InvalidInput
 from termloom.formats import clean
-from termloom.store import Model, Side
+from termloom.store import Side
 from termloom.training import schedule
 from termloom.web.pages.auth import Admin, Anyone, Deleter, Manager, Viewer
 from termloom.web.pages.rendering import Text, redirect, render, to_project
@@ -51,7 +51,7 @@ def overview(visit: Viewer) -> Response:
         has_team=session.scalar(members.listing(project).limit(1)) is not None,
         job=schedule.current_job(session, project),
         last_run=schedule.latest_run(session, project),
-        model=session.get(Model, project.live_model_id or 0),
+        model=visit.live_model,
     )
 
 

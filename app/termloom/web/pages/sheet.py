@@ -9,12 +9,9 @@ from pydantic import BaseModel, Field
 from termloom.curation import sheets
 from termloom.curation.sheets import Mark, Marking, Tally
 from termloom.errors import InvalidInput
-from termloom.store import Model
-from termloom.web.access import MAX_INTEGER
+from termloom.web.access import Id
 from termloom.web.pages.auth import Reviewer
 from termloom.web.pages.rendering import render, to_project
-
-Id = Annotated[int, Field(ge=1, le=MAX_INTEGER)]
 
 router = APIRouter(prefix="/projects/{slug}/sheet")
 
@@ -45,7 +42,7 @@ def sheet(visit: Reviewer) -> Response:
     return render(
         visit,
         "sheet.html",
-        model=session.get(Model, project.live_model_id or 0),
+        model=visit.live_model,
         lines=sheets.next_sheet(session, project, visit.user),
         submission=uuid4().hex,
     )
