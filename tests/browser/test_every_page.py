@@ -26,7 +26,7 @@ LOOKS = [
 ]
 AXE = Axe().axe_script
 FIND_FAULTS = """async (rules) => {
-  // The API manual's later sections repeat the markup of the first, and would take longer than all other pages.
+  // The API manual's later sections are marked up alike, and would take longer than all other pages.
   const context = { exclude: ["span:nth-child(n + 3) > .opblock-tag-section"] };
   const options = { preload: false, resultTypes: ["violations"], ...(rules && { runOnly: rules }) };
   const { violations } = await axe.run(context, options);
