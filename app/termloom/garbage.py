@@ -2,7 +2,6 @@
 
 import gc
 from functools import cache
-from functools import cache
 
 
 @cache
