@@ -4,7 +4,6 @@ import gc
 from functools import cache
 
 
-@cache
 # Only once: garbage that a later call froze would never be freed.
 @cache
 def collect_less() -> None:
