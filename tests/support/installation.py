@@ -17,8 +17,9 @@ import pytest
 
 from termloom import cli
 
-# `.ci/run` names that of another environment.
-COMMAND = os.environ.get("TERMLOOM_TESTS_COMMAND") or str(Path(sys.executable).with_name("termloom"))
+COMMAND_WITH_EXTRAS = str(Path(sys.executable).with_name("termloom"))
+# `.ci/run` names that of a plain install from the wheel.
+COMMAND = os.environ.get("TERMLOOM_TESTS_COMMAND") or COMMAND_WITH_EXTRAS
 
 
 def eventually(check, seconds=240, pause=0.1):
@@ -43,7 +44,7 @@ def has_ended(process):
 
 class Installation:
     def __init__(self, settings, folder):
-        self.folder = folder
+        self.folder, self.command = folder, COMMAND
         self.environment = {
             name: value for name, value in os.environ.items() if not name.startswith("TERMLOOM_")
         }
@@ -56,7 +57,7 @@ class Installation:
     def run(self, *arguments, stdin="", fails=False):
         """Returns what the command printed: its result, or its complaint if it is meant to fail."""
         done = subprocess.run(
-            [COMMAND, *map(str, arguments)],
+            [self.command, *map(str, arguments)],
             input=stdin,
             env=self.environment,
             cwd=self.folder,
@@ -89,7 +90,7 @@ class Installation:
         self.output = self.log.with_suffix(".out")
         with self.output.open("w") as output, self.log.open("w") as log:
             process = subprocess.Popen(
-                [COMMAND, *map(str, arguments)],
+                [self.command, *map(str, arguments)],
                 env=self.environment,
                 cwd=self.folder,
                 stdout=output,
