@@ -1,4 +1,4 @@
-"""Time a real server's answers over loopback, while twenty annotators work and while a model trains.
+"""Time a real server's answers over loopback, while annotators work and while a model trains.
 
     python benchmarks/load.py TASK_FOLDER [annotating training rest browsing]
 
@@ -38,7 +38,6 @@ from termloom_models import Task
 
 COMMAND = str(Path(sys.executable).with_name("termloom"))
 PAGES, API = "/projects/load", "/api/v1/projects/load"
-ANNOTATORS = 20
 SECONDS_OF_ANNOTATING = 30
 REQUESTS = 200
 
@@ -64,10 +63,10 @@ class Client:
 
 
 class Trial:
-    def __init__(self, session: Session, task: Task, port: int, max_seconds: int) -> None:
+    def __init__(self, session: Session, task: Task, port: int, annotators: int, max_seconds: int) -> None:
         self.session, self.task, self.port, self.max_seconds = session, task, port, max_seconds
         self.project = projects.named(session, "load")
-        self.people = [self._member(f"load-{number}") for number in range(ANNOTATORS)]
+        self.people = [self._member(f"load-{number}") for number in range(annotators)]
         self.chance = random.Random(0)
 
     def annotating(self) -> None:
@@ -129,8 +128,8 @@ class Trial:
             return seconds
 
         clients = [self._browser(person) for person in self.people]
-        starts = [time.monotonic() + 3 + number / ANNOTATORS for number in range(ANNOTATORS)]
-        with ThreadPoolExecutor(ANNOTATORS) as pool:
+        starts = [time.monotonic() + 3 + number / len(clients) for number in range(len(clients))]
+        with ThreadPoolExecutor(len(clients)) as pool:
             timings = pool.map(accept_first_choices, clients, starts)
             try:
                 while goes_on():
@@ -186,7 +185,7 @@ def server() -> Iterator[int]:
             assert process.stdout
             port = int(process.stdout.readline().rpartition(":")[2])
             # Until the worker has started too.
-            time.sleep(15)
+            time.sleep(10)
             yield port
         finally:
             process.terminate()
@@ -196,6 +195,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description="Time a real server's answers under load.")
     parser.add_argument("task_folder", type=Path)
     parser.add_argument("parts", nargs="*", default=["rest", "browsing", "annotating", "training"])
+    parser.add_argument("--annotators", type=int, default=20)
     parser.add_argument("--max-seconds", type=int, default=3600, help="of annotating while a model trains")
     options = parser.parse_args()
     database = Database(Settings())
@@ -203,7 +203,9 @@ def main() -> None:
     with database.session() as session:
         prepare(session, options.task_folder)
         with server() as port:
-            trial = Trial(session, read_task(options.task_folder), port, options.max_seconds)
+            trial = Trial(
+                session, read_task(options.task_folder), port, options.annotators, options.max_seconds
+            )
             for part in options.parts:
                 getattr(trial, part)()
 

@@ -38,7 +38,9 @@ class Database:
         self.is_sqlite = self.url.get_backend_name() == "sqlite"
         self.engine = create_engine(
             self.url,
-            pool_size=10,
+            # SQLite prepares each statement anew on a new connection, so a busy process keeps its own.
+            pool_size=40 if self.is_sqlite else 10,
+            pool_use_lifo=True,
             # A request keeps its connection while it waits for a thread, so a cap could deadlock.
             max_overflow=-1,
             pool_pre_ping=not self.is_sqlite,
