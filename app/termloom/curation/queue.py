@@ -42,13 +42,13 @@ _HALF_DONE_BY_OTHERS = (
     .where(Concept.first_opinion_by != bindparam("user"))
     .limit(500)
 )
-_LAST_SKIP = (
-    select(func.max(Decision.id))
+_SKIPS = (
+    select(Decision.id)
     .filter_by(concept_id=Concept.id, user_id=bindparam("user"), verdict=Verdict.SKIP)
     .where(decisions.stands())
     .correlate(Concept)
-    .scalar_subquery()
 )
+_LAST_SKIP = _SKIPS.with_only_columns(func.max(Decision.id)).scalar_subquery()
 
 
 @dataclass(frozen=True)
@@ -63,7 +63,8 @@ class _Picks:
     @classmethod
     def of(cls, wanted: Select[Concept], order: Order = Order.FILE) -> "_Picks":
         free = wanted.where(~exists().where(Reservation.concept_id == Concept.id, reservations.BY_OTHERS))
-        fresh = free.where(_LAST_SKIP.is_(None)).limit(1)
+        # Asked whether the last skip is null, Postgres would expect few such terms, and go through all.
+        fresh = free.where(~_SKIPS.exists()).limit(1)
         in_order = [fresh.order_by(Concept.id), free.order_by(_LAST_SKIP).limit(1)]
         if order in _SORTED_BY:
             ranked = fresh.join(Shortlist).where(Shortlist.model_id == bindparam("model"))

@@ -27,7 +27,9 @@ _SQLITE_PRAGMAS = (
     "cache_size = -32000",
 )
 # So that the server frees a worker's locks within a minute if its machine vanishes.
-_POSTGRES_OPTIONS = "-c tcp_keepalives_idle=20 -c tcp_keepalives_interval=10 -c tcp_keepalives_count=3"
+_KEEPALIVE = "-c tcp_keepalives_idle=20 -c tcp_keepalives_interval=10 -c tcp_keepalives_count=3"
+# Compiling a query to machine code takes longer than any of ours runs.
+_POSTGRES_OPTIONS = f"{_KEEPALIVE} -c jit=off"
 
 
 class Database:
@@ -38,8 +40,8 @@ class Database:
         self.is_sqlite = self.url.get_backend_name() == "sqlite"
         self.engine = create_engine(
             self.url,
-            # SQLite prepares each statement anew on a new connection, so a busy process keeps its own.
-            pool_size=40 if self.is_sqlite else 10,
+            # A new connection must prepare each statement anew, so a busy process keeps those it has.
+            pool_size=25,
             pool_use_lifo=True,
             # A request keeps its connection while it waits for a thread, so a cap could deadlock.
             max_overflow=-1,
