@@ -20,7 +20,7 @@ def with_text(small):
 
 
 def usage(shop, term):
-    return corpora.usages(shop.session, shop.project, Side.SOURCE, [term]).get(term)
+    return corpora.usages(shop.session, shop.project, [term])[Side.SOURCE].get(term)
 
 
 def test_the_same_text_again_adds_nothing(with_text):
@@ -54,7 +54,7 @@ def test_annotators_get_snippets_and_shared_words_until_the_corpus_is_removed(wi
         with_text.session, with_text.project, corpora.listing(with_text.session, with_text.project)[0].id
     )
     assert usage(with_text, "cough") is None
-    assert corpora.usages(with_text.session, with_text.project, Side.TARGET, ["toux"])
+    assert corpora.usages(with_text.session, with_text.project, ["toux"])[Side.TARGET]
     with_text.train()
     assert usage(with_text, "cough") is None
 

@@ -8,7 +8,7 @@ from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
 from termloom.curation import dictionary, lexicon
-from termloom.curation.history import history_of, was_relabelled
+from termloom.curation.history import history_of, is_untouched
 from termloom.curation.outcome import Opinion, Outcome, Result
 from termloom.store import (
     Concept,
@@ -84,12 +84,8 @@ def offer(
 
     Drafts and former translations are offered wherever the model puts them, if need be in the last places.
     """
-    which = {"concepts": [concept.id for concept in concepts]}
-    pairs = session.scalars(_DECIDED_PAIRS, which).all()
+    pairs, drafts, former = _past(session, [each for each in concepts if not is_untouched(session, each)])
     decided = {pair.term.text for pair in pairs}
-    drafts = set(session.scalars(_DRAFTS, which))
-    reopened = (each for each in concepts if each.state is State.OPEN and was_relabelled(session, each))
-    former = {term.id for each in reopened for term in history_of(session, each).former_translations()}
     unranked = (drafts | former) - {ranked.term_id for ranked in ranking}
     ranking = [*ranking, *(Ranked(term_id, 0.0) for term_id in sorted(unranked))]
 
@@ -146,6 +142,16 @@ def for_reviewer(session: Session, offered: Sequence[Candidate], outcome: Outcom
         )
         for each in _led_by(session, [id for id in chosen if id not in outcome.result.rejected], offered)
     ]
+
+
+def _past(session: Session, concepts: Sequence[Concept]) -> tuple[Sequence[Pair], set[int], set[int]]:
+    """The decided pairs, and the term ids of the drafts and of the former translations."""
+    if not concepts:
+        return [], set(), set()
+    which = {"concepts": [concept.id for concept in concepts]}
+    histories = (history_of(session, each) for each in concepts if each.state is State.OPEN)
+    former = {term.id for history in histories for term in history.former_translations()}
+    return session.scalars(_DECIDED_PAIRS, which).all(), set(session.scalars(_DRAFTS, which)), former
 
 
 def _led_by(session: Session, term_ids: Sequence[int], offered: Sequence[Candidate]) -> list[Candidate]:

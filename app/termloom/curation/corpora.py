@@ -18,8 +18,8 @@ if TYPE_CHECKING:
 
 _USAGES = (
     select(Usage)
-    .filter_by(project_id=bindparam("project"), side=bindparam("side"))
-    .where(Usage.text.in_(bindparam("texts")))
+    .filter_by(project_id=bindparam("project"))
+    .where(Usage.side.in_(list(Side)), Usage.text.in_(bindparam("texts")))
 )
 
 
@@ -68,6 +68,7 @@ def remove(session: Session, project: Project, row_id: int) -> CorpusFile:
     return stored
 
 
-def usages(session: Session, project: Project, side: Side, texts: Collection[str]) -> dict[str, Usage]:
-    found = session.scalars(_USAGES, {"project": project.id, "side": side, "texts": list(texts)})
-    return {usage.text: usage for usage in found}
+def usages(session: Session, project: Project, texts: Collection[str]) -> dict[Side, dict[str, Usage]]:
+    """How each side's corpus uses these terms, by their spelling."""
+    found = session.scalars(_USAGES, {"project": project.id, "texts": list(texts)}).all()
+    return {side: {usage.text: usage for usage in found if usage.side is side} for side in Side}

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from sqlalchemy import bindparam, select
+from sqlalchemy import bindparam, exists, or_, select
 from sqlalchemy.orm import Session, joinedload
 
 from termloom.curation.outcome import Outcome, replay
-from termloom.store import Amendment, Concept, Decision, Import, Pair, Term, User, Verdict
+from termloom.store import Amendment, Concept, Decision, Draft, Import, Pair, Term, User, Verdict
 from termloom.store.amendments import LABEL, LABEL_TAKEN_BACK
 
 _DECISIONS = (
@@ -27,6 +27,14 @@ _LABEL_CHANGES = (
     .filter_by(concept_id=bindparam("concept"))
     .where((Amendment.field == LABEL) | (Amendment.field == LABEL_TAKEN_BACK))
     .order_by(Amendment.id)
+)
+_HAS_PAST = select(
+    or_(
+        *(
+            exists().where(table.__table__.c.concept_id == bindparam("concept"))
+            for table in (Decision, Pair, Draft, Amendment)
+        )
+    )
 )
 
 
@@ -61,6 +69,8 @@ class History:
 
 
 def history_of(session: Session, concept: Concept) -> History:
+    if is_untouched(session, concept):
+        return History([], [])
     imported = session.execute(_IMPORTED_PAIRS, {"concept": concept.id}).all()
     decisions = [
         decision
@@ -89,8 +99,9 @@ def decisions_on(session: Session, concept: Concept) -> Sequence[Decision]:
     return session.scalars(_DECISIONS, {"concept": concept.id}).all()
 
 
-def was_relabelled(session: Session, concept: Concept) -> bool:
-    return any(each.field == LABEL for each in session.scalars(_LABEL_CHANGES, {"concept": concept.id}))
+def is_untouched(session: Session, concept: Concept) -> bool:
+    """It has no decision, pair, draft or amendment. Most terms in a queue are, so this saves many queries."""
+    return not session.scalar(_HAS_PAST, {"concept": concept.id})
 
 
 def _standing(decisions: Sequence[Decision]) -> list[Decision]:

@@ -48,12 +48,14 @@ _TERMS_SPELT = (
     .order_by(Concept.retired, Term.retired, Term.preferred.desc(), Term.id)
 )
 _TERM_WITH_ID = _TERMS.where(Term.id == bindparam("id"), Term.project_id == bindparam("project"))
-_CONCEPT_WITH_ID = (
+CONCEPTS_WITH_TERMS = (
     select(Concept)
-    .filter_by(id=bindparam("id"), project_id=bindparam("project"))
     .join(Concept.terms)
     .options(contains_eager(Concept.terms))
     .order_by(Term.preferred.desc(), Term.id)
+)
+_CONCEPT_WITH_ID = CONCEPTS_WITH_TERMS.where(
+    Concept.id == bindparam("id"), Concept.project_id == bindparam("project")
 )
 
 

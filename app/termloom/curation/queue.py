@@ -1,12 +1,11 @@
 """Choose the next term for an annotator or a reviewer."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
-from sqlalchemy import ColumnElement, Select, bindparam, exists, func, select
-from sqlalchemy.orm import Session
+from sqlalchemy import ColumnElement, Select, bindparam, case, exists, func, literal_column, select
+from sqlalchemy.orm import Session, aliased
 
 from termloom.curation import decisions, lexicon, projects, reservations
 from termloom.formats import clean_term
@@ -35,12 +34,16 @@ _OPEN = select(Concept).filter_by(
     project_id=bindparam("project"), side=Side.SOURCE, retired=False, state=State.OPEN
 )
 _NOT_ANSWERED_BY_USER = Concept.first_opinion_by.is_distinct_from(bindparam("user"))
-_OWN_RESERVATIONS = select(Reservation.concept_id).where(reservations.OWN)
+_CHOICE = select(QueueChoice).filter_by(project_id=bindparam("project"), user_id=bindparam("user"))
+# Several would be a sheet's.
+_ON_SCREEN = select(case((func.count() == 1, func.min(Reservation.concept_id)))).where(reservations.OWN)
+_begun = aliased(Concept)
 _HALF_DONE_BY_OTHERS = (
-    select(Concept.id)
-    .where(Concept.project_id == bindparam("project"), Concept.first_opinion_by > 0)
-    .where(Concept.first_opinion_by != bindparam("user"))
+    select(_begun.id)
+    .where(_begun.project_id == bindparam("project"), _begun.first_opinion_by > 0)
+    .where(_begun.first_opinion_by != bindparam("user"))
     .limit(500)
+    .subquery()
 )
 _SKIPS = (
     select(Decision.id)
@@ -49,27 +52,6 @@ _SKIPS = (
     .correlate(Concept)
 )
 _LAST_SKIP = _SKIPS.with_only_columns(func.max(Decision.id)).scalar_subquery()
-
-
-@dataclass(frozen=True)
-class _Picks:
-    """Statements that each find at most one of the wanted terms that nobody else has reserved."""
-
-    # One of the concepts whose ids are given.
-    among_ids: Select[Concept]
-    # To be tried in turn. Those that the person skipped come last, the oldest skip first.
-    in_order: list[Select[Concept]]
-
-    @classmethod
-    def of(cls, wanted: Select[Concept], order: Order = Order.FILE) -> "_Picks":
-        free = wanted.where(~exists().where(Reservation.concept_id == Concept.id, reservations.BY_OTHERS))
-        # Asked whether the last skip is null, Postgres would expect few such terms, and go through all.
-        fresh = free.where(~_SKIPS.exists()).limit(1)
-        in_order = [fresh.order_by(Concept.id), free.order_by(_LAST_SKIP).limit(1)]
-        if order in _SORTED_BY:
-            ranked = fresh.join(Shortlist).where(Shortlist.model_id == bindparam("model"))
-            in_order.insert(0, ranked.order_by(*_SORTED_BY[order]))
-        return cls(fresh.where(Concept.id.in_(bindparam("ids"))), in_order)
 
 
 @dataclass(frozen=True)
@@ -83,7 +65,7 @@ class Leftovers:
 
 
 def choice_of(session: Session, project: Project, user: User) -> QueueChoice:
-    own = session.get(QueueChoice, (project.id, user.id))
+    own = session.scalar(_CHOICE, reservations.parameters(project, user))
     return own or QueueChoice(order=project.queue_order, search="")
 
 
@@ -98,14 +80,12 @@ def choose(session: Session, project: Project, user: User, order: Order, search:
 def next_term(session: Session, project: Project, user: User) -> Concept | None:
     projects.lock_for_change(session, project)
     choice = choice_of(session, project, user)
-    # A blind answer teaches and settles nothing until the second one is in, so such terms come first.
-    half_done = session.scalars(_HALF_DONE_BY_OTHERS, reservations.parameters(project, user)).all()
-    return _take(session, project, user, _for_annotators(choice.order, choice.search), list(half_done))
+    return _take(session, project, user, _next_for_annotators(choice.order, choice.search))
 
 
 def next_to_review(session: Session, project: Project, user: User, wanted: Select[Concept]) -> Concept | None:
     projects.lock_for_change(session, project)
-    return _take(session, project, user, _Picks.of(wanted), urgent=[])
+    return _take(session, project, user, _next_of(wanted))
 
 
 def leftovers(session: Session, project: Project, user: User) -> Leftovers:
@@ -121,23 +101,36 @@ def leftovers(session: Session, project: Project, user: User) -> Leftovers:
 
 
 @lru_cache(maxsize=100)
-def _for_annotators(order: Order, search: str) -> _Picks:
-    return _Picks.of(_OPEN.where(_NOT_ANSWERED_BY_USER, *_narrowing(search)), order)
+def _next_for_annotators(order: Order, search: str) -> Select[Concept]:
+    return _next_of(_OPEN.where(_NOT_ANSWERED_BY_USER, *_narrowing(search)), order, half_done_first=True)
 
 
-def _take(session: Session, project: Project, user: User, picks: _Picks, urgent: list[int]) -> Concept | None:
+def _next_of(
+    wanted: Select[Concept], order: Order = Order.FILE, *, half_done_first: bool = False
+) -> Select[Concept]:
+    """The first wanted term that nobody else has reserved. Those that the person skipped come last."""
+    taken = exists().where(Reservation.concept_id == Concept.id, reservations.BY_OTHERS)
+    free = wanted.with_only_columns(Concept.id).where(~taken).correlate(None)
+    # Asked whether the last skip is null, Postgres would expect few such terms, and go through all.
+    fresh = free.where(~_SKIPS.exists())
+    # Reloading the page must not bring another term, even if a new model has gone live.
+    picks = [fresh.where(Concept.id == _ON_SCREEN.scalar_subquery())]
+    if half_done_first:
+        # A blind answer teaches and settles nothing until the second one is in.
+        is_fresh = fresh.where(Concept.id == _HALF_DONE_BY_OTHERS.c.id).correlate(_HALF_DONE_BY_OTHERS)
+        picks.append(select(_HALF_DONE_BY_OTHERS.c.id).where(is_fresh.exists()))
+    if order in _SORTED_BY:
+        ranked = fresh.join(Shortlist).where(Shortlist.model_id == bindparam("model"))
+        picks.append(ranked.order_by(*_SORTED_BY[order]))
+    picks += [fresh.order_by(Concept.id), free.order_by(_LAST_SKIP)]
+    # The database stops at the first pick that finds a term.
+    first = func.coalesce(*(pick.limit(literal_column("1")).scalar_subquery() for pick in picks))
+    return lexicon.CONCEPTS_WITH_TERMS.where(Concept.id == select(first).scalar_subquery())
+
+
+def _take(session: Session, project: Project, user: User, next_one: Select[Concept]) -> Concept | None:
     parameters = reservations.parameters(project, user) | {"model": project.live_model_id}
-
-    def best_first() -> Iterator[Concept | None]:
-        # Reloading the page must not bring another term, even if a new model has gone live.
-        if len(own := session.scalars(_OWN_RESERVATIONS, parameters).all()) == 1:
-            yield session.scalar(picks.among_ids, parameters | {"ids": own})
-        if urgent:
-            yield session.scalar(picks.among_ids, parameters | {"ids": urgent})
-        for pick in picks.in_order:
-            yield session.scalar(pick, parameters)
-
-    concept = next(filter(None, best_first()), None)
+    concept = session.scalars(next_one, parameters).unique().one_or_none()
     reservations.reserve(session, project, user, [concept.id] if concept else [])
     session.commit()
     return concept

@@ -15,7 +15,7 @@ RESERVED_FOR = timedelta(minutes=10)
 OWN = and_(Reservation.project_id == bindparam("project"), Reservation.user_id == bindparam("user"))
 BY_OTHERS = and_(Reservation.user_id != bindparam("user"), Reservation.expires_at > bindparam("now"))
 
-_RELEASE = delete(Reservation).where(OWN).execution_options(synchronize_session=False)
+_RELEASE = delete(Reservation).where(OWN)
 _RESERVE = insert(Reservation)
 
 
@@ -25,7 +25,7 @@ def parameters(project: Project, user: User) -> dict[str, object]:
 
 def reserve(session: Session, project: Project, user: User, concept_ids: Sequence[int]) -> None:
     """In place of what the person had. The caller holds the project's lock, and commits."""
-    session.execute(_RELEASE, parameters(project, user))
+    session.connection().execute(_RELEASE, parameters(project, user))
     if concept_ids:
         shared = {"project_id": project.id, "user_id": user.id, "expires_at": now() + RESERVED_FOR}
         session.connection().execute(_RESERVE, [shared | {"concept_id": id} for id in concept_ids])

@@ -1,6 +1,7 @@
 """Candidates for a term: from its stored shortlist where there is one, else from the live model itself."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from threading import Lock
 
@@ -8,11 +9,11 @@ from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
 import termloom_models
-from termloom.curation import candidates, lexicon
+from termloom.curation import candidates, dictionary, lexicon
 from termloom.curation.candidates import Candidate, Ranked
 from termloom.errors import Conflict, InvalidInput
 from termloom.formats import clean_term
-from termloom.store import Concept, Model, Project, Shortlist, Side, Term
+from termloom.store import Concept, Model, Pair, Project, Shortlist, Side, Term
 from termloom.training import schedule, shelf, shortlists
 from termloom_models.text import fold
 
@@ -20,6 +21,7 @@ from termloom_models.text import fold
 SPARE = 10
 MODELS_IN_MEMORY = 3
 
+_MODEL = select(Model).filter_by(id=bindparam("model"))
 _SHORTLIST = select(Shortlist).filter_by(
     model_id=bindparam("model"), concept_id=bindparam("concept"), source_text=bindparam("text")
 )
@@ -53,10 +55,28 @@ class Suggester:
     ) -> list[list[Candidate]]:
         if project.live_model_id is None:
             raise NoModel("This project has no model yet. Import both lexicons, and wait for the training.")
-        stored = [_from_shortlist(session, project, query, limit) for query in queries]
+        stored = [
+            _from_shortlist(session, each.concept, shortlist(session, project, each.concept), limit)
+            if each.concept
+            else None
+            for each in queries
+        ]
         missing = [query for query, found in zip(queries, stored, strict=True) if found is None]
         computed = iter(self._from_model(session, project, missing, limit) if missing else [])
         return [next(computed) if found is None else found for found in stored]
+
+    def suggest_with_precedents(
+        self, session: Session, project: Project, concept: Concept
+    ) -> tuple[list[Candidate], list[Pair]]:
+        """For the screen, which must show a term even while there is no model to rank for it."""
+        stored, limit = shortlist(session, project, concept), project.candidates_shown
+        offered = _from_shortlist(session, concept, stored, limit)
+        if offered is None and project.live_model_id:
+            with suppress(NoModel):
+                [offered] = self._from_model(session, project, [Query(concept.label, concept)], limit)
+        if offered is None:
+            offered = candidates.offer(session, [concept], [], limit)
+        return offered, dictionary.preferred_pairs(session, stored.similar) if stored else []
 
     def _from_model(
         self, session: Session, project: Project, queries: Sequence[Query], limit: int
@@ -99,16 +119,21 @@ def query(session: Session, project: Project, text: str | None, public_id: str |
     return Query(text, concepts[0]) if len(concepts) == 1 else Query(text, homonyms=concepts)
 
 
+def live_model(session: Session, project: Project) -> Model | None:
+    return session.scalar(_MODEL, {"model": project.live_model_id})
+
+
 def shortlist(session: Session, project: Project, concept: Concept) -> Shortlist | None:
     which = {"model": project.live_model_id, "concept": concept.id, "text": concept.label}
     return session.scalar(_SHORTLIST, which)
 
 
-def _from_shortlist(session: Session, project: Project, query: Query, limit: int) -> list[Candidate] | None:
-    stored = query.concept and shortlist(session, project, query.concept)
-    if not stored:
+def _from_shortlist(
+    session: Session, concept: Concept, stored: Shortlist | None, limit: int
+) -> list[Candidate] | None:
+    if stored is None:
         return None
-    offered = candidates.offer(session, query.concepts, [Ranked(*line) for line in stored.candidates], limit)
+    offered = candidates.offer(session, [concept], [Ranked(*line) for line in stored.candidates], limit)
     is_whole_lexicon = len(stored.candidates) < shortlists.LENGTH
     return offered if len(offered) >= limit or is_whole_lexicon else None
 

@@ -14,7 +14,7 @@ from termloom.curation import projects
 from termloom.curation.footing import Voice
 from termloom.errors import NotFound
 from termloom.store import Model, Project, User
-from termloom.training.serving import Suggester
+from termloom.training.serving import Suggester, live_model
 
 MAX_INTEGER = 2**31 - 1
 
@@ -51,7 +51,7 @@ class ProjectVisit(Visit):
 
     @property
     def live_model(self) -> Model | None:
-        return self.session.get(Model, self.project.live_model_id or 0)
+        return live_model(self.session, self.project)
 
     @property
     def suggester(self) -> Suggester:

@@ -11,21 +11,11 @@ from uuid import uuid4
 from fastapi import Query, Response
 from pydantic import BaseModel, Field
 
-from termloom.curation import (
-    candidates,
-    comments,
-    corpora,
-    decisions,
-    dictionary,
-    lexicon,
-    projects,
-    reservations,
-)
+from termloom.curation import candidates, comments, corpora, decisions, lexicon, projects, reservations
 from termloom.curation.decisions import Answer
 from termloom.curation.footing import Voice, is_blind_for
 from termloom.curation.history import history_of
 from termloom.store import Concept, Decision, Side, State, Verdict
-from termloom.training import serving
 from termloom.web.access import MAX_INTEGER, Id, ProjectVisit
 from termloom.web.pages.rendering import is_fragment, render, to_project
 
@@ -96,8 +86,8 @@ class Desk:
         session.commit()
         last = decisions.previous(session, project, user)
         # Going back starts from the decision on show, or else from the newest.
-        back_from = earlier.id if earlier else last and MAX_INTEGER
-        can_go_back = back_from and decisions.previous(session, project, user, back_from)
+        back_from = earlier.id if earlier else MAX_INTEGER
+        can_go_back = decisions.previous(session, project, user, earlier.id) if earlier else last
         return {
             "reviewing": self.voice is Voice.RULING,
             "concept": concept,
@@ -113,11 +103,7 @@ class Desk:
 
     def _card(self, concept: Concept) -> Context:
         session, project, user = self.visit.session, self.visit.project, self.visit.user
-        try:
-            query = serving.Query(concept.label, concept)
-            [offer] = self.visit.suggester.suggest(session, project, [query], project.candidates_shown)
-        except serving.NoModel:
-            offer = candidates.offer(session, [concept], [], project.candidates_shown)
+        offer, precedents = self.visit.suggester.suggest_with_precedents(session, project, concept)
         history = history_of(session, concept)
         outcome = history.outcome()
         own = outcome.held.get(user.id)
@@ -127,7 +113,7 @@ class Desk:
         else:
             offer = candidates.for_annotator(session, offer, outcome, own)
             settled = concept.state is not State.OPEN or bool(own and own.given)
-        shortlist = serving.shortlist(session, project, concept)
+        usages = corpora.usages(session, project, [concept.label, *(each.term.text for each in offer)])
         return {
             "candidates": offer,
             "can_move_on": settled,
@@ -138,8 +124,8 @@ class Desk:
             "comments": comments.on(session, concept, None if reviewing else user),
             "history": history,
             "model": self.visit.live_model,
-            "precedents": dictionary.preferred_pairs(session, shortlist.similar if shortlist else []),
-            "source_usage": corpora.usages(session, project, Side.SOURCE, [concept.label]).get(concept.label),
-            "target_usages": corpora.usages(session, project, Side.TARGET, [c.term.text for c in offer]),
+            "precedents": precedents,
+            "source_usage": usages[Side.SOURCE].get(concept.label),
+            "target_usages": usages[Side.TARGET],
             "submission": uuid4().hex,
         }

@@ -27,6 +27,7 @@ Text = Annotated[str, Form()]
 _templates = Environment(
     loader=FileSystemLoader(TEMPLATES),
     autoescape=True,
+    auto_reload=False,
     undefined=StrictUndefined,
     trim_blocks=True,
     lstrip_blocks=True,
