@@ -14,10 +14,13 @@ from termloom.errors import Conflict, InvalidInput
 from termloom.settings import Settings
 from termloom.store.base import Base
 from termloom.store.database import Database
+from termloom.store.dictionary import Pair
 from termloom.store.files import Piece
+from termloom.store.lexicon import Concept, Term
 from termloom.store.people import Credential, FailedLogin, User
+from termloom.store.postgres import refresh_statistics
 from termloom.store.projects import Project
-from termloom.store.work import UNFINISHED, Job
+from termloom.store.work import UNFINISHED, Job, Shortlist
 
 ROWS_AT_ONCE = 1000
 
@@ -48,6 +51,7 @@ def restore(database: Database, path: Path) -> None:
             target.execute(update(Job).filter_by(id=job_id).values(workflow_id=uuid4().hex))
         if not database.is_sqlite:
             _advance_sequences(target)
+        refresh_statistics(target, Concept, Term, Pair, Shortlist)
 
 
 def _require_backup(path: Path, name: str) -> None:

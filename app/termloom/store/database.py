@@ -14,7 +14,7 @@ from sqlalchemy.orm import sessionmaker
 from termloom.errors import Conflict, InvalidInput, Unavailable
 from termloom.folders import MIGRATIONS
 from termloom.settings import Settings
-from termloom.store import locks
+from termloom.store import locks, postgres
 from termloom.store.turns import take_turns
 from termloom.store.visibility import hide_pending_rows
 
@@ -26,10 +26,6 @@ _SQLITE_PRAGMAS = (
     "foreign_keys = ON",
     "cache_size = -32000",
 )
-# So that the server frees a worker's locks within a minute if its machine vanishes.
-_KEEPALIVE = "-c tcp_keepalives_idle=20 -c tcp_keepalives_interval=10 -c tcp_keepalives_count=3"
-# Compiling a query to machine code takes longer than any of ours runs.
-_POSTGRES_OPTIONS = f"{_KEEPALIVE} -c jit=off"
 
 
 class Database:
@@ -46,7 +42,7 @@ class Database:
             # A request keeps its connection while it waits for a thread, so a cap could deadlock.
             max_overflow=-1,
             pool_pre_ping=not self.is_sqlite,
-            connect_args={} if self.is_sqlite else {"connect_timeout": 10, "options": _POSTGRES_OPTIONS},
+            connect_args={} if self.is_sqlite else {"connect_timeout": 10, "options": postgres.OPTIONS},
             # Errors are logged, and parameters may be secrets or people's texts.
             hide_parameters=True,
             json_serializer=partial(json.dumps, ensure_ascii=False, separators=(",", ":")),
@@ -54,6 +50,8 @@ class Database:
         if self.is_sqlite:
             event.listen(self.engine, "connect", _configure_sqlite)
             take_turns(self.engine)
+        else:
+            postgres.keep_prepared_statements(self.engine)
         self.session = sessionmaker(self.engine, expire_on_commit=False)
         event.listen(self.session, "do_orm_execute", hide_pending_rows)
 

@@ -9,6 +9,7 @@ import termloom_models
 from termloom.curation import lexicon
 from termloom.curation.candidates import Ranked
 from termloom.store import Model, Project, Shortlist, Side
+from termloom.store.postgres import refresh_statistics
 from termloom.training.precedents import Precedents
 from termloom.training.snapshot import Snapshot
 from termloom_models.corpora.concordance import SharedContext
@@ -63,6 +64,8 @@ def store(
         session.execute(insert(Shortlist), rows)
         session.commit()
     _store_teaching_places(session, model, data, chances)
+    refresh_statistics(session.connection(), Shortlist)
+    session.commit()
     return best
 
 
