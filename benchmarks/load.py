@@ -106,6 +106,7 @@ class Trial:
         sizes = {"side=source": len(self.task.sources), "side=target": len(self.task.targets)}
         sizes["show=translated"] = len(self.task.seeds)
         lists = self.chance.choices(list(sizes), k=REQUESTS)
+        del client.headers["HX-Request"]
         pages = [
             f"{PAGES}/dictionary?{which}&offset={self.chance.randrange(sizes[which])}" for which in lists
         ]

@@ -2,7 +2,7 @@ import pytest
 from sqlalchemy import select
 
 from termloom.curation import dictionary, editing, lexicon, projects
-from termloom.curation.dictionary import Show
+from termloom.curation.browsing import Show
 from termloom.errors import Conflict
 from termloom.store import Base, Side, State, Term
 
@@ -25,6 +25,13 @@ def test_search_covers_terms_ids_and_translations(small):
 def test_one_letter_finds_the_terms_that_start_with_it_and_two_any_that_hold_them(small):
     assert small.terms("source", "C") == ["cold", "cold", "cough"]
     assert small.terms("source", "ch") == ["acute bronchitis"]
+
+
+def test_two_letters_find_a_translation_only_if_it_is_spelt_so(small):
+    small.decide("cough", "accept", "toux")
+    small.decide("S3", "accept", "UX")
+    assert small.terms("source", "ux") == ["cold"]
+    assert small.terms("source", "oux") == ["cough"]
 
 
 def test_the_very_spelling_comes_first_however_many_differ_from_it_in_accents(shop):

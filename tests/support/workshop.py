@@ -4,7 +4,7 @@ import csv
 import io
 
 from termloom.accounts import members, users
-from termloom.curation import decisions, dictionary, exporting, lexicon, projects, sample
+from termloom.curation import browsing, decisions, dictionary, exporting, lexicon, projects, sample
 from termloom.curation.decisions import Answer
 from termloom.curation.importing import uploads
 from termloom.curation.importing.choices import Choices
@@ -95,8 +95,8 @@ class Workshop:
         concept = self.concept(source)
         return [pair.term.text for pair in dictionary.translations(self.session, [concept])[concept.id]]
 
-    def terms(self, side, search="", show=dictionary.Show.ALL):
-        found = dictionary.entries(
+    def terms(self, side, search="", show=browsing.Show.ALL):
+        found = browsing.entries(
             self.session, self.project, Side(side), search, show, Window(0, 10_000)
         ).items
         return [concept.label for concept in found]

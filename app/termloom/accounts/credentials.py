@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from datetime import timedelta
 
 from sqlalchemy import bindparam, delete, or_, select
-from sqlalchemy.orm import Session
+from sqlalchemy.orm import Session, joinedload
 
 from termloom.errors import Conflict, NotFound
 from termloom.formats import clean_term
@@ -22,6 +22,7 @@ _VALID = (
     select(Credential)
     .filter_by(digest=bindparam("digest"), kind=bindparam("kind"))
     .where(or_(Credential.expires_at.is_(None), Credential.expires_at > bindparam("now")))
+    .options(joinedload(Credential.user).joinedload(User.memberships))
 )
 
 
@@ -49,7 +50,8 @@ def issue(
 
 
 def find(session: Session, kind: CredentialKind, secret: str) -> Credential | None:
-    credential = session.scalar(_VALID, {"digest": digest(secret), "kind": kind, "now": now()})
+    which = {"digest": digest(secret), "kind": kind, "now": now()}
+    credential = session.scalars(_VALID, which).unique().one_or_none()
     # Deactivation deletes a person's secrets, but one may have been issued at that very moment.
     return None if credential and credential.user and not credential.user.active else credential
 

@@ -1,20 +1,16 @@
-"""Read the dictionary: its entries, their translations and their history."""
+"""Read what the dictionary holds on concepts: their translations and their history."""
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from enum import StrEnum
 
-from sqlalchemy import CompoundSelect, Select, bindparam, select, union_all
-from sqlalchemy.orm import Session, contains_eager, selectinload
+from sqlalchemy import bindparam, select
+from sqlalchemy.orm import Session, contains_eager
 
-from termloom.curation import lexicon
 from termloom.curation.decisions import open_to
 from termloom.curation.history import decisions_on
-from termloom.curation.paging import Page, Window, page_in_one_pass, page_of
-from termloom.formats import clean_term
-from termloom.store import Amendment, Concept, Decision, Edit, Import, Pair, Project, Side, State, Term, User
+from termloom.store import Amendment, Concept, Decision, Edit, Import, Pair, Term, User
 
 _PREFERRED_PAIRS = (
     select(Pair)
@@ -33,18 +29,6 @@ _TRANSLATED_BY = (
 )
 
 
-class Show(StrEnum):
-    ALL = "all"
-    OPEN = State.OPEN.value
-    IN_REVIEW = State.IN_REVIEW.value
-    TRANSLATED = State.TRANSLATED.value
-    BULK = "bulk"
-    NEAR_MATCH = State.NEAR_MATCH.value
-    NO_MATCH = State.NO_MATCH.value
-    UNTRANSLATED = State.UNTRANSLATED.value
-    RETIRED = "retired"
-
-
 @dataclass(frozen=True)
 class Event:
     """One line of a concept's history."""
@@ -56,49 +40,6 @@ class Event:
     @property
     def kind(self) -> str:
         return type(self.what).__name__.lower()
-
-
-def entries(
-    session: Session, project: Project, side: Side, search: str, show: Show, window: Window
-) -> Page[Concept]:
-    """Concepts in alphabetical order. The search covers their terms, their ids and their translations."""
-    shown = _labels(project, side, show)
-    if search := clean_term(search):
-        shown = shown.where(Term.concept_id.in_(_found(project, side, search)))
-        page = page_in_one_pass(session, shown, window)
-    else:
-        page = page_of(session, shown.where(Term.project_id == project.id), window)
-    on_page = select(Concept).where(Concept.id.in_(page.items)).options(selectinload(Concept.terms))
-    concepts = sorted(session.scalars(on_page), key=lambda concept: page.items.index(concept.id))
-    return Page(concepts, page.total, page.offset, page.limit)
-
-
-def _labels(project: Project, side: Side, show: Show) -> Select[int]:
-    """Concept ids, from their preferred terms alone: an index holds all that this reads of those."""
-    labels = select(Term.concept_id).where(Term.side == side, Term.preferred)
-    labels, retired = labels.order_by(Term.folded, Term.concept_id), lexicon.of_retired_concept(project, side)
-    if show is Show.RETIRED:
-        return labels.where(retired)
-    if side is Side.TARGET:
-        return labels.where(lexicon.in_use(concept_retired=retired))
-    if show is Show.ALL:
-        return labels.where(~retired)
-    if show is Show.BULK:
-        in_bulk = select(Pair.concept_id).filter_by(project_id=project.id, bulk=True)
-        return labels.where(~retired, Term.concept_id.in_(in_bulk))
-    in_state = select(Concept.id).filter_by(
-        project_id=project.id, side=side, retired=False, state=State(show)
-    )
-    return labels.where(Term.concept_id.in_(in_state))
-
-
-def _found(project: Project, side: Side, search: str) -> CompoundSelect[int]:
-    by_term = select(Term.concept_id).where(lexicon.matches(search, project.id, side))
-    by_id = select(Concept.id).filter_by(project_id=project.id, side=side, own_id=search)
-    if side is Side.TARGET:
-        return union_all(by_term, by_id)
-    targets = select(Term.id).where(lexicon.matches(search, project.id, Side.TARGET))
-    return union_all(by_term, by_id, select(Pair.concept_id).where(Pair.approved, Pair.term_id.in_(targets)))
 
 
 def translations(session: Session, concepts: Collection[Concept]) -> dict[int, list[Pair]]:

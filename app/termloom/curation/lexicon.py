@@ -25,7 +25,7 @@ from termloom.store.search import IdOrParameter, holding, starting_with
 from termloom_models.text import fold
 
 MAX_SEARCH_WORDS = 12
-_ONE_LETTER = regex.compile(r"[\p{Latin}\p{Greek}\p{Cyrillic}\p{Hebrew}\p{Arabic}]")
+_LETTER = r"[\p{Latin}\p{Greek}\p{Cyrillic}\p{Hebrew}\p{Arabic}]"
 
 _TERMS = select(Term).join(Term.concept).options(contains_eager(Term.concept))
 
@@ -89,9 +89,17 @@ def matches(search: str, project_id: IdOrParameter, side: Side) -> ColumnElement
     Nearly all hold any one letter of an alphabet, so that finds the terms that start with it.
     """
     folded = fold(clean_term(search))
-    if _ONE_LETTER.fullmatch(folded):
+    if regex.fullmatch(_LETTER, folded):
         return starting_with(folded, project_id, side)
     return holding(folded.split()[:MAX_SEARCH_WORDS], project_id, side)
+
+
+def matches_closely(search: str, project_id: int, side: Side) -> ColumnElement[bool]:
+    """The same, except that one or two letters find only the terms that are spelt so."""
+    folded = fold(clean_term(search))
+    if regex.fullmatch(_LETTER + "{1,2}", folded):
+        return and_(Term.project_id == project_id, Term.side == side, Term.folded == folded)
+    return matches(search, project_id, side)
 
 
 def search(session: Session, project: Project, side: Side, text: str, limit: int) -> list[Term]:

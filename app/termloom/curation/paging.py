@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from sqlalchemy import Select, func, select
-from sqlalchemy.orm import Session
+from sqlalchemy.orm import QueryableAttribute, Session
 
 T = TypeVar("T")
 
@@ -24,9 +24,29 @@ class Page(Generic[T]):
     limit: int
 
 
+def length_of(session: Session, query: Select[T]) -> int:
+    return session.scalars(select(func.count()).select_from(query.order_by(None).subquery())).one()
+
+
 def page_of(session: Session, query: Select[T], window: Window) -> Page[T]:
-    total = session.scalars(select(func.count()).select_from(query.order_by(None).subquery())).one()
+    total = length_of(session, query)
     items = session.scalars(query.offset(window.offset).limit(window.limit)).all()
+    return Page(items, total, window.offset, window.limit)
+
+
+def page_from_nearer_end(
+    session: Session, query: Select[T], order: Sequence[QueryableAttribute[Any]], total: int, window: Window
+) -> Page[T]:
+    """For a very long list: the database has to step over every row that it skips."""
+    length = max(min(window.limit, total - window.offset), 0)
+    behind = total - window.offset - length
+    if length == 0:
+        items: Sequence[T] = []
+    elif window.offset <= behind:
+        items = session.scalars(query.order_by(*order).offset(window.offset).limit(length)).all()
+    else:
+        backwards = query.order_by(*(column.desc() for column in order))
+        items = session.scalars(backwards.offset(behind).limit(length)).all()[::-1]
     return Page(items, total, window.offset, window.limit)
 
 

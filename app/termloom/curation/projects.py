@@ -14,6 +14,7 @@ from sqlalchemy.orm import Session
 from termloom.errors import Conflict, InvalidInput, NotFound
 from termloom.formats import clean_term, language_name, language_tag
 from termloom.store import Concept, Membership, Order, Project, Side, State, User
+from termloom.store.visibility import WITH_PENDING, count_visible
 from termloom_models import TrainingError
 from termloom_models.method import METHODS, Association, Features, Method, Reduction
 
@@ -29,11 +30,9 @@ _LOCK = (
     .returning(Project)
     .execution_options(synchronize_session=False)
 )
-_COUNT_BY_STATE = (
-    select(Concept.state, func.count())
-    .filter_by(project_id=bindparam("project"), side=Side.SOURCE, retired=False)
-    .group_by(Concept.state)
-)
+_SOURCES = select(func.count()).select_from(Concept)
+_SOURCES = _SOURCES.filter_by(project_id=bindparam("project"), side=Side.SOURCE, retired=False)
+_COUNT_BY_STATE = select(*(count_visible(_SOURCES.filter_by(state=state), Concept) for state in State))
 
 
 class Changes(BaseModel):
@@ -150,8 +149,8 @@ def remove(session: Session, project: Project) -> None:
 
 
 def progress(session: Session, project: Project) -> Progress:
-    counts = session.execute(_COUNT_BY_STATE, {"project": project.id})
-    return Progress(dict.fromkeys(State, 0) | dict(counts.all()))
+    counts = session.execute(_COUNT_BY_STATE, {"project": project.id}, execution_options=WITH_PENDING)
+    return Progress(dict(zip(State, counts.one(), strict=True)))
 
 
 def lock(session: Session, project: Project) -> None:

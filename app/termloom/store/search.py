@@ -24,7 +24,7 @@ _trigrams = table(INDEX, column("rowid"), column(INDEX))
 
 def holding(words: Sequence[str], project_id: IdOrParameter, side: Side) -> ColumnElement[bool]:
     """A lexicon's terms whose folded spelling holds all these. Words of one or two letters need a scan."""
-    exactly = and_(Term.side == side, *(Term.folded.contains(word, autoescape=True) for word in words))
+    exactly = and_(Term.side == side, *map(_holds, words))
     trigrams = {word[start : start + 3] for word in words for start in range(len(word) - 2)}
     if not trigrams:
         return (Term.project_id == project_id) & exactly
@@ -45,6 +45,21 @@ def is_declared(name: str | None, *_: object) -> bool:
     return not (name or "").startswith(INDEX)
 
 
+def _holds(word: str) -> ColumnElement[bool]:
+    """Given a LIKE without a trigram, Postgres reads its whole index, which is slower than the table."""
+    return Term.folded.contains(word, autoescape=True) if len(word) >= 3 else _Position(Term.folded, word) > 0
+
+
+class _Position(FunctionElement[int]):
+    inherit_cache = True
+
+
+@compiles(_Position)
+def _compile_position(position: _Position, compiler: SQLCompiler, **options: Any) -> str:
+    name = "instr" if compiler.dialect.name == "sqlite" else "strpos"
+    return f"{name}({compiler.process(position.clauses, **options)})"
+
+
 class _SqliteHint(FunctionElement[bool]):
     inherit_cache = True
 
@@ -55,5 +70,5 @@ def _hint(condition: ColumnElement[bool]) -> ColumnElement[bool]:
 
 
 @compiles(_SqliteHint)
-def _compile(hint: _SqliteHint, compiler: SQLCompiler, **options: Any) -> str:
+def _compile_hint(hint: _SqliteHint, compiler: SQLCompiler, **options: Any) -> str:
     return compiler.process(hint.clauses, **options) if compiler.dialect.name == "sqlite" else "true"

@@ -5,7 +5,6 @@ from fastapi import APIRouter, Query
 from pydantic import BaseModel, Field
 
 from termloom.errors import InvalidInput
-from termloom.store import Model
 from termloom.training import serving
 from termloom.web.access import ProjectVisit
 from termloom.web.api.auth import Viewer
@@ -70,7 +69,8 @@ def _answer(visit: ProjectVisit, queries: Sequence[serving.Query], limit: int | 
     offers = visit.suggester.suggest(
         visit.session, visit.project, queries, limit or visit.project.candidates_shown
     )
-    model = visit.session.get_one(Model, visit.project.live_model_id)
+    model = visit.live_model
+    assert model, "Without one, there are no offers."
     return [
         Candidates(
             term=query.text,

@@ -3,8 +3,8 @@ from collections.abc import Sequence
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
-from termloom.curation import dictionary, editing, lexicon
-from termloom.curation.dictionary import Show
+from termloom.curation import browsing, dictionary, editing, lexicon
+from termloom.curation.browsing import Show
 from termloom.store import Concept, Origin, Relation, Review, Side, State
 from termloom.web.access import ProjectVisit
 from termloom.web.api.auth import Editor, Viewer
@@ -40,7 +40,7 @@ def list_terms(
     visit: Viewer, window: Paging, side: Side = Side.SOURCE, q: str = "", state: Show = Show.ALL
 ) -> Listing[ConceptOut]:
     """Concepts in alphabetical order. `q` searches terms, ids and translations, ignoring case and accents."""
-    page = dictionary.entries(visit.session, visit.project, side, q, state, window)
+    page = browsing.entries(visit.session, visit.project, side, q, state, window)
     return listing(page, _show(visit, page.items).__getitem__)
 
 

@@ -4,8 +4,8 @@ from typing import Annotated
 
 from fastapi import APIRouter, Form, Response
 
-from termloom.curation import dictionary, editing
-from termloom.curation.dictionary import Show
+from termloom.curation import browsing, dictionary, editing
+from termloom.curation.browsing import Show
 from termloom.curation.paging import Window
 from termloom.store import Side
 from termloom.web.access import Offset
@@ -19,7 +19,7 @@ router = APIRouter(prefix="/projects/{slug}/dictionary")
 def entries(
     visit: Viewer, q: str = "", side: Side = Side.SOURCE, show: Show = Show.ALL, offset: Offset = 0
 ) -> Response:
-    page = dictionary.entries(visit.session, visit.project, side, q, show, Window(offset))
+    page = browsing.entries(visit.session, visit.project, side, q, show, Window(offset))
     return render(
         visit,
         "dictionary.html",

@@ -6,7 +6,7 @@ from fastapi import APIRouter, Form, Response
 from pydantic import Field
 
 from termloom.accounts import members, permissions
-from termloom.curation import corpora, lexicon, projects, sample
+from termloom.curation import corpora, counts, lexicon, projects, sample
 from termloom.curation.importing import uploads
 from termloom.errors import InvalidInput
 from termloom.formats import clean
@@ -25,7 +25,7 @@ class SettingsForm(projects.Changes):
 @router.get("/")
 def home(visit: Anyone) -> Response:
     listed = visit.session.scalars(projects.listing().where(permissions.visible_to(visit.user))).all()
-    return render(visit, "home.html", projects=[(p, projects.progress(visit.session, p)) for p in listed])
+    return render(visit, "home.html", projects=[(p, counts.progress(visit.session, p)) for p in listed])
 
 
 @router.post("/projects")

@@ -11,12 +11,12 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from termloom.accounts import permissions
 from termloom.accounts.permissions import Action
-from termloom.curation import codes, projects, review
+from termloom.curation import codes, counts, review
 from termloom.folders import TEMPLATES
 from termloom.jobs import presence
 from termloom.store import now
 from termloom.web.access import ProjectVisit, Visit
-from termloom.web.pages import filters, tally
+from termloom.web.pages import filters
 
 CSRF_COOKIE = "termloom_csrf"
 NOTICE_COOKIE = "termloom_notice"
@@ -44,7 +44,7 @@ def render(visit: Visit, template: str, **context: Any) -> HTMLResponse:
     if project:
         context["project"] = project
         context["base"] = f"{root(visit.request)}/projects/{project.slug}"
-        count = tally.recent_progress if is_fragment(visit.request) else projects.progress
+        count = counts.recent_progress if is_fragment(visit.request) else counts.progress
         context["progress"] = lambda: count(visit.session, project)
         context["to_review"] = lambda: review.size(visit.session, project)
     return render_anonymous(visit.request, template, **context)
