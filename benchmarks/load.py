@@ -88,7 +88,7 @@ class Trial:
     def rest(self) -> None:
         token = credentials.issue(self.session, CredentialKind.TOKEN, self.people[0])
         client = Client(self.port, {"Authorization": f"Bearer {token}"})
-        terms = json.loads(client.ask(f"{API}/terms?show=open&limit={REQUESTS}")[1])["items"]
+        terms = json.loads(client.ask(f"{API}/terms?state=open&limit={REQUESTS}")[1])["items"]
         known = [term["term"] for term in terms]
         new = [f"{term} type 9x" for term in known]
         for label, asked in ("Stored candidates", known), ("A term in no lexicon", new):
