@@ -10,6 +10,7 @@ from termloom.formats import clean_term
 from termloom.store import Order, Side
 from termloom.training import schedule
 from termloom.web.access import Offset, ProjectVisit, RowId
+from termloom.web.line import IN_LINE
 from termloom.web.pages.auth import Annotator
 from termloom.web.pages.desk import AnswerForm, Desk, OptionalId
 from termloom.web.pages.rendering import Text, render, to_project
@@ -30,7 +31,7 @@ def choose_queue(visit: Annotator, order: Annotated[Order, Form()], search: Text
     return to_project(visit, "/annotate")
 
 
-@router.post("/annotate/{concept_id}")
+@router.post("/annotate/{concept_id}", dependencies=[IN_LINE])
 def answer(visit: Annotator, concept_id: RowId, form: Annotated[AnswerForm, Form()]) -> Response:
     return _desk(visit).answer(concept_id, form)
 

@@ -8,6 +8,7 @@ from termloom.curation import queue, review
 from termloom.curation.footing import Voice
 from termloom.curation.review import Pile
 from termloom.web.access import ProjectVisit, RowId
+from termloom.web.line import IN_LINE
 from termloom.web.pages.auth import Reviewer
 from termloom.web.pages.desk import AnswerForm, Desk, OptionalId
 from termloom.web.pages.rendering import to_project
@@ -25,7 +26,7 @@ def screen(visit: Reviewer, pile: Pile, concept: OptionalId = None, before: Opti
     return _desk(visit, pile).show("annotate/reviewing.html", concept, before)
 
 
-@router.post("/{pile}/{concept_id}")
+@router.post("/{pile}/{concept_id}", dependencies=[IN_LINE])
 def rule(visit: Reviewer, pile: Pile, concept_id: RowId, form: Annotated[AnswerForm, Form()]) -> Response:
     return _desk(visit, pile).answer(concept_id, form)
 
