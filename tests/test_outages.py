@@ -58,7 +58,8 @@ def test_nothing_acknowledged_is_lost(installation, small, disk, backend, reques
     with Stream(small, installation) as stream:
         outages = Outages(installation, small, stream)
         outages.damage_the_live_model()
-        outages.kill_the_worker_as_it_trains_and_as_it_switches_models()
+        replaced = outages.kill_the_worker_as_it_trains_and_as_it_switches_models()
+        outages.kill_the_worker_as_a_manager_switches_back(to=replaced)
         if disk.can_fill:
             outages.fill(disk)
         if backend == "postgres":
@@ -104,6 +105,16 @@ class Outages:
         afresh(shop, lambda: run.finished and not rows(shop, Shortlist, model_id=old))
         assert self.live_model() == run.model.id
         assert (rows(shop, Model), rows(shop, Shortlist)) == (3, OPEN_TERMS)
+        self.stream.goes_on_and_has_lost_nothing()
+        return old
+
+    def kill_the_worker_as_a_manager_switches_back(self, to):
+        shop, before = self.shop, self.live_model()
+        self.stream.api("POST", "/models/switch", json={"model_id": to}).raise_for_status()
+        self.kill_the_worker(when=lambda: rows(shop, Shortlist, model_id=to))
+        assert self.live_model() == before
+        afresh(shop, lambda: not rows(shop, Shortlist, model_id=before))
+        assert (self.live_model(), rows(shop, Shortlist)) == (to, OPEN_TERMS)
         self.stream.goes_on_and_has_lost_nothing()
 
     def fill(self, disk):
