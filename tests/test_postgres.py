@@ -5,6 +5,8 @@ from termloom.store import Project
 
 pytestmark = pytest.mark.on("postgres")
 
+RENAME = update(Project).values(name="x")
+
 
 def test_a_statement_stays_prepared_from_one_reading_session_to_the_next(database):
     for _ in range(10):
@@ -15,7 +17,7 @@ def test_a_statement_stays_prepared_from_one_reading_session_to_the_next(databas
     assert any("projects.slug" in statement for statement in prepared)
 
 
-@pytest.mark.parametrize("write", [update(Project).values(name="x"), text("UPDATE projects SET name = 'x'")])
+@pytest.mark.parametrize("write", [RENAME, select(RENAME.returning(Project.id).cte())])
 def test_an_uncommitted_write_is_rolled_back(shop, database, write):
     with database.session() as session:
         session.execute(write)

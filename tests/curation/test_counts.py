@@ -6,7 +6,7 @@ from termloom.curation.candidates import Ranked
 from termloom.curation.importing.taking_back import take_back
 from termloom.curation.paging import Window
 from termloom.store import Side
-from tests.support.ranked import check_sample, go_live, numbered
+from tests.support.ranked import check_sample, numbered
 
 pytestmark = pytest.mark.on("sqlite", "postgres")
 
@@ -48,10 +48,9 @@ def test_kept_counts_follow_every_kind_of_change(shop):
     counted(bulk.undo(*by_admin, drawn.id))
 
 
-def test_a_term_that_a_new_model_brings_back_is_counted_as_open(small):
+def test_a_term_that_a_model_brings_back_is_counted_as_open(small):
     small.decide("fever", "none")
     assert counts.progress(small.session, small.project).done == 1
-    go_live(small, {})
     best = {small.concept("fever").id: Ranked(small.target("fièvre").id, 0.9)}
     comebacks.bring_back(small.session, small.project, best)
     small.session.commit()

@@ -67,6 +67,13 @@ def test_an_empty_queue_says_why(small):
     )
 
 
+def test_terms_that_wait_for_a_second_answer_come_first_in_file_order(small):
+    projects.change(small.session, small.project, projects.Changes(blind_percent=100))
+    small.decide("S4", "none", by=small.annotator)
+    small.decide("S2", "none", by=small.member("later"))
+    assert next_id(small, small.member("third")) == "S2"
+
+
 def test_an_accept_lowers_its_target_for_other_terms_at_once(small):
     small.train()
     assert small.candidates("S5")[0].term.text == "bronchite aiguë"

@@ -75,5 +75,5 @@ def _found(project: Project, side: Side, search: str) -> CompoundSelect[int]:
     by_id = select(Concept.id).filter_by(project_id=project.id, side=side, own_id=search)
     if side is Side.TARGET:
         return union_all(by_term, by_id)
-    targets = select(Term.id).where(lexicon.matches_closely(search, project.id, Side.TARGET))
+    targets = select(Term.id).where(lexicon.matches_as_translation(search, project.id, Side.TARGET))
     return union_all(by_term, by_id, select(Pair.concept_id).where(Pair.approved, Pair.term_id.in_(targets)))

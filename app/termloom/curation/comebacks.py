@@ -30,3 +30,4 @@ def bring_back(session: Session, project: Project, best: Mapping[int, Ranked]) -
             concept = session.get_one(Concept, concept_id)
             concept.returned_after = newest[concept_id]
             settling.settle(session, concept)
+            project.revision += 1

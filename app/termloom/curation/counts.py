@@ -19,8 +19,7 @@ T = TypeVar("T")
 class _Count(NamedTuple):
     result: Any
     made_at: float
-    # A new model can reopen terms. Whatever else changes a count raises the revision.
-    version: tuple[int, int | None]
+    revision: int
 
 
 _kept: dict[Hashable, _Count] = {}
@@ -28,9 +27,9 @@ _kept: dict[Hashable, _Count] = {}
 
 def kept(project: Project, name: Hashable, count: Callable[[], T]) -> T:
     """The result of `count`. The caller has no uncommitted changes."""
-    key, version = _key(project, name), (project.revision, project.live_model_id)
-    if key not in _kept or _kept[key].version != version:
-        _kept[key] = _Count(count(), monotonic(), version)
+    key = _key(project, name)
+    if key not in _kept or _kept[key].revision != project.revision:
+        _kept[key] = _Count(count(), monotonic(), project.revision)
     result: T = _kept[key].result
     return result
 
@@ -43,7 +42,7 @@ def recent_progress(session: Session, project: Project) -> Progress:
     """Counting a large project takes as long as a decision, so a busy team shares a count for a moment."""
     if last := _kept.get(_key(project, Progress)):
         shared: Progress = last.result
-        is_recent = monotonic() - last.made_at < SECONDS_OF_LAG and last.version[0] >= project.major_revision
+        is_recent = monotonic() - last.made_at < SECONDS_OF_LAG and last.revision >= project.major_revision
         if is_recent and shared.total >= LARGE_PROJECT:
             return shared
     return progress(session, project)

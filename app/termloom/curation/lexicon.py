@@ -94,8 +94,8 @@ def matches(search: str, project_id: IdOrParameter, side: Side) -> ColumnElement
     return holding(folded.split()[:MAX_SEARCH_WORDS], project_id, side)
 
 
-def matches_closely(search: str, project_id: int, side: Side) -> ColumnElement[bool]:
-    """The same, except that one or two letters find only the terms that are spelt so."""
+def matches_as_translation(search: str, project_id: int, side: Side) -> ColumnElement[bool]:
+    """Like `matches`, except that one or two letters of an alphabet must be the whole term."""
     folded = fold(clean_term(search))
     if regex.fullmatch(_LETTER + "{1,2}", folded):
         return and_(Term.project_id == project_id, Term.side == side, Term.folded == folded)

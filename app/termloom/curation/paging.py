@@ -51,7 +51,7 @@ def page_from_nearer_end(
 
 
 def page_in_one_pass(session: Session, query: Select[T], window: Window) -> Page[T]:
-    """The same, for a query whose rows take long to find and are sorted whole anyway."""
+    """Like `page_of`, for a query whose rows take long to find and are sorted whole anyway."""
     counted = query.add_columns(func.count().over()).offset(window.offset).limit(window.limit)
     if rows := session.execute(counted).all():
         return Page([item for item, _ in rows], rows[0][1], window.offset, window.limit)

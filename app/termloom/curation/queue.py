@@ -35,7 +35,7 @@ _OPEN = select(Concept).filter_by(
 )
 _NOT_ANSWERED_BY_USER = Concept.first_opinion_by.is_distinct_from(bindparam("user"))
 _CHOICE = select(QueueChoice).filter_by(project_id=bindparam("project"), user_id=bindparam("user"))
-# Several would be a sheet's.
+# The person's only reservation. Several mean that they have a sheet open, and not one term.
 _ON_SCREEN = select(case((func.count() == 1, func.min(Reservation.concept_id)))).where(reservations.OWN)
 _begun = aliased(Concept)
 _HALF_DONE_BY_OTHERS = (
@@ -118,7 +118,9 @@ def _next_of(
     if half_done_first:
         # A blind answer teaches and settles nothing until the second one is in.
         is_fresh = fresh.where(Concept.id == _HALF_DONE_BY_OTHERS.c.id).correlate(_HALF_DONE_BY_OTHERS)
-        picks.append(select(_HALF_DONE_BY_OTHERS.c.id).where(is_fresh.exists()))
+        picks.append(
+            select(_HALF_DONE_BY_OTHERS.c.id).where(is_fresh.exists()).order_by(_HALF_DONE_BY_OTHERS.c.id)
+        )
     if order in _SORTED_BY:
         ranked = fresh.join(Shortlist).where(Shortlist.model_id == bindparam("model"))
         picks.append(ranked.order_by(*_SORTED_BY[order]))

@@ -2,8 +2,7 @@
 
 from contextlib import suppress
 
-from sqlalchemy import Connection, Engine, Select, event, text
-from sqlalchemy.engine.default import DefaultExecutionContext
+from sqlalchemy import Connection, Engine, event, text
 
 from termloom.store.base import Base
 
@@ -32,8 +31,8 @@ def keep_prepared_statements(engine: Engine) -> None:
         conn.info["only_read"] = True
 
     @event.listens_for(engine, "before_cursor_execute", named=True)
-    def note_writing(conn: Connection, context: DefaultExecutionContext, **_: object) -> None:
-        if not isinstance(context.invoked_statement, Select):
+    def note_writing(conn: Connection, statement: str, **_: object) -> None:
+        if not statement.startswith("SELECT"):
             conn.info["only_read"] = False
 
     @event.listens_for(engine, "rollback")

@@ -37,7 +37,7 @@ class Project(Base):
     dimensions: Mapped[int] = mapped_column(default=300)
 
     live_model_id: Mapped[int | None]
-    # Goes up with every change that a model could learn from.
+    # Goes up with every change to concepts, terms or pairs, and whatever else a model could learn from.
     revision: Mapped[int] = mapped_column(default=0)
     # The last revision that calls for a new model at once: an import, or a change of method.
     major_revision: Mapped[int] = mapped_column(default=0)

@@ -39,7 +39,10 @@ class ConceptOut(BaseModel):
 def list_terms(
     visit: Viewer, window: Paging, side: Side = Side.SOURCE, q: str = "", state: Show = Show.ALL
 ) -> Listing[ConceptOut]:
-    """Concepts in alphabetical order. `q` searches terms, ids and translations, ignoring case and accents."""
+    """Concepts in alphabetical order. `q` searches terms, ids and translations, ignoring case and accents.
+
+    One or two letters of an alphabet find a translation only if they are the whole of it.
+    """
     page = browsing.entries(visit.session, visit.project, side, q, state, window)
     return listing(page, _show(visit, page.items).__getitem__)
 

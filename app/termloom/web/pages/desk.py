@@ -69,7 +69,7 @@ class Desk:
             return render(visit, "annotate/outcome.html", saved=decision, undone=None, last=decision)
         # It shares its lock and its wait for the disk with the next term's reservation.
         decision = decisions.record_uncommitted(visit.session, visit.project, visit.user, concept, answer)
-        return render(visit, "annotate/desk.html", **self._context(saved=decision))
+        return render(visit, "annotate/desk.html", **self._context() | {"saved": decision})
 
     def undo(self, decision_id: int) -> Response:
         visit = self.visit
@@ -77,16 +77,14 @@ class Desk:
         undone = decisions.with_id(visit.session, visit.project, decision_id)
         return render(visit, "annotate/desk.html", **self._context(undone.concept) | {"undone": undone})
 
-    def _context(
-        self, chosen: Concept | None = None, earlier: Decision | None = None, saved: Decision | None = None
-    ) -> Context:
+    def _context(self, chosen: Concept | None = None, earlier: Decision | None = None) -> Context:
         session, project, user = self.visit.session, self.visit.project, self.visit.user
         if chosen and (chosen.side is not Side.SOURCE or chosen.retired):
             chosen = None
         holder = reservations.hold(session, project, user, chosen) if chosen else None
         concept = chosen or self.next_term()
         session.commit()
-        last = saved or decisions.previous(session, project, user)
+        last = decisions.previous(session, project, user)
         # Going back starts from the decision on show, or else from the newest.
         back_from = earlier.id if earlier else MAX_INTEGER
         can_go_back = decisions.previous(session, project, user, earlier.id) if earlier else last
@@ -95,7 +93,7 @@ class Desk:
             "concept": concept,
             "holder": holder,
             "went_back": earlier is not None,
-            "saved": saved,
+            "saved": None,
             "undone": None,
             "last": last,
             "back_from": back_from if can_go_back else None,
