@@ -4,11 +4,12 @@ import pytest
 from sqlalchemy import select, update
 
 from termloom.accounts import users
-from termloom.curation import decisions, editing, projects, queue, reservations, sheets
+from termloom.curation import bookmarks, decisions, editing, projects, queue, reservations, sheets
 from termloom.curation.decisions import Answer
 from termloom.curation.history import history_of
 from termloom.curation.queue import Leftovers
-from termloom.store import Concept, Order, Project, Reservation, State, User, Verdict, now
+from termloom.store import Concept, Order, Project, Reservation, Shortlist, State, User, Verdict, now
+from tests.support.ranked import numbered
 
 pytestmark = pytest.mark.on("sqlite", "postgres")
 
@@ -21,6 +22,22 @@ def next_id(shop, user):
 def test_the_surest_term_comes_first(small):
     small.train()
     assert next_id(small, small.admin) == "S5"
+
+
+@pytest.mark.parametrize("order", [Order.SUREST, Order.INSTRUCTIVE])
+def test_a_term_reopened_behind_the_bookmark_comes_first_once_that_has_moved(shop, monkeypatch, order):
+    monkeypatch.setattr(bookmarks, "MARGIN", 1)
+    monkeypatch.setattr(bookmarks, "SECONDS_KEPT", float("inf"))
+    numbered(shop, 9)
+    shop.session.execute(update(Shortlist).values(teaching_place=Shortlist.concept_id))
+    projects.change(shop.session, shop.project, projects.Changes(queue_order=order))
+    decided = [shop.decide(f"S{number}", "none") for number in range(5)]
+    assert next_id(shop, shop.member("first")) == "S5"
+    shop.undo(decided[0])
+    shop.undo(decided[4])
+    assert [next_id(shop, shop.member(name)) for name in ("second", "third")] == ["S4", "S6"]
+    monkeypatch.setattr(bookmarks, "SECONDS_KEPT", -1)
+    assert next_id(shop, shop.member("fourth")) == "S0"
 
 
 def test_a_term_is_held_for_one_person_until_its_reservation_expires(small):

@@ -2,12 +2,11 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any
 
 from sqlalchemy import ColumnElement, Select, bindparam, case, exists, func, literal_column, select
 from sqlalchemy.orm import Session, aliased
 
-from termloom.curation import decisions, lexicon, projects, reservations
+from termloom.curation import bookmarks, decisions, lexicon, projects, reservations
 from termloom.formats import clean_term
 from termloom.store import (
     Concept,
@@ -23,11 +22,6 @@ from termloom.store import (
     User,
     Verdict,
 )
-
-_SORTED_BY: dict[Order, tuple[ColumnElement[Any], ...]] = {
-    Order.SUREST: (Shortlist.best_score.desc(), Shortlist.concept_id.desc()),
-    Order.INSTRUCTIVE: (Shortlist.teaching_place.asc(), Shortlist.concept_id.asc()),
-}
 
 # The statements here are run with `reservations.parameters`.
 _OPEN = select(Concept).filter_by(
@@ -80,7 +74,8 @@ def choose(session: Session, project: Project, user: User, order: Order, search:
 def next_term(session: Session, project: Project, user: User) -> Concept | None:
     projects.lock_for_change(session, project)
     choice = choice_of(session, project, user)
-    return _take(session, project, user, _next_for_annotators(choice.order, choice.search))
+    next_one = _next_for_annotators(choice.order, choice.search)
+    return _take(session, project, user, next_one, bookmarks.current(session, project, choice.order))
 
 
 def next_to_review(session: Session, project: Project, user: User, wanted: Select[Concept]) -> Concept | None:
@@ -121,17 +116,22 @@ def _next_of(
         picks.append(
             select(_HALF_DONE_BY_OTHERS.c.id).where(is_fresh.exists()).order_by(_HALF_DONE_BY_OTHERS.c.id)
         )
-    if order in _SORTED_BY:
+    if sorting := bookmarks.SORTINGS.get(order):
         ranked = fresh.join(Shortlist).where(Shortlist.model_id == bindparam("model"))
-        picks.append(ranked.order_by(*_SORTED_BY[order]))
+        picks.append(ranked.where(sorting.starting_at(bindparam("bookmark"))).order_by(*sorting.keys()))
     picks += [fresh.order_by(Concept.id), free.order_by(_LAST_SKIP)]
     # The database stops at the first pick that finds a term.
     first = func.coalesce(*(pick.limit(literal_column("1")).scalar_subquery() for pick in picks))
     return lexicon.CONCEPTS_WITH_TERMS.where(Concept.id == select(first).scalar_subquery())
 
 
-def _take(session: Session, project: Project, user: User, next_one: Select[Concept]) -> Concept | None:
-    parameters = reservations.parameters(project, user) | {"model": project.live_model_id}
+def _take(
+    session: Session, project: Project, user: User, next_one: Select[Concept], bookmark: float | None = None
+) -> Concept | None:
+    parameters = reservations.parameters(project, user) | {
+        "model": project.live_model_id,
+        "bookmark": bookmark,
+    }
     concept = session.scalars(next_one, parameters).unique().one_or_none()
     reservations.reserve(session, project, user, [concept.id] if concept else [])
     session.commit()

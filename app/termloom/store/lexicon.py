@@ -48,6 +48,7 @@ class Concept(Imported, Base):
     __table_args__ = (
         UniqueConstraint("project_id", "side", "own_id"),
         Index(None, "project_id", "side", "retired", "state", "import_id"),
+        Index("ix_concepts_in_file_order", "project_id", "side", "retired", "state", "id"),
         Index(None, "project_id", "review"),
         Index(None, "project_id", "first_opinion_by"),
         FRESH_IDS,
