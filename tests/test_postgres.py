@@ -1,7 +1,10 @@
+from pkgutil import resolve_name
+
 import pytest
 from sqlalchemy import select, text, update
 
-from termloom.store import Project
+from termloom.curation import extraction
+from termloom.store import Project, Side
 
 pytestmark = pytest.mark.on("postgres")
 
@@ -23,3 +26,47 @@ def test_an_uncommitted_write_is_rolled_back(shop, database, write):
         session.execute(write)
         assert session.scalar(select(Project.name)) == "x"
     assert shop.session.scalar(select(Project.name)) == "med"
+
+
+@pytest.fixture
+def open_transactions_after(database, monkeypatch):
+    """Watch a slow function. The list that is returned gets a count each time that it has run."""
+    idle = text(
+        "SELECT count(*) FROM pg_stat_activity "
+        "WHERE datname = current_database() AND state = 'idle in transaction'"
+    )
+
+    def watch(shop, name):
+        slow, counts = resolve_name(name), []
+
+        def watched(*arguments, **options):
+            result = slow(*arguments, **options)
+            # The test's own session is not the job's.
+            shop.session.commit()
+            with database.session() as session:
+                counts.append(session.scalar(idle))
+            return result
+
+        monkeypatch.setattr(name, watched)
+        return counts
+
+    return watch
+
+
+@pytest.mark.parametrize(
+    "step",
+    [
+        "termloom.curation.importing.importer._check",
+        "termloom.curation.importing.corpus_importer._read_corpus",
+        "termloom_models.corpora.extraction.extract_terms",
+        "termloom_models.fit",
+        "termloom.training.shortlists.rank",
+    ],
+)
+def test_no_transaction_stays_open_while_a_job_computes(small, open_transactions_after, step):
+    counts = open_transactions_after(small, step)
+    small.load("seed", "source,target\nfever,fièvre\n")
+    small.load("source-corpus", "Acute bronchitis brings a fever.\n" * 2)
+    small.run(extraction.request(small.session, small.project, Side.SOURCE))
+    small.train()
+    assert set(counts) == {0}

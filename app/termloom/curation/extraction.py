@@ -13,6 +13,7 @@ from termloom.curation.paging import Page, Window
 from termloom.errors import Conflict, InvalidInput
 from termloom.formats import ReadOptions, write_tsv
 from termloom.store import Extraction, Import, Job, JobKind, Project, Role, Side, Term
+from termloom.store.postgres import stop_reading
 from termloom_models.model import Progress
 from termloom_models.text import fold
 
@@ -53,6 +54,7 @@ def run(session: Session, project: Project, job: Job, progress: Progress) -> Non
     progress(0.0, "Looking for terms")
     edition = corpora.edition(session, project, side)
     if current(session, project, side) is None and (corpus := corpora.corpus(session, project, side)):
+        stop_reading(session)
         terms = extract_terms(corpus, MAX_TERMS)
         session.merge(Extraction(project_id=project.id, side=side, edition=edition, terms=terms))
 

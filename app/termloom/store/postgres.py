@@ -1,8 +1,9 @@
-"""How connections to Postgres are set up, so that it plans each query well, and only once."""
+"""What Postgres needs from us to stay fast: options, prepared statements, statistics and short reads."""
 
 from contextlib import suppress
 
 from sqlalchemy import Connection, Engine, event, text
+from sqlalchemy.orm import Session
 
 from termloom.store.base import Base
 
@@ -48,3 +49,12 @@ def refresh_statistics(connection: Connection, *tables: type[Base]) -> None:
     if connection.dialect.name == "postgresql":
         names = ", ".join(table.__tablename__ for table in tables)
         connection.execute(text(f"ANALYZE (SKIP_LOCKED) {names}"))
+
+
+def stop_reading(session: Session) -> None:
+    """Before a long computation.
+
+    While a transaction is open, even one that has only read, Postgres keeps every row version that others
+    replace. Each decision leaves some, and would have to step over those of all the decisions before it.
+    """
+    session.commit()

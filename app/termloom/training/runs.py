@@ -13,6 +13,7 @@ from termloom.curation import comebacks, projects
 from termloom.curation.candidates import Ranked
 from termloom.errors import Conflict
 from termloom.store import Job, JobState, Model, Project, Side
+from termloom.store.postgres import stop_reading
 from termloom.training import doubts, gate, schedule, shelf, shortlists, snapshot, usage
 from termloom.training.snapshot import Snapshot
 from termloom_models.model import Progress
@@ -33,12 +34,14 @@ def train(session: Session, project: Project, job: Job, progress: Progress) -> N
     progress(0.0, "Reading the terms")
     data = snapshot.take(session, project)
     method = projects.method_of(project)
+    stop_reading(session)
 
     def fitting(done: float, stage: str) -> None:
         progress(done * FITTING, stage)
         # Files tend to come in a row, and nobody wants to wait for a model of the first two.
         if schedule.is_outdated(session, job):
             raise Outdated
+        stop_reading(session)
 
     def ranking(done: float, stage: str) -> None:
         progress(FITTING + (1 - FITTING) * done, stage)

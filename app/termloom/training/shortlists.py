@@ -9,7 +9,7 @@ import termloom_models
 from termloom.curation import lexicon
 from termloom.curation.candidates import Ranked
 from termloom.store import Model, Project, Shortlist, Side
-from termloom.store.postgres import refresh_statistics
+from termloom.store.postgres import refresh_statistics, stop_reading
 from termloom.training.precedents import Precedents
 from termloom.training.snapshot import Snapshot
 from termloom_models.corpora.concordance import SharedContext
@@ -36,6 +36,7 @@ def store(
         (c, text) for c, text in (data.open_terms | data.unmatched_terms).items() if text not in withdrawn
     ]
     corrected = lexicon.corrections(session, session.get_one(Project, model.project_id), Side.TARGET)
+    stop_reading(session)
     target_ids = {former: term.id for former, term in corrected.items()} | data.target_ids
     context = SharedContext(data.task, [text for _, text in terms]).of if data.task.corpora else None
     best: dict[int, Ranked | None] = {}

@@ -13,6 +13,7 @@ from termloom.curation.importing.report import Report
 from termloom.errors import InvalidInput, TooLarge
 from termloom.formats.running_text import passages
 from termloom.store import CorpusFile, Import, Project, Role, Side, files
+from termloom.store.postgres import stop_reading
 from termloom_models import TrainingError
 from termloom_models.corpora.bridge import check_bridge
 from termloom_models.corpora.corpus import Corpus
@@ -27,6 +28,7 @@ def run(session: Session, project: Project, upload: Import, progress: Progress) 
     assert upload.file_id is not None
     report = Report()
     with files.on_disk(session, upload.file_id) as path:
+        stop_reading(session)
         if upload.role is Role.BRIDGE:
             content, size = _read_bridge(session, project, upload, path, report)
         else:

@@ -14,6 +14,7 @@ from termloom.curation.importing.report import Report
 from termloom.errors import TooLarge
 from termloom.formats import Entry, Reading
 from termloom.store import Concept, Draft, Import, Job, Pair, Project, Repeat, Role, Term, files
+from termloom.store.postgres import stop_reading
 from termloom.store.visibility import WITH_PENDING
 from termloom.store.work import UNFINISHED
 from termloom_models.model import Progress
@@ -28,6 +29,7 @@ def run(session: Session, project: Project, upload: Import, progress: Progress) 
     assert upload.file_id is not None
     erase_pending_rows(session, project, restarted=upload)
     with files.on_disk(session, upload.file_id) as path:
+        stop_reading(session)
         progress(0.0, "Checking the file")
         total, entries = _check(choices.read_upload(project, upload, path), progress)
         release = _as_release(session, project, upload, entries())
