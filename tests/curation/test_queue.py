@@ -40,6 +40,16 @@ def test_a_term_reopened_behind_the_bookmark_comes_first_once_that_has_moved(sho
     assert next_id(shop, shop.member("fourth")) == "S0"
 
 
+def test_the_bookmark_moves_among_terms_of_one_score(shop, monkeypatch):
+    monkeypatch.setattr(bookmarks, "MARGIN", 1)
+    numbered(shop, 9)
+    shop.session.execute(update(Shortlist).values(best_score=0.9997))
+    for number in range(4, 9):
+        shop.decide(f"S{number}", "none")
+    assert next_id(shop, shop.admin) == "S3"
+    assert bookmarks.current(shop.session, shop.project, Order.SUREST) == (0.9997, shop.concept("S5").id)
+
+
 def test_a_term_is_held_for_one_person_until_its_reservation_expires(small):
     assert [next_id(small, user) for user in (small.admin, small.annotator, small.admin)] == [
         "S1",

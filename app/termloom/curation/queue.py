@@ -7,6 +7,7 @@ from sqlalchemy import ColumnElement, Select, bindparam, case, exists, func, lit
 from sqlalchemy.orm import Session, aliased
 
 from termloom.curation import bookmarks, decisions, lexicon, projects, reservations
+from termloom.curation.bookmarks import Place
 from termloom.formats import clean_term
 from termloom.store import (
     Concept,
@@ -118,7 +119,7 @@ def _next_of(
         )
     if sorting := bookmarks.SORTINGS.get(order):
         ranked = fresh.join(Shortlist).where(Shortlist.model_id == bindparam("model"))
-        picks.append(ranked.where(sorting.starting_at(bindparam("bookmark"))).order_by(*sorting.keys()))
+        picks.append(ranked.where(sorting.from_place_on()).order_by(*sorting.keys()))
     picks += [fresh.order_by(Concept.id), free.order_by(_LAST_SKIP)]
     # The database stops at the first pick that finds a term.
     first = func.coalesce(*(pick.limit(literal_column("1")).scalar_subquery() for pick in picks))
@@ -126,12 +127,11 @@ def _next_of(
 
 
 def _take(
-    session: Session, project: Project, user: User, next_one: Select[Concept], bookmark: float | None = None
+    session: Session, project: Project, user: User, next_one: Select[Concept], bookmark: Place | None = None
 ) -> Concept | None:
-    parameters = reservations.parameters(project, user) | {
-        "model": project.live_model_id,
-        "bookmark": bookmark,
-    }
+    parameters = reservations.parameters(project, user) | {"model": project.live_model_id}
+    if bookmark:
+        parameters |= bookmark.parameters
     concept = session.scalars(next_one, parameters).unique().one_or_none()
     reservations.reserve(session, project, user, [concept.id] if concept else [])
     session.commit()
