@@ -2,7 +2,7 @@
 
 import pytest
 
-from termloom.formats import Entry, Term
+from termloom.formats import Entry, EntryTerm
 
 LEXICON = (
     'ID,Label,Definition,Synonyms,Notes\n007,fever,"Too warm,\nby far.",pyrexia | fever|,x\n008,,Lost.,,\n'
@@ -11,7 +11,7 @@ LEXICON = (
 
 def test_ids_definitions_and_synonyms(open_file):
     reading = open_file(LEXICON, "en-GB")
-    terms = [Term("en-GB", "fever", "preferred"), Term("en-GB", "pyrexia", "admitted")]
+    terms = [EntryTerm("en-GB", "fever", "preferred"), EntryTerm("en-GB", "pyrexia", "admitted")]
     expected = [
         Entry("line 2", "007", terms, {"en-GB": "Too warm, by far."}),
         Entry("line 4", "008", [], {"en-GB": "Lost."}),

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from termloom.curation import exporting, projects
 from termloom.formats import ReadOptions, clean, read
-from termloom.formats.writers import FORMATS, Dictionary, Omissions, Record, Translation
+from termloom.formats.writers import FORMATS, Dictionary, ExportedConcept, ExportedTarget, Omissions
 
 AWKWARD = [
     "=1+1", "+ sign", "-ase", "@home", "'=guarded", "''-", "'", '5" needle', '"Morning glory" anomaly',
@@ -28,8 +28,8 @@ terms = st.lists(texts, min_size=1, max_size=3, unique=True)
 
 
 def record(own_id, sources, targets, definition=None, target_definition=None):
-    translations = [Translation(text, target_definition) for text in targets]
-    return Record("", own_id, sources[0], sources[1:], definition, translations)
+    translations = [ExportedTarget(text, target_definition) for text in targets]
+    return ExportedConcept("", own_id, sources[0], sources[1:], definition, translations)
 
 
 dictionaries = st.lists(

@@ -4,13 +4,18 @@ import pytest
 
 from termloom.curation import bulk, exporting, projects
 from termloom.curation.footing import Voice
-from termloom.formats.writers import FORMATS, Dictionary, Omissions, Record, Translation
+from termloom.formats.writers import FORMATS, Dictionary, ExportedConcept, ExportedTarget, Omissions
 from tests.support.ranked import check_sample, numbered
 from tests.support.workshop import table
 
 RECORDS = [
-    Record("tl-1", "S1", "fever", translations=[Translation("fièvre", in_bulk=True), Translation("pyrexie")]),
-    Record("tl-2", "S2", "dry cough", near_matches=[Translation("toux", relation="broader")]),
+    ExportedConcept(
+        "tl-1",
+        "S1",
+        "fever",
+        translations=[ExportedTarget("fièvre", in_bulk=True), ExportedTarget("pyrexie")],
+    ),
+    ExportedConcept("tl-2", "S2", "dry cough", near_matches=[ExportedTarget("toux", relation="broader")]),
 ]
 
 
@@ -43,9 +48,9 @@ def test_the_others_count_what_they_cannot_say():
         assert ("toux" in text, omissions["Near matches"]) == (False, 1)
     assert written("omegat")[0].endswith("fever\tfièvre\tAccepted in bulk\nfever\tpyrexie\n")
     assert written("deepl")[1]["“Accepted in bulk” marks"] == 1
-    further = Record("tl-1", "S1", "fever", translations=RECORDS[0].translations[::-1])
+    further = ExportedConcept("tl-1", "S1", "fever", translations=RECORDS[0].translations[::-1])
     assert written("babelon-synonyms", [further])[0].endswith("S1\tfièvre\tAccepted in bulk\n")
-    forbidden = Record("tl-1", None, "a", near_matches=[Translation("b\uffff", relation="close")])
+    forbidden = ExportedConcept("tl-1", None, "a", near_matches=[ExportedTarget("b\uffff", relation="close")])
     assert written("tbx", [forbidden])[1] == {"Near matches": 1}
 
 

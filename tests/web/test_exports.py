@@ -11,7 +11,7 @@ from typer.testing import CliRunner
 from termloom import cli
 from termloom.cli.export import FormatName
 from termloom.curation import exporting
-from termloom.formats.writers import FORMATS, Dictionary, Omissions, Record, Translation, xlsx
+from termloom.formats.writers import FORMATS, Dictionary, ExportedConcept, ExportedTarget, Omissions, xlsx
 from termloom.store import Import
 from tests.support.workshop import table
 
@@ -191,19 +191,25 @@ def test_batches_do_not_split_a_concept(translated, monkeypatch):
 
 @pytest.mark.parametrize("name", ["tsv", "csv", "tbx", "tbx3", "omegat", "deepl", "babelon", "skos", "jsonl"])
 def test_a_file_starts_before_its_last_record_is_read(name):
-    records = (Record(f"tl-{n}", None, "fever", translations=[Translation("fièvre")]) for n in range(9))
+    records = (
+        ExportedConcept(f"tl-{n}", None, "fever", translations=[ExportedTarget("fièvre")]) for n in range(9)
+    )
     pieces = FORMATS[name].file(Dictionary("med", "med", ("en", "fr"), records), Omissions())
     assert any(b"fever" in piece for piece in pieces)
     assert next(records).key == "tl-1"
 
 
 def test_what_exceeds_a_formats_limits_is_left_out_and_counted():
-    long = Record("tl-1", None, "熱" * 400, definition="x" * 40_000, translations=[Translation("fièvre")])
+    long = ExportedConcept(
+        "tl-1", None, "熱" * 400, definition="x" * 40_000, translations=[ExportedTarget("fièvre")]
+    )
     assert written("deepl", [long]) == (b"", {"Pairs": 1})
     assert written("xlsx", [long])[1] == {"Source definitions": 1}
     assert written("tsv", [long])[1] == {}
 
-    forbidden = Record("tl-1", None, "a", translations=[Translation("b\uffff"), Translation("c")])
+    forbidden = ExportedConcept(
+        "tl-1", None, "a", translations=[ExportedTarget("b\uffff"), ExportedTarget("c")]
+    )
     content, omissions = written("tbx", [forbidden])
     assert [term.text for term in ElementTree.fromstring(content).iter("term")] == ["a", "c"]
     assert omissions == {"Pairs": 1}
@@ -211,7 +217,9 @@ def test_what_exceeds_a_formats_limits_is_left_out_and_counted():
 
 def test_rows_past_excels_limit_go_on_another_sheet(monkeypatch):
     monkeypatch.setattr(xlsx, "ROWS_PER_SHEET", 2)
-    content, _ = written("xlsx", [Record("tl-1", None, "a", translations=list(map(Translation, "xyz")))])
+    content, _ = written(
+        "xlsx", [ExportedConcept("tl-1", None, "a", translations=list(map(ExportedTarget, "xyz")))]
+    )
     targets = [
         ["".join(row[1].itertext()) for row in sheet(content, n).iterfind(".//{*}row")] for n in (1, 2)
     ]

@@ -14,12 +14,12 @@ from termloom.formats import writers
 from termloom.formats.writers import (
     Dictionary,
     DictionaryFormat,
+    ExportedConcept,
+    ExportedTarget,
     Format,
     LogFormat,
     Omission,
     Omissions,
-    Record,
-    Translation,
 )
 from termloom.formats.writers.table import flag_cell
 from termloom.store import Concept, Decision, Pair, Project, Side, State, Term, User
@@ -81,7 +81,7 @@ def omissions(session: Session, project: Project, formats: Sequence[Format]) -> 
     return {name: list(counted) for name, counted in counts.items()}
 
 
-def _records(session: Session, project: Project, with_open_terms: bool) -> Iterator[Record]:
+def _records(session: Session, project: Project, with_open_terms: bool) -> Iterator[ExportedConcept]:
     label, target, target_concept = aliased(Term), aliased(Term), aliased(Concept)
     query = (
         select(Concept.id, Concept.own_id, label.text, Concept.definition, Concept.state)
@@ -104,17 +104,17 @@ def _records(session: Session, project: Project, with_open_terms: bool) -> Itera
             row_id, own_id, source, definition, state, repeats_source, *_ = rows[0]
             kept = state is State.UNTRANSLATED
             targets = [
-                Translation(text, its_definition, relation, in_bulk)
+                ExportedTarget(text, its_definition, relation, in_bulk)
                 for *_, text, its_definition, relation, in_bulk in rows
                 if text
             ]
-            yield Record(
+            yield ExportedConcept(
                 key=f"{GENERATED_ID_PREFIX}{row_id}",
                 id=own_id,
                 source=source,
                 synonyms=synonyms[row_id],
                 definition=definition,
-                translations=[Translation(source)] if kept else [t for t in targets if not t.relation],
+                translations=[ExportedTarget(source)] if kept else [t for t in targets if not t.relation],
                 kept=kept,
                 repeats_source=repeats_source,
                 near_matches=[t for t in targets if t.relation],

@@ -4,7 +4,7 @@ from termloom.formats.errors import FormatError
 from termloom.formats.languages import language_name, language_tag
 from termloom.formats.options import FORMAT_NAMES, Format, ReadOptions
 from termloom.formats.reader import read
-from termloom.formats.records import Entry, Layout, Reading, Term
+from termloom.formats.records import Entry, EntryTerm, Layout, Reading
 from termloom.formats.text import MAX_TERM_LENGTH, clean, clean_prose, clean_term
 from termloom.formats.tsv_writer import write_tsv
 
@@ -12,12 +12,12 @@ __all__ = [
     "FORMAT_NAMES",
     "MAX_TERM_LENGTH",
     "Entry",
+    "EntryTerm",
     "Format",
     "FormatError",
     "Layout",
     "ReadOptions",
     "Reading",
-    "Term",
     "clean",
     "clean_prose",
     "clean_term",

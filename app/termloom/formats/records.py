@@ -25,7 +25,7 @@ _STATUS_ORDER: tuple[Status, ...] = ("preferred", "admitted", "deprecated")
 
 
 @dataclass(frozen=True, slots=True)
-class Term:
+class EntryTerm:
     """One way to name a concept. The language is spelt as in `ReadOptions.languages`."""
 
     language: str
@@ -41,10 +41,10 @@ class Entry:
 
     location: str
     id: str | None = None
-    terms: list[Term] = field(default_factory=list)
+    terms: list[EntryTerm] = field(default_factory=list)
     definitions: dict[str, str] = field(default_factory=dict)
 
-    def terms_in(self, language: str) -> list[Term]:
+    def terms_in(self, language: str) -> list[EntryTerm]:
         """The terms of one language, preferred first."""
         terms = [term for term in self.terms if term.language == language]
         if len(terms) > 1:

@@ -23,7 +23,7 @@ class Proposal(NamedTuple):
     entry: Entry
     source: Known
     target: Known
-    term: formats.Term
+    term: formats.EntryTerm
 
     @property
     def key(self) -> tuple[int, str]:

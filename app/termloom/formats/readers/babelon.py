@@ -13,7 +13,7 @@ from termloom.formats.options import ReadOptions
 from termloom.formats.readers.language_choice import SOURCE, TARGET
 from termloom.formats.readers.program_rows import rows_from
 from termloom.formats.readers.tagged import TaggedReading
-from termloom.formats.records import Entry, Status, Term
+from termloom.formats.records import Entry, EntryTerm, Status
 from termloom.formats.text import clean, excerpt
 
 _HEADER = r"(?=[^\r\n]*subject.id)(?=[^\r\n]*source.value)"
@@ -31,7 +31,7 @@ _REQUIRED = ("subject_id", "predicate_id", "source_value")
 _BLANK = ("", "NA")
 
 
-class Translation(NamedTuple):
+class BabelonRow(NamedTuple):
     """One row. The fields are named as Babelon's columns."""
 
     subject_id: str
@@ -63,14 +63,14 @@ def _entries(path: Path, encoding: str) -> list[Entry]:
     return list(subjects.values())
 
 
-def _translations(path: Path, encoding: str) -> Iterator[tuple[int, Translation]]:
+def _translations(path: Path, encoding: str) -> Iterator[tuple[int, BabelonRow]]:
     rows = rows_from(path, encoding, re.compile(f"(?i)^{_HEADER}"))
     header = next(rows, None)
     names = [re.sub("[ -]", "_", clean(cell).lower()) for cell in header.cells] if header else []
     if header is None or not set(_REQUIRED) <= set(names):
         missing = ", ".join(name for name in _REQUIRED if name not in names)
         raise FormatError(f"The header lacks {missing}, which Babelon requires. Add it, or check the format.")
-    indexes = [names.index(name) if name in names else None for name in Translation._fields]
+    indexes = [names.index(name) if name in names else None for name in BabelonRow._fields]
     for row in rows:
         if len(row.cells) > len(names) and (surplus := clean(" ".join(row.cells[len(names) :]))):
             raise FormatError(
@@ -78,10 +78,10 @@ def _translations(path: Path, encoding: str) -> Iterator[tuple[int, Translation]
                 f"{excerpt(surplus)} is left over. Remove the stray delimiter."
             )
         if row.cells != header.cells:
-            yield row.line, Translation(*["" if at is None else row.cell(at).strip() for at in indexes])
+            yield row.line, BabelonRow(*["" if at is None else row.cell(at).strip() for at in indexes])
 
 
-def _add(entry: Entry, row: Translation) -> None:
+def _add(entry: Entry, row: BabelonRow) -> None:
     source, target = row.source_language or SOURCE, row.translation_language or TARGET
     status = re.sub("[ -]", "_", row.translation_status.upper())
     is_translated = bool(row.translation_value) and status != "NOT_TRANSLATED"
@@ -93,12 +93,12 @@ def _add(entry: Entry, row: Translation) -> None:
             entry.definitions.setdefault(target, row.translation_value)
     elif term_status := _TERM_PREDICATES.get(predicate):
         if row.source_value:
-            entry.terms.append(Term(source, row.source_value, term_status))
+            entry.terms.append(EntryTerm(source, row.source_value, term_status))
         if is_translated:
-            entry.terms.append(Term(target, row.translation_value, term_status, draft=not is_confirmed))
+            entry.terms.append(EntryTerm(target, row.translation_value, term_status, draft=not is_confirmed))
 
 
-def _keep_one_preferred(terms: list[Term]) -> None:
+def _keep_one_preferred(terms: list[EntryTerm]) -> None:
     """Of several labels in a language, the first confirmed one is preferred."""
     terms.sort(key=lambda term: (term.draft, term.status != "preferred"))
     languages = set()

@@ -10,7 +10,7 @@ from termloom.formats.options import ReadOptions
 from termloom.formats.readers.language_choice import UNNAMED
 from termloom.formats.readers.statuses import ranked, status_named
 from termloom.formats.readers.tagged import TaggedReading
-from termloom.formats.readers.xml_stream import Record, records, text_of
+from termloom.formats.readers.xml_stream import XmlRecord, records, text_of
 from termloom.formats.records import Entry, Status
 
 _DEFINITION = re.compile(r"\s*d[eé]fini[tczç]", re.IGNORECASE)
@@ -24,7 +24,7 @@ def read_multiterm(path: Path, options: ReadOptions) -> TaggedReading:
     )
 
 
-def _entry(record: Record) -> Entry:
+def _entry(record: XmlRecord) -> Entry:
     concept = record.element
     terms: list[tuple[str, str, Status | None]] = []
     definitions: dict[str, str] = {}

@@ -12,7 +12,7 @@ from termloom.formats.errors import FormatError
 from termloom.formats.options import ReadOptions
 from termloom.formats.readers.language_choice import UNNAMED
 from termloom.formats.readers.tagged import TaggedReading
-from termloom.formats.records import Entry, Term
+from termloom.formats.records import Entry, EntryTerm
 from termloom.formats.text import excerpt
 
 _QUOTED = re.compile(r'"((?:[^"\\]|\\.)*+)"\s*(\w*)')
@@ -50,7 +50,7 @@ def _entries(path: Path, encoding: str) -> Iterator[Entry]:
 def _entry(start: int, clauses: list[Clause]) -> Entry:
     plain = {tag: _plain(value) for _, tag, value in clauses if tag in ("id", "name", "is_obsolete")}
     is_obsolete = plain.get("is_obsolete", "").lower() == "true"
-    terms = [Term(UNNAMED, plain.get("name", ""), "deprecated" if is_obsolete else "preferred")]
+    terms = [EntryTerm(UNNAMED, plain.get("name", ""), "deprecated" if is_obsolete else "preferred")]
     definitions = {}
     for number, tag, value in clauses:
         if tag in ("def", "synonym", "exact_synonym"):
@@ -60,7 +60,7 @@ def _entry(start: int, clauses: list[Clause]) -> Entry:
                 definitions[UNNAMED] = _unescaped(quoted[1])
             elif tag == "exact_synonym" or quoted[2] == "EXACT":
                 terms.append(
-                    Term(UNNAMED, _unescaped(quoted[1]), "deprecated" if is_obsolete else "admitted")
+                    EntryTerm(UNNAMED, _unescaped(quoted[1]), "deprecated" if is_obsolete else "admitted")
                 )
     return Entry(f"line {start}", plain.get("id"), terms, definitions)
 

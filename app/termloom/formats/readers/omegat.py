@@ -8,7 +8,7 @@ from termloom.formats.decoding import encoding_of, read_lines
 from termloom.formats.options import ReadOptions
 from termloom.formats.readers.language_choice import SOURCE, TARGET
 from termloom.formats.readers.tagged import TaggedReading
-from termloom.formats.records import Entry, Layout, Term
+from termloom.formats.records import Entry, EntryTerm, Layout
 from termloom.formats.table.swapped import warnings_about_order
 from termloom.formats.text import clean
 
@@ -37,4 +37,4 @@ def _entries(path: Path, encoding: str) -> Iterator[Entry]:
     for number, line in read_lines(path, encoding):
         if clean(line) and not line.startswith("#"):
             source, target, *_ = f"{line}\t".split("\t")
-            yield Entry(f"line {number}", terms=[Term(SOURCE, source), Term(TARGET, target)])
+            yield Entry(f"line {number}", terms=[EntryTerm(SOURCE, source), EntryTerm(TARGET, target)])

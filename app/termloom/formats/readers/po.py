@@ -13,7 +13,7 @@ from termloom.formats.errors import FormatError
 from termloom.formats.options import ReadOptions
 from termloom.formats.readers.language_choice import SOURCE, TARGET
 from termloom.formats.readers.tagged import SAMPLE_ENTRIES, RawEntries, TaggedReading
-from termloom.formats.records import Entry, Term
+from termloom.formats.records import Entry, EntryTerm
 from termloom.formats.text import excerpt
 
 _LINES_AT_ONCE = 2000
@@ -40,7 +40,10 @@ def _entry(line: int, header: dict[str, str], message: polib.POEntry, has_id: bo
     source, target = header.get("X-Source-Language") or SOURCE, header.get("Language") or TARGET
     translation = message.msgstr or message.msgstr_plural.get(0, "")
     # A variant such as sr@latin is no part of a language tag.
-    terms = [Term(source, message.msgid), Term(target.partition("@")[0], translation, draft=message.fuzzy)]
+    terms = [
+        EntryTerm(source, message.msgid),
+        EntryTerm(target.partition("@")[0], translation, draft=message.fuzzy),
+    ]
     return Entry(f"line {line}", message.msgctxt if has_id else None, terms)
 
 

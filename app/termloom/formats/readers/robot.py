@@ -10,7 +10,7 @@ from termloom.formats.options import ReadOptions
 from termloom.formats.readers.language_choice import UNNAMED
 from termloom.formats.readers.program_rows import rows_from
 from termloom.formats.readers.tagged import TaggedReading
-from termloom.formats.records import Entry, Term
+from termloom.formats.records import Entry, EntryTerm
 from termloom.formats.text import clean
 
 _TEMPLATE_ROW = r"(?=[^\r\n]*\bID\b)(?=[^\r\n]*\bAL? (?:oboInOwl|oio|skos):)"
@@ -38,7 +38,7 @@ def _entries(path: Path, encoding: str) -> Iterator[Entry]:
         )
     for row in rows:
         terms = [
-            Term(rule["language"] or UNNAMED, text, "admitted")
+            EntryTerm(rule["language"] or UNNAMED, text, "admitted")
             for index, rule in columns
             for text in _split(row.cell(index), rule["separator"])
         ]

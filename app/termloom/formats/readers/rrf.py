@@ -10,7 +10,7 @@ from termloom.formats.languages import is_among
 from termloom.formats.options import ReadOptions
 from termloom.formats.readers.language_choice import standard_tag
 from termloom.formats.readers.tagged import TaggedReading
-from termloom.formats.records import Entry, Term
+from termloom.formats.records import Entry, EntryTerm
 
 _FIELDS = 18
 _CUI, _LAT, _TS, _STT, _ISPREF, _STR, _SUPPRESS = 0, 1, 2, 4, 6, 14, 16
@@ -52,8 +52,8 @@ def _entries(path: Path, encoding: str, languages: tuple[str, ...]) -> Iterator[
             is_preferred = row[_TS] == "P" and row[_STT] == "PF" and row[_ISPREF] == "Y"
             if is_preferred:
                 # Ahead of the same text from other vocabularies, which is left out as a repeat.
-                entry.terms.insert(0, Term(code, row[_STR]))
+                entry.terms.insert(0, EntryTerm(code, row[_STR]))
             else:
-                entry.terms.append(Term(code, row[_STR], "admitted"))
+                entry.terms.append(EntryTerm(code, row[_STR], "admitted"))
     if entry:
         yield entry

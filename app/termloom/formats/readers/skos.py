@@ -14,7 +14,7 @@ from termloom.formats.options import ReadOptions
 from termloom.formats.readers.language_choice import UNNAMED
 from termloom.formats.readers.rdf import BASE, statements
 from termloom.formats.readers.tagged import TaggedReading
-from termloom.formats.records import Entry, Status, Term
+from termloom.formats.records import Entry, EntryTerm, Status
 
 _SKOS = "http://www.w3.org/2004/02/skos/core#"
 _PROPERTIES = {
@@ -72,7 +72,7 @@ def _entry(subject: str, facts: list[Fact]) -> Entry | None:
     first = {name: value for _, name, _, value in reversed(facts)}
     is_deprecated = first.get("deprecated", "").strip() in ("true", "1")
     terms = [
-        Term(language, value, "deprecated" if is_deprecated else status)
+        EntryTerm(language, value, "deprecated" if is_deprecated else status)
         for label, status in _LABELS.items()
         for _, name, language, value in facts
         if name == label

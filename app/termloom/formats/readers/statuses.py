@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from termloom.formats.records import BANS, Status, Term
+from termloom.formats.records import BANS, EntryTerm, Status
 
 _BEGINNINGS: dict[Status, tuple[str, ...]] = {
     "deprecated": BANS,
@@ -17,7 +17,7 @@ def status_named(values: Iterable[str]) -> Status | None:
     return next((s for s, starts in _BEGINNINGS.items() if any(w.startswith(starts) for w in words)), None)
 
 
-def ranked(terms: Sequence[tuple[str, str, Status | None]]) -> list[Term]:
+def ranked(terms: Sequence[tuple[str, str, Status | None]]) -> list[EntryTerm]:
     """From language, text and status. Where no term is marked as preferred, the first unmarked one is."""
     settled = {language for language, _, status in terms if status == "preferred"}
     result = []
@@ -25,5 +25,5 @@ def ranked(terms: Sequence[tuple[str, str, Status | None]]) -> list[Term]:
         if status is None and text.strip():
             status = "admitted" if language in settled else "preferred"
             settled.add(language)
-        result.append(Term(language, text, status or "admitted"))
+        result.append(EntryTerm(language, text, status or "admitted"))
     return result

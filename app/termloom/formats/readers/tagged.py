@@ -11,7 +11,7 @@ from termloom.formats.errors import FormatError
 from termloom.formats.languages import find_language, language_name
 from termloom.formats.options import FORMAT_NAMES, Format, ReadOptions
 from termloom.formats.readers.language_choice import STAND_INS, choose, standard_tag
-from termloom.formats.records import PREVIEW_ROWS, Entry, Layout, Term
+from termloom.formats.records import PREVIEW_ROWS, Entry, EntryTerm, Layout
 from termloom.formats.text import MAX_TERM_LENGTH, clean, clean_prose, clean_term, excerpt
 
 SAMPLE_ENTRIES = 1000
@@ -101,17 +101,17 @@ class TaggedReading:
         return choice
 
     def _converted(self, raw: Entry) -> Entry:
-        by_tag: dict[str, list[Term]] = {}
+        by_tag: dict[str, list[EntryTerm]] = {}
         for term in raw.terms:
             if not (self.omits_long_terms and _is_too_long(term)):
                 by_tag.setdefault(term.language, []).append(term)
-        terms: dict[tuple[str, str], Term] = {}
+        terms: dict[tuple[str, str], EntryTerm] = {}
         definitions: dict[str, str] = {}
         try:
             for tag, language in self._choice(tuple(by_tag)):
                 for term in by_tag[tag]:
                     if (text := clean_term(term.text)) and (language, text) not in terms:
-                        terms[language, text] = Term(language, text, term.status, term.draft)
+                        terms[language, text] = EntryTerm(language, text, term.status, term.draft)
             for tag, language in self._choice(tuple(raw.definitions)):
                 if definition := clean_prose(raw.definitions[tag]):
                     definitions.setdefault(language, definition)
@@ -146,5 +146,5 @@ def _tags_of(entry: Entry) -> list[str]:
     return [standard_tag(term.language) for term in entry.terms if term.text.strip()]
 
 
-def _is_too_long(term: Term) -> bool:
+def _is_too_long(term: EntryTerm) -> bool:
     return len(term.text) > MAX_TERM_LENGTH and len(clean(term.text)) > MAX_TERM_LENGTH

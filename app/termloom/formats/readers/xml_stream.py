@@ -20,7 +20,7 @@ _DECLARATION = re.compile(r"^\ufeff*(\s*)(<\?xml\s[^>\n]*>)?")
 
 
 @dataclass(frozen=True)
-class Record:
+class XmlRecord:
     """An element with all that is in it. Names have no prefix: `xml:lang` is `lang`."""
 
     location: str
@@ -28,7 +28,7 @@ class Record:
     root_attributes: dict[str, str]
 
 
-def records(path: Path, encoding: str, names: Collection[str]) -> Iterator[Record]:
+def records(path: Path, encoding: str, names: Collection[str]) -> Iterator[XmlRecord]:
     """The outermost elements that have one of these names."""
     parser = _Parser(names)
     for piece in _pieces(path, encoding):
@@ -73,7 +73,7 @@ class _Parser:
         self.depth = self.count = self.record_depth = self.record_line = self.record_size = 0
         self.root_attributes: dict[str, str] = {}
         self.builder: TreeBuilder | None = None
-        self.finished: list[Record] = []
+        self.finished: list[XmlRecord] = []
         self.expat = expat.ParserCreate("utf-8")
         self.expat.buffer_text = True
         self.expat.StartElementHandler = self._start
@@ -82,7 +82,7 @@ class _Parser:
         self.expat.EntityDeclHandler = self._refuse_declaration
         self.expat.SkippedEntityHandler = self._refuse_reference
 
-    def feed(self, piece: bytes, is_last: bool = False) -> list[Record]:
+    def feed(self, piece: bytes, is_last: bool = False) -> list[XmlRecord]:
         try:
             self.expat.Parse(piece, is_last)
         except expat.ExpatError as error:
@@ -118,7 +118,7 @@ class _Parser:
                 self.builder, self.count = None, self.count + 1
                 # Some tools write the whole file on one line.
                 location = f"entry {self.count}, line {self.record_line}"
-                self.finished.append(Record(location, element, self.root_attributes))
+                self.finished.append(XmlRecord(location, element, self.root_attributes))
         self.depth -= 1
 
     def _text(self, text: str) -> None:

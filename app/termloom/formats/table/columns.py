@@ -9,7 +9,7 @@ from termloom.formats.text import excerpt
 _OWN_EXPORT = ["source", "target", "id", "status"]
 
 
-class Role(NamedTuple):
+class ColumnRole(NamedTuple):
     kind: Kind
     language: str = ""
 
@@ -17,9 +17,9 @@ class Role(NamedTuple):
         return f"{self.kind}:{self.language}" if self.language else self.kind
 
 
-IGNORE = Role("ignore")
+IGNORE = ColumnRole("ignore")
 # It is that of the target term, or in a lexicon that of the only term.
-STATUS = Role("status")
+STATUS = ColumnRole("status")
 
 
 @dataclass
@@ -28,7 +28,7 @@ class Column:
     name: str
     heading: Heading | None
     values: list[str]
-    role: Role | None = None
+    role: ColumnRole | None = None
 
     def __str__(self) -> str:
         return excerpt(self.name) if self.name else f"column {self.number}"
@@ -48,7 +48,7 @@ class Columns:
     warnings: list[str] = field(default_factory=list)
 
     @property
-    def roles(self) -> list[Role]:
+    def roles(self) -> list[ColumnRole]:
         return [column.role or IGNORE for column in self.all]
 
     @property
@@ -57,7 +57,7 @@ class Columns:
 
     @property
     def languages_without_terms(self) -> list[str]:
-        return [language for language in self.languages if Role("term", language) not in self.roles]
+        return [language for language in self.languages if ColumnRole("term", language) not in self.roles]
 
     @property
     def is_own_export(self) -> bool:

@@ -3,7 +3,7 @@
 import re
 
 from termloom.formats.errors import FormatError
-from termloom.formats.records import Entry, Term
+from termloom.formats.records import Entry, EntryTerm
 from termloom.formats.table.columns import Column, Columns
 from termloom.formats.table.headings import Kind
 from termloom.formats.table.rows import Row
@@ -38,7 +38,7 @@ class EntryMaker:
         except FormatError as error:
             raise FormatError(f"{self.unit.capitalize()} {row.line}: {error}") from error
 
-    def _terms(self, row: Row) -> list[Term]:
+    def _terms(self, row: Row) -> list[EntryTerm]:
         """The terms without repeats. A language's first is preferred, and the rest are admitted."""
         texts: dict[str, list[str]] = {}
         for index, language, column in self.terms:
@@ -58,7 +58,7 @@ class EntryMaker:
             status, draft = self._standing(row) if language == self.target else CONFIRMED
             for text in dict.fromkeys(found):
                 is_synonym = status == "preferred" and text != firsts.get(language)
-                terms.append(Term(language, text, "admitted" if is_synonym else status, draft))
+                terms.append(EntryTerm(language, text, "admitted" if is_synonym else status, draft))
         return terms
 
     def _standing(self, row: Row) -> Standing:

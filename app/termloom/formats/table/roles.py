@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from termloom.formats.errors import FormatError
 from termloom.formats.languages import UNDETERMINED, find_language, is_among, language_name
 from termloom.formats.options import ReadOptions, Side
-from termloom.formats.table.columns import IGNORE, STATUS, Column, Columns, Role, named_languages
+from termloom.formats.table.columns import IGNORE, STATUS, Column, ColumnRole, Columns, named_languages
 from termloom.formats.table.headings import Heading, Kind, parse_heading
 from termloom.formats.table.rows import Row
 from termloom.formats.text import clean, excerpt
@@ -15,10 +15,10 @@ _LANGUAGE_KINDS: tuple[Kind, ...] = ("term", "synonyms", "definition")
 _LOOKS_LIKE_ID = re.compile(r"[A-Za-z]*[:_-]?\d[\d.]*|https?://\S+")
 
 
-def role_choices(languages: Iterable[str]) -> list[Role]:
+def role_choices(languages: Iterable[str]) -> list[ColumnRole]:
     """All that a column can be taken as."""
-    by_language = [Role(kind, language) for language in languages for kind in _LANGUAGE_KINDS]
-    return [*by_language, Role("id"), STATUS, IGNORE]
+    by_language = [ColumnRole(kind, language) for language in languages for kind in _LANGUAGE_KINDS]
+    return [*by_language, ColumnRole("id"), STATUS, IGNORE]
 
 
 def assign_roles(header: Row | None, rows: list[Row], options: ReadOptions) -> Columns:
@@ -84,7 +84,7 @@ def _take_chosen_columns(columns: Columns, choices: tuple[str, ...]) -> None:
             )
         if column.role:
             raise FormatError(f"Both languages are set to {column}. Choose a column for each.")
-        column.role = Role("term", language)
+        column.role = ColumnRole("term", language)
 
 
 def _take_by_name(columns: Columns, side: Side | None) -> None:
@@ -96,7 +96,7 @@ def _take_by_name(columns: Columns, side: Side | None) -> None:
         _take(columns, IGNORE, [each for each in columns.free if each.name.casefold() == "source"][:1])
     if headings.count(Heading("term")) > 1:
         # Beside "term", "concept" says which terms belong together.
-        _take(columns, Role("id"), [each for each in columns.free if _is_concept_id(each, headings)])
+        _take(columns, ColumnRole("id"), [each for each in columns.free if _is_concept_id(each, headings)])
 
     # Each pass goes over all languages, so that fr-CA is not given to fr-FR while it has a better owner.
     for fits in (_has_exact_language, _has_language, _has_side):
@@ -135,14 +135,14 @@ def _has_side(heading: Heading, language: str, side: Side | None) -> bool:
 
 
 def _take_each_kind(columns: Columns, language: str, fitting: list[Column]) -> None:
-    roles = [Role(kind, language) for kind in _LANGUAGE_KINDS]
+    roles = [ColumnRole(kind, language) for kind in _LANGUAGE_KINDS]
     if language == columns.languages[0]:
-        roles.append(Role("id"))
+        roles.append(ColumnRole("id"))
     for role in roles:
         _take(columns, role, [each for each in fitting if each.heading and each.heading.kind == role.kind])
 
 
-def _take(columns: Columns, role: Role, fitting: list[Column]) -> None:
+def _take(columns: Columns, role: ColumnRole, fitting: list[Column]) -> None:
     if role.kind in ("synonyms", "ignore"):
         for column in fitting:
             column.role = role
@@ -161,7 +161,7 @@ def _take_status(columns: Columns) -> None:
         each for each in columns.all if each.heading and each.heading.kind == "term" and each.role != IGNORE
     ]
     targets = [each for each in terms if each.heading and each.heading.side == "target"] or terms[-1:]
-    has_targets = len(columns.languages) > 1 or not targets or targets[0].role == Role("term", language)
+    has_targets = len(columns.languages) > 1 or not targets or targets[0].role == ColumnRole("term", language)
     for column in columns.free:
         heading = column.heading
         if heading and heading.kind == "status":
@@ -179,7 +179,7 @@ def _take_by_order(columns: Columns, side: Side | None) -> None:
         and not has_names
         and all(map(_LOOKS_LIKE_ID.fullmatch, unknown[0].values))
     ):
-        unknown.pop(0).role = Role("id")
+        unknown.pop(0).role = ColumnRole("id")
     if not has_names and not unknown and len(columns.free) == 1:
         unknown = columns.free
 
@@ -190,7 +190,7 @@ def _take_by_order(columns: Columns, side: Side | None) -> None:
         return
     guesses = []
     for column, language in zip(unknown, missing, strict=False):
-        column.role = Role("term", language)
+        column.role = ColumnRole("term", language)
         tag = find_language(language)
         guesses.append(f"{column} as the {language_name(tag)} terms" if tag else f"{column} as the terms")
     if guesses and len(columns.all) > 1:

@@ -7,7 +7,7 @@ from termloom.formats.errors import FormatError
 from termloom.formats.languages import UNDETERMINED
 from termloom.formats.options import ReadOptions
 from termloom.formats.records import PREVIEW_ROWS, Entry, Layout
-from termloom.formats.table.columns import Columns, Role, named_languages
+from termloom.formats.table.columns import ColumnRole, Columns, named_languages
 from termloom.formats.table.entries import EntryMaker
 from termloom.formats.table.header import find_header
 from termloom.formats.table.roles import assign_roles
@@ -79,7 +79,9 @@ class Table:
     def _warnings_about_order(self) -> Iterator[str]:
         languages = self.columns.languages
         if len(languages) == 2 and not self.columns.languages_without_terms:
-            source, target = (self.columns.roles.index(Role("term", language)) for language in languages)
+            source, target = (
+                self.columns.roles.index(ColumnRole("term", language)) for language in languages
+            )
             pairs = [(row.cell(source), row.cell(target)) for row in self.first_rows]
             yield from warnings_about_order(pairs, *languages)
 

@@ -33,7 +33,7 @@ _OTHER_DOCUMENTS = {
 }
 
 
-class Batch(NamedTuple):
+class SheetRows(NamedTuple):
     """Some rows of one sheet, and the names of all sheets."""
 
     sheet: str
@@ -55,7 +55,7 @@ def workbook_format(path: Path) -> str:
         raise FormatError(_FAULTS["damage"]) from error
 
 
-def batches(path: Path, sheet: str | None, max_rows: int | None = None) -> Generator[Batch, None, None]:
+def batches(path: Path, sheet: str | None, max_rows: int | None = None) -> Generator[SheetRows, None, None]:
     """The rows that are not blank, of one sheet or else of each visible one."""
     command = [sys.executable, "-P", workbook_worker.__file__, json.dumps([str(path), sheet, max_rows])]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as worker:
@@ -69,7 +69,7 @@ def batches(path: Path, sheet: str | None, max_rows: int | None = None) -> Gener
                 if "fault" in message:
                     raise FormatError(_FAULTS[message["fault"]])
                 if "rows" in message:
-                    yield Batch(message["sheet"], [Row(*row) for row in message["rows"]], sheets)
+                    yield SheetRows(message["sheet"], [Row(*row) for row in message["rows"]], sheets)
             if status := worker.wait():
                 # A signal ends the worker when it meets a limit.
                 raise FormatError(_FAULTS["size" if status < 0 else "damage"])

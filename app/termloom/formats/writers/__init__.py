@@ -23,7 +23,7 @@ from termloom.formats.writers import (
     xlsx,
 )
 from termloom.formats.writers.omissions import Omission, Omissions
-from termloom.formats.writers.records import Dictionary, Record, Translation
+from termloom.formats.writers.records import Dictionary, ExportedConcept, ExportedTarget
 
 __all__ = [
     "DICTIONARY_FORMATS",
@@ -31,12 +31,12 @@ __all__ = [
     "LOG_FORMATS",
     "Dictionary",
     "DictionaryFormat",
+    "ExportedConcept",
+    "ExportedTarget",
     "Format",
     "LogFormat",
     "Omission",
     "Omissions",
-    "Record",
-    "Translation",
 ]
 
 
@@ -51,12 +51,12 @@ class Format:
 
 @dataclass(frozen=True)
 class DictionaryFormat(Format):
-    fit: Callable[[Record, Omissions], Record | None]
+    fit: Callable[[ExportedConcept, Omissions], ExportedConcept | None]
     write: Callable[[Dictionary], Iterator[bytes]]
     lists_open_terms: bool = False
     holds_near_matches: bool = True
 
-    def fitted(self, record: Record, omissions: Omissions) -> Record | None:
+    def fitted(self, record: ExportedConcept, omissions: Omissions) -> ExportedConcept | None:
         if record.near_matches and self.holds_near_matches:
             defined = sum(bool(each.definition) for each in record.near_matches)
             omissions.add("Target definitions", defined, "a near match is written without its own")

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from termloom.formats.writers.omissions import Omissions
-from termloom.formats.writers.records import BULK_NOTE, Dictionary, Record, Translation
+from termloom.formats.writers.records import BULK_NOTE, Dictionary, ExportedConcept, ExportedTarget
 
 HEADER = (
     "subject_id",
@@ -19,7 +19,7 @@ HEADER = (
 LABEL, DEFINITION = "rdfs:label", "IAO:0000115"
 
 
-def fit(record: Record, omissions: Omissions) -> Record:
+def fit(record: ExportedConcept, omissions: Omissions) -> ExportedConcept:
     omissions.add("Further translations", len(record.translations[1:]), "they go in the synonym template")
     spare = record.near_matches if record.translations else record.near_matches[1:]
     omissions.add("Near matches", len(spare), "a concept has one label")
@@ -42,12 +42,12 @@ def write(dictionary: Dictionary) -> Iterator[bytes]:
             yield line(*subject, DEFINITION, record.definition, *_translated_as(_target_definition(record)))
 
 
-def _target_definition(record: Record) -> Translation | None:
+def _target_definition(record: ExportedConcept) -> ExportedTarget | None:
     defined = (each for each in record.translations if each.definition)
-    return next((Translation(each.definition or "", in_bulk=each.in_bulk) for each in defined), None)
+    return next((ExportedTarget(each.definition or "", in_bulk=each.in_bulk) for each in defined), None)
 
 
-def _translated_as(translation: Translation | None) -> tuple[str, str, str, str]:
+def _translated_as(translation: ExportedTarget | None) -> tuple[str, str, str, str]:
     if translation is None:
         return "NOT_TRANSLATED", "", "", ""
     precision = (translation.relation or "exact").upper()

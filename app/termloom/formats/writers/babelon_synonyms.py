@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from termloom.formats.writers.babelon import line
 from termloom.formats.writers.omissions import Omissions
-from termloom.formats.writers.records import BULK_NOTE, Dictionary, Record
+from termloom.formats.writers.records import BULK_NOTE, Dictionary, ExportedConcept
 
 
-def fit(record: Record, omissions: Omissions) -> Record:
+def fit(record: ExportedConcept, omissions: Omissions) -> ExportedConcept:
     omissions.add("Preferred translations", 1, "they go in the Babelon table")
     return record
 

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from termloom.formats.writers.omissions import Omissions
-from termloom.formats.writers.records import Dictionary, Record
+from termloom.formats.writers.records import Dictionary, ExportedConcept
 
 MAX_TERM_BYTES = 1024
 
 
-def fit(record: Record, omissions: Omissions) -> Record | None:
+def fit(record: ExportedConcept, omissions: Omissions) -> ExportedConcept | None:
     omissions.add("Further translations", len(record.translations) - 1, "DeepL takes one per term")
     if record.repeats_source:
         omissions.add("Pairs", 1, "an earlier concept has the same source term, and DeepL takes each once")

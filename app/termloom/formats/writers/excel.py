@@ -4,14 +4,14 @@ from dataclasses import replace
 
 from termloom.formats.writers import table
 from termloom.formats.writers.omissions import Omissions
-from termloom.formats.writers.records import Record
+from termloom.formats.writers.records import ExportedConcept
 
 MAX_CELL_LENGTH = 32_767
 
 _TOO_LONG = f"a cell in Excel holds {MAX_CELL_LENGTH:,} characters"
 
 
-def fit(record: Record, omissions: Omissions) -> Record:
+def fit(record: ExportedConcept, omissions: Omissions) -> ExportedConcept:
     """Terms and ids are always short enough."""
     if record.definition and _length(record.definition) > MAX_CELL_LENGTH:
         omissions.add("Source definitions", 1, _TOO_LONG)

@@ -4,10 +4,10 @@ import json
 from collections.abc import Iterator
 
 from termloom.formats.writers.omissions import Omissions
-from termloom.formats.writers.records import Dictionary, Record, status_at
+from termloom.formats.writers.records import Dictionary, ExportedConcept, status_at
 
 
-def fit(record: Record, omissions: Omissions) -> Record:
+def fit(record: ExportedConcept, omissions: Omissions) -> ExportedConcept:
     omissions.add_kept_mark(record)
     omissions.add_further_definitions(record)
     return record

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 from termloom.formats.writers.omissions import Omissions
-from termloom.formats.writers.records import BULK_NOTE, Dictionary, Record
+from termloom.formats.writers.records import BULK_NOTE, Dictionary, ExportedConcept
 
 # The comment that OmegaT starts its own glossaries with. It names the encoding, and tells the file from TSV.
 FIRST_LINE = b"# Glossary in tab-separated format -*- coding: utf-8 -*-\n"
 
 
-def fit(record: Record, omissions: Omissions) -> Record | None:
+def fit(record: ExportedConcept, omissions: Omissions) -> ExportedConcept | None:
     if record.source.startswith("#"):
         omissions.add("Pairs", len(record.translations), "OmegaT skips a line that starts with #")
         return None

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from termloom.formats.writers.records import Record
+from termloom.formats.writers.records import ExportedConcept
 
 NO_PLACE = "the format has no place for them"
 
@@ -30,10 +30,10 @@ class Omissions:
         if number:
             self._counts[what, reason] += number
 
-    def add_kept_mark(self, record: Record) -> None:
+    def add_kept_mark(self, record: ExportedConcept) -> None:
         self.add("“Kept untranslated” marks", record.kept, "such a term is written as its own translation")
 
-    def add_further_definitions(self, record: Record) -> None:
+    def add_further_definitions(self, record: ExportedConcept) -> None:
         if len(record.translations) > 1:
             further = len(record.target_definitions[1:])
             self.add("Target definitions", further, "a concept has one definition per language")

@@ -11,7 +11,7 @@ BULK_NOTE = "Accepted in bulk"
 
 
 @dataclass(frozen=True, slots=True)
-class Translation:
+class ExportedTarget:
     """The target side of one approved pair, or of a near match."""
 
     text: str
@@ -23,7 +23,7 @@ class Translation:
 
 
 @dataclass(frozen=True)
-class Record:
+class ExportedConcept:
     """One source concept. It has no translations while it is open."""
 
     # Termloom's own id for it, which is also a valid XML id.
@@ -34,13 +34,13 @@ class Record:
     synonyms: list[str] = field(default_factory=list)
     definition: str | None = None
     # The preferred one comes first.
-    translations: list[Translation] = field(default_factory=list)
+    translations: list[ExportedTarget] = field(default_factory=list)
     # It is kept untranslated, and so is its own only translation.
     kept: bool = False
     # An earlier record with translations has the same source.
     repeats_source: bool = False
     # Apart from the translations, so that no writer takes one for exact by oversight.
-    near_matches: list[Translation] = field(default_factory=list)
+    near_matches: list[ExportedTarget] = field(default_factory=list)
 
     @property
     def sources(self) -> list[str]:
@@ -67,7 +67,7 @@ class Dictionary:
     slug: str
     name: str
     languages: tuple[str, str]
-    records: Iterable[Record]
+    records: Iterable[ExportedConcept]
 
 
 def status_at(place: int) -> Status:

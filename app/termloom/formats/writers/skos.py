@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from termloom.formats.writers.omissions import Omissions
-from termloom.formats.writers.records import BULK_NOTE, Dictionary, Record
+from termloom.formats.writers.records import BULK_NOTE, Dictionary, ExportedConcept
 
 NAMESPACE = "urn:termloom:"
 
@@ -16,7 +16,7 @@ _PART = r"(?:[\w\-.~!$&'()*+,;=:@/?]|%[0-9A-Fa-f]{2})*"
 _IRI = re.compile(rf"(?:https?://[\w\-.]+(?::[0-9]+)?(?=[/?#]|$)|urn:(?!termloom:|/)){_PART}(?:#{_PART})?")
 
 
-def fit(record: Record, omissions: Omissions) -> Record:
+def fit(record: ExportedConcept, omissions: Omissions) -> ExportedConcept:
     omissions.add_kept_mark(record)
     omissions.add_further_definitions(record)
     return record
@@ -48,7 +48,7 @@ def _language(language: str, terms: Sequence[str], definition: str | None) -> It
         yield f"skos:definition {_literal(definition)}@{language}"
 
 
-def _reservations(language: str, record: Record) -> Iterator[str]:
+def _reservations(language: str, record: ExportedConcept) -> Iterator[str]:
     for each in record.translations:
         if each.in_bulk:
             yield f"skos:editorialNote {_literal(f'{BULK_NOTE}: {each.text}')}"

@@ -3,14 +3,14 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from termloom.formats.writers.omissions import Omissions
-from termloom.formats.writers.records import Dictionary, Record, status_at
+from termloom.formats.writers.records import Dictionary, ExportedConcept, status_at
 
 Rows = Iterable[Sequence[str]]
 
 HEADER = "source", "target", "id", "status", "source_synonyms", "definition", "accepted_in_bulk"
 
 
-def fit(record: Record, omissions: Omissions) -> Record:
+def fit(record: ExportedConcept, omissions: Omissions) -> ExportedConcept:
     omissions.add("Target definitions", len(record.target_definitions))
     return record
 

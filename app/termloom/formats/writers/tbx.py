@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from xml.sax.saxutils import escape
 
 from termloom.formats.writers.omissions import Omissions
-from termloom.formats.writers.records import BULK_NOTE, Dictionary, Record, Translation, status_at
+from termloom.formats.writers.records import BULK_NOTE, Dictionary, ExportedConcept, ExportedTarget, status_at
 
 _NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _NOT_XML_REASON = "they hold a character that XML forbids, such as U+FFFF"
@@ -31,7 +31,7 @@ V3 = Version(
 )
 
 
-def fit(record: Record, omissions: Omissions) -> Record | None:
+def fit(record: ExportedConcept, omissions: Omissions) -> ExportedConcept | None:
     texts = [record.id or "", record.definition or "", *record.sources, *record.targets]
     texts += [each.text for each in record.near_matches]
     if _NOT_XML.search("".join(texts + record.target_definitions)):
@@ -63,7 +63,7 @@ def write(version: Version, dictionary: Dictionary) -> Iterator[bytes]:
             f"  <note>Near match in {target} ({each.relation}): {escape(each.text)}</note>"
             for each in record.near_matches
         ]
-        lines += _language(version, source, list(map(Translation, record.sources)), record.definition)
+        lines += _language(version, source, list(map(ExportedTarget, record.sources)), record.definition)
         if record.translations:
             lines += _language(version, target, record.translations, record.target_definition)
         lines.append(f"</{version.entry}>\n")
@@ -72,7 +72,7 @@ def write(version: Version, dictionary: Dictionary) -> Iterator[bytes]:
 
 
 def _language(
-    version: Version, language: str, terms: Sequence[Translation], definition: str | None
+    version: Version, language: str, terms: Sequence[ExportedTarget], definition: str | None
 ) -> Iterator[str]:
     yield f'  <{version.language} xml:lang="{language}">'
     if definition:
@@ -84,7 +84,7 @@ def _language(
     yield f"  </{version.language}>"
 
 
-def _without_forbidden_text(record: Record, omissions: Omissions) -> Record:
+def _without_forbidden_text(record: ExportedConcept, omissions: Omissions) -> ExportedConcept:
     def allowed(what: str, text: str | None) -> str | None:
         if text and _NOT_XML.search(text):
             omissions.add(what, 1, _NOT_XML_REASON)
