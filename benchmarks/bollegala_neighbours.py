@@ -11,9 +11,9 @@ import numpy as np
 from scipy import sparse, stats
 from task_folder import read_task
 
-from termloom_models.arrays import Floats, Sparse
-from termloom_models.frequent_ngrams import FrequentNgrams
-from termloom_models.reductions import Projection, fit_reducer
+from termloom_models.methods.bollegala.frequent_ngrams import FrequentNgrams
+from termloom_models.methods.bollegala.reductions import Projection, fit_reducer
+from termloom_models.numerics.arrays import Floats, Sparse
 
 DIMENSIONS = (10, 50, 100, 300, 600)
 # The coefficients are averaged over this many vectors, each against all the others.

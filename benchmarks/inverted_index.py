@@ -10,7 +10,8 @@ from pathlib import Path
 
 from task_folder import read_task
 
-from termloom_models import fit, index
+from termloom_models import fit
+from termloom_models.numerics import index
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description="Train with the inverted index forced on.")

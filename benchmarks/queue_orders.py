@@ -16,7 +16,7 @@ from pathlib import Path
 from task_folder import read_rows, read_task
 
 from termloom_models import fit
-from termloom_models.teaching import teaching_order
+from termloom_models.active_learning import teaching_order
 
 SEEDS = 200
 ORDERS = "instructive", "random", "surest", "file"

@@ -8,9 +8,9 @@ from pathlib import Path
 
 from task_folder import read_task
 
-from termloom_models.evidence import Evidence
-from termloom_models.problem import Problem
-from termloom_models.training import train_views
+from termloom_models.methods.default.problem import Problem
+from termloom_models.methods.default.training import train_views
+from termloom_models.methods.default.view_set import Evidence
 
 
 def measure(folder: Path) -> None:

@@ -14,11 +14,11 @@ from typing import get_args
 from task_folder import read_rows
 
 from termloom_models import Task
-from termloom_models.corpora.comparison import Comparison
 from termloom_models.corpora.corpus import Corpus
-from termloom_models.corpora.spaces import build_space
 from termloom_models.method import WORD_SPACES, Association, Method
-from termloom_models.methods.word_spaces import WordSpaceModel
+from termloom_models.methods.word_spaces.contexts import Comparison
+from termloom_models.methods.word_spaces.model import WordSpaceModel
+from termloom_models.methods.word_spaces.spaces import build_space
 
 DEPTH = 100
 

@@ -8,8 +8,8 @@ from typing import IO, Any
 
 import numpy as np
 
-from termloom_models.arrays import Arrays
 from termloom_models.errors import ModelFormatError
+from termloom_models.numerics.arrays import Arrays
 
 # Raise this with any change to what is stored, or to the pieces and features that it refers to.
 FORMAT_VERSION = 2

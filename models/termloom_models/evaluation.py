@@ -10,7 +10,7 @@ from termloom_models.errors import TrainingError
 from termloom_models.method import Method
 from termloom_models.model import Candidate, Progress, fit
 from termloom_models.task import PRIOR_NO_ANSWER_SHARE, Task
-from termloom_models.text import fold
+from termloom_models.text.terms import fold
 
 DEPTH = 100
 RANKS = range(1, 11)

@@ -15,11 +15,11 @@ WORD_SPACES = ("standard", "lsa", "pca", "ica")
 
 # Named, not imported, so that a method's dependencies load only when it is used.
 METHODS = {
-    "default": ("termloom_models.methods.default", "DefaultModel"),
+    "default": ("termloom_models.methods.default.model", "DefaultModel"),
     "spelling": ("termloom_models.methods.baselines", "SpellingModel"),
     "encoder": ("termloom_models.methods.baselines", "EncoderModel"),
-    "bollegala": ("termloom_models.methods.bollegala", "BollegalaModel"),
-    "word-spaces": ("termloom_models.methods.word_spaces", "WordSpaceModel"),
+    "bollegala": ("termloom_models.methods.bollegala.model", "BollegalaModel"),
+    "word-spaces": ("termloom_models.methods.word_spaces.model", "WordSpaceModel"),
 }
 
 

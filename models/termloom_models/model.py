@@ -7,9 +7,9 @@ from importlib import import_module
 from typing import ClassVar, NamedTuple, Self
 
 from termloom_models import archive
-from termloom_models.arrays import Arrays
 from termloom_models.errors import ModelFormatError, TrainingError
 from termloom_models.method import METHODS, Method
+from termloom_models.numerics.arrays import Arrays
 from termloom_models.task import Pair, Task, require_list
 
 Progress = Callable[[float, str], None]

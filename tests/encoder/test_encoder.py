@@ -8,7 +8,8 @@ from sentence_transformers import SentenceTransformer
 from termloom.curation import projects
 from termloom.folders import SAMPLE
 from termloom.training.serving import Query
-from termloom_models import EncoderError, Method, Task, encoding, fit, load
+from termloom_models import EncoderError, Method, Task, fit, load
+from termloom_models.views import encoding
 from tests.support.workshop import sample_answers, table
 
 ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"

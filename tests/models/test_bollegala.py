@@ -8,15 +8,16 @@ from scipy import sparse
 from sklearn.cross_decomposition import PLSRegression
 from sklearn.tree import DecisionTreeClassifier
 
-from termloom_models import Task, TrainingError, fit, load, pair_forest
-from termloom_models.cross_lingual import random_wrong_pairs
-from termloom_models.forest import Trees
-from termloom_models.frequent_ngrams import FrequentNgrams
+from termloom_models import Task, TrainingError, fit, load
 from termloom_models.method import Method
-from termloom_models.methods import bollegala
-from termloom_models.nipals import fit_nipals
-from termloom_models.random_forest import grow_tree, mark_labels
-from termloom_models.reductions import fit_reducer
+from termloom_models.methods.bollegala import model as bollegala
+from termloom_models.methods.bollegala import pair_forest
+from termloom_models.methods.bollegala.cross_lingual import random_wrong_pairs
+from termloom_models.methods.bollegala.frequent_ngrams import FrequentNgrams
+from termloom_models.methods.bollegala.nipals import fit_nipals
+from termloom_models.methods.bollegala.random_forest import grow_tree, mark_labels
+from termloom_models.methods.bollegala.reductions import fit_reducer
+from termloom_models.numerics.forest import Trees
 from tests.models.invented import CYRILLIC, invent_pairs, task_of
 
 PAIRS = invent_pairs(CYRILLIC, count=200)

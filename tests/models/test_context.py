@@ -7,8 +7,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from termloom_models import Task, cross_fitting, fit, forest, load, reranking, training
+from termloom_models import Task, fit, load
 from termloom_models.corpora.corpus import FREQUENT_AS_STOP_WORDS, Corpus
+from termloom_models.methods.default import cross_fitting, reranking, training
+from termloom_models.numerics import forest
 from termloom_models.views.context import ContextView
 from tests.models.invented import CYRILLIC, LATIN, top1
 

@@ -10,12 +10,13 @@ from scipy import sparse
 from sklearn.cross_decomposition import PLSSVD
 from sklearn.ensemble import ExtraTreesClassifier, HistGradientBoostingClassifier
 
-from termloom_models import forest, translation
-from termloom_models.arrays import best_columns
-from termloom_models.competition import compete
-from termloom_models.forest import boosted_trees, random_trees
-from termloom_models.plsr import fit_plsr
-from termloom_models.pvp import choose_prototypes, orthonormaliser
+from termloom_models.methods.default.competition import compete
+from termloom_models.numerics import forest
+from termloom_models.numerics.arrays import best_columns
+from termloom_models.numerics.forest import boosted_trees, random_trees
+from termloom_models.numerics.plsr import fit_plsr
+from termloom_models.numerics.pvp import choose_prototypes, orthonormaliser
+from termloom_models.views import piece_translation as translation
 
 
 @pytest.fixture(params=range(4))

@@ -5,8 +5,10 @@ import io
 import numpy as np
 from scipy import sparse
 
-from termloom_models import Task, cross_fitting, fit, index, load
-from termloom_models.evidence import Evidence
+from termloom_models import Task, fit, load
+from termloom_models.methods.default import cross_fitting
+from termloom_models.methods.default.view_set import Evidence
+from termloom_models.numerics import index
 from tests.models.invented import invent_pairs, task_of, top1
 
 PAIRS = invent_pairs()

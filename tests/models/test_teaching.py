@@ -1,4 +1,4 @@
-from termloom_models.teaching import teaching_order
+from termloom_models.active_learning import teaching_order
 
 
 def ordered(chances, known=()):

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from termloom_models.text import consonants, fold, in_context, ngrams, word_keys, words
+from termloom_models.text.terms import consonants, fold, in_context, ngrams, word_keys, words
 
 
 @pytest.mark.parametrize(

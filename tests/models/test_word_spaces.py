@@ -10,14 +10,15 @@ from scipy import sparse
 from scipy.spatial.distance import cdist, pdist
 from sklearn.decomposition import PCA, FastICA, TruncatedSVD
 
-from termloom_models import Task, TrainingError, fit, load, pair_forest
-from termloom_models.corpora.combination import choose_weights
-from termloom_models.corpora.comparison import Comparison
+from termloom_models import Task, TrainingError, fit, load
 from termloom_models.corpora.corpus import Corpus
-from termloom_models.corpora.extended_bridge import links_within
-from termloom_models.corpora.frequent_contexts import FrequentContexts
-from termloom_models.corpora.spaces import ReducedSpace, build_space, reduce
 from termloom_models.method import Method
+from termloom_models.methods.bollegala import pair_forest
+from termloom_models.methods.bollegala.frequent_contexts import FrequentContexts
+from termloom_models.methods.word_spaces.combination import choose_weights
+from termloom_models.methods.word_spaces.contexts import Comparison
+from termloom_models.methods.word_spaces.extended_bridge import links_within
+from termloom_models.methods.word_spaces.spaces import ReducedSpace, build_space, reduce
 
 SYLLABLES = ["".join(letters) for letters in product("bdgkz", "aiou", "kpz")]
 PAIRS = [(f"qx{syllable}k", f"vw{syllable}k") for syllable in SYLLABLES]

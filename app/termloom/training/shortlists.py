@@ -12,9 +12,9 @@ from termloom.store import Model, Project, Shortlist, Side
 from termloom.store.postgres import refresh_statistics, stop_reading
 from termloom.training.precedents import Precedents
 from termloom.training.snapshot import Snapshot
+from termloom_models.active_learning import teaching_order
 from termloom_models.corpora.concordance import SharedContext
 from termloom_models.model import Progress
-from termloom_models.teaching import teaching_order
 
 LENGTH = 24
 EXPLAINED = 3

@@ -4,8 +4,8 @@ import numpy as np
 from scipy import sparse
 from scipy.special import xlogy
 
-from termloom_models.arrays import Floats, Sparse
 from termloom_models.method import Association
+from termloom_models.numerics.arrays import Floats, Sparse
 
 
 def associate(counts: Sparse, context_totals: Floats, measure: Association) -> Sparse:

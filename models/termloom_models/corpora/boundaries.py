@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 import regex
 
-from termloom_models.arrays import Ints, Mask
 from termloom_models.corpora import words
 from termloom_models.corpora.corpus import Corpus
+from termloom_models.numerics.arrays import Ints, Mask
 
 MAX_STOP_WORDS = 2
 # A stop word that so often stands before one word belongs to it, as in "side effects".

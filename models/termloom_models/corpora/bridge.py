@@ -6,9 +6,9 @@ from functools import cache
 import numpy as np
 from scipy import sparse
 
-from termloom_models.arrays import Ints, Sparse
 from termloom_models.corpora.corpus import Corpus
 from termloom_models.errors import TrainingError
+from termloom_models.numerics.arrays import Ints, Sparse
 from termloom_models.task import Pair
 
 # Swapped columns still match the words that two languages share, so the test is a comparison.

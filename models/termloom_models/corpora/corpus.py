@@ -11,8 +11,8 @@ from typing import IO, NamedTuple
 import numpy as np
 from scipy import sparse
 
-from termloom_models.arrays import Ints, Mask, Sparse, slices
 from termloom_models.corpora import words
+from termloom_models.numerics.arrays import Ints, Mask, Sparse, slices
 
 WINDOW = 7
 TOKENS_AT_ONCE = 500_000

@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from termloom_models.arrays import Ints, even_sample
 from termloom_models.corpora.boundaries import Boundaries
 from termloom_models.corpora.corpus import Corpus
+from termloom_models.numerics.arrays import Ints, even_sample
 
 MAX_WORDS = 5
 MIN_FREQUENCY = 2

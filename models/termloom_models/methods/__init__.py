@@ -1,1 +1,1 @@
-"""Methods: each file implements `Model`, and is named in `termloom_models.method.METHODS`."""
+"""Methods: each one implements `Model`, and is named in `termloom_models.method.METHODS`."""

@@ -8,14 +8,14 @@ from typing import Self
 import numpy as np
 
 from termloom_models.archive import Manifest
-from termloom_models.arrays import Arrays, Floats, batches, best_columns
-from termloom_models.matrices import inner_products, unit_rows
 from termloom_models.method import Method
 from termloom_models.model import Candidate, Model, Progress, Report
+from termloom_models.numerics.arrays import Arrays, Floats, batches, best_columns
+from termloom_models.numerics.matrices import inner_products, unit_rows
 from termloom_models.task import Pair, Task
-from termloom_models.text import ngrams
+from termloom_models.text.terms import ngrams
+from termloom_models.text.vocabulary import Vocabulary, WordList
 from termloom_models.views.encoder import Embeddings
-from termloom_models.vocabulary import Vocabulary, WordList
 
 TERMS_AT_ONCE = 128
 

@@ -5,10 +5,10 @@ from typing import ClassVar
 
 import numpy as np
 
-from termloom_models.arrays import Floats, Ints, ranges, slices, starts_of
+from termloom_models.numerics.arrays import Floats, Ints, ranges, slices, starts_of
+from termloom_models.text.vocabulary import Split
 from termloom_models.views.base import View
 from termloom_models.views.pieces import PieceView
-from termloom_models.vocabulary import Split
 
 TERMS_AT_ONCE = 256
 

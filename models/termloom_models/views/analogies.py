@@ -6,11 +6,11 @@ from typing import ClassVar, Self
 
 import numpy as np
 
-from termloom_models.arrays import Arrays, Floats, Ints, Sparse, slices
-from termloom_models.index import Index
-from termloom_models.matrices import unit_rows
+from termloom_models.numerics.arrays import Arrays, Floats, Ints, Sparse, slices
+from termloom_models.numerics.index import Index
+from termloom_models.numerics.matrices import unit_rows
+from termloom_models.text.vocabulary import Vocabulary
 from termloom_models.views.base import View
-from termloom_models.vocabulary import Vocabulary
 
 TWINS = 8
 TERMS_AT_ONCE = 32

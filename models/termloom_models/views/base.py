@@ -7,7 +7,7 @@ from typing import ClassVar, Self
 import numpy as np
 from scipy import sparse
 
-from termloom_models.arrays import Arrays, Floats, Ints, Sparse, best_columns
+from termloom_models.numerics.arrays import Arrays, Floats, Ints, Sparse, best_columns
 
 PROBED_TARGETS = 200
 

@@ -7,14 +7,14 @@ from typing import ClassVar, Self
 import numpy as np
 from scipy import sparse
 
-from termloom_models.arrays import Arrays, Floats, Ints, Sparse, even_sample, nest, slices, unnest
 from termloom_models.corpora.corpus import Corpus
-from termloom_models.index import SEARCH_BLOCK, Index
-from termloom_models.matrices import from_half_arrays, scaled_rows, to_half_arrays, unit_rows
-from termloom_models.profiles import Profiles
+from termloom_models.numerics.arrays import Arrays, Floats, Ints, Sparse, even_sample, nest, slices, unnest
+from termloom_models.numerics.index import SEARCH_BLOCK, Index
+from termloom_models.numerics.matrices import from_half_arrays, scaled_rows, to_half_arrays, unit_rows
 from termloom_models.task import Pair
 from termloom_models.views.base import View
-from termloom_models.word_links import WordLinks
+from termloom_models.views.profiles import Profiles
+from termloom_models.views.word_links import WordLinks
 
 SEARCH_WEIGHT = 1.5
 # The overlap works best on weights nearer to the raw log-likelihoods than the cosine does.

@@ -7,11 +7,11 @@ from typing import ClassVar, Self
 
 import numpy as np
 
-from termloom_models import encoding
-from termloom_models.arrays import Arrays, Floats, Ints
-from termloom_models.encoding import Codes
 from termloom_models.model import Progress
+from termloom_models.numerics.arrays import Arrays, Floats, Ints
+from termloom_models.views import encoding
 from termloom_models.views.base import View
+from termloom_models.views.encoding import Codes
 
 # How firmly the learnt map keeps to the encoder's own alignment, in seed pairs per direction.
 RIDGE = 1.0

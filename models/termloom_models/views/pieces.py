@@ -7,12 +7,22 @@ from typing import ClassVar, Self
 import numpy as np
 from scipy import sparse
 
-from termloom_models.arrays import Arrays, Floats, Ints, Sparse, even_sample, nest, ranges, starts_of, unnest
-from termloom_models.index import Index
-from termloom_models.matrices import unit_rows
-from termloom_models.translation import Cooccurrences, Translation
+from termloom_models.numerics.arrays import (
+    Arrays,
+    Floats,
+    Ints,
+    Sparse,
+    even_sample,
+    nest,
+    ranges,
+    starts_of,
+    unnest,
+)
+from termloom_models.numerics.index import Index
+from termloom_models.numerics.matrices import unit_rows
+from termloom_models.text.vocabulary import Split, Vocabulary
 from termloom_models.views.base import View
-from termloom_models.vocabulary import Split, Vocabulary
+from termloom_models.views.piece_translation import Cooccurrences, Translation
 
 # How far a piece accounts for the same piece in the other language, before any seed says so.
 SAME_SPELLING = 0.5

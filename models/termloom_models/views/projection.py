@@ -6,12 +6,12 @@ from typing import ClassVar, Self
 
 import numpy as np
 
-from termloom_models.arrays import Arrays, Floats, Ints, Sparse, even_sample, slices
-from termloom_models.matrices import inner_products, unit_rows
-from termloom_models.plsr import fit_plsr
-from termloom_models.pvp import choose_prototypes, orthonormaliser
+from termloom_models.numerics.arrays import Arrays, Floats, Ints, Sparse, even_sample, slices
+from termloom_models.numerics.matrices import inner_products, unit_rows
+from termloom_models.numerics.plsr import fit_plsr
+from termloom_models.numerics.pvp import choose_prototypes, orthonormaliser
+from termloom_models.text.vocabulary import Vocabulary
 from termloom_models.views.base import View
-from termloom_models.vocabulary import Vocabulary
 
 PROTOTYPES = 1000
 COMPONENTS = 400

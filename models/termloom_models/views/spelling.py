@@ -6,12 +6,12 @@ from typing import Any, ClassVar
 import numpy as np
 from rapidfuzz import distance, fuzz, process
 
-from termloom_models.arrays import Floats, Ints, Sparse
-from termloom_models.index import Index
-from termloom_models.matrices import unit_rows
-from termloom_models.text import consonants, word_keys
+from termloom_models.numerics.arrays import Floats, Ints, Sparse
+from termloom_models.numerics.index import Index
+from termloom_models.numerics.matrices import unit_rows
+from termloom_models.text.terms import consonants, word_keys
+from termloom_models.text.vocabulary import Vocabulary
 from termloom_models.views.base import View
-from termloom_models.vocabulary import Vocabulary
 
 
 class SpellingView(View):

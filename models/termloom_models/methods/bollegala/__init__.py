@@ -1,0 +1,1 @@
+"""The method of Bollegala, Kontonatsios and Ananiadou (2015), as published."""

@@ -1,0 +1,84 @@
+"""Cross-fitting: every source term is shortlisted by views that did not learn from its own pair.
+
+Seeds and open terms thus look alike to the forest, and a guess cannot confirm itself.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from itertools import accumulate
+from threading import Lock
+
+import numpy as np
+
+from termloom_models.methods.default.problem import Problem, lookup
+from termloom_models.methods.default.shortlist import Shortlist
+from termloom_models.methods.default.view_set import Evidence
+from termloom_models.numerics.arrays import Floats, Ints, even_sample, slices
+from termloom_models.numerics.parallel import spread
+
+FOLDS = 5
+MIN_SEEDS_FOR_SCREEN = 500
+TERMS_FOR_SCREEN = 1000
+TERMS_AT_ONCE = 512
+
+# From a weight for each pair, to the views that have learnt from them.
+Learner = Callable[[Floats], Evidence]
+
+
+@dataclass(frozen=True)
+class WeightedPairs:
+    """What the views learn from: the seeds at weight 1, and guesses at their probability."""
+
+    sources: Ints
+    targets: Ints
+    weights: Floats
+
+
+def with_screen(problem: Problem, learn: Learner, pairs: WeightedPairs) -> Learner:
+    """Give the views a screen: a blend for the wide first cut, fitted on one fold of the answers."""
+    folds = _folds(problem, pairs)
+    rows = np.flatnonzero(problem.has_answer & (folds == 0))
+    if len(rows) * FOLDS < MIN_SEEDS_FOR_SCREEN:
+        return learn
+    rows = rows[even_sample(len(rows), TERMS_FOR_SCREEN)]
+    views = learn(pairs.weights * (folds[pairs.sources] != 0))
+    terms = [problem.sources[row] for row in rows]
+    wide = views.first_cut(terms, problem.is_taken, problem.lexicon_size, problem.sole_owned[rows])
+    right = lookup(problem.answers, rows, wide.targets) & wide.valid
+    screen = views.screening.prior_blend(wide).fitted(wide, right, problem.no_answer_share).feature_weights
+    return lambda weights: replace(learn(weights), screen=screen)
+
+
+def cross_fit(
+    problem: Problem, learn: Learner, pairs: WeightedPairs, progress: Callable[[float], None]
+) -> Shortlist:
+    """Shortlist every source by the views that `learn` makes without the pairs of its fold."""
+    folds = _folds(problem, pairs)
+    # Filled in place, since joining the folds' parts would hold every feature twice.
+    whole: list[np.ndarray] = []
+    allocating = Lock()
+
+    def shortlist_fold(fold: int) -> int:
+        views = learn(pairs.weights * (folds[pairs.sources] != fold))
+        members = np.flatnonzero(folds == fold)
+        for block in slices(len(members), TERMS_AT_ONCE):
+            rows = members[block]
+            terms = [problem.sources[row] for row in rows]
+            part = views.shortlist(terms, problem.is_taken, problem.lexicon_size, problem.sole_owned[rows])
+            with allocating:
+                if not whole:
+                    whole.extend(np.empty((len(folds), *a.shape[1:]), a.dtype) for a in vars(part).values())
+            for array, values in zip(whole, vars(part).values(), strict=True):
+                array[rows] = values
+        return len(members)
+
+    for done in accumulate(spread(shortlist_fold, np.unique(folds)[::-1].tolist())):
+        progress(done / len(folds))
+    return Shortlist(*whole)
+
+
+def _folds(problem: Problem, pairs: WeightedPairs) -> Ints:
+    """Each source's fold. Open terms need none until there are guesses, and share an extra one."""
+    has_guesses = not problem.is_seed[pairs.sources].all()
+    open_folds = problem.hashes[problem.concepts] % FOLDS if has_guesses else FOLDS
+    return np.where(problem.is_seed, problem.hashes % FOLDS, open_folds)

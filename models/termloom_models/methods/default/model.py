@@ -1,0 +1,198 @@
+"""The default method: several views shortlist targets, terms compete for them, and a forest re-ranks."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self, cast
+
+import numpy as np
+from scipy import sparse
+
+from termloom_models.archive import Manifest
+from termloom_models.method import Method
+from termloom_models.methods.default import optional_views as optional
+from termloom_models.methods.default.bridge_examples import choose_lessons
+from termloom_models.methods.default.competition import Rivalry
+from termloom_models.methods.default.doubts import find_doubts
+from termloom_models.methods.default.explanation import Explainer
+from termloom_models.methods.default.problem import Problem
+from termloom_models.methods.default.reranking import Reranker
+from termloom_models.methods.default.shortlist import NO_TARGET
+from termloom_models.methods.default.training import check_size, train
+from termloom_models.methods.default.view_set import Evidence
+from termloom_models.model import Candidate, Model, Progress, Report
+from termloom_models.numerics.arrays import (
+    Arrays,
+    Floats,
+    Ints,
+    Mask,
+    Sparse,
+    batches,
+    best_columns,
+    nest,
+    unnest,
+)
+from termloom_models.numerics.index import SEARCH_BLOCK
+from termloom_models.task import Pair, Task
+from termloom_models.views.context import ContextView
+from termloom_models.views.pieces import PieceView
+
+Scores = dict[int, float]
+NEW_TERMS_AT_ONCE = 512
+DECIMALS = 6
+
+
+@dataclass(eq=False, repr=False)
+class DefaultModel(Model):
+    """Training ranks all the task's sources, so that asking for one is a look-up. Others are ranked anew.
+
+    Attributes:
+        sources, targets, lexicon_size, is_taken: As in `Problem`.
+        seeds, rejected: Pairs of a source's and a target's number, (pairs, 2).
+        synonyms: As in `Task`.
+        The rest: As in `Trained`.
+    """
+
+    method = "default"
+
+    report: Report
+    sources: list[str]
+    targets: list[str]
+    lexicon_size: int
+    synonyms: dict[str, list[str]]
+    is_taken: Mask
+    seeds: Ints
+    rejected: Ints
+    standings: Floats
+    candidates: Ints
+    log_probabilities: Floats
+    evidence: Evidence
+    reranker: Reranker
+
+    _VALUES = ("sources", "targets", "lexicon_size", "synonyms")
+    _ARRAYS = ("is_taken", "seeds", "rejected", "standings", "candidates", "log_probabilities")
+
+    def __post_init__(self) -> None:
+        self._rows = {term: row for row, term in enumerate(self.sources)}
+        self._seeds_of, self._rejected_of = _by_source(self.seeds), _by_source(self.rejected)
+
+    @classmethod
+    def fit(cls, task: Task, method: Method, progress: Progress) -> Self:
+        problem = Problem(task)
+        check_size(problem)
+        views = optional.build(task, problem, method, progress)
+        if isinstance(context := views.get("context"), ContextView):
+            problem = problem.with_lessons(choose_lessons(problem, task.bridge, context.frequencies))
+        trained = train(problem, views, progress)
+        # Without a forest the probabilities are too rough to accuse a pair.
+        doubts = find_doubts(task, problem, trained.held_out) if trained.report.calibrated else []
+        return cls(
+            report=replace(trained.report, doubts=tuple(doubts)),
+            sources=problem.sources,
+            targets=problem.targets,
+            lexicon_size=problem.lexicon_size,
+            synonyms={term: list(others) for term, others in task.synonyms.items() if others},
+            is_taken=problem.is_taken,
+            seeds=_cells(problem.seeds[:, : problem.lexicon_size]),
+            rejected=_cells(problem.rejected),
+            standings=trained.standings,
+            candidates=trained.candidates,
+            # Logarithms keep their precision in float16 both near 0 and near 1.
+            log_probabilities=np.log(trained.probabilities + 1e-30).astype(np.float16),
+            evidence=trained.evidence,
+            reranker=trained.reranker,
+        )
+
+    def _suggest(self, terms: Sequence[str], top: int) -> list[list[Candidate]]:
+        distinct = list(dict.fromkeys(terms))
+        scores = {term: self._look_up(term) for term in distinct if term in self._rows}
+        scores.update(self._rank_new([term for term in distinct if term not in self._rows]))
+        ranked = {
+            term: dict(sorted(found.items(), key=lambda item: -item[1])[:top])
+            for term, found in scores.items()
+        }
+        self._lengthen(ranked, top)
+        return [
+            [
+                Candidate(self.targets[target], round(score, DECIMALS))
+                for target, score in ranked[term].items()
+            ]
+            for term in terms
+        ]
+
+    def explain(self, source: str, target: str) -> list[Pair]:
+        return self._explainer.explain(source, target)
+
+    def state(self) -> tuple[Manifest, Arrays]:
+        arrays = {name: getattr(self, name) for name in self._ARRAYS}
+        arrays |= nest("views", self.evidence.state()) | nest("reranker", self.reranker.state())
+        manifest = {name: getattr(self, name) for name in self._VALUES}
+        return manifest | {"views": list(self.evidence.views)}, arrays
+
+    @classmethod
+    def restore(cls, report: Report, manifest: Manifest, arrays: Arrays) -> Self:
+        stored = {name: manifest[name] for name in cls._VALUES}
+        stored.update({name: arrays[name] for name in cls._ARRAYS})
+        sources, views = manifest["sources"], unnest("views", arrays)
+        evidence = Evidence.of_lexicons(sources, manifest["targets"]).joined_by(
+            optional.restore(sources, views)
+        )
+        return cls(
+            report=report,
+            evidence=evidence.only(*manifest["views"]).restored(views),
+            reranker=Reranker.restore(unnest("reranker", arrays)),
+            **stored,
+        )
+
+    @cached_property
+    def _explainer(self) -> Explainer:
+        view = cast(PieceView, self.evidence.views["pieces"])
+        return Explainer(view.vocabulary, view.links, self.sources, self.targets)
+
+    def _look_up(self, term: str) -> Scores:
+        """A target is as likely as it is for the synonym that it suits best. A seed pair is certain."""
+        scores: Scores = {}
+        for name in term, *self.synonyms.get(term, ()):
+            row = self._rows[name]
+            probabilities = np.exp(self.log_probabilities[row], dtype=np.float64)
+            for target, score in zip(self.candidates[row].tolist(), probabilities.tolist(), strict=True):
+                scores[target] = max(score, scores.get(target, 0))
+            scores.update(dict.fromkeys(self._seeds_of.get(row, ()), 1.0))
+        for target in NO_TARGET, *self._rejected_for(term):
+            scores.pop(target, None)
+        return scores
+
+    def _rank_new(self, terms: list[str]) -> Iterator[tuple[str, Scores]]:
+        for block in batches(terms, NEW_TERMS_AT_ONCE):
+            owns_nothing = sparse.csr_array((len(block), len(self.targets)), dtype=bool)
+            shortlist = self.evidence.shortlist(block, self.is_taken, self.lexicon_size, owns_nothing)
+            scores = self.reranker.probabilities(shortlist, Rivalry.facing(self.standings, shortlist.targets))
+            for term, targets, row, valid in zip(
+                block, shortlist.targets, scores, shortlist.valid, strict=True
+            ):
+                yield term, dict(zip(targets[valid].tolist(), row[valid].tolist(), strict=True))
+
+    def _lengthen(self, ranked: dict[str, Scores], top: int) -> None:
+        """Fill lists that are shorter than `top` with the views' next best targets, at score 0."""
+        short = [term for term, found in ranked.items() if len(found) < min(top, self.lexicon_size)]
+        for block in batches(short, SEARCH_BLOCK):
+            for term, scores in zip(block, self.evidence.search(block), strict=True):
+                found, rejected = ranked[term], self._rejected_for(term)
+                best = best_columns(scores[None, : self.lexicon_size], top + len(rejected))[0].tolist()
+                extra = [target for target in best if target not in found and target not in rejected]
+                found.update(dict.fromkeys(extra[: top - len(found)], 0.0))
+
+    def _rejected_for(self, term: str) -> Sequence[int]:
+        return self._rejected_of.get(self._rows.get(term, -1), ())
+
+
+def _cells(table: Sparse) -> Ints:
+    return np.column_stack(table.nonzero()).astype(np.int32)
+
+
+def _by_source(pairs: Ints) -> dict[int, list[int]]:
+    targets = defaultdict(list)
+    for source, target in pairs.tolist():
+        targets[source].append(target)
+    return dict(targets)

@@ -1,0 +1,226 @@
+"""Training of the default method: guess likely pairs, shortlist every source, and grow the forest.
+
+A *labelled* source is one whose answer is known, from a seed pair or a lesson.
+"""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from termloom_models.errors import TrainingError
+from termloom_models.methods.default.blend import Blend
+from termloom_models.methods.default.competition import Rivalry, compete, shares
+from termloom_models.methods.default.cross_fitting import WeightedPairs, cross_fit, with_screen
+from termloom_models.methods.default.doubts import HeldOut
+from termloom_models.methods.default.problem import Problem, lookup
+from termloom_models.methods.default.reranking import (
+    NO_FOLD,
+    PRIOR_MIX,
+    Reranker,
+    choose_finalists,
+    examples_of,
+    odds_of,
+    train_reranker,
+)
+from termloom_models.methods.default.shortlist import NO_TARGET, Shortlist
+from termloom_models.methods.default.view_set import Evidence
+from termloom_models.model import Progress, Report
+from termloom_models.numerics.arrays import Floats, Ints, Mask, even_sample, slices
+from termloom_models.numerics.parallel import spread
+from termloom_models.views.base import View
+
+# About 4 GB on two cores, with terms of a few words.
+MAX_TERMS = 150_000
+MAX_SEEDS = 75_000
+# Even weak guesses help, each counted by its probability: the right ones agree, and the wrong ones scatter.
+MIN_GUESS = 0.08
+MAX_SEEDS_FOR_GUESSING = 1500
+MIN_SEEDS_FOR_FOREST = 50
+MIN_SEEDS_FOR_FIGURES = 10
+TERMS_FOR_BLEND = 5000
+TERMS_FOR_FOREST = 12_000
+TERMS_AT_ONCE = 512
+# These are left out while guessing, for speed.
+SLOW_VIEWS = ("syllables", "letters", "projection", "alignment")
+
+
+@dataclass(frozen=True)
+class Trained:
+    """Attributes:
+    evidence: Views that learnt from all pairs, for terms that are in no lexicon.
+    standings: The outcome of the competition, for such terms too.
+    candidates, probabilities: For the problem's sources, (sources, width); `NO_TARGET` marks an empty place.
+    """
+
+    evidence: Evidence
+    reranker: Reranker
+    standings: Floats
+    candidates: Ints
+    probabilities: Floats
+    held_out: HeldOut
+    report: Report
+
+
+@dataclass(frozen=True)
+class _Round:
+    """All sources, shortlisted, blended and set against each other."""
+
+    shortlist: Shortlist
+    right: Mask
+    rejected: Mask
+    blend: Blend
+    rivalry: Rivalry
+    standings: Floats
+    probabilities: Floats
+
+
+def train(problem: Problem, optional_views: dict[str, View], progress: Progress) -> Trained:
+    progress(0.0, "Reading the terms")
+    evidence = Evidence.of_lexicons(problem.sources, problem.targets).joined_by(optional_views)
+    return train_views(problem, evidence, progress)
+
+
+def train_views(problem: Problem, evidence: Evidence, progress: Progress) -> Trained:
+    """Train with a given choice of views."""
+    seed_sources, seed_targets = problem.seeds.nonzero()
+    pairs = seeds = WeightedPairs(seed_sources, seed_targets, np.ones(problem.seeds.nnz, np.float32))
+
+    rounds = _guessing_rounds(problem)
+    if rounds:
+        # An analogy with a guess would be another term's opinion, which the competition counts already.
+        evidence = evidence.without("analogies")
+    quick = evidence.without(*SLOW_VIEWS)
+    ranks = None
+    for done in range(rounds):
+        progress(0.05 + 0.3 * done / rounds, "Learning from likely matches")
+        shortlist = cross_fit(problem, quick.study(pairs.sources, pairs.targets), pairs, lambda _: None)
+        guessing = _blend_and_compete(problem, quick, shortlist)
+        pairs = _with_guesses(problem, seeds, guessing)
+        if ranks is None:
+            # Guesses hand what a seed taught back to its own fold, which flatters all later ranks.
+            ranks = _answer_ranks(guessing.probabilities[problem.is_seed], guessing.right[problem.is_seed])
+
+    label = "Finding candidates"
+    progress(0.35, label)
+    learn = with_screen(problem, evidence.study(pairs.sources, pairs.targets), pairs)
+    shortlist = cross_fit(problem, learn, pairs, lambda done: progress(0.4 + 0.4 * done, label))
+    evidence = learn(pairs.weights)
+    del learn  # it holds the largest arrays of a training
+    final = _blend_and_compete(problem, evidence, shortlist)
+
+    progress(0.82, "Growing the forest")
+    labelled = _labelled_sample(problem, TERMS_FOR_FOREST)
+    reranker, out_of_fold = _rerank(problem, final, labelled)
+    progress(0.95, "Ranking")
+    allowed = replace(shortlist, valid=shortlist.valid & ~final.rejected)
+    blocks = slices(len(problem.sources), TERMS_AT_ONCE)
+    probabilities = np.vstack(
+        list(spread(lambda b: reranker.probabilities(allowed[b], final.rivalry[b]), blocks))
+    )
+    # A lesson's source is still open, and must not be ranked by a forest that was told its answer.
+    is_lesson = ~problem.is_seed[labelled]
+    probabilities[labelled[is_lesson]] = out_of_fold[is_lesson]
+    held_out = HeldOut(np.where(allowed.valid, shortlist.targets, NO_TARGET), probabilities.copy())
+    held_out.probabilities[labelled] = out_of_fold
+    candidates = np.where(held_out.targets < problem.lexicon_size, held_out.targets, NO_TARGET)
+    if ranks is None:
+        ranks = _answer_ranks(held_out.probabilities[problem.is_seed], final.right[problem.is_seed])
+    report = _report(problem, ranks, calibrated=reranker.forest is not None, understated=rounds > 0)
+    progress(1.0, "Done")
+    return Trained(evidence, reranker, final.standings, candidates, probabilities, held_out, report)
+
+
+def check_size(problem: Problem) -> None:
+    for what, count, limit in (
+        ("source terms", len(problem.sources), MAX_TERMS),
+        ("target terms", len(problem.targets), MAX_TERMS),
+        ("seed pairs", problem.seeds.nnz, MAX_SEEDS),
+    ):
+        if count > limit:
+            raise TrainingError(
+                f"The project is too large to train: it has {count:,} {what}, and the limit is {limit:,}. "
+                "Split it, for example by subject."
+            )
+
+
+def _guessing_rounds(problem: Problem) -> int:
+    """How often to add likely matches to the seeds. Once seeds are many, they add too little."""
+    seeds = problem.is_seed.sum()
+    if seeds > MAX_SEEDS_FOR_GUESSING or problem.is_open.sum() < 3 * seeds:
+        return 0
+    # With many lessons the blend is fitted from the start, and the guesses settle as soon as with seeds.
+    return 6 if problem.has_answer.sum() < MAX_SEEDS_FOR_GUESSING / 3 else 2
+
+
+def _labelled_sample(problem: Problem, most: int) -> Ints:
+    rows = np.flatnonzero(problem.has_answer)
+    return rows[even_sample(len(rows), most)]
+
+
+def _blend_and_compete(problem: Problem, evidence: Evidence, shortlist: Shortlist) -> _Round:
+    everyone = np.arange(len(problem.sources))
+    right = lookup(problem.answers, everyone, shortlist.targets) & shortlist.valid
+    rejected = lookup(problem.rejected, everyone, shortlist.targets) & shortlist.valid
+    labelled = _labelled_sample(problem, TERMS_FOR_BLEND)
+    blend = evidence.prior_blend(shortlist).fitted(
+        shortlist[labelled], right[labelled], problem.no_answer_share
+    )
+    affinity = np.where(shortlist.valid & ~rejected, blend.affinity(shortlist), -np.inf)
+    odds = odds_of(blend, shortlist) * ~rejected
+    rivalry, standings = compete(
+        shortlist.targets, affinity, odds, problem.concepts, problem.is_open, len(problem.targets)
+    )
+    return _Round(shortlist, right, rejected, blend, rivalry, standings, shares(odds / (1 + rivalry.claims)))
+
+
+def _with_guesses(problem: Problem, seeds: WeightedPairs, guessing: _Round) -> WeightedPairs:
+    probabilities = guessing.probabilities.astype(np.float32)
+    likely = (probabilities > MIN_GUESS) & problem.is_open[:, None]
+    return WeightedPairs(
+        np.append(seeds.sources, np.nonzero(likely)[0]),
+        np.append(seeds.targets, guessing.shortlist.targets[likely]),
+        np.append(seeds.weights, probabilities[likely]),
+    )
+
+
+def _rerank(problem: Problem, final: _Round, labelled: Ints) -> tuple[Reranker, Floats]:
+    """The reranker, grown on these sources, and their held-out probabilities."""
+    shortlist, rivalry = final.shortlist[labelled], final.rivalry[labelled]
+    if len(labelled) < MIN_SEEDS_FOR_FOREST:
+        reranker = Reranker(final.blend, None, PRIOR_MIX)
+        return reranker, reranker.probabilities(shortlist, rivalry)
+
+    # Where the answer is known, rejected candidates are among the wrong ones already.
+    has_rejections = final.rejected.any(axis=1) & ~problem.has_answer
+    finalists = choose_finalists(final.blend, final.shortlist[has_rejections], final.rivalry[has_rejections])
+    rejected = final.rejected[has_rejections]
+    judged = examples_of(finalists, np.zeros_like(rejected), rejected * 1.0, np.full(len(rejected), NO_FOLD))
+    rejections = judged[judged.weights > 0]
+    return train_reranker(
+        final.blend,
+        shortlist,
+        rivalry,
+        final.right[labelled],
+        problem.hashes[labelled],
+        problem.no_answer_share,
+        rejections,
+    )
+
+
+def _answer_ranks(probabilities: Floats, right: Mask) -> Floats:
+    """For each term, the rank of its best answer from 1; infinite if none was shortlisted."""
+    in_order = np.take_along_axis(right, np.argsort(-probabilities, axis=1, kind="stable"), axis=1)
+    return np.where(in_order.any(axis=1), in_order.argmax(axis=1) + 1, np.inf)
+
+
+def _report(problem: Problem, ranks: Floats, *, calibrated: bool, understated: bool) -> Report:
+    terms = [problem.sources[row] for row in np.flatnonzero(problem.is_seed)]
+    enough = len(terms) >= MIN_SEEDS_FOR_FIGURES
+    return Report(
+        seed_pairs=int(problem.seeds.nnz),
+        calibrated=calibrated,
+        top1=float(np.mean(ranks == 1)) if enough else None,
+        top10=float(np.mean(ranks <= 10)) if enough else None,
+        held_out_ranks={t: int(r) if r < np.inf else None for t, r in zip(terms, ranks, strict=True)},
+        understated=understated,
+    )

@@ -1,0 +1,144 @@
+"""The views together: they shortlist targets for a term, and describe each candidate by features."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+
+from termloom_models.methods.default.blend import Blend
+from termloom_models.methods.default.shortlist import FREE_CANDIDATES, Shortlist, availability, choose
+from termloom_models.numerics.arrays import Arrays, Floats, Ints, Mask, Sparse, nest, padded, slices, unnest
+from termloom_models.numerics.index import SEARCH_BLOCK, is_large
+from termloom_models.text.terms import ngrams, stem
+from termloom_models.text.vocabulary import Vocabulary, WordList
+from termloom_models.views.alignment import AlignmentView
+from termloom_models.views.analogies import AnalogyView
+from termloom_models.views.base import View
+from termloom_models.views.pieces import PieceView
+from termloom_models.views.projection import ProjectionView
+from termloom_models.views.spelling import SpellingView
+
+# The first cut is so many times as wide as the shortlist.
+FIRST_CUT = 5
+MAX_PAIRS_FOR_SHORT_PIECES = 10_000
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """Attributes:
+    screen: A weight for each feature of the `screening` views, by which they narrow a wide first cut
+        to the shortlist. Without it, the search alone makes the shortlist.
+    """
+
+    views: dict[str, View]
+    screen: Floats | None = None
+
+    @classmethod
+    def of_lexicons(cls, sources: Sequence[str], targets: Sequence[str]) -> "Evidence":
+        """The default method's views, before they have learnt anything."""
+        source_words, target_words = WordList(sources), WordList(targets)
+        short, medium, long = (
+            Vocabulary(source_words, target_words, partial(ngrams, size=n)) for n in (2, 3, 4)
+        )
+        stems = Vocabulary(source_words, target_words, stem)
+        short_pieces = partial(PieceView, screens=False, max_pairs=MAX_PAIRS_FOR_SHORT_PIECES)
+        return cls(
+            {
+                "spelling": SpellingView(medium, targets, target_words.keys),
+                "pieces": PieceView(long, searches=True, screens=True),
+                "syllables": short_pieces(medium, searches=True),
+                "letters": short_pieces(short, searches=False),
+                "stems": PieceView(stems, searches=True, screens=True),
+                "projection": ProjectionView(medium),
+                "alignment": AlignmentView(["pieces", "stems"]),
+                "analogies": AnalogyView(long),
+            }
+        )
+
+    def joined_by(self, views: dict[str, View]) -> "Evidence":
+        return Evidence(self.views | views)
+
+    def only(self, *names: str) -> "Evidence":
+        return Evidence({name: self.views[name] for name in names})
+
+    def without(self, *names: str) -> "Evidence":
+        return self.only(*(name for name in self.views if name not in names))
+
+    @property
+    def screening(self) -> "Evidence":
+        return self.only(*(name for name, view in self.views.items() if view.screens))
+
+    def prior_blend(self, shortlist: Shortlist) -> Blend:
+        """The blend of these views when there are no seeds."""
+        weights = [weight for view in self.views.values() for weight in view.features.values()]
+        return Blend.prior(np.array(weights, np.float32), shortlist)
+
+    def study(self, sources: Ints, targets: Ints) -> Callable[[Floats], "Evidence"]:
+        """As `View.study`, for all views."""
+        if len(sources) == 0:
+            return lambda weights: self
+        learners = {name: view.study(sources, targets) for name, view in self.views.items()}
+        return lambda weights: replace(self, views={name: learn(weights) for name, learn in learners.items()})
+
+    def search(self, terms: Sequence[str]) -> Floats:
+        """The sum of the views' scores for a block of terms: (terms, targets)."""
+        first, *others = (s for view in self.views.values() if (s := view.search(terms)) is not None)
+        total = np.ascontiguousarray(first)
+        for scores in others:
+            total += scores
+        return total
+
+    def shortlist(self, terms: Sequence[str], is_taken: Mask, lexicon_size: int, own: Sparse) -> Shortlist:
+        """Find and describe the best targets for each term. The arguments are those of `availability`."""
+        if self.screen is None:
+            targets, valid, taken = self._find(terms, is_taken, lexicon_size, own, times=1)
+        else:
+            wide = self.first_cut(terms, is_taken, lexicon_size, own)
+            scores = wide.weighted(self.screen)
+            places, valid, taken = choose(scores, wide.valid & ~wide.taken, wide.valid & wide.taken)
+            targets = np.take_along_axis(wide.targets, places, 1)
+        return Shortlist(targets, valid, taken, self._describe(terms, targets))
+
+    def first_cut(self, terms: Sequence[str], is_taken: Mask, lexicon_size: int, own: Sparse) -> Shortlist:
+        """A wide shortlist, with the features of the screening views alone."""
+        targets, valid, taken = self._find(terms, is_taken, lexicon_size, own, times=FIRST_CUT)
+        return Shortlist(targets, valid, taken, self.screening._describe(terms, targets))
+
+    def state(self) -> Arrays:
+        views = {k: v for name, view in self.views.items() for k, v in nest(name, view.state()).items()}
+        return views if self.screen is None else views | {"screen": self.screen}
+
+    def restored(self, state: Arrays) -> "Evidence":
+        views = {name: view.restored(unnest(name, state)) for name, view in self.views.items()}
+        return Evidence(views, state.get("screen"))
+
+    def _find(
+        self, terms: Sequence[str], is_taken: Mask, lexicon_size: int, own: Sparse, times: int
+    ) -> tuple[Ints, Mask, Mask]:
+        find = self._probe_block if is_large(len(is_taken)) else self._search_block
+        blocks = [
+            find(terms[block], *availability(is_taken, lexicon_size, own[block]), times)
+            for block in slices(len(terms), SEARCH_BLOCK)
+        ]
+        targets, valid, taken = (np.vstack(parts) for parts in zip(*blocks, strict=True))
+        # Padding is made alike, so that it cannot depend on the other terms of a block.
+        return (targets * valid).astype(np.int32), valid, taken
+
+    def _search_block(
+        self, terms: Sequence[str], free: Mask, taken: Mask, times: int
+    ) -> tuple[Ints, Mask, Mask]:
+        return choose(self.search(terms), free, taken, times)
+
+    def _probe_block(
+        self, terms: Sequence[str], free: Mask, taken: Mask, times: int
+    ) -> tuple[Ints, Mask, Mask]:
+        first, *others = (s for view in self.views.values() if (s := view.probe(terms)) is not None)
+        scores, targets = padded(sum(others, first), times * FREE_CANDIDATES)
+        free, taken = (np.take_along_axis(offered, targets, 1) & (scores > 0) for offered in (free, taken))
+        places, valid, taken_places = choose(scores, free, taken, times)
+        return np.take_along_axis(targets, places, 1), valid, taken_places
+
+    def _describe(self, terms: Sequence[str], targets: Ints) -> Floats:
+        features = [view.beside(self.views).compare(terms, targets) for view in self.views.values()]
+        return np.concatenate(features, axis=2, dtype=np.float16)

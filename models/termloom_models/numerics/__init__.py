@@ -1,0 +1,1 @@
+"""Arrays, matrices and learning algorithms that know nothing of terms."""

@@ -1,0 +1,125 @@
+"""Terms as numbered pieces, and as TF-IDF vectors over those pieces."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import chain
+
+import numpy as np
+from scipy import sparse
+
+from termloom_models.numerics.arrays import Floats, Ints, Sparse, ranges, starts_of
+from termloom_models.text.terms import in_context, word_keys
+
+
+@dataclass(frozen=True)
+class Split:
+    """Some terms, cut into words and the words into pieces. No term or word is empty.
+
+    Attributes:
+        pieces: The pieces of all words of all terms, in order.
+        word_lengths: The number of pieces in each word.
+        words: A number for each word, which equal words share.
+        word_counts: The number of words in each term.
+        width: The size of the vocabulary.
+    """
+
+    pieces: Ints
+    word_lengths: Ints
+    words: Ints
+    word_counts: Ints
+    width: int
+
+    @cached_property
+    def lengths(self) -> Ints:
+        """The number of pieces in each term."""
+        return np.add.reduceat(self.word_lengths, starts_of(self.word_counts))
+
+    @cached_property
+    def binary(self) -> Sparse:
+        """Which term has which piece: (terms, width)."""
+        bounds = np.append(0, np.cumsum(self.lengths)).astype(np.int32)
+        ones = np.ones(len(self.pieces), np.float32)
+        matrix = sparse.csr_array((ones, self.pieces.copy(), bounds), (len(self.lengths), self.width))
+        matrix.sum_duplicates()
+        matrix.data[:] = 1
+        return matrix
+
+    def take(self, terms: Ints) -> "Split":
+        """The terms with these numbers, which may repeat."""
+        chosen_words = ranges(starts_of(self.word_counts)[terms], self.word_counts[terms])
+        chosen_pieces = ranges(starts_of(self.lengths)[terms], self.lengths[terms])
+        return Split(
+            self.pieces[chosen_pieces],
+            self.word_lengths[chosen_words],
+            self.words[chosen_words],
+            self.word_counts[terms],
+            self.width,
+        )
+
+    def lexicon(self) -> tuple["Split", Ints]:
+        """The distinct words, each as a term, and for every word its place among them."""
+        _, firsts, places = np.unique(self.words, return_index=True, return_inverse=True)
+        return replace(self, word_counts=np.ones_like(self.words)).take(firsts), places
+
+    def word_means(self, values: Floats) -> Floats:
+        """From a value for each piece, to one for each word."""
+        means: Floats = np.add.reduceat(values, starts_of(self.word_lengths)) / self.word_lengths
+        return means
+
+    def term_sums(self, values: Floats) -> Floats:
+        """From a value for each word, to one for each term."""
+        return np.add.reduceat(values, starts_of(self.word_counts))
+
+
+class WordList:
+    """Some terms as numbered words. Words recur, so that each distinct one need be cut only once.
+
+    Attributes:
+        keys: The word keys of each term.
+        distinct: The distinct words.
+        text: The numbers of all words of all terms, in order.
+        counts: The number of words in each term.
+    """
+
+    def __init__(self, terms: Sequence[str]) -> None:
+        self.keys = [word_keys(term) for term in terms]
+        numbers: dict[str, int] = {}
+        text = [numbers.setdefault(word, len(numbers)) for keys in self.keys for word in in_context(keys)]
+        self.distinct = list(numbers)
+        self.text = np.array(text, np.int64)
+        self.counts = np.array([len(keys) for keys in self.keys], np.int64)
+
+
+class Vocabulary:
+    """The pieces of both lexicons in one numbering, so that equal spellings meet.
+
+    Piece 0 stands for all that are in neither lexicon.
+    """
+
+    def __init__(self, sources: WordList, targets: WordList, cut: Callable[[str], tuple[str, ...]]) -> None:
+        """`cut` gives the pieces of a word."""
+        self.cut = cut
+        source_pieces, target_pieces = list(map(cut, sources.distinct)), list(map(cut, targets.distinct))
+        self.names = ["", *dict.fromkeys(chain(*source_pieces, *target_pieces))]
+        self.ids = {piece: number for number, piece in enumerate(self.names)}
+        self.sources = self._number(sources, source_pieces)
+        self.targets = self._number(targets, target_pieces)
+        self.source_idf = _inverse_frequencies(self.sources)
+        self.target_idf = _inverse_frequencies(self.targets)
+
+    def split(self, terms: Sequence[str]) -> Split:
+        words = WordList(terms)
+        return self._number(words, list(map(self.cut, words.distinct)))
+
+    def _number(self, words: WordList, pieces: list[tuple[str, ...]]) -> Split:
+        ids = np.array([self.ids.get(piece, 0) for word in pieces for piece in word], np.int32)
+        lengths = np.array([len(word) for word in pieces], np.int64)
+        in_order = ranges(starts_of(lengths)[words.text], lengths[words.text])
+        return Split(ids[in_order], lengths[words.text], words.text, words.counts, len(self.names))
+
+
+def _inverse_frequencies(terms: Split) -> Floats:
+    frequencies = np.bincount(terms.binary.indices, minlength=terms.width)
+    idf: Floats = np.log((len(terms.lengths) + 2) / np.maximum(frequencies, 1), dtype=np.float32)
+    return idf
