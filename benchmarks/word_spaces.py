@@ -16,7 +16,7 @@ from task_folder import read_rows
 from termloom_models import Task
 from termloom_models.corpora.corpus import Corpus
 from termloom_models.method import WORD_SPACES, Association, Method
-from termloom_models.methods.word_spaces.contexts import Comparison
+from termloom_models.methods.word_spaces.contexts import BilingualContexts
 from termloom_models.methods.word_spaces.model import WordSpaceModel
 from termloom_models.methods.word_spaces.spaces import build_space
 
@@ -71,7 +71,9 @@ def print_header(*cells: str) -> None:
     print("|---" * len(cells) + "|")
 
 
-def print_spaces(task: Task, comparison: Comparison, answers: dict[str, set[str]], dimensions: int) -> None:
+def print_spaces(
+    task: Task, comparison: BilingualContexts, answers: dict[str, set[str]], dimensions: int
+) -> None:
     print_header("MAP", *WORD_SPACES)
     for measure in get_args(Association):
         spaces = ({name: build_space(name, comparison, measure, dimensions)} for name in WORD_SPACES)
@@ -80,7 +82,7 @@ def print_spaces(task: Task, comparison: Comparison, answers: dict[str, set[str]
 
 
 def print_combinations(
-    task: Task, comparison: Comparison, answers: dict[str, set[str]], dimensions: int
+    task: Task, comparison: BilingualContexts, answers: dict[str, set[str]], dimensions: int
 ) -> None:
     spaces = {
         name: build_space(name, comparison, None, dimensions, both_ways=True).without_hubs()
@@ -110,7 +112,7 @@ def main() -> None:
     if len(languages) != 2:
         parser.error("the folder's name does not give the languages; add --languages")
     task, answers = read_corpus_task(options.task_folder, *languages), read_answers(options.task_folder)
-    comparison = Comparison.of(task, options.window)
+    comparison = BilingualContexts.of(task, options.window)
     print_spaces(task, comparison, answers, options.dimensions)
     print()
     print_combinations(task, comparison, answers, options.dimensions)

@@ -16,7 +16,7 @@ from termloom_models.numerics.arrays import best_columns
 from termloom_models.numerics.forest import boosted_trees, random_trees
 from termloom_models.numerics.plsr import fit_plsr
 from termloom_models.numerics.pvp import choose_prototypes, orthonormaliser
-from termloom_models.views import piece_translation as translation
+from termloom_models.views import piece_translation
 
 
 @pytest.fixture(params=range(4))
@@ -67,30 +67,36 @@ def test_plsr_keeps_the_directions_that_scikit_learn_finds(rng):
 
 def slow_model_one(pairs):
     forward = backward = {(s, t): 1.0 for sources, targets in pairs for s in sources for t in targets}
-    for _ in range(translation.ITERATIONS):
+    for _ in range(piece_translation.ITERATIONS):
         ahead, back, source_totals, target_totals = Counter(), Counter(), Counter(), Counter()
         for sources, targets in pairs:
             for s in sources:
                 for t in targets:
                     ahead[s, t] += forward[s, t] / (
-                        translation.NULL_WEIGHT + sum(forward[o, t] for o in sources)
+                        piece_translation.NULL_WEIGHT + sum(forward[o, t] for o in sources)
                     )
                     back[s, t] += backward[s, t] / (
-                        translation.NULL_WEIGHT + sum(backward[s, o] for o in targets)
+                        piece_translation.NULL_WEIGHT + sum(backward[s, o] for o in targets)
                     )
         counts = {cell: (ahead[cell] * back[cell]) ** 0.5 for cell in ahead}
         for (s, t), count in counts.items():
             source_totals[s] += count
             target_totals[t] += count
-        forward = {(s, t): c / (source_totals[s] + translation.SMOOTHING) for (s, t), c in counts.items()}
-        backward = {(s, t): c / (target_totals[t] + translation.SMOOTHING) for (s, t), c in counts.items()}
+        forward = {
+            (s, t): c / (source_totals[s] + piece_translation.SMOOTHING) for (s, t), c in counts.items()
+        }
+        backward = {
+            (s, t): c / (target_totals[t] + piece_translation.SMOOTHING) for (s, t), c in counts.items()
+        }
     return forward, backward
 
 
 def test_piece_translations_equal_plain_loops_over_the_pairs_not_held_out(rng):
     sources, targets = rng.random((2, 25, 12)) < 0.3
     kept = rng.random(25) < 0.7
-    pairs = translation.Cooccurrences(*(sparse.csr_array(s.astype(np.float32)) for s in (sources, targets)))
+    pairs = piece_translation.Cooccurrences(
+        *(sparse.csr_array(s.astype(np.float32)) for s in (sources, targets))
+    )
     forward, backward = pairs.learn(kept.astype(np.float32))
     slow = slow_model_one(
         [(np.flatnonzero(sources[i]), np.flatnonzero(targets[i])) for i in np.flatnonzero(kept)]
@@ -98,7 +104,7 @@ def test_piece_translations_equal_plain_loops_over_the_pairs_not_held_out(rng):
     for table, cells in zip((forward.table, backward.table.T), slow, strict=True):
         expected = np.array([[cells.get((s, t), 0) for t in range(12)] for s in range(12)])
         np.testing.assert_allclose(
-            table.toarray(), expected * (expected >= translation.MIN_PROBABILITY), atol=2e-3
+            table.toarray(), expected * (expected >= piece_translation.MIN_PROBABILITY), atol=2e-3
         )
 
 

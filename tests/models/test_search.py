@@ -7,7 +7,7 @@ from scipy import sparse
 
 from termloom_models import Task, fit, load
 from termloom_models.methods.default import cross_fitting
-from termloom_models.methods.default.view_set import Evidence
+from termloom_models.methods.default.view_set import ViewSet
 from termloom_models.numerics import index
 from tests.models.invented import invent_pairs, task_of, top1
 
@@ -18,12 +18,12 @@ def features_after_learning(pairs, term, candidates):
     """Each feature's values for the term's candidates."""
     sources, targets = [source for source, _ in pairs], [*candidates, *(target for _, target in pairs)]
     rows = np.arange(len(pairs))
-    learn = Evidence.of_lexicons(sources, targets).study(rows, rows + len(candidates))
-    evidence = learn(np.ones(len(pairs), np.float32))
+    learn = ViewSet.of_lexicons(sources, targets).study(rows, rows + len(candidates))
+    view_set = learn(np.ones(len(pairs), np.float32))
     owns_nothing = sparse.csr_array((1, len(targets)), dtype=bool)
-    found = evidence.shortlist([term], np.zeros(len(targets), bool), len(candidates), owns_nothing)
+    found = view_set.shortlist([term], np.zeros(len(targets), bool), len(candidates), owns_nothing)
     in_order = found.features[found.valid][np.argsort(found.targets[found.valid])]
-    names = [f"{name}.{feature}" for name, view in evidence.views.items() for feature in view.features]
+    names = [f"{name}.{feature}" for name, view in view_set.views.items() for feature in view.features]
     return dict(zip(names, in_order.T, strict=True))
 
 
@@ -36,9 +36,9 @@ def test_a_probe_reads_the_rare_pieces_first(monkeypatch):
     assert targets.probe(queries).toarray().tolist() == [[0, 0, 2], [0, 0, 0], [1, 1, 1]]
 
 
-def test_a_large_lexicon_is_ranked_through_the_index_and_the_screen(monkeypatch):
+def test_a_large_lexicon_is_ranked_through_the_index_and_the_first_cut(monkeypatch):
     monkeypatch.setattr(index, "MAX_EXACT_TARGETS", 10)
-    monkeypatch.setattr(cross_fitting, "MIN_SEEDS_FOR_SCREEN", 10)
+    monkeypatch.setattr(cross_fitting, "MIN_SEEDS_FOR_NARROWING", 10)
     model = fit(task_of(PAIRS[:280], 150, targets=sorted(target for _, target in PAIRS)))
     assert top1(model, PAIRS[150:]) >= 0.9
 

@@ -16,7 +16,7 @@ from termloom_models.method import Method
 from termloom_models.methods.bollegala import pair_forest
 from termloom_models.methods.bollegala.frequent_contexts import FrequentContexts
 from termloom_models.methods.word_spaces.combination import choose_weights
-from termloom_models.methods.word_spaces.contexts import Comparison
+from termloom_models.methods.word_spaces.contexts import BilingualContexts
 from termloom_models.methods.word_spaces.extended_bridge import links_within
 from termloom_models.methods.word_spaces.spaces import ReducedSpace, build_space, reduce
 
@@ -168,7 +168,7 @@ def test_phrases_give_the_word_links_that_they_determine(task):
 
 
 def test_the_standard_space_gives_the_weighted_jaccard_index(task):
-    comparison = Comparison.of(task, 7)
+    comparison = BilingualContexts.of(task, 7)
     sources, targets = (side.toarray() for side in comparison.vectors("ll", both_ways=False))
     expected = np.minimum(sources[:, None], targets).sum(2) / np.maximum(sources[:, None], targets).sum(2)
     scores = build_space("standard", comparison, None, 300).similarities(np.arange(len(sources)))

@@ -13,7 +13,7 @@ from termloom_models.text.terms import in_context, word_keys
 
 
 @dataclass(frozen=True)
-class Split:
+class CutTerms:
     """Some terms, cut into words and the words into pieces. No term or word is empty.
 
     Attributes:
@@ -45,11 +45,11 @@ class Split:
         matrix.data[:] = 1
         return matrix
 
-    def take(self, terms: Ints) -> "Split":
+    def take(self, terms: Ints) -> "CutTerms":
         """The terms with these numbers, which may repeat."""
         chosen_words = ranges(starts_of(self.word_counts)[terms], self.word_counts[terms])
         chosen_pieces = ranges(starts_of(self.lengths)[terms], self.lengths[terms])
-        return Split(
+        return CutTerms(
             self.pieces[chosen_pieces],
             self.word_lengths[chosen_words],
             self.words[chosen_words],
@@ -57,7 +57,7 @@ class Split:
             self.width,
         )
 
-    def lexicon(self) -> tuple["Split", Ints]:
+    def lexicon(self) -> tuple["CutTerms", Ints]:
         """The distinct words, each as a term, and for every word its place among them."""
         _, firsts, places = np.unique(self.words, return_index=True, return_inverse=True)
         return replace(self, word_counts=np.ones_like(self.words)).take(firsts), places
@@ -108,18 +108,18 @@ class Vocabulary:
         self.source_idf = _inverse_frequencies(self.sources)
         self.target_idf = _inverse_frequencies(self.targets)
 
-    def split(self, terms: Sequence[str]) -> Split:
+    def split(self, terms: Sequence[str]) -> CutTerms:
         words = WordList(terms)
         return self._number(words, list(map(self.cut, words.distinct)))
 
-    def _number(self, words: WordList, pieces: list[tuple[str, ...]]) -> Split:
+    def _number(self, words: WordList, pieces: list[tuple[str, ...]]) -> CutTerms:
         ids = np.array([self.ids.get(piece, 0) for word in pieces for piece in word], np.int32)
         lengths = np.array([len(word) for word in pieces], np.int64)
         in_order = ranges(starts_of(lengths)[words.text], lengths[words.text])
-        return Split(ids[in_order], lengths[words.text], words.text, words.counts, len(self.names))
+        return CutTerms(ids[in_order], lengths[words.text], words.text, words.counts, len(self.names))
 
 
-def _inverse_frequencies(terms: Split) -> Floats:
+def _inverse_frequencies(terms: CutTerms) -> Floats:
     frequencies = np.bincount(terms.binary.indices, minlength=terms.width)
     idf: Floats = np.log((len(terms.lengths) + 2) / np.maximum(frequencies, 1), dtype=np.float32)
     return idf

@@ -6,7 +6,7 @@ from typing import ClassVar
 import numpy as np
 
 from termloom_models.numerics.arrays import Floats, Ints, ranges, slices, starts_of
-from termloom_models.text.vocabulary import Split
+from termloom_models.text.vocabulary import CutTerms
 from termloom_models.views.base import View
 from termloom_models.views.pieces import PieceView
 
@@ -22,7 +22,7 @@ class AlignmentView(View):
     features: ClassVar = dict.fromkeys(
         [*(f"{side}_{name}" for side in ("source", "target") for name in _SIDE), *_BOTH], 0.0
     )
-    screens = False
+    is_quick = False
 
     def __init__(self, names: Sequence[str], piece_views: Sequence[PieceView] = ()) -> None:
         """`names` are those of the piece views. The first of them tells how rare and familiar a word is."""
@@ -82,7 +82,7 @@ class AlignmentView(View):
         return np.stack(features, axis=1, dtype=np.float32).reshape(*candidates.shape, -1)
 
 
-def _links(view: PieceView, sources: Split, targets: Split, left: Ints, right: Ints) -> Floats:
+def _links(view: PieceView, sources: CutTerms, targets: CutTerms, left: Ints, right: Ints) -> Floats:
     """How strongly source word `left[i]` goes with target word `right[i]`, from 0 to 1: (cells,)."""
     (source_words, source_rows), (target_words, target_rows) = sources.lexicon(), targets.lexicon()
     table = (source_words.binary @ view.links @ target_words.binary.T).toarray()
@@ -101,14 +101,16 @@ def _strongest(words: Ints, links: Floats) -> Floats:
     return strongest
 
 
-def _places(side: Split) -> Floats:
+def _places(side: CutTerms) -> Floats:
     """Where each word stands in its term, from 0 to 1."""
     counts = side.word_counts
     places: Floats = (ranges(np.zeros_like(counts), counts) + 0.5) / np.repeat(counts, counts)
     return places
 
 
-def _side(side: Split, linked: Floats, paired: Floats, idf: Floats, familiarity: Floats) -> dict[str, Floats]:
+def _side(
+    side: CutTerms, linked: Floats, paired: Floats, idf: Floats, familiarity: Floats
+) -> dict[str, Floats]:
     """The features in `_SIDE`, each (pairs,), from each word's strongest link and its one-to-one share."""
     starts, per_term = starts_of(side.word_counts), side.term_sums
     rarity, familiar = side.word_means(idf[side.pieces]), side.word_means(familiarity[side.pieces])

@@ -22,7 +22,7 @@ class AnalogyView(View):
     """Remembers the pairs. A term's twins are the pairs whose side in its language is most like it."""
 
     features: ClassVar = {f"{side}_{name}": 0.0 for side in ("source", "target") for name in _AGREEMENT}
-    screens = False
+    is_quick = False
 
     def __init__(self, vocabulary: Vocabulary) -> None:
         self._vocabulary = vocabulary

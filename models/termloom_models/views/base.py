@@ -18,7 +18,7 @@ class View(ABC):
     # Each feature's name, and its weight in the blend until seeds teach a better one.
     features: ClassVar[dict[str, float]]
     # Whether `compare` is cheap and telling enough to be run on the wide first cut of the targets.
-    screens = True
+    is_quick = True
 
     def search(self, terms: Sequence[str]) -> Floats | None:
         """How well each target suits each of a small block of terms, about 0 to 1: (terms, targets).

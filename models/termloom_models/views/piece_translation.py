@@ -20,7 +20,7 @@ OCCURRENCES_AT_ONCE = 100_000
 
 
 @dataclass(frozen=True)
-class Translation:
+class PieceTranslation:
     """How one language's pieces are predicted from the other's. The sum over a term is a piece's *support*.
 
     Attributes:
@@ -34,7 +34,7 @@ class Translation:
     miss_rate: Floats
 
     @classmethod
-    def unlearnt(cls, width: int) -> "Translation":
+    def unlearnt(cls, width: int) -> "PieceTranslation":
         table = sparse.csr_array((width, width), dtype=np.float32)
         return cls(table, np.zeros(width, np.float16), np.full(width, PRIOR_MISS_RATE, np.float16))
 
@@ -48,7 +48,7 @@ class Translation:
         }
 
     @classmethod
-    def restore(cls, state: Arrays, width: int) -> "Translation":
+    def restore(cls, state: Arrays, width: int) -> "PieceTranslation":
         values = state["values"].astype(np.float32)
         table = sparse.csr_array((values, state["columns"], state["bounds"]), (width, width))
         table.check_format()
@@ -75,7 +75,7 @@ class Cooccurrences:
         self._source_meetings = _Meetings(sources, targets, cells)
         self._target_meetings = _Meetings(targets, sources, cells.T.tocsr())
 
-    def learn(self, weights: Floats) -> tuple[Translation, Translation]:
+    def learn(self, weights: Floats) -> tuple[PieceTranslation, PieceTranslation]:
         """The translation of source pieces into target pieces, and the reverse.
 
         Args:
@@ -92,8 +92,8 @@ class Cooccurrences:
         forward_table = self._table(forward, self._cell_sources, self._cell_targets)
         backward_table = self._table(backward, self._cell_targets, self._cell_sources)
         return (
-            Translation(forward_table, *self._target_meetings.habits(weights, forward)),
-            Translation(backward_table, *self._source_meetings.habits(weights, backward)),
+            PieceTranslation(forward_table, *self._target_meetings.habits(weights, forward)),
+            PieceTranslation(backward_table, *self._source_meetings.habits(weights, backward)),
         )
 
     def _normalise(self, counts: Floats, given: Ints) -> Floats:
@@ -136,7 +136,7 @@ class _Meetings:
         return counts
 
     def habits(self, weights: Floats, probabilities: Floats) -> tuple[Floats, Floats]:
-        """Each piece's usual support and miss rate, as in `Translation`."""
+        """Each piece's usual support and miss rate, as in `PieceTranslation`."""
         support = np.concatenate([meetings @ probabilities for _, meetings in self._blocks])
 
         def mean(values: Floats | Mask, prior: float) -> Floats:

@@ -20,9 +20,9 @@ from termloom_models.numerics.arrays import (
 )
 from termloom_models.numerics.index import Index
 from termloom_models.numerics.matrices import unit_rows
-from termloom_models.text.vocabulary import Split, Vocabulary
+from termloom_models.text.vocabulary import CutTerms, Vocabulary
 from termloom_models.views.base import View
-from termloom_models.views.piece_translation import Cooccurrences, Translation
+from termloom_models.views.piece_translation import Cooccurrences, PieceTranslation
 
 # How far a piece accounts for the same piece in the other language, before any seed says so.
 SAME_SPELLING = 0.5
@@ -57,14 +57,14 @@ class PieceView(View):
     }
 
     def __init__(
-        self, vocabulary: Vocabulary, *, searches: bool, screens: bool, max_pairs: int | None = None
+        self, vocabulary: Vocabulary, *, searches: bool, is_quick: bool, max_pairs: int | None = None
     ) -> None:
         """`max_pairs` saves memory with short pieces, which are few and soon learnt."""
         self.vocabulary = vocabulary
-        self.screens = screens
+        self.is_quick = is_quick
         self._max_pairs = max_pairs
         self._index = Index(unit_rows(vocabulary.targets.binary, vocabulary.target_idf)) if searches else None
-        nothing = Translation.unlearnt(len(vocabulary.names))
+        nothing = PieceTranslation.unlearnt(len(vocabulary.names))
         self._adopt(nothing, nothing)
 
     def study(self, sources: Ints, targets: Ints) -> Callable[[Floats], View]:
@@ -100,14 +100,16 @@ class PieceView(View):
 
     def restored(self, state: Arrays) -> Self:
         width = len(self.vocabulary.names)
-        forward, backward = (Translation.restore(unnest(n, state), width) for n in ("forward", "backward"))
+        forward, backward = (
+            PieceTranslation.restore(unnest(n, state), width) for n in ("forward", "backward")
+        )
         return copy(self)._adopt(forward, backward)
 
     def _translate(self, terms: Sequence[str]) -> Sparse:
         translations = (self.vocabulary.split(terms).binary @ self.links).sqrt()
         return unit_rows(translations, self.vocabulary.target_idf)
 
-    def _adopt(self, forward: Translation, backward: Translation) -> Self:
+    def _adopt(self, forward: PieceTranslation, backward: PieceTranslation) -> Self:
         self.forward, self.backward = forward, backward
         same = SAME_SPELLING * sparse.eye_array(len(self.vocabulary.names), dtype=np.float32, format="csr")
         self._forward_or_same = forward.table.maximum(same)
@@ -119,7 +121,7 @@ class PieceView(View):
         return self
 
 
-def _support(side: Split, others: Sparse, partners: Ints, table: Sparse) -> Floats:
+def _support(side: CutTerms, others: Sparse, partners: Ints, table: Sparse) -> Floats:
     """For each piece of each term in `side`, how strongly the term's partner predicts it.
 
     Args:
@@ -143,7 +145,7 @@ def _support(side: Split, others: Sparse, partners: Ints, table: Sparse) -> Floa
     return support
 
 
-def _coverage(side: Split, support: Floats, idf: Floats, familiarity: Floats) -> list[Floats]:
+def _coverage(side: CutTerms, support: Floats, idf: Floats, familiarity: Floats) -> list[Floats]:
     """The first features in `_COVERAGE`, each (pairs,), from the support of each piece of one side."""
     word_starts, term_starts = starts_of(side.word_lengths), starts_of(side.word_counts)
 
@@ -175,7 +177,7 @@ def _coverage(side: Split, support: Floats, idf: Floats, familiarity: Floats) ->
     ]
 
 
-def _surprise(side: Split, support: Floats, translation: Translation) -> list[Floats]:
+def _surprise(side: CutTerms, support: Floats, translation: PieceTranslation) -> list[Floats]:
     """The rest of `_COVERAGE`. A word without support counts for little if translators often leave it so."""
     root = np.sqrt(np.minimum(support, 1))
     usual = translation.usual_support.astype(np.float32)[side.pieces]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import optimize
 
-from termloom_models.methods.default.shortlist import Shortlist
+from termloom_models.methods.default.shortlist import Shortlists
 from termloom_models.numerics.arrays import Floats, Mask
 
 PRIOR_TAKEN = -3.0
@@ -23,14 +23,14 @@ class Blend:
     weights: Floats
 
     @classmethod
-    def prior(cls, feature_weights: Floats, shortlist: Shortlist) -> "Blend":
+    def prior(cls, feature_weights: Floats, shortlist: Shortlists) -> "Blend":
         """The blend without seeds. It supposes that a term's best candidate is typically as good as none."""
         sums = np.where(shortlist.valid, shortlist.weighted(feature_weights), -np.inf)
         runners_up = np.sort(sums, axis=1)[:, -min(2, sums.shape[1])]
         typical = np.median(np.where(np.isfinite(runners_up), runners_up, 0))
         return cls(np.append(feature_weights, [PRIOR_TAKEN, -typical - 2]).astype(np.float32))
 
-    def fitted(self, shortlist: Shortlist, right: Mask, no_answer_share: float) -> "Blend":
+    def fitted(self, shortlist: Shortlists, right: Mask, no_answer_share: float) -> "Blend":
         """Learn from held-out candidates, of which `right` (terms, width) marks the answers.
 
         This is a conditional logit. Each term counts twice: as it is, and with its answers hidden, when
@@ -68,7 +68,7 @@ class Blend:
         )
         return Blend((self.weights + whitener @ best.x).astype(np.float32))
 
-    def affinity(self, shortlist: Shortlist) -> Floats:
+    def affinity(self, shortlist: Shortlists) -> Floats:
         """Each candidate's log odds if its target were free: (terms, width)."""
         sums = shortlist.weighted(self.feature_weights) + self.weights[-1]
         affinity: Floats = np.clip(sums, -MAX_LOG_ODDS, MAX_LOG_ODDS).astype(np.float64)

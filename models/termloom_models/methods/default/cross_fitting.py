@@ -11,18 +11,18 @@ from threading import Lock
 import numpy as np
 
 from termloom_models.methods.default.problem import Problem, lookup
-from termloom_models.methods.default.shortlist import Shortlist
-from termloom_models.methods.default.view_set import Evidence
+from termloom_models.methods.default.shortlist import Shortlists
+from termloom_models.methods.default.view_set import ViewSet
 from termloom_models.numerics.arrays import Floats, Ints, even_sample, slices
 from termloom_models.numerics.parallel import spread
 
 FOLDS = 5
-MIN_SEEDS_FOR_SCREEN = 500
-TERMS_FOR_SCREEN = 1000
+MIN_SEEDS_FOR_NARROWING = 500
+TERMS_FOR_NARROWING = 1000
 TERMS_AT_ONCE = 512
 
 # From a weight for each pair, to the views that have learnt from them.
-Learner = Callable[[Floats], Evidence]
+Learner = Callable[[Floats], ViewSet]
 
 
 @dataclass(frozen=True)
@@ -34,24 +34,24 @@ class WeightedPairs:
     weights: Floats
 
 
-def with_screen(problem: Problem, learn: Learner, pairs: WeightedPairs) -> Learner:
-    """Give the views a screen: a blend for the wide first cut, fitted on one fold of the answers."""
+def with_narrowing(problem: Problem, learn: Learner, pairs: WeightedPairs) -> Learner:
+    """Give the views weights that narrow the wide first cut, fitted on one fold of the answers."""
     folds = _folds(problem, pairs)
     rows = np.flatnonzero(problem.has_answer & (folds == 0))
-    if len(rows) * FOLDS < MIN_SEEDS_FOR_SCREEN:
+    if len(rows) * FOLDS < MIN_SEEDS_FOR_NARROWING:
         return learn
-    rows = rows[even_sample(len(rows), TERMS_FOR_SCREEN)]
+    rows = rows[even_sample(len(rows), TERMS_FOR_NARROWING)]
     views = learn(pairs.weights * (folds[pairs.sources] != 0))
     terms = [problem.sources[row] for row in rows]
     wide = views.first_cut(terms, problem.is_taken, problem.lexicon_size, problem.sole_owned[rows])
     right = lookup(problem.answers, rows, wide.targets) & wide.valid
-    screen = views.screening.prior_blend(wide).fitted(wide, right, problem.no_answer_share).feature_weights
-    return lambda weights: replace(learn(weights), screen=screen)
+    narrowing = views.quick.prior_blend(wide).fitted(wide, right, problem.no_answer_share).feature_weights
+    return lambda weights: replace(learn(weights), narrowing=narrowing)
 
 
 def cross_fit(
     problem: Problem, learn: Learner, pairs: WeightedPairs, progress: Callable[[float], None]
-) -> Shortlist:
+) -> Shortlists:
     """Shortlist every source by the views that `learn` makes without the pairs of its fold."""
     folds = _folds(problem, pairs)
     # Filled in place, since joining the folds' parts would hold every feature twice.
@@ -74,7 +74,7 @@ def cross_fit(
 
     for done in accumulate(spread(shortlist_fold, np.unique(folds)[::-1].tolist())):
         progress(done / len(folds))
-    return Shortlist(*whole)
+    return Shortlists(*whole)
 
 
 def _folds(problem: Problem, pairs: WeightedPairs) -> Ints:

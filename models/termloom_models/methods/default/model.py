@@ -11,8 +11,8 @@ from scipy import sparse
 
 from termloom_models.archive import Manifest
 from termloom_models.method import Method
-from termloom_models.methods.default import optional_views as optional
-from termloom_models.methods.default.bridge_examples import choose_lessons
+from termloom_models.methods.default import optional_views
+from termloom_models.methods.default.bridge_examples import bridge_examples
 from termloom_models.methods.default.competition import Rivalry
 from termloom_models.methods.default.doubts import find_doubts
 from termloom_models.methods.default.explanation import Explainer
@@ -20,7 +20,7 @@ from termloom_models.methods.default.problem import Problem
 from termloom_models.methods.default.reranking import Reranker
 from termloom_models.methods.default.shortlist import NO_TARGET
 from termloom_models.methods.default.training import check_size, train
-from termloom_models.methods.default.view_set import Evidence
+from termloom_models.methods.default.view_set import ViewSet
 from termloom_models.model import Candidate, Model, Progress, Report
 from termloom_models.numerics.arrays import (
     Arrays,
@@ -67,7 +67,7 @@ class DefaultModel(Model):
     standings: Floats
     candidates: Ints
     log_probabilities: Floats
-    evidence: Evidence
+    view_set: ViewSet
     reranker: Reranker
 
     _VALUES = ("sources", "targets", "lexicon_size", "synonyms")
@@ -81,9 +81,9 @@ class DefaultModel(Model):
     def fit(cls, task: Task, method: Method, progress: Progress) -> Self:
         problem = Problem(task)
         check_size(problem)
-        views = optional.build(task, problem, method, progress)
+        views = optional_views.build(task, problem, method, progress)
         if isinstance(context := views.get("context"), ContextView):
-            problem = problem.with_lessons(choose_lessons(problem, task.bridge, context.frequencies))
+            problem = problem.with_examples(bridge_examples(problem, task.bridge, context.frequencies))
         trained = train(problem, views, progress)
         # Without a forest the probabilities are too rough to accuse a pair.
         doubts = find_doubts(task, problem, trained.held_out) if trained.report.calibrated else []
@@ -100,7 +100,7 @@ class DefaultModel(Model):
             candidates=trained.candidates,
             # Logarithms keep their precision in float16 both near 0 and near 1.
             log_probabilities=np.log(trained.probabilities + 1e-30).astype(np.float16),
-            evidence=trained.evidence,
+            view_set=trained.view_set,
             reranker=trained.reranker,
         )
 
@@ -126,28 +126,28 @@ class DefaultModel(Model):
 
     def state(self) -> tuple[Manifest, Arrays]:
         arrays = {name: getattr(self, name) for name in self._ARRAYS}
-        arrays |= nest("views", self.evidence.state()) | nest("reranker", self.reranker.state())
+        arrays |= nest("views", self.view_set.state()) | nest("reranker", self.reranker.state())
         manifest = {name: getattr(self, name) for name in self._VALUES}
-        return manifest | {"views": list(self.evidence.views)}, arrays
+        return manifest | {"views": list(self.view_set.views)}, arrays
 
     @classmethod
     def restore(cls, report: Report, manifest: Manifest, arrays: Arrays) -> Self:
         stored = {name: manifest[name] for name in cls._VALUES}
         stored.update({name: arrays[name] for name in cls._ARRAYS})
         sources, views = manifest["sources"], unnest("views", arrays)
-        evidence = Evidence.of_lexicons(sources, manifest["targets"]).joined_by(
-            optional.restore(sources, views)
+        view_set = ViewSet.of_lexicons(sources, manifest["targets"]).joined_by(
+            optional_views.restore(sources, views)
         )
         return cls(
             report=report,
-            evidence=evidence.only(*manifest["views"]).restored(views),
+            view_set=view_set.only(*manifest["views"]).restored(views),
             reranker=Reranker.restore(unnest("reranker", arrays)),
             **stored,
         )
 
     @cached_property
     def _explainer(self) -> Explainer:
-        view = cast(PieceView, self.evidence.views["pieces"])
+        view = cast(PieceView, self.view_set.views["pieces"])
         return Explainer(view.vocabulary, view.links, self.sources, self.targets)
 
     def _look_up(self, term: str) -> Scores:
@@ -166,7 +166,7 @@ class DefaultModel(Model):
     def _rank_new(self, terms: list[str]) -> Iterator[tuple[str, Scores]]:
         for block in batches(terms, NEW_TERMS_AT_ONCE):
             owns_nothing = sparse.csr_array((len(block), len(self.targets)), dtype=bool)
-            shortlist = self.evidence.shortlist(block, self.is_taken, self.lexicon_size, owns_nothing)
+            shortlist = self.view_set.shortlist(block, self.is_taken, self.lexicon_size, owns_nothing)
             scores = self.reranker.probabilities(shortlist, Rivalry.facing(self.standings, shortlist.targets))
             for term, targets, row, valid in zip(
                 block, shortlist.targets, scores, shortlist.valid, strict=True
@@ -177,7 +177,7 @@ class DefaultModel(Model):
         """Fill lists that are shorter than `top` with the views' next best targets, at score 0."""
         short = [term for term, found in ranked.items() if len(found) < min(top, self.lexicon_size)]
         for block in batches(short, SEARCH_BLOCK):
-            for term, scores in zip(block, self.evidence.search(block), strict=True):
+            for term, scores in zip(block, self.view_set.search(block), strict=True):
                 found, rejected = ranked[term], self._rejected_for(term)
                 best = best_columns(scores[None, : self.lexicon_size], top + len(rejected))[0].tolist()
                 extra = [target for target in best if target not in found and target not in rejected]

@@ -25,7 +25,7 @@ def build(task: Task, problem: Problem, method: Method, progress: Progress) -> d
 
 
 def restore(sources: Sequence[str], state: Arrays) -> dict[str, View]:
-    """The views whose arrays are in the state of an `Evidence`."""
+    """The views whose arrays are in the state of a `ViewSet`."""
     views: dict[str, View] = {}
     if encoder_state := unnest("encoder", state):
         views["encoder"] = EncoderView.from_state(sources, encoder_state)

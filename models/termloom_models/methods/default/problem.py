@@ -36,7 +36,7 @@ class Problem:
     owned: The table of the targets that each source's concept has taken.
     is_seed: For each source, whether it has a seed pair.
     is_open: For each source, whether it still looks for a target.
-    answers: The table of the pairs that the blend and the forest take as right: the seeds, and any lessons.
+    answers: The table of pairs that the blend and the forest take as right: the seeds, and bridge examples.
     """
 
     def __init__(self, task: Task) -> None:
@@ -76,14 +76,14 @@ class Problem:
 
     @property
     def has_answer(self) -> Mask:
-        """For each source, whether it has a seed pair or a lesson."""
+        """For each source, whether it has a seed pair or a bridge example."""
         known: Mask = self.answers.sum(axis=1) > 0
         return known
 
-    def with_lessons(self, lessons: Sequence[Pair]) -> Self:
+    def with_examples(self, examples: Sequence[Pair]) -> Self:
         """A copy with further answers, which make no term a seed and no target taken."""
         problem = copy(self)
-        problem.answers = self.seeds + self._table(lessons)
+        problem.answers = self.seeds + self._table(examples)
         return problem
 
     def _table(self, pairs: Sequence[Pair]) -> Sparse:

@@ -7,7 +7,7 @@ from scipy import optimize, special
 
 from termloom_models.methods.default.blend import Blend
 from termloom_models.methods.default.competition import Rivalry, shares, sum_of_others
-from termloom_models.methods.default.shortlist import Shortlist
+from termloom_models.methods.default.shortlist import Shortlists
 from termloom_models.numerics.arrays import Arrays, Floats, Ints, Mask, best_columns, nest, unnest
 from termloom_models.numerics.forest import Forest, grow_forests
 
@@ -38,13 +38,13 @@ class Finalists:
     rows: Floats
 
 
-def odds_of(blend: Blend, shortlist: Shortlist) -> Floats:
+def odds_of(blend: Blend, shortlist: Shortlists) -> Floats:
     """The odds before competition: (terms, width)."""
     odds: Floats = np.exp(blend.affinity(shortlist) + blend.taken_penalty * shortlist.taken) * shortlist.valid
     return odds
 
 
-def choose_finalists(blend: Blend, shortlist: Shortlist, rivalry: Rivalry) -> Finalists:
+def choose_finalists(blend: Blend, shortlist: Shortlists, rivalry: Rivalry) -> Finalists:
     affinity, alone = blend.affinity(shortlist), odds_of(blend, shortlist)
     odds = alone / (1 + rivalry.claims)
     probabilities = shares(odds)
@@ -88,7 +88,7 @@ class Reranker:
     forest: Forest | None
     mix: Floats
 
-    def probabilities(self, shortlist: Shortlist, rivalry: Rivalry) -> Floats:
+    def probabilities(self, shortlist: Shortlists, rivalry: Rivalry) -> Floats:
         """That each candidate is right: (terms, width)."""
         finalists = choose_finalists(self.blend, shortlist, rivalry)
         if self.forest is None:
@@ -132,7 +132,7 @@ def examples_of(finalists: Finalists, right: Mask, weights: Floats, folds: Ints)
 
 def train_reranker(
     blend: Blend,
-    shortlist: Shortlist,
+    shortlist: Shortlists,
     rivalry: Rivalry,
     right: Mask,
     hashes: Ints,

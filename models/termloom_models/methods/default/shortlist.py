@@ -16,7 +16,7 @@ OUT_OF_REACH = np.float32(1000)
 
 
 @dataclass(frozen=True)
-class Shortlist:
+class Shortlists:
     """Candidates for some terms. Every array is (terms, width, ...).
 
     Attributes:
@@ -31,8 +31,8 @@ class Shortlist:
     taken: Mask
     features: Floats
 
-    def __getitem__(self, rows: Ints | Mask | slice) -> "Shortlist":
-        return Shortlist(self.targets[rows], self.valid[rows], self.taken[rows], self.features[rows])
+    def __getitem__(self, rows: Ints | Mask | slice) -> "Shortlists":
+        return Shortlists(self.targets[rows], self.valid[rows], self.taken[rows], self.features[rows])
 
     def weighted(self, weights: Floats) -> Floats:
         """The weighted sum of each candidate's features: (terms, width)."""

@@ -1,6 +1,6 @@
 """Training of the default method: guess likely pairs, shortlist every source, and grow the forest.
 
-A *labelled* source is one whose answer is known, from a seed pair or a lesson.
+A *labelled* source is one whose answer is known, from a seed pair or a bridge example.
 """
 
 from dataclasses import dataclass, replace
@@ -10,7 +10,7 @@ import numpy as np
 from termloom_models.errors import TrainingError
 from termloom_models.methods.default.blend import Blend
 from termloom_models.methods.default.competition import Rivalry, compete, shares
-from termloom_models.methods.default.cross_fitting import WeightedPairs, cross_fit, with_screen
+from termloom_models.methods.default.cross_fitting import WeightedPairs, cross_fit, with_narrowing
 from termloom_models.methods.default.doubts import HeldOut
 from termloom_models.methods.default.problem import Problem, lookup
 from termloom_models.methods.default.reranking import (
@@ -22,8 +22,8 @@ from termloom_models.methods.default.reranking import (
     odds_of,
     train_reranker,
 )
-from termloom_models.methods.default.shortlist import NO_TARGET, Shortlist
-from termloom_models.methods.default.view_set import Evidence
+from termloom_models.methods.default.shortlist import NO_TARGET, Shortlists
+from termloom_models.methods.default.view_set import ViewSet
 from termloom_models.model import Progress, Report
 from termloom_models.numerics.arrays import Floats, Ints, Mask, even_sample, slices
 from termloom_models.numerics.parallel import spread
@@ -47,12 +47,12 @@ SLOW_VIEWS = ("syllables", "letters", "projection", "alignment")
 @dataclass(frozen=True)
 class Trained:
     """Attributes:
-    evidence: Views that learnt from all pairs, for terms that are in no lexicon.
+    view_set: Views that learnt from all pairs, for terms that are in no lexicon.
     standings: The outcome of the competition, for such terms too.
     candidates, probabilities: For the problem's sources, (sources, width); `NO_TARGET` marks an empty place.
     """
 
-    evidence: Evidence
+    view_set: ViewSet
     reranker: Reranker
     standings: Floats
     candidates: Ints
@@ -65,7 +65,7 @@ class Trained:
 class _Round:
     """All sources, shortlisted, blended and set against each other."""
 
-    shortlist: Shortlist
+    shortlist: Shortlists
     right: Mask
     rejected: Mask
     blend: Blend
@@ -76,11 +76,11 @@ class _Round:
 
 def train(problem: Problem, optional_views: dict[str, View], progress: Progress) -> Trained:
     progress(0.0, "Reading the terms")
-    evidence = Evidence.of_lexicons(problem.sources, problem.targets).joined_by(optional_views)
-    return train_views(problem, evidence, progress)
+    view_set = ViewSet.of_lexicons(problem.sources, problem.targets).joined_by(optional_views)
+    return train_views(problem, view_set, progress)
 
 
-def train_views(problem: Problem, evidence: Evidence, progress: Progress) -> Trained:
+def train_views(problem: Problem, view_set: ViewSet, progress: Progress) -> Trained:
     """Train with a given choice of views."""
     seed_sources, seed_targets = problem.seeds.nonzero()
     pairs = seeds = WeightedPairs(seed_sources, seed_targets, np.ones(problem.seeds.nnz, np.float32))
@@ -88,8 +88,8 @@ def train_views(problem: Problem, evidence: Evidence, progress: Progress) -> Tra
     rounds = _guessing_rounds(problem)
     if rounds:
         # An analogy with a guess would be another term's opinion, which the competition counts already.
-        evidence = evidence.without("analogies")
-    quick = evidence.without(*SLOW_VIEWS)
+        view_set = view_set.without("analogies")
+    quick = view_set.without(*SLOW_VIEWS)
     ranks = None
     for done in range(rounds):
         progress(0.05 + 0.3 * done / rounds, "Learning from likely matches")
@@ -102,11 +102,11 @@ def train_views(problem: Problem, evidence: Evidence, progress: Progress) -> Tra
 
     label = "Finding candidates"
     progress(0.35, label)
-    learn = with_screen(problem, evidence.study(pairs.sources, pairs.targets), pairs)
+    learn = with_narrowing(problem, view_set.study(pairs.sources, pairs.targets), pairs)
     shortlist = cross_fit(problem, learn, pairs, lambda done: progress(0.4 + 0.4 * done, label))
-    evidence = learn(pairs.weights)
+    view_set = learn(pairs.weights)
     del learn  # it holds the largest arrays of a training
-    final = _blend_and_compete(problem, evidence, shortlist)
+    final = _blend_and_compete(problem, view_set, shortlist)
 
     progress(0.82, "Growing the forest")
     labelled = _labelled_sample(problem, TERMS_FOR_FOREST)
@@ -117,9 +117,9 @@ def train_views(problem: Problem, evidence: Evidence, progress: Progress) -> Tra
     probabilities = np.vstack(
         list(spread(lambda b: reranker.probabilities(allowed[b], final.rivalry[b]), blocks))
     )
-    # A lesson's source is still open, and must not be ranked by a forest that was told its answer.
-    is_lesson = ~problem.is_seed[labelled]
-    probabilities[labelled[is_lesson]] = out_of_fold[is_lesson]
+    # A bridge example's source is still open, and must not be ranked by a forest that was told its answer.
+    is_example = ~problem.is_seed[labelled]
+    probabilities[labelled[is_example]] = out_of_fold[is_example]
     held_out = HeldOut(np.where(allowed.valid, shortlist.targets, NO_TARGET), probabilities.copy())
     held_out.probabilities[labelled] = out_of_fold
     candidates = np.where(held_out.targets < problem.lexicon_size, held_out.targets, NO_TARGET)
@@ -127,7 +127,7 @@ def train_views(problem: Problem, evidence: Evidence, progress: Progress) -> Tra
         ranks = _answer_ranks(held_out.probabilities[problem.is_seed], final.right[problem.is_seed])
     report = _report(problem, ranks, calibrated=reranker.forest is not None, understated=rounds > 0)
     progress(1.0, "Done")
-    return Trained(evidence, reranker, final.standings, candidates, probabilities, held_out, report)
+    return Trained(view_set, reranker, final.standings, candidates, probabilities, held_out, report)
 
 
 def check_size(problem: Problem) -> None:
@@ -148,7 +148,7 @@ def _guessing_rounds(problem: Problem) -> int:
     seeds = problem.is_seed.sum()
     if seeds > MAX_SEEDS_FOR_GUESSING or problem.is_open.sum() < 3 * seeds:
         return 0
-    # With many lessons the blend is fitted from the start, and the guesses settle as soon as with seeds.
+    # With mbridge examples the blend is fitted from the start, and the guesses settle as soon as with seeds.
     return 6 if problem.has_answer.sum() < MAX_SEEDS_FOR_GUESSING / 3 else 2
 
 
@@ -157,12 +157,12 @@ def _labelled_sample(problem: Problem, most: int) -> Ints:
     return rows[even_sample(len(rows), most)]
 
 
-def _blend_and_compete(problem: Problem, evidence: Evidence, shortlist: Shortlist) -> _Round:
+def _blend_and_compete(problem: Problem, view_set: ViewSet, shortlist: Shortlists) -> _Round:
     everyone = np.arange(len(problem.sources))
     right = lookup(problem.answers, everyone, shortlist.targets) & shortlist.valid
     rejected = lookup(problem.rejected, everyone, shortlist.targets) & shortlist.valid
     labelled = _labelled_sample(problem, TERMS_FOR_BLEND)
-    blend = evidence.prior_blend(shortlist).fitted(
+    blend = view_set.prior_blend(shortlist).fitted(
         shortlist[labelled], right[labelled], problem.no_answer_share
     )
     affinity = np.where(shortlist.valid & ~rejected, blend.affinity(shortlist), -np.inf)

@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from termloom_models.methods.default.blend import Blend
-from termloom_models.methods.default.shortlist import FREE_CANDIDATES, Shortlist, availability, choose
+from termloom_models.methods.default.shortlist import FREE_CANDIDATES, Shortlists, availability, choose
 from termloom_models.numerics.arrays import Arrays, Floats, Ints, Mask, Sparse, nest, padded, slices, unnest
 from termloom_models.numerics.index import SEARCH_BLOCK, is_large
 from termloom_models.text.terms import ngrams, stem
@@ -21,60 +21,62 @@ from termloom_models.views.spelling import SpellingView
 
 # The first cut is so many times as wide as the shortlist.
 FIRST_CUT = 5
+# The name of the narrowing weights in model files.
+NARROWING_KEY = "screen"
 MAX_PAIRS_FOR_SHORT_PIECES = 10_000
 
 
 @dataclass(frozen=True)
-class Evidence:
+class ViewSet:
     """Attributes:
-    screen: A weight for each feature of the `screening` views, by which they narrow a wide first cut
+    narrowing: A weight for each feature of the `quick` views, by which they narrow a wide first cut
         to the shortlist. Without it, the search alone makes the shortlist.
     """
 
     views: dict[str, View]
-    screen: Floats | None = None
+    narrowing: Floats | None = None
 
     @classmethod
-    def of_lexicons(cls, sources: Sequence[str], targets: Sequence[str]) -> "Evidence":
+    def of_lexicons(cls, sources: Sequence[str], targets: Sequence[str]) -> "ViewSet":
         """The default method's views, before they have learnt anything."""
         source_words, target_words = WordList(sources), WordList(targets)
         short, medium, long = (
             Vocabulary(source_words, target_words, partial(ngrams, size=n)) for n in (2, 3, 4)
         )
         stems = Vocabulary(source_words, target_words, stem)
-        short_pieces = partial(PieceView, screens=False, max_pairs=MAX_PAIRS_FOR_SHORT_PIECES)
+        short_pieces = partial(PieceView, is_quick=False, max_pairs=MAX_PAIRS_FOR_SHORT_PIECES)
         return cls(
             {
                 "spelling": SpellingView(medium, targets, target_words.keys),
-                "pieces": PieceView(long, searches=True, screens=True),
+                "pieces": PieceView(long, searches=True, is_quick=True),
                 "syllables": short_pieces(medium, searches=True),
                 "letters": short_pieces(short, searches=False),
-                "stems": PieceView(stems, searches=True, screens=True),
+                "stems": PieceView(stems, searches=True, is_quick=True),
                 "projection": ProjectionView(medium),
                 "alignment": AlignmentView(["pieces", "stems"]),
                 "analogies": AnalogyView(long),
             }
         )
 
-    def joined_by(self, views: dict[str, View]) -> "Evidence":
-        return Evidence(self.views | views)
+    def joined_by(self, views: dict[str, View]) -> "ViewSet":
+        return ViewSet(self.views | views)
 
-    def only(self, *names: str) -> "Evidence":
-        return Evidence({name: self.views[name] for name in names})
+    def only(self, *names: str) -> "ViewSet":
+        return ViewSet({name: self.views[name] for name in names})
 
-    def without(self, *names: str) -> "Evidence":
+    def without(self, *names: str) -> "ViewSet":
         return self.only(*(name for name in self.views if name not in names))
 
     @property
-    def screening(self) -> "Evidence":
-        return self.only(*(name for name, view in self.views.items() if view.screens))
+    def quick(self) -> "ViewSet":
+        return self.only(*(name for name, view in self.views.items() if view.is_quick))
 
-    def prior_blend(self, shortlist: Shortlist) -> Blend:
+    def prior_blend(self, shortlist: Shortlists) -> Blend:
         """The blend of these views when there are no seeds."""
         weights = [weight for view in self.views.values() for weight in view.features.values()]
         return Blend.prior(np.array(weights, np.float32), shortlist)
 
-    def study(self, sources: Ints, targets: Ints) -> Callable[[Floats], "Evidence"]:
+    def study(self, sources: Ints, targets: Ints) -> Callable[[Floats], "ViewSet"]:
         """As `View.study`, for all views."""
         if len(sources) == 0:
             return lambda weights: self
@@ -89,29 +91,29 @@ class Evidence:
             total += scores
         return total
 
-    def shortlist(self, terms: Sequence[str], is_taken: Mask, lexicon_size: int, own: Sparse) -> Shortlist:
+    def shortlist(self, terms: Sequence[str], is_taken: Mask, lexicon_size: int, own: Sparse) -> Shortlists:
         """Find and describe the best targets for each term. The arguments are those of `availability`."""
-        if self.screen is None:
+        if self.narrowing is None:
             targets, valid, taken = self._find(terms, is_taken, lexicon_size, own, times=1)
         else:
             wide = self.first_cut(terms, is_taken, lexicon_size, own)
-            scores = wide.weighted(self.screen)
+            scores = wide.weighted(self.narrowing)
             places, valid, taken = choose(scores, wide.valid & ~wide.taken, wide.valid & wide.taken)
             targets = np.take_along_axis(wide.targets, places, 1)
-        return Shortlist(targets, valid, taken, self._describe(terms, targets))
+        return Shortlists(targets, valid, taken, self._describe(terms, targets))
 
-    def first_cut(self, terms: Sequence[str], is_taken: Mask, lexicon_size: int, own: Sparse) -> Shortlist:
-        """A wide shortlist, with the features of the screening views alone."""
+    def first_cut(self, terms: Sequence[str], is_taken: Mask, lexicon_size: int, own: Sparse) -> Shortlists:
+        """A wide shortlist, with the features of the quick views alone."""
         targets, valid, taken = self._find(terms, is_taken, lexicon_size, own, times=FIRST_CUT)
-        return Shortlist(targets, valid, taken, self.screening._describe(terms, targets))
+        return Shortlists(targets, valid, taken, self.quick._describe(terms, targets))
 
     def state(self) -> Arrays:
         views = {k: v for name, view in self.views.items() for k, v in nest(name, view.state()).items()}
-        return views if self.screen is None else views | {"screen": self.screen}
+        return views if self.narrowing is None else views | {NARROWING_KEY: self.narrowing}
 
-    def restored(self, state: Arrays) -> "Evidence":
+    def restored(self, state: Arrays) -> "ViewSet":
         views = {name: view.restored(unnest(name, state)) for name, view in self.views.items()}
-        return Evidence(views, state.get("screen"))
+        return ViewSet(views, state.get(NARROWING_KEY))
 
     def _find(
         self, terms: Sequence[str], is_taken: Mask, lexicon_size: int, own: Sparse, times: int

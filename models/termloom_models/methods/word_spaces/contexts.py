@@ -59,7 +59,7 @@ class Contexts:
 
 
 @dataclass(frozen=True)
-class Comparison:
+class BilingualContexts:
     """Attributes:
     links: Pairs of a source and a target lemma, (links, 2).
     held_out: Known pairs to try a ranking on, as rows of `source` and `target`: (pairs, 2).

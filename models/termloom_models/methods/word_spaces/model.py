@@ -11,7 +11,7 @@ from termloom_models.errors import TrainingError
 from termloom_models.method import WORD_SPACES, Method
 from termloom_models.methods.baselines import SimilarityModel
 from termloom_models.methods.word_spaces.combination import Opinions, Weights, choose_weights
-from termloom_models.methods.word_spaces.contexts import Comparison
+from termloom_models.methods.word_spaces.contexts import BilingualContexts
 from termloom_models.methods.word_spaces.spaces import Space, build_space, restore_space
 from termloom_models.model import Progress
 from termloom_models.numerics.arrays import Arrays, Floats, nest, unnest
@@ -37,29 +37,29 @@ class WordSpaceModel(SimilarityModel):
     @classmethod
     def fit(cls, task: Task, method: Method, progress: Progress) -> Self:
         progress(0, "Collecting contexts")
-        comparison = Comparison.of(task, method.window)
-        for side, contexts in ("source", comparison.source), ("target", comparison.target):
-            if not contexts.terms:
+        contexts = BilingualContexts.of(task, method.window)
+        for side, found in ("source", contexts.source), ("target", contexts.target):
+            if not found.terms:
                 raise TrainingError(f"No {side} term has a context in the {side} corpus. Check its language.")
         names = method.spaces or WORD_SPACES
         is_combination = len(names) > 1
         spaces = {}
         for done, name in enumerate(names, 1):
             progress(done / (len(names) + 2), f"Building the word space “{name}”")
-            space = build_space(name, comparison, method.association, method.dimensions, is_combination)
+            space = build_space(name, contexts, method.association, method.dimensions, is_combination)
             spaces[name] = space.without_hubs() if is_combination else space
         progress(1 - 1 / (len(names) + 2), "Weighting the word spaces")
-        return cls.of(task, comparison, spaces, use_all=bool(method.spaces))
+        return cls.of(task, contexts, spaces, use_all=bool(method.spaces))
 
     @classmethod
     def of(
-        cls, task: Task, comparison: Comparison, spaces: Mapping[str, Space], use_all: bool = True
+        cls, task: Task, contexts: BilingualContexts, spaces: Mapping[str, Space], use_all: bool = True
     ) -> Self:
         """From spaces that are already built: all of them, or else their best combination."""
         weights = dict.fromkeys(spaces, 1.0)
         if len(spaces) > 1:
-            weights = choose_weights(spaces, comparison.held_out, use_all)
-        found = {"found_sources": comparison.source.terms, "found_targets": comparison.target.terms}
+            weights = choose_weights(spaces, contexts.held_out, use_all)
+        found = {"found_sources": contexts.source.terms, "found_targets": contexts.target.terms}
         arrays = {key: array for name in weights for key, array in nest(name, spaces[name].state).items()}
         model = cls(cls.manifest_of(task) | found | {"weights": weights}, arrays)
         model.report = replace(model.report, seed_pairs=len(set(task.seeds) - set(task.rejected)))

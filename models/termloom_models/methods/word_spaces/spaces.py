@@ -8,7 +8,7 @@ import numpy as np
 from scipy import linalg, sparse
 
 from termloom_models.method import Association
-from termloom_models.methods.word_spaces.contexts import Comparison
+from termloom_models.methods.word_spaces.contexts import BilingualContexts
 from termloom_models.numerics.arrays import (
     Arrays,
     Floats,
@@ -101,11 +101,15 @@ class ReducedSpace(Space):
 
 
 def build_space(
-    name: str, comparison: Comparison, measure: Association | None, dimensions: int, both_ways: bool = False
+    name: str,
+    contexts: BilingualContexts,
+    measure: Association | None,
+    dimensions: int,
+    both_ways: bool = False,
 ) -> Space:
     """The reduced spaces always see the context words of both languages, and `standard` if `both_ways`."""
     measure = measure or BEST_ASSOCIATION[name]
-    sources, targets = comparison.vectors(measure, both_ways or name != "standard")
+    sources, targets = contexts.vectors(measure, both_ways or name != "standard")
     state = {"has_source": np.diff(sources.indptr) > 0, "has_target": np.diff(targets.indptr) > 0}
     if name == "standard":
         return StandardSpace(
