@@ -16,7 +16,8 @@ from statistics import mean
 from ranked_project import ranked_project
 from task_folder import read_rows, read_task
 
-from termloom.curation import bulk, precision, suggestions
+from termloom.bulk import accepting, precision
+from termloom.candidates import eligibility
 from termloom.formats import clean_term
 
 WANTED_PRECISION = 0.98
@@ -26,10 +27,10 @@ SHOWN = 0.99, 0.98, 0.95, 0.9, 0.8, 0.7, 0.5
 
 
 def intervals(rights: list[bool]) -> str:
-    if len(rights) <= bulk.DEFAULT_SAMPLE:
+    if len(rights) <= accepting.DEFAULT_SAMPLE:
         return "–\t–"
     chance, truth = random.Random(0), 1 - rights.count(False) / len(rights)
-    samples = (chance.sample(rights, bulk.DEFAULT_SAMPLE) for _ in range(DRAWS))
+    samples = (chance.sample(rights, accepting.DEFAULT_SAMPLE) for _ in range(DRAWS))
     found = [precision.estimate(len(rights), len(sample), sample.count(False)) for sample in samples]
     held = sum(each.low <= truth <= each.high for each in found)
     return f"{held} of {DRAWS}\t{100 * mean(each.high - each.low for each in found):.1f}"
@@ -45,13 +46,13 @@ def main() -> None:
     task = replace(read_task(options.task), languages=tuple(options.languages))
     firsts = {s: (t, float(score)) for s, t, rank, score in read_rows(options.aligned) if rank == "1"}
     with ranked_project(task, firsts) as (session, project, _):
-        ranked = suggestions.reaching(session, project, min(THRESHOLDS))
+        ranked = eligibility.reaching(session, project, min(THRESHOLDS))
 
     answers = defaultdict(set)
     for source, target in read_rows(options.task / "test.tsv"):
         answers[clean_term(source)].add(clean_term(target))
     answerable = sum(any(targets) for targets in answers.values())
-    covered = {threshold: suggestions.coverage(ranked, threshold).covered for threshold in THRESHOLDS}
+    covered = {threshold: eligibility.coverage(ranked, threshold).covered for threshold in THRESHOLDS}
     rights = {
         threshold: [each.target in answers[each.source] for each in pairs if each.source in answers]
         for threshold, pairs in covered.items()

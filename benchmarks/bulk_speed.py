@@ -10,8 +10,9 @@ from contextlib import contextmanager
 
 from ranked_project import ranked_project
 
-from termloom.curation import audit, bulk, decisions
-from termloom.curation.sheets import Mark, Marking
+from termloom.annotation.sheets import Marking, SheetMark
+from termloom.bulk import accepting, reopening
+from termloom.decisions import recording
 from termloom_models import Task
 
 
@@ -23,25 +24,28 @@ def timed(step: str) -> Iterator[None]:
 
 
 def main(pairs: int) -> None:
-    firsts = {f"term {n}": (f"terme {n}", 0.99) for n in range(pairs + 2 * bulk.MIN_SAMPLE)}
+    firsts = {f"term {n}": (f"terme {n}", 0.99) for n in range(pairs + 2 * accepting.MIN_SAMPLE)}
     task = Task(("en", "fr"), list(firsts), [target for target, _ in firsts.values()])
     with ranked_project(task, firsts) as (session, project, user):
 
         def accept() -> int:
             with timed("draw"):
-                drawn = bulk.draw(session, project, user, 0.9, bulk.MIN_SAMPLE)
-            marks = [Mark(p.concept_id, p.term_id, True) for p in bulk.sample_of(session, drawn).unchecked]
-            bulk.check(session, project, user, drawn, Marking(marks))
+                drawn = accepting.draw(session, project, user, 0.9, accepting.MIN_SAMPLE)
+            marks = [
+                SheetMark(p.concept_id, p.term_id, True)
+                for p in accepting.sample_of(session, drawn).unchecked
+            ]
+            accepting.check(session, project, user, drawn, Marking(marks))
             with timed(f"accept {drawn.rest:,}"):
-                return bulk.accept(session, project, user, drawn.id).id
+                return accepting.accept(session, project, user, drawn.id).id
 
         first = accept()
         with timed("undo"):
-            bulk.undo(session, project, user, first)
+            accepting.undo(session, project, user, first)
         accept()
         with timed("reopen"):
-            audit.reopen(
-                session, project, user, audit.Criteria(user.id), decisions.newest_id(session, project)
+            reopening.reopen(
+                session, project, user, reopening.Criteria(user.id), recording.newest_id(session, project)
             )
 
 

@@ -11,8 +11,8 @@ from pathlib import Path
 from rapidfuzz import fuzz, process
 from task_folder import read_task
 
-from termloom.curation.checks import rules
-from termloom.curation.checks.findings import Entry, Finding, Kind
+from termloom.checks import rules
+from termloom.checks.findings import CheckedPair, Finding, Kind
 from termloom_models import Report, Task, fit, load
 from termloom_models.task import Pair
 from termloom_models.text import fold
@@ -48,7 +48,7 @@ def report_of(task: Task, model_file: Path | None) -> Report:
 def measure(task: Task, seed: int, model_file: Path | None) -> None:
     task, mistakes = with_mistakes(task, seed)
     concepts = {source: number for number, (source, _) in enumerate(task.seeds)}
-    entries = [Entry(source, target, concepts[source], 0) for source, target in task.seeds]
+    entries = [CheckedPair(source, target, concepts[source], 0) for source, target in task.seeds]
     findings = rules.check(task.languages, entries, report_of(task, model_file).doubts)
 
     def held(some: list[Finding]) -> int:

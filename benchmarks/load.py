@@ -27,8 +27,8 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 from task_folder import read_task
 
+from termloom import projects
 from termloom.accounts import credentials, members, users
-from termloom.curation import projects
 from termloom.settings import Settings
 from termloom.store import CredentialKind, Database, Project, ProjectRole, User
 from termloom.training import schedule

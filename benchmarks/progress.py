@@ -14,7 +14,8 @@ from typing import Any
 from sqlalchemy import insert
 from sqlalchemy.orm import Session
 
-from termloom.curation import agreement, progress, projects
+from termloom import projects
+from termloom.reports import agreement, progress
 from termloom.settings import Settings
 from termloom.store import Concept, Database, Decision, Pair, Project, Side, State, Term, User, Verdict, now
 

@@ -9,14 +9,27 @@ from tempfile import TemporaryDirectory
 from sqlalchemy import insert
 from sqlalchemy.orm import Session
 
+from termloom import projects
 from termloom.accounts import users
-from termloom.curation import lexicon, projects
-from termloom.curation.importing import uploads
-from termloom.curation.importing.choices import Choices
 from termloom.formats import clean_term, write_tsv
+from termloom.imports import uploads
+from termloom.imports.choices import Choices
 from termloom.jobs import running
+from termloom.lexicon import lookup
 from termloom.settings import Settings
-from termloom.store import Database, Job, JobKind, JobState, Model, Project, Role, Shortlist, Side, Term, User
+from termloom.store import (
+    Database,
+    FileRole,
+    Job,
+    JobKind,
+    JobState,
+    Project,
+    Shortlist,
+    Side,
+    Term,
+    TrainedModel,
+    User,
+)
 from termloom_models import Task
 
 # By source term: the top candidate and its score.
@@ -31,17 +44,17 @@ def ranked_project(task: Task, first_choices: FirstChoices) -> Iterator[tuple[Se
         with database.session() as session:
             project = projects.create(session, "benchmark", task.languages)
 
-            def load(role: Role, header: list[str], rows: Iterable[Sequence[str]]) -> None:
+            def load(role: FileRole, header: list[str], rows: Iterable[Sequence[str]]) -> None:
                 content = io.BytesIO("".join(write_tsv(header, rows)).encode())
                 upload = uploads.receive(session, project, role, "terms.tsv", content, Choices())
                 uploads.start(session, project, upload)
                 running.run(database, upload.job_id or 0)
                 session.expire_all()
 
-            load(Role.SOURCE, ["id", "term"], ((str(n), term) for n, term in enumerate(task.sources)))
-            load(Role.TARGET, ["id", "term"], ((str(n), term) for n, term in enumerate(task.targets)))
+            load(FileRole.SOURCE, ["id", "term"], ((str(n), term) for n, term in enumerate(task.sources)))
+            load(FileRole.TARGET, ["id", "term"], ((str(n), term) for n, term in enumerate(task.targets)))
             if task.seeds:
-                load(Role.SEED, ["source", "target"], task.seeds)
+                load(FileRole.SEED, ["source", "target"], task.seeds)
             _go_live(session, project, first_choices)
             yield session, project, users.create(session, "reviewer", None, is_admin=True)
         database.engine.dispose()
@@ -49,15 +62,15 @@ def ranked_project(task: Task, first_choices: FirstChoices) -> Iterator[tuple[Se
 
 def _go_live(session: Session, project: Project, first_choices: FirstChoices) -> None:
     job = Job(project_id=project.id, kind=JobKind.TRAIN, state=JobState.DONE)
-    model = Model(
+    model = TrainedModel(
         project_id=project.id, job=job, method="default", seed_pairs=0, calibrated=True, understated=False
     )
     session.add(model)
     session.flush()
     sources = dict(
-        session.execute(lexicon.columns_in_use(project, Side.SOURCE, Term.text, Term.concept_id)).all()
+        session.execute(lookup.columns_in_use(project, Side.SOURCE, Term.text, Term.concept_id)).all()
     )
-    targets = dict(session.execute(lexicon.columns_in_use(project, Side.TARGET, Term.text, Term.id)).all())
+    targets = dict(session.execute(lookup.columns_in_use(project, Side.TARGET, Term.text, Term.id)).all())
     rows = [
         {
             "model_id": model.id,

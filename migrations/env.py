@@ -7,8 +7,8 @@ from sqlalchemy import Connection
 
 from termloom.settings import Settings
 from termloom.store import Base, Database
-from termloom.store.base import UtcTime
 from termloom.store.search import is_declared
+from termloom.store.tables.base import UtcTime
 
 
 def render_plain_types(kind: str, item: object, _context: object) -> str | Literal[False]:

@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 
-from termloom.garbage import collect_less
+from termloom.gc_tuning import collect_less
 from termloom.settings import Settings
 from termloom.store import Database
 from termloom.training.serving import Suggester

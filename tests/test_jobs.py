@@ -6,12 +6,12 @@ import sys
 import pytest
 from sqlalchemy import select
 
-from termloom.curation import projects
-from termloom.curation.importing import entries, importer
+from termloom import projects
+from termloom.imports import entries, importer
 from termloom.jobs import running
-from termloom.store import Job, JobState, Model, Shortlist, files
+from termloom.store import Job, JobState, Shortlist, TrainedModel, files
 from termloom.store.files import File
-from termloom.training import schedule, shelf
+from termloom.training import model_files, schedule
 from tests.support.background import rows
 
 pytestmark = pytest.mark.on("sqlite", "postgres")
@@ -36,12 +36,12 @@ def test_a_training_that_ends_during_an_import_leaves_its_rows_alone(quick, monk
 
 
 def test_retraining_all_day_keeps_only_the_newest_runs_and_those_that_people_used(quick, monkeypatch):
-    monkeypatch.setattr(shelf, "MODELS_KEPT", 2)
-    monkeypatch.setattr(shelf, "RUNS_KEPT", 3)
+    monkeypatch.setattr(model_files, "MODELS_KEPT", 2)
+    monkeypatch.setattr(model_files, "RUNS_KEPT", 3)
     used = quick.train().model.id
     quick.decide("fever", "accept", "fièvre", model_id=used, rank=1)
     newest = [quick.train().model.id for _ in range(6)][-3:]
-    assert set(quick.session.scalars(select(Model.id))) == {used, *newest}
+    assert set(quick.session.scalars(select(TrainedModel.id))) == {used, *newest}
     assert (rows(quick, Job, kind="train"), rows(quick, File), rows(quick, Shortlist)) == (4, 2, 4)
 
 
@@ -65,7 +65,7 @@ def test_a_training_waits_for_room_for_its_model(quick, monkeypatch):
     def no_room(*_):
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    monkeypatch.setattr(shelf, "TemporaryFile", no_room)
+    monkeypatch.setattr(model_files, "TemporaryFile", no_room)
     monkeypatch.setattr(running.time, "sleep", lambda _: monkeypatch.undo())
     assert quick.train().model.id == quick.project.live_model_id
 

@@ -14,7 +14,7 @@ from sqlalchemy import text, update
 
 from termloom.accounts import credentials
 from termloom.settings import Settings
-from termloom.store import CredentialKind, Job, JobState, Model, Shortlist
+from termloom.store import CredentialKind, Job, JobState, Shortlist, TrainedModel
 from termloom.store.files import Piece
 from termloom.training import schedule
 from termloom.web.pages.auth import LOGIN_COOKIE
@@ -77,7 +77,7 @@ class Outages:
         self.login = credentials.issue(shop.session, CredentialKind.LOGIN, shop.admin)
 
     def damage_the_live_model(self):
-        shop, damaged = self.shop, self.shop.session.get(Model, self.live_model())
+        shop, damaged = self.shop, self.shop.session.get(TrainedModel, self.live_model())
         shop.session.execute(update(Piece).filter_by(file_id=damaged.file_id).values(content=b"damaged"))
         shop.session.commit()
 
@@ -104,7 +104,7 @@ class Outages:
 
         afresh(shop, lambda: run.finished and not rows(shop, Shortlist, model_id=old))
         assert self.live_model() == run.model.id
-        assert (rows(shop, Model), rows(shop, Shortlist)) == (3, OPEN_TERMS)
+        assert (rows(shop, TrainedModel), rows(shop, Shortlist)) == (3, OPEN_TERMS)
         self.stream.goes_on_and_has_lost_nothing()
         return old
 

@@ -3,7 +3,7 @@ from pkgutil import resolve_name
 import pytest
 from sqlalchemy import select, text, update
 
-from termloom.curation import extraction
+from termloom.lexicon import extraction
 from termloom.store import Project, Side
 
 pytestmark = pytest.mark.on("postgres")
@@ -56,8 +56,8 @@ def open_transactions_after(database, monkeypatch):
 @pytest.mark.parametrize(
     "step",
     [
-        "termloom.curation.importing.importer._check",
-        "termloom.curation.importing.corpus_importer._read_corpus",
+        "termloom.imports.importer._check",
+        "termloom.imports.corpus_importer._read_corpus",
         "termloom_models.corpora.extraction.extract_terms",
         "termloom_models.fit",
         "termloom.training.shortlists.rank",

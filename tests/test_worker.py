@@ -2,7 +2,7 @@
 
 from sqlalchemy import create_engine, text
 
-from termloom.curation import projects
+from termloom import projects
 from termloom.training import schedule
 from tests.support.background import afresh
 from tests.support.installation import eventually, has_ended

@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from termloom.curation import decisions
+from termloom.decisions import recording
 from tests.support.desk import Desk
 from tests.support.in_process import serving
 
@@ -15,7 +15,7 @@ def desk(small, served, open_page):
 
 
 def log(shop):
-    return [(d.verdict, d.target_text) for d in shop.session.scalars(decisions.log(shop.project))]
+    return [(d.verdict, d.target_text) for d in shop.session.scalars(recording.log(shop.project))]
 
 
 def test_reject_synonym_accept_back_and_undo(desk, small):

@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
-from termloom.curation import extraction
 from termloom.folders import SAMPLE
+from termloom.lexicon import extraction
 from termloom.store import Side
 
 

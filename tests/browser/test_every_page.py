@@ -7,10 +7,11 @@ from axe_playwright_python.sync_playwright import Axe
 from fastapi.routing import iter_route_contexts
 
 from termloom.accounts import administration, credentials, invitations
-from termloom.curation import bulk, comments, extraction
-from termloom.curation.importing import uploads
-from termloom.curation.importing.choices import Choices
-from termloom.store import CredentialKind, ProjectRole, Role, Side
+from termloom.bulk import accepting
+from termloom.imports import uploads
+from termloom.imports.choices import Choices
+from termloom.lexicon import comments, extraction
+from termloom.store import CredentialKind, FileRole, ProjectRole, Side
 from tests.support.ranked import check_sample, go_live
 
 LONG = "Pneumonoultramicroscopicsilicovolcanoconiosis" * 2
@@ -54,7 +55,7 @@ def fill(shop):
     shop.decide(LONG, "unsure", by=shop.annotator)
     comments.add(session, project, shop.annotator, shop.concept(LONG), "هل هذا صحيح؟")
     release = io.BytesIO(b"id\tterm\nS0\tacute bronchitis\nS2\tterm 0\n")
-    previewed = uploads.receive(session, project, Role.SOURCE, "release.tsv", release, Choices())
+    previewed = uploads.receive(session, project, FileRole.SOURCE, "release.tsv", release, Choices())
     in_project = [
         *("", "/annotate", "/history", "/review/all", "/review/proposal", "/bulk", "/sheet", "/checks"),
         *("/decisions", "/dictionary", "/progress", "/models", "/corpora", "/corpora/source/terms"),
@@ -91,7 +92,7 @@ def test_no_page_has_a_serious_violation_or_overflows(served, app, open_page, sh
     visits = [(admin, path) for path in fill(shop)] + [(stranger, path) for path in links_for_strangers(shop)]
     faults = [fault for visit in visits for fault in faults_on(*visit)]
 
-    drawn = bulk.draw(shop.session, shop.project, shop.admin, 0.9, 10)
+    drawn = accepting.draw(shop.session, shop.project, shop.admin, 0.9, 10)
     faults += faults_on(admin, "/projects/med/bulk")
     check_sample(shop, drawn)
     faults += faults_on(admin, "/projects/med/bulk")

@@ -1,6 +1,8 @@
 from playwright.sync_api import expect
 
-from termloom.curation import comments, projects, queue
+from termloom import projects
+from termloom.annotation import queue
+from termloom.lexicon import comments
 from termloom.store import Order
 from tests.support.desk import Desk
 

@@ -5,7 +5,7 @@ import io
 import pytest
 from sentence_transformers import SentenceTransformer
 
-from termloom.curation import projects
+from termloom import projects
 from termloom.folders import SAMPLE
 from termloom.training.serving import Query
 from termloom_models import EncoderError, Method, Task, fit, load

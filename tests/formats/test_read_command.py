@@ -6,9 +6,9 @@ import pytest
 from typer.testing import CliRunner
 
 from termloom.cli import app, files, imports, read
-from termloom.curation.importing.choices import Choices
 from termloom.errors import InvalidInput
 from termloom.formats import ReadOptions
+from termloom.imports.choices import Choices
 from termloom.web.pages.imports import ChoicesForm
 
 

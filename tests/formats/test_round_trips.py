@@ -7,7 +7,8 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from termloom.curation import exporting, projects
+from termloom import projects
+from termloom.exports import exporting
 from termloom.formats import ReadOptions, clean, read
 from termloom.formats.writers import FORMATS, Dictionary, ExportedConcept, ExportedTarget, Omissions
 

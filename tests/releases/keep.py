@@ -13,8 +13,10 @@ from tempfile import TemporaryDirectory
 
 from sqlalchemy import func, select
 
+from termloom import projects
 from termloom.accounts import credentials
-from termloom.curation import comments, editing, exporting, projects
+from termloom.exports import exporting
+from termloom.lexicon import comments, editing
 from termloom.settings import Settings
 from termloom.store import Base, CredentialKind, Database, backups
 from tests.support.workshop import Workshop

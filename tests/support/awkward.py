@@ -1,7 +1,8 @@
 """A project in which every text that people can choose looks like HTML, SQL and a template."""
 
+from termloom import projects
 from termloom.accounts import credentials, invitations
-from termloom.curation import comments, editing, extraction, projects
+from termloom.lexicon import comments, editing, extraction
 from termloom.store import CredentialKind, ProjectRole, Side
 
 MARKUP = """<img src=x onerror=alert(1)>" onfocus='a' &amp; 5%_ {{ 1 }}"""

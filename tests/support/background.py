@@ -5,7 +5,7 @@ from itertools import count
 
 from sqlalchemy import func, select
 
-from termloom.curation import projects
+from termloom import projects
 from termloom.store import Concept, JobState
 from termloom.store.visibility import WITH_PENDING
 from tests.support.installation import eventually

@@ -9,7 +9,7 @@ from sqlalchemy import func, select
 
 from termloom.jobs import presence, running
 from termloom.store import Job
-from termloom.store.work import UNFINISHED
+from termloom.store.tables.work import UNFINISHED
 
 
 @contextmanager

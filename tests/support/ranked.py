@@ -1,14 +1,14 @@
 """A project with a live model's shortlists, written down in place of a training."""
 
-from termloom.curation import bulk
-from termloom.curation.sheets import Mark, Marking
-from termloom.store import Job, JobKind, JobState, Model, Shortlist
+from termloom.annotation.sheets import Marking, SheetMark
+from termloom.bulk import accepting
+from termloom.store import Job, JobKind, JobState, Shortlist, TrainedModel
 
 
 def go_live(shop, first_choices, calibrated=True):
     """`first_choices` maps a source term or id to its top candidate and score."""
     job = Job(project_id=shop.project.id, kind=JobKind.TRAIN, state=JobState.DONE)
-    model = Model(project_id=shop.project.id, job=job, method="default", seed_pairs=0)
+    model = TrainedModel(project_id=shop.project.id, job=job, method="default", seed_pairs=0)
     model.calibrated, model.understated = calibrated, False
     shop.session.add(model)
     shop.session.flush()
@@ -31,7 +31,7 @@ def numbered(shop, count):
 
 def check_sample(shop, drawn, wrong=0):
     """Returns the checked pairs, the wrong ones first."""
-    pairs = bulk.sample_of(shop.session, drawn).unchecked
-    marks = [Mark(each.concept_id, each.term_id, place >= wrong) for place, each in enumerate(pairs)]
-    bulk.check(shop.session, shop.project, shop.admin, drawn, Marking(marks))
+    pairs = accepting.sample_of(shop.session, drawn).unchecked
+    marks = [SheetMark(each.concept_id, each.term_id, place >= wrong) for place, each in enumerate(pairs)]
+    accepting.check(shop.session, shop.project, shop.admin, drawn, Marking(marks))
     return pairs

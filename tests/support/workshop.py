@@ -3,15 +3,19 @@
 import csv
 import io
 
+from termloom import projects
 from termloom.accounts import members, users
-from termloom.curation import browsing, decisions, dictionary, exporting, lexicon, projects, sample
-from termloom.curation.decisions import Answer
-from termloom.curation.importing import uploads
-from termloom.curation.importing.choices import Choices
-from termloom.curation.paging import Window
+from termloom.decisions import recording
+from termloom.decisions.recording import Answer
+from termloom.exports import exporting
 from termloom.folders import SAMPLE
+from termloom.imports import uploads
+from termloom.imports.choices import Choices
 from termloom.jobs import running
-from termloom.store import ProjectRole, Role, Side, Verdict
+from termloom.lexicon import browsing, dictionary, lookup
+from termloom.projects import sample
+from termloom.store import FileRole, ProjectRole, Side, Verdict
+from termloom.store.paging import Window
 from termloom.training import schedule
 from termloom.training.serving import Query, Suggester
 
@@ -54,7 +58,7 @@ class Workshop:
 
     def queue_import(self, role, content, name="terms.tsv", **options):
         stream = io.BytesIO(content.encode() if isinstance(content, str) else content)
-        upload = uploads.receive(self.session, self.project, Role(role), name, stream, Choices(**options))
+        upload = uploads.receive(self.session, self.project, FileRole(role), name, stream, Choices(**options))
         uploads.start(self.session, self.project, upload)
         return upload
 
@@ -77,19 +81,19 @@ class Workshop:
 
     def concept(self, name):
         """By id or by spelling."""
-        if concepts := lexicon.sources_spelt(self.session, self.project, name):
+        if concepts := lookup.sources_spelt(self.session, self.project, name):
             return concepts[0]
-        return lexicon.concept_with_id(self.session, self.project, Side.SOURCE, name)
+        return lookup.concept_with_id(self.session, self.project, Side.SOURCE, name)
 
     def target(self, text):
-        return lexicon.spelt(self.session, self.project, Side.TARGET, text)[0]
+        return lookup.spelt(self.session, self.project, Side.TARGET, text)[0]
 
     def decide(self, source, verdict, target=None, by=None, **seen):
         answer = Answer(Verdict(verdict), target, **seen)
-        return decisions.record(self.session, self.project, by or self.admin, self.concept(source), answer)
+        return recording.record(self.session, self.project, by or self.admin, self.concept(source), answer)
 
     def undo(self, decision):
-        return decisions.undo(self.session, self.project, decision.user, decision.id)
+        return recording.undo(self.session, self.project, decision.user, decision.id)
 
     def translations(self, source):
         concept = self.concept(source)

@@ -4,11 +4,12 @@ from datetime import timedelta
 import pytest
 from sqlalchemy import func, select, update
 
-from termloom.curation import editing, projects
+from termloom import projects
 from termloom.errors import Conflict, InvalidInput
-from termloom.store import JobState, Model, Shortlist, now
+from termloom.lexicon import editing
+from termloom.store import JobState, Shortlist, TrainedModel, now
 from termloom.store.files import File, Piece
-from termloom.training import schedule, shelf, snapshot
+from termloom.training import model_files, schedule, snapshot
 from termloom.training.precedents import Precedents
 from termloom.training.serving import NoModel, Query
 from tests.support.workshop import sample_answers
@@ -103,11 +104,11 @@ def test_a_failed_run_leaves_the_old_model_live_and_is_not_repeated(small, monke
 
 
 def test_old_files_and_shortlists_are_pruned(small):
-    for _ in range(shelf.MODELS_KEPT + 2):
+    for _ in range(model_files.MODELS_KEPT + 2):
         small.train()
-    assert small.session.scalar(select(func.count(File.id))) == shelf.MODELS_KEPT
+    assert small.session.scalar(select(func.count(File.id))) == model_files.MODELS_KEPT
     assert set(small.session.scalars(select(Shortlist.model_id))) == {small.project.live_model_id}
-    assert small.session.scalar(select(func.count(Model.id))) == shelf.MODELS_KEPT + 2
+    assert small.session.scalar(select(func.count(TrainedModel.id))) == model_files.MODELS_KEPT + 2
 
 
 def test_a_damaged_model_is_retrained(small):

@@ -3,8 +3,8 @@ import re
 
 import pytest
 
-from termloom.curation import projects
-from tests.curation.test_checks import DOUBT, SEEDS, retrain
+from termloom import projects
+from tests.checks.test_checks import DOUBT, SEEDS, retrain
 
 API, PAGE = "/api/v1/projects/med/checks", "/projects/med/checks"
 

@@ -2,8 +2,10 @@
 
 import pytest
 
-from termloom.curation import bulk, exporting, projects
-from termloom.curation.footing import Voice
+from termloom import projects
+from termloom.bulk import accepting
+from termloom.decisions.review_rules import Voice
+from termloom.exports import exporting
 from termloom.formats.writers import FORMATS, Dictionary, ExportedConcept, ExportedTarget, Omissions
 from tests.support.ranked import check_sample, numbered
 from tests.support.workshop import table
@@ -71,9 +73,9 @@ def test_a_near_match_never_comes_back_as_a_pair(small):
 
 def test_the_dictionary_and_the_log_show_how_each_pair_came_about(shop):
     numbered(shop, 12)
-    drawn = bulk.draw(shop.session, shop.project, shop.admin, 0.98, 10)
+    drawn = accepting.draw(shop.session, shop.project, shop.admin, 0.98, 10)
     check_sample(shop, drawn)
-    bulk.accept(shop.session, shop.project, shop.admin, drawn.id)
+    accepting.accept(shop.session, shop.project, shop.admin, drawn.id)
     projects.change(shop.session, shop.project, projects.Changes(blind_percent=100, needs_review=True))
     shop.decide("S11", "accept", "autre", shop.admin, voice=Voice.ANNOTATOR)
 

@@ -10,7 +10,7 @@ from typer.testing import CliRunner
 
 from termloom import cli
 from termloom.cli.export import FormatName
-from termloom.curation import exporting
+from termloom.exports import exporting
 from termloom.formats.writers import FORMATS, Dictionary, ExportedConcept, ExportedTarget, Omissions, xlsx
 from termloom.store import Import
 from tests.support.workshop import table

@@ -10,8 +10,9 @@ import hypothesis
 import pytest
 from hypothesis import strategies as st
 
+from termloom import projects
 from termloom.accounts import credentials
-from termloom.curation import bulk, projects
+from termloom.bulk import accepting
 from termloom.store import CredentialKind
 
 EXAMPLES = int(os.environ.get("TERMLOOM_TESTS_EXAMPLES", 3))
@@ -44,7 +45,7 @@ def furnished(small):
     small.load("source-corpus", "Acute bronchitis with fever. Acute bronchitis again.", "notes.txt")
     small.train()
     small.decide("fever", "accept", "fièvre")
-    bulk.draw(small.session, small.project, small.admin, 0.01, bulk.MIN_SAMPLE)
+    accepting.draw(small.session, small.project, small.admin, 0.01, accepting.MIN_SAMPLE)
     return small
 
 

@@ -4,8 +4,9 @@ from datetime import timedelta
 import pytest
 from sqlalchemy import select, update
 
+from termloom import projects
 from termloom.accounts import administration, credentials, invitations, users
-from termloom.curation import projects, queue
+from termloom.annotation import queue
 from termloom.errors import NotFound
 from termloom.store import Credential, CredentialKind, Invitation, Reservation, now
 

@@ -1,7 +1,7 @@
 import random
 
-from termloom.curation import projects
-from termloom.store import Model
+from termloom import projects
+from termloom.store import TrainedModel
 from termloom.training import schedule
 from termloom.web.pages import charts
 
@@ -64,6 +64,8 @@ def test_accuracy_stays_inside_its_chart_and_its_axis_within_0_and_100():
     chance = random.Random(1)
     for _ in range(300):
         shares = [sorted(chance.choices([0, 1, chance.random()], k=2)) for _ in range(chance.randint(1, 3))]
-        plot = charts.accuracy([Model(id=n, top1=low, top10=high) for n, (low, high) in enumerate(shares)])
+        plot = charts.accuracy(
+            [TrainedModel(id=n, top1=low, top10=high) for n, (low, high) in enumerate(shares)]
+        )
         assert all(0 <= place <= 100 for line in plot.series.values() for point in line for place in point)
         assert all(0 <= int(label.rstrip("%")) <= 100 for _, label in plot.y_ticks)

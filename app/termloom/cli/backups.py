@@ -11,8 +11,8 @@ def backup(
     file: Annotated[Path, typer.Argument(dir_okay=False, help="A file that does not exist yet.")],
 ) -> None:
     """Write all projects, people and models to one file. The server may be running."""
+    from termloom import projects
     from termloom.accounts import users
-    from termloom.curation import projects
     from termloom.store import backups
 
     if file.exists() or not file.parent.is_dir():

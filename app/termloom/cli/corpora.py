@@ -12,7 +12,7 @@ app = typer.Typer(
 @app.command("list")
 def list_files(slug: Slug) -> None:
     """List the corpus files and bridge dictionaries, each with its number."""
-    from termloom.curation import corpora
+    from termloom.lexicon import corpora
 
     with open_project(slug) as (_, session, project):
         for file in corpora.listing(session, project):
@@ -22,7 +22,7 @@ def list_files(slug: Slug) -> None:
 @app.command()
 def remove(slug: Slug, number: Annotated[int, typer.Argument(min=1, max=MAX_ID, help="As listed.")]) -> None:
     """Remove a corpus file or a bridge dictionary."""
-    from termloom.curation import corpora
+    from termloom.lexicon import corpora
 
     with open_project(slug) as (_, session, project):
         console.print(f"Removed {corpora.remove(session, project, number).name}.")
@@ -36,17 +36,17 @@ def extract(
     add: Annotated[bool, typer.Option("--add", help="Add them to the lexicon.")] = False,
 ) -> None:
     """Print the likeliest terms of a side's corpus as TSV, or add them to its lexicon."""
-    from termloom.curation import extraction
-    from termloom.curation.paging import Window
     from termloom.formats import write_tsv
+    from termloom.lexicon import extraction
     from termloom.store import Side
+    from termloom.store.paging import Window
 
     with open_project(slug) as (database, session, project):
         if job := extraction.request(session, project, Side(side)):
             wait_for(database, job)
         if not add:
             page = extraction.proposals(session, project, Side(side), Window(0, top))
-            print(*write_tsv(extraction.Proposal._fields, page.items), sep="", end="")
+            print(*write_tsv(extraction.ExtractedTerm._fields, page.items), sep="", end="")
             return
         upload = extraction.add(session, project, Side(side), top)
         assert upload.job

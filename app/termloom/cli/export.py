@@ -29,7 +29,7 @@ def export(
     file_format: Annotated[FormatName, typer.Option("--format")] = "tsv",
 ) -> None:
     """Write the dictionary or the decision log. What the format leaves out is listed on standard error."""
-    from termloom.curation import exporting
+    from termloom.exports import exporting
 
     with open_project(slug) as (_, session, project):
         exported = exporting.export(session, project, file_format)

@@ -10,8 +10,8 @@ from termloom.cli import reading_options as flags
 from termloom.cli.support import MAX_ID, Slug, console, open_project, wait_for
 
 if TYPE_CHECKING:
-    from termloom.curation.importing.report import Release, Report
-    from termloom.curation.importing.uploads import Preview
+    from termloom.imports.report import ImportReport, Release
+    from termloom.imports.uploads import Preview
 
 RoleName = Literal["source", "target", "seed", "source-corpus", "target-corpus", "bridge"]
 
@@ -41,11 +41,11 @@ def import_file(
     roles: flags.Roles = None,
 ) -> None:
     """Add lexicons, seed lists, corpora or bridge dictionaries to a project."""
-    from termloom.curation.importing import uploads
-    from termloom.curation.importing.choices import Choices
-    from termloom.curation.importing.report import Report
     from termloom.errors import InvalidInput
-    from termloom.store import Role
+    from termloom.imports import uploads
+    from termloom.imports.choices import Choices
+    from termloom.imports.report import ImportReport
+    from termloom.store import FileRole
     from termloom.training import schedule
 
     options = flags.read_options(
@@ -61,18 +61,18 @@ def import_file(
     choices = Choices(**options.model_dump(), drafts=drafts, release=release)
     with open_project(slug) as (database, session, project):
         for file in files:
-            if not Role(role).is_corpus:
-                shown = uploads.preview_file(session, project, Role(role), file, file.name, choices)
+            if not FileRole(role).is_corpus:
+                shown = uploads.preview_file(session, project, FileRole(role), file, file.name, choices)
                 _show_preview(shown)
                 if shown.problem:
                     raise InvalidInput(shown.problem)
             if preview:
                 continue
             with file.open("rb") as stream:
-                upload = uploads.receive(session, project, Role(role), file.name, stream, choices)
+                upload = uploads.receive(session, project, FileRole(role), file.name, stream, choices)
             wait_for(database, uploads.start(session, project, upload))
             session.refresh(upload)
-            _show_report(f"{file.name}, in {upload.role.unit}s", Report.model_validate(upload.report))
+            _show_report(f"{file.name}, in {upload.role.unit}s", ImportReport.model_validate(upload.report))
             if upload.role.holds_terms:
                 console.print(f"If that was a mistake: termloom take-back {slug} {upload.id}")
         if not preview and not schedule.empty_sides(session, project):
@@ -84,7 +84,7 @@ def take_back(
     number: Annotated[int | None, typer.Argument(min=1, max=MAX_ID, help="Without it: list them.")] = None,
 ) -> None:
     """Take back an import. People's decisions stay."""
-    from termloom.curation.importing import taking_back, uploads
+    from termloom.imports import taking_back, uploads
     from termloom.store import Import
 
     with open_project(slug) as (_, session, project):
@@ -124,7 +124,7 @@ def _show_preview(preview: "Preview") -> None:
         console.print(f"{taken}: {_counts(preview.release)}.")
 
 
-def _show_report(title: str, report: "Report") -> None:
+def _show_report(title: str, report: "ImportReport") -> None:
     counts = [
         f"{report.added:,} added",
         report.updated and f"{report.updated:,} updated",

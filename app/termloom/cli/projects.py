@@ -17,7 +17,7 @@ def create(
     name: Annotated[str | None, typer.Option(help="The name that pages show.")] = None,
 ) -> None:
     """Create an empty project."""
-    from termloom.curation import projects
+    from termloom import projects
 
     with open_database().session() as session:
         projects.create(session, slug, languages, name)
@@ -27,7 +27,7 @@ def create(
 @app.command("list")
 def list_projects() -> None:
     """List the projects and how far each has got."""
-    from termloom.curation import projects
+    from termloom import projects
 
     with open_database().session() as session:
         for project in session.scalars(projects.listing()).all():
@@ -95,7 +95,7 @@ def configure(
 @app.command()
 def delete(slug: Slug, yes: Annotated[bool, typer.Option("--yes", help="Do not ask.")] = False) -> None:
     """Delete a project with all its terms and decisions, for good."""
-    from termloom.curation import projects
+    from termloom import projects
 
     with open_project(slug) as (_, session, project):
         if not yes:
@@ -107,7 +107,7 @@ def delete(slug: Slug, yes: Annotated[bool, typer.Option("--yes", help="Do not a
 def _change(slug: str, **values: Any) -> None:
     from pydantic import ValidationError
 
-    from termloom.curation import projects
+    from termloom import projects
 
     try:
         changes = projects.Changes(**values)

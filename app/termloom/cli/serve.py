@@ -11,7 +11,7 @@ import typer
 from termloom.cli import logs
 from termloom.cli.support import console, open_database, read_settings
 from termloom.errors import Conflict
-from termloom.garbage import collect_less
+from termloom.gc_tuning import collect_less
 
 # For requests that are under way when the server is told to stop.
 GRACE_SECONDS = 5

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from sqlalchemy.orm import Session
 
     from termloom.settings import Settings
-    from termloom.store import Database, Job, Model, Project
+    from termloom.store import Database, Job, Project, TrainedModel
     from termloom_models import Report
 
 MAX_ID = 2**31 - 1
@@ -48,7 +48,7 @@ def open_database() -> "Database":
 
 @contextmanager
 def open_project(slug: str) -> Iterator[tuple["Database", "Session", "Project"]]:
-    from termloom.curation import projects
+    from termloom import projects
 
     database = open_database()
     with database.session() as session:
@@ -74,7 +74,7 @@ def wait_for(database: "Database", job: "Job") -> "Job":
         return waiting.wait_for(database, job, show)
 
 
-def verdict_on(model: "Report | Model") -> str:
+def verdict_on(model: "Report | TrainedModel") -> str:
     """What to expect of a model, in a sentence or two."""
     sentences = []
     if model.top1 is not None:

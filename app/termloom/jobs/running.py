@@ -6,14 +6,15 @@ import time
 from sqlalchemy import select, update
 from sqlalchemy.orm import Session
 
-from termloom.curation import decisions, extraction
-from termloom.curation.importing import corpus_importer, importer
+from termloom.decisions import recording
 from termloom.errors import NotFound, UserError
-from termloom.garbage import collect_less
+from termloom.gc_tuning import collect_less
+from termloom.imports import corpus_importer, importer
+from termloom.lexicon import extraction
 from termloom.store import Database, Import, Job, JobKind, JobState, Project, files, now
 from termloom.store.database import is_outage
-from termloom.store.room import is_disk_full
-from termloom.training import runs, schedule, shelf
+from termloom.store.full_disk import is_disk_full
+from termloom.training import model_files, runs, schedule
 
 SECONDS_BETWEEN_REPORTS = 0.25
 LONGEST_WAIT_FOR_ROOM = 60
@@ -78,7 +79,7 @@ def _fail(session: Session, job_id: int, message: str) -> None:
 
 def _work(session: Session, project: Project, job: Job, progress: "_Reporter") -> None:
     job.state, job.started_at = JobState.RUNNING, now()
-    job.revision, job.last_decision_id = project.revision, decisions.newest_id(session, project)
+    job.revision, job.last_decision_id = project.revision, recording.newest_id(session, project)
     session.commit()
     if job.kind is JobKind.IMPORT:
         upload = session.scalars(select(Import).filter_by(job_id=job.id)).one()
@@ -106,7 +107,7 @@ def _tidy_up(database: Database, job_id: int) -> None:
         project = session.get_one(Project, job.project_id)
         schedule.request_if_due(session, project)
         if job.kind is JobKind.TRAIN:
-            shelf.prune(session, project)
+            model_files.prune(session, project)
         _remove_upload(session, job)
         importer.erase_pending_rows(session, project)
 

@@ -10,7 +10,7 @@ from sqlalchemy.orm import object_session
 from termloom.errors import Conflict, NotFound
 from termloom.jobs.presence import ALL_WORKERS
 from termloom.store import Database, Job, JobKind
-from termloom.store.work import UNFINISHED
+from termloom.store.tables.work import UNFINISHED
 
 POLL_SECONDS = 0.1
 

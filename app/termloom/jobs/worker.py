@@ -13,12 +13,12 @@ from dbos import DBOS, DBOSPortableJSONSerializer, SetEnqueueOptions, SetWorkflo
 from sqlalchemy import func, select
 from sqlalchemy.exc import DBAPIError, OperationalError
 
-from termloom.curation.importing import uploads
+from termloom.imports import uploads
 from termloom.jobs import presence, running
 from termloom.store import Database, Job, JobKind
 from termloom.store.database import is_outage
-from termloom.store.room import is_disk_full
-from termloom.store.work import UNFINISHED
+from termloom.store.full_disk import is_disk_full
+from termloom.store.tables.work import UNFINISHED
 from termloom.training import schedule
 
 POLL_SECONDS = 0.2

@@ -1,13 +1,14 @@
 """The database: its tables, its connections and the files kept in it. No rules of the product live here."""
 
-from termloom.store import bulk, files, findings
-from termloom.store.amendments import Amendment, Repeat
-from termloom.store.base import Base, now
-from termloom.store.corpora import CorpusFile, Extraction, Usage
+from termloom.store import files
 from termloom.store.database import Database
-from termloom.store.dictionary import Comment, Decision, Draft, Edit, Pair, Relation, Verdict
-from termloom.store.lexicon import Concept, Origin, Review, Side, State, Term
-from termloom.store.people import (
+from termloom.store.tables import bulk, findings
+from termloom.store.tables.amendments import Amendment, Repeat
+from termloom.store.tables.base import Base, now
+from termloom.store.tables.corpora import CorpusFile, Extraction, Usage
+from termloom.store.tables.dictionary import Comment, Decision, Draft, Edit, Pair, Relation, Verdict
+from termloom.store.tables.lexicon import Concept, Origin, Review, Side, State, Term
+from termloom.store.tables.people import (
     Credential,
     CredentialKind,
     FailedLogin,
@@ -17,9 +18,9 @@ from termloom.store.people import (
     ProjectRole,
     User,
 )
-from termloom.store.projects import Project
-from termloom.store.queue import Order, QueueChoice, Reservation
-from termloom.store.work import Import, Job, JobKind, JobState, Model, Role, Shortlist
+from termloom.store.tables.projects import Project
+from termloom.store.tables.queue import Order, QueueChoice, Reservation
+from termloom.store.tables.work import FileRole, Import, Job, JobKind, JobState, Shortlist, TrainedModel
 
 __all__ = [
     "Amendment",
@@ -35,6 +36,7 @@ __all__ = [
     "Edit",
     "Extraction",
     "FailedLogin",
+    "FileRole",
     "Identity",
     "Import",
     "Invitation",
@@ -42,7 +44,6 @@ __all__ = [
     "JobKind",
     "JobState",
     "Membership",
-    "Model",
     "Order",
     "Origin",
     "Pair",
@@ -53,11 +54,11 @@ __all__ = [
     "Repeat",
     "Reservation",
     "Review",
-    "Role",
     "Shortlist",
     "Side",
     "State",
     "Term",
+    "TrainedModel",
     "Usage",
     "User",
     "Verdict",

@@ -12,15 +12,15 @@ from sqlalchemy import Connection, delete, func, insert, select, update
 
 from termloom.errors import Conflict, InvalidInput
 from termloom.settings import Settings
-from termloom.store.base import Base
 from termloom.store.database import Database
-from termloom.store.dictionary import Pair
 from termloom.store.files import Piece
-from termloom.store.lexicon import Concept, Term
-from termloom.store.people import Credential, FailedLogin, User
 from termloom.store.postgres import refresh_statistics
-from termloom.store.projects import Project
-from termloom.store.work import UNFINISHED, Job, Shortlist
+from termloom.store.tables.base import Base
+from termloom.store.tables.dictionary import Pair
+from termloom.store.tables.lexicon import Concept, Term
+from termloom.store.tables.people import Credential, FailedLogin, User
+from termloom.store.tables.projects import Project
+from termloom.store.tables.work import UNFINISHED, Job, Shortlist
 
 ROWS_AT_ONCE = 1000
 

@@ -15,7 +15,7 @@ from termloom.errors import Conflict, InvalidInput, Unavailable
 from termloom.folders import MIGRATIONS
 from termloom.settings import Settings
 from termloom.store import locks, postgres
-from termloom.store.turns import take_turns
+from termloom.store.sqlite import take_turns
 from termloom.store.visibility import hide_pending_rows
 
 _DRIVERS = {"sqlite": "sqlite", "postgres": "postgresql+psycopg", "postgresql": "postgresql+psycopg"}

@@ -11,7 +11,7 @@ from sqlalchemy import ForeignKey, delete, exists, insert, select
 from sqlalchemy.exc import OperationalError
 from sqlalchemy.orm import Mapped, Session, mapped_column
 
-from termloom.store.base import FRESH_IDS, Base, Created, Id, ProjectId
+from termloom.store.tables.base import FRESH_IDS, Base, Created, Id, ProjectId
 
 # Each piece is its own commit, so that SQLite's one writer is never held for long.
 PIECE_BYTES = 1024 * 1024

@@ -5,7 +5,7 @@ from contextlib import suppress
 from sqlalchemy import Connection, Engine, event, text
 from sqlalchemy.orm import Session
 
-from termloom.store.base import Base
+from termloom.store.tables.base import Base
 
 _SETTINGS = (
     # So that the server frees a worker's locks within a minute if its machine vanishes.

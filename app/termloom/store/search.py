@@ -13,7 +13,7 @@ from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.sql.compiler import SQLCompiler
 from sqlalchemy.sql.functions import FunctionElement
 
-from termloom.store.lexicon import Side, Term
+from termloom.store.tables.lexicon import Side, Term
 
 INDEX = "term_trigrams"
 

@@ -10,8 +10,8 @@ from weakref import WeakKeyDictionary
 from sqlalchemy import ColumnElement, Executable, Select, or_, select
 from sqlalchemy.orm import ORMExecuteState, with_loader_criteria
 
-from termloom.store.base import Imported
-from termloom.store.work import Import
+from termloom.store.tables.base import Imported
+from termloom.store.tables.work import Import
 
 # Execution options for a query that must see those rows too.
 WITH_PENDING = {"with_pending": True}

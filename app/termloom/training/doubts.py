@@ -4,7 +4,7 @@ from sqlalchemy import delete, insert
 from sqlalchemy.orm import Session
 
 from termloom.store import Project
-from termloom.store.findings import DoubtedPair
+from termloom.store.tables.findings import DoubtedPair
 from termloom_models import Report
 
 

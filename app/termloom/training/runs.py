@@ -9,12 +9,13 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 import termloom_models
-from termloom.curation import comebacks, projects
-from termloom.curation.candidates import Ranked
+from termloom import projects
+from termloom.candidates import unmatched
+from termloom.candidates.offers import Ranked
 from termloom.errors import Conflict
-from termloom.store import Job, JobState, Model, Project, Side
+from termloom.store import Job, JobState, Project, Side, TrainedModel
 from termloom.store.postgres import stop_reading
-from termloom.training import doubts, gate, schedule, shelf, shortlists, snapshot, usage
+from termloom.training import comparing, doubts, model_files, schedule, shortlists, snapshot, usage
 from termloom.training.snapshot import Snapshot
 from termloom_models.model import Progress
 
@@ -29,7 +30,7 @@ class Outdated(Exception):
 
 def train(session: Session, project: Project, job: Job, progress: Progress) -> None:
     if job.model:
-        shelf.discard(session, job.model)
+        model_files.discard(session, job.model)
     schedule.require_ready(session, project)
     progress(0.0, "Reading the terms")
     data = snapshot.take(session, project)
@@ -67,7 +68,7 @@ def switch(session: Session, project: Project, model_id: int, progress: Progress
     progress(0.0, f"Loading model {model.id}")
     data = snapshot.take(session, project)
     try:
-        best = shortlists.store(session, model, shelf.load(session, model), data, progress)
+        best = shortlists.store(session, model, model_files.load(session, model), data, progress)
     except UNUSABLE as error:
         raise Conflict(str(error)) from error
     if 2 * sum(ranked is None for ranked in best.values()) > len(best):
@@ -77,34 +78,36 @@ def switch(session: Session, project: Project, model_id: int, progress: Progress
 
 def _store(
     session: Session, project: Project, job: Job, method: str, ranker: termloom_models.Model, data: Snapshot
-) -> Model:
+) -> TrainedModel:
     report = ranker.report
-    model = Model(
+    model = TrainedModel(
         project_id=project.id,
         job_id=job.id,
-        file_id=shelf.save(session, project, ranker),
+        file_id=model_files.save(session, project, ranker),
         method=method,
         understated=report.understated,
         seed_pairs=report.seed_pairs,
         calibrated=report.calibrated,
         top1=report.top1,
         top10=report.top10,
-        record=vars(gate.Record.of_run(report, data)),
+        record=vars(comparing.HeldOutRanks.of_run(report, data)),
     )
     session.add(model)
     session.commit()
     return model
 
 
-def _judge(session: Session, project: Project, model: Model, data: Snapshot, progress: Progress) -> None:
+def _judge(
+    session: Session, project: Project, model: TrainedModel, data: Snapshot, progress: Progress
+) -> None:
     """Hold a clearly worse model back, provided that the live one can carry on."""
-    live = session.get(Model, project.live_model_id or 0)
-    if live is None or (comparison := gate.compare(model, live)) is None:
+    live = session.get(TrainedModel, project.live_model_id or 0)
+    if live is None or (comparison := comparing.compare(model, live)) is None:
         return
     if comparison.clearly_worse:
         excuse = (
             _change_of_method(session, model)
-            or gate.out_of_date(live, model, data)
+            or comparing.out_of_date(live, model, data)
             or _carry_on(session, live, data, progress)
         )
         model.held_back = excuse is None
@@ -115,24 +118,26 @@ def _judge(session: Session, project: Project, model: Model, data: Snapshot, pro
     session.commit()
 
 
-def _change_of_method(session: Session, model: Model) -> str | None:
+def _change_of_method(session: Session, model: TrainedModel) -> str | None:
     """Since the last run, and not since the live model: a manager may have switched back on purpose."""
-    finished = select(Model.method).join(Model.job)
+    finished = select(TrainedModel.method).join(TrainedModel.job)
     finished = finished.where(Job.project_id == model.project_id, Job.state == JobState.DONE)
-    before = session.scalar(finished.order_by(Model.id.desc()).limit(1))
+    before = session.scalar(finished.order_by(TrainedModel.id.desc()).limit(1))
     return "a manager changed the method" if before != model.method else None
 
 
-def _carry_on(session: Session, live: Model, data: Snapshot, progress: Progress) -> str | None:
+def _carry_on(session: Session, live: TrainedModel, data: Snapshot, progress: Progress) -> str | None:
     """Have the live model rank today's open terms, or say why it cannot."""
     try:
-        shortlists.store(session, live, shelf.load(session, live), data, progress)
+        shortlists.store(session, live, model_files.load(session, live), data, progress)
     except UNUSABLE:
         return f"model {live.id} can no longer be loaded"
     return None
 
 
-def _go_live(session: Session, project: Project, model: Model, best: Mapping[int, Ranked | None]) -> None:
+def _go_live(
+    session: Session, project: Project, model: TrainedModel, best: Mapping[int, Ranked | None]
+) -> None:
     projects.lock(session, project)
     project.live_model_id = model.id
-    comebacks.bring_back(session, project, {id: ranked for id, ranked in best.items() if ranked})
+    unmatched.bring_back(session, project, {id: ranked for id, ranked in best.items() if ranked})

@@ -5,10 +5,11 @@ from datetime import timedelta
 from sqlalchemy import Select, func, select
 from sqlalchemy.orm import Session, contains_eager, joinedload
 
-from termloom.curation import lexicon, projects
+from termloom import projects
 from termloom.errors import Conflict, NotFound, UserError
-from termloom.store import Decision, Job, JobKind, JobState, Model, Project, Side, Term, Verdict, now
-from termloom.store.work import UNFINISHED
+from termloom.lexicon import lookup
+from termloom.store import Decision, Job, JobKind, JobState, Project, Side, Term, TrainedModel, Verdict, now
+from termloom.store.tables.work import UNFINISHED
 
 MODELS_CHARTED = 30
 
@@ -39,8 +40,8 @@ def request_switch(session: Session, project: Project, model_id: int) -> Job:
     return job
 
 
-def kept_model(session: Session, project: Project, model_id: int) -> Model:
-    model = session.scalar(select(Model).filter_by(id=model_id, project_id=project.id))
+def kept_model(session: Session, project: Project, model_id: int) -> TrainedModel:
+    model = session.scalar(select(TrainedModel).filter_by(id=model_id, project_id=project.id))
     if model is None:
         raise NotFound("This project has no such model.")
     if not model.kept:
@@ -83,11 +84,16 @@ def latest_run(session: Session, project: Project) -> Job | None:
     return session.scalar(runs(project).limit(1))
 
 
-def measured_models(session: Session, project: Project) -> list[Model]:
+def measured_models(session: Session, project: Project) -> list[TrainedModel]:
     """The newest models that have held-out figures, the oldest of them first."""
-    measured = select(Model).join(Model.job).options(contains_eager(Model.job)).order_by(Model.id.desc())
+    measured = (
+        select(TrainedModel)
+        .join(TrainedModel.job)
+        .options(contains_eager(TrainedModel.job))
+        .order_by(TrainedModel.id.desc())
+    )
     measured = measured.where(
-        Model.project_id == project.id, Model.top1.is_not(None), Job.state == JobState.DONE
+        TrainedModel.project_id == project.id, TrainedModel.top1.is_not(None), Job.state == JobState.DONE
     )
     return list(reversed(session.scalars(measured.limit(MODELS_CHARTED)).all()))
 
@@ -104,7 +110,7 @@ def current_job(session: Session, project: Project) -> Job | None:
 
 
 def empty_sides(session: Session, project: Project) -> list[Side]:
-    return [s for s in Side if not session.scalar(lexicon.columns_in_use(project, s, Term.id).limit(1))]
+    return [s for s in Side if not session.scalar(lookup.columns_in_use(project, s, Term.id).limit(1))]
 
 
 def require_ready(session: Session, project: Project) -> None:

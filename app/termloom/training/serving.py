@@ -9,19 +9,20 @@ from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
 import termloom_models
-from termloom.curation import candidates, dictionary, lexicon
-from termloom.curation.candidates import Candidate, Ranked
+from termloom.candidates import offers
+from termloom.candidates.offers import OfferedCandidate, Ranked
 from termloom.errors import Conflict, InvalidInput
 from termloom.formats import clean_term
-from termloom.store import Concept, Model, Pair, Project, Shortlist, Side, Term
-from termloom.training import schedule, shelf, shortlists
+from termloom.lexicon import dictionary, lookup
+from termloom.store import Concept, Pair, Project, Shortlist, Side, Term, TrainedModel
+from termloom.training import model_files, schedule, shortlists
 from termloom_models.text import fold
 
 # More are ranked than were asked for, since some may have been rejected or retired.
 SPARE = 10
 MODELS_IN_MEMORY = 3
 
-_MODEL = select(Model).filter_by(id=bindparam("model"))
+_MODEL = select(TrainedModel).filter_by(id=bindparam("model"))
 _SHORTLIST = select(Shortlist).filter_by(
     model_id=bindparam("model"), concept_id=bindparam("concept"), source_text=bindparam("text")
 )
@@ -52,7 +53,7 @@ class Suggester:
 
     def suggest(
         self, session: Session, project: Project, queries: Sequence[Query], limit: int
-    ) -> list[list[Candidate]]:
+    ) -> list[list[OfferedCandidate]]:
         if project.live_model_id is None:
             raise NoModel("This project has no model yet. Import both lexicons, and wait for the training.")
         stored = [
@@ -67,7 +68,7 @@ class Suggester:
 
     def suggest_with_precedents(
         self, session: Session, project: Project, concept: Concept
-    ) -> tuple[list[Candidate], list[Pair]]:
+    ) -> tuple[list[OfferedCandidate], list[Pair]]:
         """For the screen, which must show a term even while there is no model to rank for it."""
         stored, limit = shortlist(session, project, concept), project.candidates_shown
         offered = _from_shortlist(session, concept, stored, limit)
@@ -75,16 +76,16 @@ class Suggester:
             with suppress(NoModel):
                 [offered] = self._from_model(session, project, [Query(concept.label, concept)], limit)
         if offered is None:
-            offered = candidates.offer(session, [concept], [], limit)
+            offered = offers.offer(session, [concept], [], limit)
         return offered, dictionary.preferred_pairs(session, stored.similar) if stored else []
 
     def _from_model(
         self, session: Session, project: Project, queries: Sequence[Query], limit: int
-    ) -> list[list[Candidate]]:
+    ) -> list[list[OfferedCandidate]]:
         def target_ids(texts: set[str]) -> dict[str, int]:
-            terms = lexicon.columns_in_use(project, Side.TARGET, Term.text, Term.id).order_by(Term.id.desc())
+            terms = lookup.columns_in_use(project, Side.TARGET, Term.text, Term.id).order_by(Term.id.desc())
             ids = dict(session.execute(terms.where(Term.folded.in_([fold(text) for text in texts]))).all())
-            corrected = lexicon.corrections(session, project, Side.TARGET) if texts - ids.keys() else {}
+            corrected = lookup.corrections(session, project, Side.TARGET) if texts - ids.keys() else {}
             return ids | {former: term.id for former, term in corrected.items()}
 
         texts, top = [query.text for query in queries], limit + SPARE
@@ -92,12 +93,10 @@ class Suggester:
             rankings = shortlists.rank(self._live(session, project), texts, top, target_ids)
         except termloom_models.EncoderError as error:
             raise NoModel(str(error)) from error
-        return [
-            candidates.offer(session, q.concepts, r, limit) for q, r in zip(queries, rankings, strict=True)
-        ]
+        return [offers.offer(session, q.concepts, r, limit) for q, r in zip(queries, rankings, strict=True)]
 
     def _live(self, session: Session, project: Project) -> termloom_models.Model:
-        model = session.get_one(Model, project.live_model_id)
+        model = session.get_one(TrainedModel, project.live_model_id)
         with self._loading:
             model_id, ranker = self._rankers.pop(project.id, (None, None))
             if ranker is None or model_id != model.id:
@@ -111,15 +110,15 @@ class Suggester:
 def query(session: Session, project: Project, text: str | None, public_id: str | None) -> Query:
     """What a client asks for: a concept by its id, or a spelling that may or may not be in the lexicon."""
     if public_id:
-        concept = lexicon.concept_with_id(session, project, Side.SOURCE, public_id)
+        concept = lookup.concept_with_id(session, project, Side.SOURCE, public_id)
         return Query(concept.label, concept)
     if not (text := clean_term(text or "")):
         raise InvalidInput("A term is missing or empty. Give a term, or a concept's id.")
-    concepts = lexicon.sources_spelt(session, project, text)
+    concepts = lookup.sources_spelt(session, project, text)
     return Query(text, concepts[0]) if len(concepts) == 1 else Query(text, homonyms=concepts)
 
 
-def live_model(session: Session, project: Project) -> Model | None:
+def live_model(session: Session, project: Project) -> TrainedModel | None:
     return session.scalar(_MODEL, {"model": project.live_model_id})
 
 
@@ -130,17 +129,17 @@ def shortlist(session: Session, project: Project, concept: Concept) -> Shortlist
 
 def _from_shortlist(
     session: Session, concept: Concept, stored: Shortlist | None, limit: int
-) -> list[Candidate] | None:
+) -> list[OfferedCandidate] | None:
     if stored is None:
         return None
-    offered = candidates.offer(session, [concept], [Ranked(*line) for line in stored.candidates], limit)
+    offered = offers.offer(session, [concept], [Ranked(*line) for line in stored.candidates], limit)
     is_whole_lexicon = len(stored.candidates) < shortlists.LENGTH
     return offered if len(offered) >= limit or is_whole_lexicon else None
 
 
-def _load(session: Session, project: Project, model: Model) -> termloom_models.Model:
+def _load(session: Session, project: Project, model: TrainedModel) -> termloom_models.Model:
     try:
-        return shelf.load(session, model)
+        return model_files.load(session, model)
     except termloom_models.ModelFormatError as error:
         schedule.request_replacement(session, project)
         raise NoModel("The model's file cannot be read, so a new model is being trained.") from error

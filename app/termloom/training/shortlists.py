@@ -6,9 +6,9 @@ from sqlalchemy import delete, insert, select, update
 from sqlalchemy.orm import Session
 
 import termloom_models
-from termloom.curation import lexicon
-from termloom.curation.candidates import Ranked
-from termloom.store import Model, Project, Shortlist, Side
+from termloom.candidates.offers import Ranked
+from termloom.lexicon import lookup
+from termloom.store import Project, Shortlist, Side, TrainedModel
 from termloom.store.postgres import refresh_statistics, stop_reading
 from termloom.training.precedents import Precedents
 from termloom.training.snapshot import Snapshot
@@ -25,7 +25,7 @@ TargetIds = Callable[[set[str]], Mapping[str, int]]
 
 
 def store(
-    session: Session, model: Model, ranker: termloom_models.Model, data: Snapshot, progress: Progress
+    session: Session, model: TrainedModel, ranker: termloom_models.Model, data: Snapshot, progress: Progress
 ) -> dict[int, Ranked | None]:
     """Returns the best candidate of each term, by concept id. Lists in use are replaced batch by batch."""
     precedents = Precedents(data.translated_terms)
@@ -35,7 +35,7 @@ def store(
     terms = [
         (c, text) for c, text in (data.open_terms | data.unmatched_terms).items() if text not in withdrawn
     ]
-    corrected = lexicon.corrections(session, session.get_one(Project, model.project_id), Side.TARGET)
+    corrected = lookup.corrections(session, session.get_one(Project, model.project_id), Side.TARGET)
     stop_reading(session)
     target_ids = {former: term.id for former, term in corrected.items()} | data.target_ids
     context = SharedContext(data.task, [text for _, text in terms]).of if data.task.corpora else None
@@ -90,7 +90,7 @@ def rank(
     return rankings
 
 
-def remove(session: Session, model: Model) -> None:
+def remove(session: Session, model: TrainedModel) -> None:
     some = select(Shortlist.concept_id).filter_by(model_id=model.id).limit(BATCH)
     while ids := session.scalars(some).all():
         _delete(session, model, ids)
@@ -98,7 +98,7 @@ def remove(session: Session, model: Model) -> None:
 
 
 def _store_teaching_places(
-    session: Session, model: Model, data: Snapshot, chances: Mapping[int, Sequence[float]]
+    session: Session, model: TrainedModel, data: Snapshot, chances: Mapping[int, Sequence[float]]
 ) -> None:
     ids = list(chances)
     order = teaching_order(
@@ -110,7 +110,7 @@ def _store_teaching_places(
         session.commit()
 
 
-def _delete(session: Session, model: Model, concept_ids: Sequence[int]) -> None:
+def _delete(session: Session, model: TrainedModel, concept_ids: Sequence[int]) -> None:
     session.execute(
         delete(Shortlist).where(Shortlist.model_id == model.id, Shortlist.concept_id.in_(concept_ids))
     )

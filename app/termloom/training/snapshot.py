@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from sqlalchemy import Row, select
 from sqlalchemy.orm import Session
 
-from termloom.curation import corpora, lexicon
+from termloom.lexicon import corpora, lookup
 from termloom.store import Concept, Origin, Pair, Project, Side, State, Term
 from termloom_models.corpora.corpus import Corpus
 from termloom_models.task import Task
@@ -38,7 +38,7 @@ def take(session: Session, project: Project) -> Snapshot:
     states: dict[int, State] = {}
     synonyms: dict[int, list[str]] = defaultdict(list)
     columns = Concept.id, Concept.state, Term.text, Term.preferred
-    sources = lexicon.columns_in_use(project, Side.SOURCE, *columns).order_by(Term.id)
+    sources = lookup.columns_in_use(project, Side.SOURCE, *columns).order_by(Term.id)
     for concept_id, state, text, preferred in session.execute(sources):
         if preferred:
             labels[concept_id], states[concept_id] = text, state
@@ -46,7 +46,7 @@ def take(session: Session, project: Project) -> Snapshot:
             synonyms[concept_id].append(text)
 
     target_ids: dict[str, int] = {}
-    targets = lexicon.columns_in_use(project, Side.TARGET, Term.text, Term.id).order_by(Term.id)
+    targets = lookup.columns_in_use(project, Side.TARGET, Term.text, Term.id).order_by(Term.id)
     for text, term_id in session.execute(targets):
         target_ids.setdefault(text, term_id)
 

@@ -1,1 +1,1 @@
-"""Pages and the REST API. A handler loads, authorises and delegates; the rules are in `curation`."""
+"""Pages and the REST API. A handler loads, authorises and delegates, and holds no rules."""

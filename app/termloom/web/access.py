@@ -8,12 +8,12 @@ from fastapi import Depends, Path, Query, Request
 from pydantic import Field
 from sqlalchemy.orm import Session
 
+from termloom import projects
 from termloom.accounts import permissions
 from termloom.accounts.permissions import Action
-from termloom.curation import projects
-from termloom.curation.footing import Voice
+from termloom.decisions.review_rules import Voice
 from termloom.errors import NotFound
-from termloom.store import Model, Project, User
+from termloom.store import Project, TrainedModel, User
 from termloom.training.serving import Suggester, live_model
 
 MAX_INTEGER = 2**31 - 1
@@ -50,7 +50,7 @@ class ProjectVisit(Visit):
         permissions.require(self.user, action, self.project)
 
     @property
-    def live_model(self) -> Model | None:
+    def live_model(self) -> TrainedModel | None:
         return live_model(self.session, self.project)
 
     @property

@@ -2,7 +2,7 @@ from collections.abc import Iterable, Iterator
 
 from fastapi.responses import StreamingResponse
 
-from termloom.curation import exporting
+from termloom.exports import exporting
 from termloom.web.access import ProjectVisit
 
 CHUNK_BYTES = 2**16

@@ -11,7 +11,7 @@ from sqlalchemy.exc import OperationalError
 from starlette.exceptions import HTTPException
 
 from termloom import errors
-from termloom.store.room import is_disk_full
+from termloom.store.full_disk import is_disk_full
 from termloom.web import guards
 from termloom.web.api.schemas import Failure, FailureDetail
 from termloom.web.pages.rendering import is_fragment, local_path, redirect, render_anonymous

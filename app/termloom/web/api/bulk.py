@@ -6,11 +6,11 @@ from typing import Literal
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
-from termloom.curation import bulk
-from termloom.curation.paging import page_of
-from termloom.curation.sheets import Mark, Marking
-from termloom.curation.suggestions import Obstacle
-from termloom.store.bulk import Bulk
+from termloom.annotation.sheets import Marking, SheetMark
+from termloom.bulk import accepting
+from termloom.candidates.eligibility import Obstacle
+from termloom.store.paging import page_of
+from termloom.store.tables.bulk import Bulk
 from termloom.web.access import ProjectVisit, RowId
 from termloom.web.api.auth import Reviewer
 from termloom.web.api.schemas import Body, Listing, Paging, Resource, listing
@@ -28,8 +28,8 @@ class CoverageOut(BaseModel):
 
 
 class NewSample(Body):
-    threshold: float = Field(examples=[bulk.DEFAULT_THRESHOLD])
-    sample_size: int = bulk.DEFAULT_SAMPLE
+    threshold: float = Field(examples=[accepting.DEFAULT_THRESHOLD])
+    sample_size: int = accepting.DEFAULT_SAMPLE
 
 
 class Check(Body):
@@ -39,7 +39,7 @@ class Check(Body):
 
 
 class Checks(Body):
-    checks: list[Check] = Field(max_length=bulk.MAX_SAMPLE)
+    checks: list[Check] = Field(max_length=accepting.MAX_SAMPLE)
 
 
 class SampledPair(BaseModel):
@@ -73,10 +73,10 @@ class BulkOut(BaseModel):
 
 
 @router.get("/coverage")
-def coverage(visit: Reviewer, threshold: float = bulk.DEFAULT_THRESHOLD) -> CoverageOut:
+def coverage(visit: Reviewer, threshold: float = accepting.DEFAULT_THRESHOLD) -> CoverageOut:
     """How many open terms a threshold covers."""
-    model = bulk.live_model(visit.session, visit.project)
-    [found] = bulk.coverages(visit.session, visit.project, [threshold])
+    model = accepting.live_model(visit.session, visit.project)
+    [found] = accepting.coverages(visit.session, visit.project, [threshold])
     return CoverageOut(
         threshold=threshold, covered=len(found.covered), left_out=found.left_out, calibrated=model.calibrated
     )
@@ -85,50 +85,52 @@ def coverage(visit: Reviewer, threshold: float = bulk.DEFAULT_THRESHOLD) -> Cove
 @router.post("", status_code=201)
 def draw_sample(visit: Reviewer, body: NewSample) -> BulkOut:
     """Fix the covered pairs, and draw a random sample of them. A project checks one sample at a time."""
-    return _show(visit, bulk.draw(visit.session, visit.project, visit.user, body.threshold, body.sample_size))
+    return _show(
+        visit, accepting.draw(visit.session, visit.project, visit.user, body.threshold, body.sample_size)
+    )
 
 
 @router.get("")
 def list_bulk_accepts(visit: Reviewer, window: Paging) -> Listing[BulkOut]:
     """Newest first."""
     return listing(
-        page_of(visit.session, bulk.listing(visit.project), window), lambda each: _show(visit, each)
+        page_of(visit.session, accepting.listing(visit.project), window), lambda each: _show(visit, each)
     )
 
 
 @router.get("/{bulk_id}")
 def get_bulk_accept(visit: Reviewer, bulk_id: RowId) -> BulkOut:
-    return _show(visit, bulk.with_id(visit.session, visit.project, bulk_id))
+    return _show(visit, accepting.with_id(visit.session, visit.project, bulk_id))
 
 
 @router.post("/{bulk_id}/checks")
 def check_sample(visit: Reviewer, bulk_id: RowId, body: Checks) -> BulkOut:
     """Each check is an ordinary accept or reject. A pair that has been checked already is left alone."""
-    drawn = bulk.with_id(visit.session, visit.project, bulk_id)
-    marking = Marking([Mark(each.concept, each.term, each.right) for each in body.checks])
-    bulk.check(visit.session, visit.project, visit.user, drawn, marking)
+    drawn = accepting.with_id(visit.session, visit.project, bulk_id)
+    marking = Marking([SheetMark(each.concept, each.term, each.right) for each in body.checks])
+    accepting.check(visit.session, visit.project, visit.user, drawn, marking)
     return _show(visit, drawn)
 
 
 @router.post("/{bulk_id}/accept")
 def accept_the_rest(visit: Reviewer, bulk_id: RowId) -> BulkOut:
     """Leaves out what has been decided or taken since the draw. Sending it again changes nothing."""
-    return _show(visit, bulk.accept(visit.session, visit.project, visit.user, bulk_id))
+    return _show(visit, accepting.accept(visit.session, visit.project, visit.user, bulk_id))
 
 
 @router.post("/{bulk_id}/undo")
 def undo_bulk_accept(visit: Reviewer, bulk_id: RowId) -> BulkOut:
-    return _show(visit, bulk.undo(visit.session, visit.project, visit.user, bulk_id))
+    return _show(visit, accepting.undo(visit.session, visit.project, visit.user, bulk_id))
 
 
 @router.delete("/{bulk_id}", status_code=204)
 def discard_sample(visit: Reviewer, bulk_id: RowId) -> None:
     """Give a sample up before the rest is accepted. Its checks stay."""
-    bulk.discard(visit.session, visit.project, bulk_id)
+    accepting.discard(visit.session, visit.project, bulk_id)
 
 
 def _show(visit: ProjectVisit, drawn: Bulk) -> BulkOut:
-    sample = bulk.sample_of(visit.session, drawn)
+    sample = accepting.sample_of(visit.session, drawn)
     estimate = sample.estimate
     return BulkOut(
         id=drawn.id,

@@ -16,7 +16,7 @@ MAX_BATCH = 200
 router = APIRouter(prefix="/projects/{slug}/candidates")
 
 
-class Batch(Body):
+class CandidatesRequest(Body):
     terms: list[str] = Field([], max_length=MAX_BATCH)
     ids: list[str] = Field([], max_length=MAX_BATCH)
     limit: int | None = Field(None, ge=1, le=MAX_LIMIT)
@@ -57,7 +57,7 @@ def get_candidates(
 
 
 @router.post("")
-def get_candidates_in_batch(visit: Viewer, batch: Batch) -> BatchOut:
+def get_candidates_in_batch(visit: Viewer, batch: CandidatesRequest) -> BatchOut:
     if not batch.terms and not batch.ids:
         raise InvalidInput("Give `terms` or `ids`.")
     queries = [serving.query(visit.session, visit.project, term, None) for term in batch.terms]

@@ -5,8 +5,8 @@ from datetime import datetime
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
-from termloom.curation.checks import listing
-from termloom.curation.checks.findings import Entry, Finding, Kind
+from termloom.checks import listing
+from termloom.checks.findings import CheckedPair, Finding, Kind
 from termloom.store import Side
 from termloom.web.api.auth import Reviewer
 from termloom.web.api.schemas import Listing, Paging, Resource
@@ -83,7 +83,7 @@ def restore_finding(visit: Reviewer, finding_id: str) -> None:
 
 
 def _show(finding: Finding, findings: listing.Findings, ids: dict[int, str]) -> FindingOut:
-    def pair(entry: Entry) -> FoundPair:
+    def pair(entry: CheckedPair) -> FoundPair:
         doubt = DoubtOut.model_validate(finding.doubts[entry]) if entry in finding.doubts else None
         return FoundPair(
             id=ids[entry.source_id], source=entry.source, target=entry.target, bulk=entry.bulk, doubt=doubt

@@ -3,7 +3,7 @@ from datetime import datetime
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
-from termloom.curation import comments, lexicon
+from termloom.lexicon import comments, lookup
 from termloom.store import Comment, Side
 from termloom.web.api.auth import Annotator, Viewer
 from termloom.web.api.schemas import Body
@@ -26,13 +26,13 @@ class CommentOut(BaseModel):
 @router.get("")
 def list_comments(visit: Viewer, id: str, side: Side = Side.SOURCE) -> list[CommentOut]:
     """Those on one concept, oldest first."""
-    concept = lexicon.concept_with_id(visit.session, visit.project, side, id)
+    concept = lookup.concept_with_id(visit.session, visit.project, side, id)
     return [_show(comment) for comment in comments.on(visit.session, concept, visit.blind_reader)]
 
 
 @router.post("", status_code=201)
 def add_comment(visit: Annotator, body: NewComment) -> CommentOut:
-    concept = lexicon.concept_with_id(visit.session, visit.project, body.side, body.id)
+    concept = lookup.concept_with_id(visit.session, visit.project, body.side, body.id)
     return _show(comments.add(visit.session, visit.project, visit.user, concept, body.text))
 
 

@@ -3,9 +3,9 @@ from datetime import datetime
 from fastapi import APIRouter
 from pydantic import Field
 
-from termloom.curation import corpora, extraction
-from termloom.curation.paging import Page
-from termloom.store import Role, Side
+from termloom.lexicon import corpora, extraction
+from termloom.store import FileRole, Side
+from termloom.store.paging import Page
 from termloom.web.access import RowId
 from termloom.web.api.auth import Manager, Viewer
 from termloom.web.api.imports import ImportOut
@@ -16,7 +16,7 @@ router = APIRouter(prefix="/projects/{slug}")
 
 class CorpusFileOut(Resource):
     id: int
-    role: Role
+    role: FileRole
     name: str
     size: int = Field(description="Words in a corpus, pairs in a bridge dictionary.")
     created_at: datetime

@@ -4,10 +4,11 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Header
 from pydantic import BaseModel, Field
 
-from termloom.curation import decisions, lexicon
-from termloom.curation.decisions import Answer
-from termloom.curation.paging import page_of
+from termloom.decisions import recording
+from termloom.decisions.recording import Answer
+from termloom.lexicon import lookup
 from termloom.store import Decision, Side, Term, Verdict
+from termloom.store.paging import page_of
 from termloom.web.access import RowId
 from termloom.web.api.auth import Annotator, Viewer
 from termloom.web.api.schemas import Body, Listing, Paging, listing
@@ -58,23 +59,23 @@ def decide(
     visit: Annotator, body: NewDecision, idempotency_key: Annotated[str | None, Header(max_length=200)] = None
 ) -> DecisionOut:
     """Record a verdict. Sending the same one again returns the first, and changes nothing."""
-    concept = lexicon.one_source(visit.session, visit.project, body.source, body.id)
+    concept = lookup.one_source(visit.session, visit.project, body.source, body.id)
     target: Term | str | None = body.target
     if body.target_id:
-        target = lexicon.concept_with_id(visit.session, visit.project, Side.TARGET, body.target_id).terms[0]
+        target = lookup.concept_with_id(visit.session, visit.project, Side.TARGET, body.target_id).terms[0]
     answer = Answer(Verdict(body.verdict), target, submission=idempotency_key, voice=visit.voice)
-    return _show(decisions.record(visit.session, visit.project, visit.user, concept, answer))
+    return _show(recording.record(visit.session, visit.project, visit.user, concept, answer))
 
 
 @router.post("/{decision_id}/undo", status_code=201)
 def undo_decision(visit: Annotator, decision_id: RowId) -> DecisionOut:
-    return _show(decisions.undo(visit.session, visit.project, visit.user, decision_id))
+    return _show(recording.undo(visit.session, visit.project, visit.user, decision_id))
 
 
 @router.get("")
 def list_decisions(visit: Viewer, window: Paging) -> Listing[DecisionOut]:
     """The log, oldest first. Only reviewers see others' blind answers on terms that are still open."""
-    return listing(page_of(visit.session, decisions.log(visit.project, visit.blind_reader), window), _show)
+    return listing(page_of(visit.session, recording.log(visit.project, visit.blind_reader), window), _show)
 
 
 def _show(decision: Decision) -> DecisionOut:

@@ -5,7 +5,7 @@ from fastapi.responses import StreamingResponse
 from pydantic import BaseModel, Field
 
 from termloom.accounts import permissions
-from termloom.curation import exporting
+from termloom.exports import exporting
 from termloom.formats.writers import FORMATS
 from termloom.web import downloads
 from termloom.web.api.auth import Viewer

@@ -4,14 +4,14 @@ from typing import Annotated, ClassVar, Literal
 from fastapi import APIRouter, Form, UploadFile
 from pydantic import ConfigDict, Field
 
-from termloom.curation.importing import taking_back, uploads
-from termloom.curation.importing.choices import Choices
-from termloom.curation.importing.report import Release, Report
-from termloom.curation.paging import page_of
 from termloom.errors import InvalidInput
 from termloom.formats import Layout
 from termloom.formats.options import Format
-from termloom.store import Role
+from termloom.imports import taking_back, uploads
+from termloom.imports.choices import Choices
+from termloom.imports.report import ImportReport, Release
+from termloom.store import FileRole
+from termloom.store.paging import page_of
 from termloom.web.access import ProjectVisit, RowId
 from termloom.web.api.auth import Manager
 from termloom.web.api.schemas import JobOut, Listing, Paging, Resource, listing
@@ -45,16 +45,16 @@ class ChoicesIn(Choices):
 
 class Upload(ChoicesIn):
     file: list[UploadFile] = Field(min_length=1, description="Several only for a corpus.")
-    role: Role
+    role: FileRole
     preview: bool = Field(False, description="Only show how it would be read; start it with another call.")
 
 
 class ImportOut(Resource):
     id: int
-    role: Role
+    role: FileRole
     file_name: str
     job: JobOut | None = Field(description="Null until a previewed import is started.")
-    report: Report | None
+    report: ImportReport | None
     taken_back_at: datetime | None
     layout: Layout | None = Field(None, description="Only in the answer to an upload, as are the rest.")
     release: Release | None = Field(None, description="What it would change as a new release.")

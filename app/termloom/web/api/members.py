@@ -6,8 +6,8 @@ from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
 from termloom.accounts import invitations, members, users
-from termloom.curation.paging import page_of
 from termloom.store import Membership, ProjectRole
+from termloom.store.paging import page_of
 from termloom.web.access import RowId
 from termloom.web.api.auth import Manager
 from termloom.web.api.schemas import Body, Listing, Paging, Resource, listing

@@ -1,8 +1,8 @@
 from fastapi import APIRouter
 from pydantic import Field
 
-from termloom.curation.paging import page_of
 from termloom.store import Job, Project
+from termloom.store.paging import page_of
 from termloom.training import schedule
 from termloom.web.access import Id
 from termloom.web.api.auth import Manager, Viewer

@@ -5,7 +5,8 @@ from datetime import datetime
 from fastapi import APIRouter
 from pydantic import Field
 
-from termloom.curation import agreement, progress, projects
+from termloom import projects
+from termloom.reports import agreement, progress
 from termloom.training import schedule
 from termloom.web.api.auth import Viewer
 from termloom.web.api.models import ModelOut

@@ -2,10 +2,10 @@ from fastapi import APIRouter
 from pydantic import Field
 from sqlalchemy.orm import Session
 
+from termloom import projects
 from termloom.accounts import permissions
-from termloom.curation import projects
-from termloom.curation.paging import page_of
 from termloom.store import Order, Project, State
+from termloom.store.paging import page_of
 from termloom.web.api.auth import Admin, Anyone, Deleter, Manager, Viewer
 from termloom.web.api.schemas import Body, Listing, Paging, Resource, listing
 

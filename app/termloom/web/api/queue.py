@@ -1,7 +1,7 @@
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
-from termloom.curation import queue
+from termloom.annotation import queue
 from termloom.store import Order
 from termloom.web.api.auth import Annotator
 from termloom.web.api.schemas import Body

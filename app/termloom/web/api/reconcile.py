@@ -8,8 +8,8 @@ from fastapi.security import APIKeyQuery, HTTPAuthorizationCredentials, HTTPBear
 from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
 from termloom.accounts.permissions import Action
-from termloom.curation import candidates
-from termloom.curation.candidates import Candidate
+from termloom.candidates import offers
+from termloom.candidates.offers import OfferedCandidate
 from termloom.errors import InvalidInput, TooLarge, Unauthenticated
 from termloom.store import User
 from termloom.training import serving
@@ -132,14 +132,16 @@ def _query(visit: ProjectVisit, question: Question) -> serving.Query | None:
         return None
 
 
-def _offers(visit: ProjectVisit, queries: Sequence[serving.Query], limit: int) -> list[list[Candidate]]:
+def _offers(
+    visit: ProjectVisit, queries: Sequence[serving.Query], limit: int
+) -> list[list[OfferedCandidate]]:
     try:
         return visit.suggester.suggest(visit.session, visit.project, queries, limit)
     except serving.NoModel:
-        return [candidates.offer(visit.session, query.concepts, [], limit) for query in queries]
+        return [offers.offer(visit.session, query.concepts, [], limit) for query in queries]
 
 
-def _matches(query: serving.Query, offer: Sequence[Candidate]) -> list[Match]:
+def _matches(query: serving.Query, offer: Sequence[OfferedCandidate]) -> list[Match]:
     """Each target concept once. OpenRefine applies a match unseen, so homonyms are left to a person."""
     matches: dict[str, Match] = {}
     for candidate in offer:

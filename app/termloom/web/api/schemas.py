@@ -7,8 +7,8 @@ from typing import Annotated, Any, Generic, TypeVar
 from fastapi import Depends, Query
 from pydantic import BaseModel, ConfigDict, Field
 
-from termloom.curation.paging import Page, Window
 from termloom.store import JobState
+from termloom.store.paging import Page, Window
 from termloom.web.access import Offset
 
 MAX_PAGE = 1000

@@ -3,8 +3,8 @@ from collections.abc import Sequence
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
-from termloom.curation import browsing, dictionary, editing, lexicon
-from termloom.curation.browsing import Show
+from termloom.lexicon import browsing, dictionary, editing, lookup
+from termloom.lexicon.browsing import Show
 from termloom.store import Concept, Origin, Relation, Review, Side, State
 from termloom.web.access import ProjectVisit
 from termloom.web.api.auth import Editor, Viewer
@@ -57,7 +57,7 @@ def add_term(visit: Editor, body: NewConcept) -> ConceptOut:
 
 @router.get("/{id:path}")
 def get_term(visit: Viewer, id: str, side: Side = Side.SOURCE) -> ConceptOut:
-    concept = lexicon.concept_with_id(visit.session, visit.project, side, id)
+    concept = lookup.concept_with_id(visit.session, visit.project, side, id)
     return _show(visit, [concept])[concept]
 
 

@@ -4,13 +4,15 @@ from typing import Annotated
 
 from fastapi import APIRouter, Form, Response
 
-from termloom.curation import decisions, dictionary, lexicon, queue
-from termloom.curation.paging import Window, page_of
+from termloom.annotation import queue
+from termloom.decisions import recording
 from termloom.formats import clean_term
+from termloom.lexicon import dictionary, lookup
 from termloom.store import Order, Side
+from termloom.store.paging import Window, page_of
 from termloom.training import schedule
 from termloom.web.access import Offset, ProjectVisit, RowId
-from termloom.web.line import IN_LINE
+from termloom.web.answer_limit import IN_LINE
 from termloom.web.pages.auth import Annotator
 from termloom.web.pages.desk import AnswerForm, Desk, OptionalId
 from termloom.web.pages.rendering import Text, render, to_project
@@ -44,7 +46,7 @@ def undo(visit: Annotator, decision_id: RowId) -> Response:
 @router.get("/annotate/search")
 def search(visit: Annotator, q: str = "", source: str = "") -> Response:
     typed = clean_term(q)
-    terms = lexicon.search(visit.session, visit.project, Side.TARGET, typed, SEARCH_RESULTS) if typed else []
+    terms = lookup.search(visit.session, visit.project, Side.TARGET, typed, SEARCH_RESULTS) if typed else []
     taken = dictionary.translated_by(visit.session, [term.id for term in terms])
     found = {"terms": terms, "taken": taken, "source": clean_term(source)}
     return render(visit, "annotate/results.html", query=q, typed=typed, **found)
@@ -52,7 +54,7 @@ def search(visit: Annotator, q: str = "", source: str = "") -> Response:
 
 @router.get("/history")
 def history(visit: Annotator, offset: Offset = 0) -> Response:
-    page = page_of(visit.session, decisions.standing_of(visit.project, visit.user), Window(offset))
+    page = page_of(visit.session, recording.standing_of(visit.project, visit.user), Window(offset))
     return render(visit, "history.html", page=page)
 
 

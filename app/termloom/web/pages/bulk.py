@@ -6,8 +6,9 @@ from uuid import uuid4
 
 from fastapi import APIRouter, Form, Query, Response
 
-from termloom.curation import bulk, sheets
-from termloom.curation.paging import Window, page_of
+from termloom.annotation import sheets
+from termloom.bulk import accepting
+from termloom.store.paging import Window, page_of
 from termloom.web.access import Offset, RowId
 from termloom.web.pages.auth import Reviewer
 from termloom.web.pages.filters import counted
@@ -22,65 +23,67 @@ router = APIRouter(prefix="/projects/{slug}/bulk")
 @router.get("")
 def overview(
     visit: Reviewer,
-    percent: Annotated[float, Query(gt=0, le=100)] = 100 * bulk.DEFAULT_THRESHOLD,
+    percent: Annotated[float, Query(gt=0, le=100)] = 100 * accepting.DEFAULT_THRESHOLD,
     offset: Offset = 0,
 ) -> Response:
     session, project = visit.session, visit.project
     if project.archived:
         return to_project(visit)
-    if pending := bulk.pending(session, project):
-        sample = bulk.sample_of(session, pending)
+    if pending := accepting.pending(session, project):
+        sample = accepting.sample_of(session, pending)
         return render(
             visit,
             "bulk/sample.html",
             bulk=pending,
             sample=sample,
             lines=sheets.lines(session, sample.unchecked[: sheets.LENGTH]),
-            acceptable=0 if sample.unchecked else len(bulk.acceptable(session, project, visit.user, pending)),
+            acceptable=0
+            if sample.unchecked
+            else len(accepting.acceptable(session, project, visit.user, pending)),
             submission=uuid4().hex,
         )
     threshold = _share(percent)
-    coverages = bulk.coverages(session, project, sorted({threshold, *USUAL_THRESHOLDS}, reverse=True))
+    coverages = accepting.coverages(session, project, sorted({threshold, *USUAL_THRESHOLDS}, reverse=True))
     return render(
         visit,
         "bulk/threshold.html",
         model=visit.live_model,
         coverages=coverages,
         chosen=next(each for each in coverages if each.threshold == threshold),
-        sizes={"usual": bulk.DEFAULT_SAMPLE, "min": bulk.MIN_SAMPLE, "max": bulk.MAX_SAMPLE},
-        page=page_of(session, bulk.finished(project), Window(offset, 10)),
-        sample_of=partial(bulk.sample_of, session),
+        sizes={"usual": accepting.DEFAULT_SAMPLE, "min": accepting.MIN_SAMPLE, "max": accepting.MAX_SAMPLE},
+        page=page_of(session, accepting.finished(project), Window(offset, 10)),
+        sample_of=partial(accepting.sample_of, session),
     )
 
 
 @router.post("")
 def draw(visit: Reviewer, percent: Annotated[float, Form()], sample_size: Annotated[int, Form()]) -> Response:
-    bulk.draw(visit.session, visit.project, visit.user, _share(percent), sample_size)
+    accepting.draw(visit.session, visit.project, visit.user, _share(percent), sample_size)
     return to_project(visit, "/bulk")
 
 
 @router.post("/{bulk_id}/checks")
 def check(visit: Reviewer, bulk_id: RowId, form: Annotated[SheetForm, Form()]) -> Response:
-    drawn = bulk.with_id(visit.session, visit.project, bulk_id)
-    tally = bulk.check(visit.session, visit.project, visit.user, drawn, form.marking())
+    drawn = accepting.with_id(visit.session, visit.project, bulk_id)
+    tally = accepting.check(visit.session, visit.project, visit.user, drawn, form.marking())
     return to_project(visit, "/bulk", summary(tally))
 
 
 @router.post("/{bulk_id}/accept")
 def accept(visit: Reviewer, bulk_id: RowId) -> Response:
-    done = bulk.accept(visit.session, visit.project, visit.user, bulk_id)
+    done = accepting.accept(visit.session, visit.project, visit.user, bulk_id)
     return to_project(visit, "/bulk", f"Accepted {counted(done.accepted, 'term')} in bulk.")
 
 
 @router.post("/{bulk_id}/undo")
 def undo(visit: Reviewer, bulk_id: RowId) -> Response:
-    bulk.undo(visit.session, visit.project, visit.user, bulk_id)
+    accepting.undo(visit.session, visit.project, visit.user, bulk_id)
     return to_project(visit, "/bulk", "The bulk accept is undone. The checks of its sample stay.")
 
 
 @router.post("/{bulk_id}/discard")
 def discard(visit: Reviewer, bulk_id: RowId) -> Response:
-    bulk.discard(visit.session, visit.project, bulk_id)
+    accepting.discard(visit.session, visit.project, bulk_id)
     return to_project(visit, "/bulk", "The sample is discarded. Its checks stay.")
 
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from itertools import count
 
-from termloom.curation.progress import Timeline
-from termloom.store import Model
+from termloom.reports.progress import Timeline
+from termloom.store import TrainedModel
 
 MAX_GAPS = 5
 # As many as fit side by side on a phone.
@@ -42,7 +42,7 @@ def terms_done(timeline: Timeline) -> Plot:
     return Plot([(xs[n], labels[n]) for n in dated], [(_y(n, scale), f"{n:,}") for n in scale], series)
 
 
-def accuracy(models: Sequence[Model]) -> Plot:
+def accuracy(models: Sequence[TrainedModel]) -> Plot:
     percents = {
         "second": [100 * (model.top10 or 0) for model in models],
         "main": [100 * (model.top1 or 0) for model in models],

@@ -4,9 +4,9 @@ from typing import Annotated
 
 from fastapi import APIRouter, Form, Response
 
-from termloom.curation.checks import listing
-from termloom.curation.checks.findings import Finding, Kind
-from termloom.curation.paging import Window
+from termloom.checks import listing
+from termloom.checks.findings import Finding, Kind
+from termloom.store.paging import Window
 from termloom.web.access import Offset, ProjectVisit
 from termloom.web.pages.auth import Reviewer
 from termloom.web.pages.rendering import is_fragment, render, to_project

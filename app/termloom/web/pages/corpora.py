@@ -4,10 +4,10 @@ from typing import Annotated
 
 from fastapi import APIRouter, Form, Response
 
-from termloom.curation import corpora, extraction
-from termloom.curation.importing import uploads
-from termloom.curation.paging import Window
+from termloom.imports import uploads
+from termloom.lexicon import corpora, extraction
 from termloom.store import Side
+from termloom.store.paging import Window
 from termloom.web.access import Offset, RowId
 from termloom.web.pages.auth import Manager
 from termloom.web.pages.rendering import render, to_project

@@ -6,9 +6,10 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Form, Query, Response
 from pydantic import BaseModel, Field, field_validator
 
-from termloom.curation import audit, decisions
-from termloom.curation.audit import Criteria
-from termloom.curation.paging import Window, page_of
+from termloom.bulk import reopening
+from termloom.bulk.reopening import Criteria
+from termloom.decisions import recording
+from termloom.store.paging import Window, page_of
 from termloom.web.access import MAX_INTEGER, Id
 from termloom.web.pages.auth import Reviewer
 from termloom.web.pages.filters import counted
@@ -33,7 +34,7 @@ class Filters(BaseModel):
         return Criteria(self.annotator, self.since, self.until, self.model)
 
 
-class Listing(Filters):
+class PagedFilters(Filters):
     offset: int = Field(0, ge=0, le=MAX_INTEGER)
 
 
@@ -42,24 +43,24 @@ class Reopening(Filters):
 
 
 @router.get("")
-def standing(visit: Reviewer, filters: Annotated[Listing, Query()]) -> Response:
+def standing(visit: Reviewer, filters: Annotated[PagedFilters, Query()]) -> Response:
     session, project, criteria = visit.session, visit.project, filters.criteria
     return render(
         visit,
         "decisions.html",
         filters=filters,
-        up_to=decisions.newest_id(session, project),
-        page=page_of(session, audit.matching(project, criteria), Window(filters.offset)),
-        reopenable=audit.reopenable(session, project, criteria) if criteria else None,
-        people={user.id: user.name for user in audit.deciders(session, project)},
+        up_to=recording.newest_id(session, project),
+        page=page_of(session, reopening.matching(project, criteria), Window(filters.offset)),
+        reopenable=reopening.reopenable(session, project, criteria) if criteria else None,
+        people={user.id: user.name for user in reopening.deciders(session, project)},
         models={
             model.id: f"No. {model.id}, of {model.job.created_at:%Y-%m-%d %H:%M}"
-            for model in audit.models_seen(session, project)
+            for model in reopening.models_seen(session, project)
         },
     )
 
 
 @router.post("/reopen")
 def reopen(visit: Reviewer, form: Annotated[Reopening, Form()]) -> Response:
-    reopened = audit.reopen(visit.session, visit.project, visit.user, form.criteria, form.up_to)
+    reopened = reopening.reopen(visit.session, visit.project, visit.user, form.criteria, form.up_to)
     return to_project(visit, "/decisions", f"Reopened {counted(reopened, 'term')}.")

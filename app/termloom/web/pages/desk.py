@@ -11,10 +11,14 @@ from uuid import uuid4
 from fastapi import Query, Response
 from pydantic import BaseModel, Field
 
-from termloom.curation import candidates, comments, corpora, decisions, lexicon, projects, reservations
-from termloom.curation.decisions import Answer
-from termloom.curation.footing import Voice, is_blind_for
-from termloom.curation.history import history_of
+from termloom import projects
+from termloom.annotation import reservations
+from termloom.candidates import offers
+from termloom.decisions import recording
+from termloom.decisions.history import history_of
+from termloom.decisions.recording import Answer
+from termloom.decisions.review_rules import Voice, is_blind_for
+from termloom.lexicon import comments, corpora, lookup
 from termloom.store import Concept, Decision, Side, State, Verdict
 from termloom.web.access import MAX_INTEGER, Id, ProjectVisit
 from termloom.web.pages.rendering import is_fragment, render, to_project
@@ -34,7 +38,7 @@ class AnswerForm(BaseModel):
     seen_open: bool = False
 
     def answer(self, visit: ProjectVisit, voice: Voice, *, replaces_own: bool = False) -> Answer:
-        target = lexicon.term(visit.session, visit.project, self.term_id) if self.term_id else self.text
+        target = lookup.term(visit.session, visit.project, self.term_id) if self.term_id else self.text
         seen = self.source_text, self.model_id, self.rank
         return Answer(self.verdict, target, self.submission, *seen, replaces_own, voice, self.seen_open)
 
@@ -52,29 +56,29 @@ class Desk:
         visit = self.visit
         if visit.project.archived:
             return to_project(visit)
-        earlier = decisions.previous(visit.session, visit.project, visit.user, before) if before else None
+        earlier = recording.previous(visit.session, visit.project, visit.user, before) if before else None
         concept_id = earlier.concept_id if earlier else concept_id
-        chosen = lexicon.concept(visit.session, visit.project, concept_id) if concept_id else None
+        chosen = lookup.concept(visit.session, visit.project, concept_id) if concept_id else None
         template = "annotate/desk.html" if is_fragment(visit.request) else template
         return render(visit, template, **self._context(chosen, earlier))
 
     def answer(self, concept_id: int, form: AnswerForm) -> Response:
         visit = self.visit
         projects.lock(visit.session, visit.project)
-        concept = lexicon.concept(visit.session, visit.project, concept_id)
+        concept = lookup.concept(visit.session, visit.project, concept_id)
         answer = form.answer(visit, self.voice, replaces_own=True)
         if form.verdict in (Verdict.REJECT, Verdict.SYNONYM):
             # The person stays on this term, and its list must stay as it is.
-            decision = decisions.record(visit.session, visit.project, visit.user, concept, answer)
+            decision = recording.record(visit.session, visit.project, visit.user, concept, answer)
             return render(visit, "annotate/outcome.html", saved=decision, undone=None, last=decision)
         # It shares its lock and its wait for the disk with the next term's reservation.
-        decision = decisions.record_uncommitted(visit.session, visit.project, visit.user, concept, answer)
+        decision = recording.record_uncommitted(visit.session, visit.project, visit.user, concept, answer)
         return render(visit, "annotate/desk.html", **self._context() | {"saved": decision})
 
     def undo(self, decision_id: int) -> Response:
         visit = self.visit
-        decisions.undo(visit.session, visit.project, visit.user, decision_id)
-        undone = decisions.with_id(visit.session, visit.project, decision_id)
+        recording.undo(visit.session, visit.project, visit.user, decision_id)
+        undone = recording.with_id(visit.session, visit.project, decision_id)
         return render(visit, "annotate/desk.html", **self._context(undone.concept) | {"undone": undone})
 
     def _context(self, chosen: Concept | None = None, earlier: Decision | None = None) -> Context:
@@ -84,10 +88,10 @@ class Desk:
         holder = reservations.hold(session, project, user, chosen) if chosen else None
         concept = chosen or self.next_term()
         session.commit()
-        last = decisions.previous(session, project, user)
+        last = recording.previous(session, project, user)
         # Going back starts from the decision on show, or else from the newest.
         back_from = earlier.id if earlier else MAX_INTEGER
-        can_go_back = decisions.previous(session, project, user, earlier.id) if earlier else last
+        can_go_back = recording.previous(session, project, user, earlier.id) if earlier else last
         return {
             "reviewing": self.voice is Voice.RULING,
             "concept": concept,
@@ -108,10 +112,10 @@ class Desk:
         outcome = history.outcome()
         own = outcome.held.get(user.id)
         if reviewing := self.voice is Voice.RULING:
-            offer = candidates.for_reviewer(session, offer, outcome)
+            offer = offers.for_reviewer(session, offer, outcome)
             settled = not outcome.opinions and concept.state is not State.OPEN
         else:
-            offer = candidates.for_annotator(session, offer, outcome, own)
+            offer = offers.for_annotator(session, offer, outcome, own)
             settled = concept.state is not State.OPEN or bool(own and own.given)
         usages = corpora.usages(session, project, [concept.label, *(each.term.text for each in offer)])
         return {

@@ -4,10 +4,10 @@ from typing import Annotated
 
 from fastapi import APIRouter, Form, Response
 
-from termloom.curation import browsing, dictionary, editing
-from termloom.curation.browsing import Show
-from termloom.curation.paging import Window
+from termloom.lexicon import browsing, dictionary, editing
+from termloom.lexicon.browsing import Show
 from termloom.store import Side
+from termloom.store.paging import Window
 from termloom.web.access import Offset
 from termloom.web.pages.auth import Editor, Viewer
 from termloom.web.pages.rendering import Text, render, to_project

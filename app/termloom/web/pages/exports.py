@@ -3,8 +3,9 @@
 from fastapi import APIRouter, Response
 
 from termloom.accounts import permissions
-from termloom.curation import exporting, lexicon
+from termloom.exports import exporting
 from termloom.formats.writers import DICTIONARY_FORMATS, LOG_FORMATS
+from termloom.lexicon import lookup
 from termloom.store import Side
 from termloom.web import downloads
 from termloom.web.pages.auth import Viewer
@@ -35,5 +36,5 @@ def download(visit: Viewer, format_name: str) -> Response:
 @router.get("/targets/{public_id:path}")
 def target_concept(visit: Viewer, public_id: str) -> Response:
     """Where OpenRefine's link for a candidate leads."""
-    concept = lexicon.concept_with_id(visit.session, visit.project, Side.TARGET, public_id)
+    concept = lookup.concept_with_id(visit.session, visit.project, Side.TARGET, public_id)
     return to_project(visit, f"/concepts/{concept.id}")

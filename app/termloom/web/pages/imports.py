@@ -5,12 +5,12 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Form, Query, Response, UploadFile
 from pydantic import BaseModel
 
-from termloom.curation.importing import taking_back, uploads
-from termloom.curation.importing.choices import Choices, languages_of
 from termloom.errors import InvalidInput
 from termloom.formats import FORMAT_NAMES
 from termloom.formats.options import Delimiter, Format
-from termloom.store import Role
+from termloom.imports import taking_back, uploads
+from termloom.imports.choices import Choices, languages_of
+from termloom.store import FileRole
 from termloom.web.access import RowId
 from termloom.web.pages.auth import Manager
 from termloom.web.pages.rendering import render, to_project
@@ -36,7 +36,7 @@ class ChoicesForm(BaseModel):
 
 
 @router.post("")
-def upload_files(visit: Manager, role: Annotated[Role, Form()], file: list[UploadFile]) -> Response:
+def upload_files(visit: Manager, role: Annotated[FileRole, Form()], file: list[UploadFile]) -> Response:
     for each in file:
         if not each.filename:
             raise InvalidInput("Choose a file first.")

@@ -2,7 +2,7 @@
 
 from fastapi import APIRouter, Response
 
-from termloom.curation.paging import Window, page_of
+from termloom.store.paging import Window, page_of
 from termloom.training import schedule
 from termloom.web.access import Offset, RowId
 from termloom.web.pages.auth import Manager, Viewer

@@ -2,7 +2,7 @@
 
 from fastapi import APIRouter, Response
 
-from termloom.curation import agreement, progress
+from termloom.reports import agreement, progress
 from termloom.training import schedule
 from termloom.web.pages import charts
 from termloom.web.pages.auth import Viewer

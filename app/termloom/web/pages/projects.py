@@ -5,11 +5,13 @@ from typing import Annotated
 from fastapi import APIRouter, Form, Response
 from pydantic import Field
 
+from termloom import projects
 from termloom.accounts import members, permissions
-from termloom.curation import corpora, counts, lexicon, projects, sample
-from termloom.curation.importing import uploads
 from termloom.errors import InvalidInput
 from termloom.formats import clean
+from termloom.imports import uploads
+from termloom.lexicon import corpora, lookup
+from termloom.projects import counts, sample
 from termloom.store import Side
 from termloom.training import schedule
 from termloom.web.pages.auth import Admin, Anyone, Deleter, Manager, Viewer
@@ -45,7 +47,7 @@ def overview(visit: Viewer) -> Response:
     return render(
         visit,
         "overview.html",
-        sizes={side: lexicon.size(session, project, side) for side in Side},
+        sizes={side: lookup.size(session, project, side) for side in Side},
         imports=session.scalars(uploads.listing(project).limit(50)).all(),
         corpus_files=corpora.listing(session, project),
         has_team=session.scalar(members.listing(project).limit(1)) is not None,

@@ -4,11 +4,11 @@ from typing import Annotated
 
 from fastapi import APIRouter, Form, Response
 
-from termloom.curation import queue, review
-from termloom.curation.footing import Voice
-from termloom.curation.review import Pile
+from termloom.annotation import queue, review
+from termloom.annotation.review import Pile
+from termloom.decisions.review_rules import Voice
 from termloom.web.access import ProjectVisit, RowId
-from termloom.web.line import IN_LINE
+from termloom.web.answer_limit import IN_LINE
 from termloom.web.pages.auth import Reviewer
 from termloom.web.pages.desk import AnswerForm, Desk, OptionalId
 from termloom.web.pages.rendering import to_project

@@ -6,8 +6,8 @@ from uuid import uuid4
 from fastapi import APIRouter, Form, Response
 from pydantic import BaseModel, Field
 
-from termloom.curation import sheets
-from termloom.curation.sheets import Mark, Marking, Tally
+from termloom.annotation import sheets
+from termloom.annotation.sheets import Marking, SheetMark, Tally
 from termloom.errors import InvalidInput
 from termloom.web.access import Id
 from termloom.web.pages.auth import Reviewer
@@ -30,7 +30,7 @@ class SheetForm(BaseModel):
         if not len(self.concept) == len(self.term) == len(self.source):
             raise InvalidInput("This sheet is incomplete. Reload the page and try again.")
         lines = zip(self.concept, self.term, self.source, strict=True)
-        marks = [Mark(concept, term, concept in self.right, source) for concept, term, source in lines]
+        marks = [SheetMark(concept, term, concept in self.right, source) for concept, term, source in lines]
         return Marking(marks, self.model_id, self.submission)
 
 

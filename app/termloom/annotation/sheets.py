@@ -1,0 +1,147 @@
+"""Many terms on one page, each with its top candidate, to be marked as right or wrong."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from itertools import count
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session, joinedload
+
+from termloom import projects
+from termloom.annotation import reservations
+from termloom.candidates import eligibility
+from termloom.candidates.eligibility import FINAL, Obstacle, Suggestion
+from termloom.decisions import recording
+from termloom.decisions.recording import Answer
+from termloom.decisions.review_rules import Voice
+from termloom.errors import InvalidInput
+from termloom.lexicon import dictionary, lookup
+from termloom.store import Concept, Decision, Project, Side, Term, User, Verdict
+
+LENGTH = 25
+# Terms are read this many at a time, until enough of them can go on the sheet.
+READ_AHEAD = 200
+OFF_SHEET = FINAL | {Obstacle.WITH_OTHERS}
+
+
+@dataclass(frozen=True)
+class Line:
+    suggestion: Suggestion
+    concept: Concept
+    term: Term
+    taken_by: Sequence[Term]
+
+
+@dataclass(frozen=True)
+class SheetMark:
+    concept_id: int
+    term_id: int
+    right: bool
+    # The source term as the person saw it.
+    source_text: str | None = None
+
+
+@dataclass(frozen=True)
+class Marking:
+    """A filled-in sheet."""
+
+    marks: Sequence[SheetMark]
+    model_id: int | None = None
+    # Names this request, so that sending it again changes nothing.
+    submission: str | None = None
+
+
+@dataclass
+class Tally:
+    accepted: int = 0
+    rejected: int = 0
+    # Accepted as the first of two blind answers.
+    half_done: int = 0
+    # Unticked, while someone else has accepted the pair meanwhile.
+    disputed: int = 0
+    # Decided, changed or taken up by someone else since the sheet was shown.
+    left_alone: int = 0
+
+
+def next_sheet(session: Session, project: Project, user: User) -> list[Line]:
+    """The surest terms that are free to be decided, which it reserves."""
+    projects.lock_for_change(session, project)
+    reserved = reservations.of_others(session, project, user)
+    free: list[Suggestion] = []
+    for offset in count(0, READ_AHEAD):
+        some = eligibility.assess(session, eligibility.live(project).offset(offset).limit(READ_AHEAD))
+        free += [each for each in some if not each.obstacles & OFF_SHEET and each.concept_id not in reserved]
+        if not some or len(free) >= LENGTH:
+            break
+    shown = eligibility.with_rivalry(free)[:LENGTH]
+    reservations.reserve(session, project, user, [each.concept_id for each in shown])
+    session.commit()
+    return lines(session, shown)
+
+
+def lines(session: Session, shown: Sequence[Suggestion]) -> list[Line]:
+    term_ids = [each.term_id for each in shown]
+    sources = select(Concept).where(Concept.id.in_([each.concept_id for each in shown]))
+    targets = select(Term).where(Term.id.in_(term_ids)).options(joinedload(Term.concept))
+    concepts = {concept.id: concept for concept in session.scalars(sources)}
+    terms = {term.id: term for term in session.scalars(targets)}
+    taken = dictionary.translated_by(session, term_ids)
+    return [Line(each, concepts[each.concept_id], terms[each.term_id], taken[each.term_id]) for each in shown]
+
+
+def submit(session: Session, project: Project, user: User, voice: Voice, marking: Marking) -> Tally:
+    if len(marking.marks) > LENGTH:
+        raise InvalidInput(f"A sheet has at most {LENGTH} terms.")
+    reserved = reservations.of_others(session, project, user)
+    return record(session, project, user, voice, marking, OFF_SHEET, reserved)
+
+
+def record(
+    session: Session,
+    project: Project,
+    user: User,
+    voice: Voice,
+    marking: Marking,
+    unless: frozenset[Obstacle],
+    reserved: Collection[int] = (),
+) -> Tally:
+    """Each mark is an ordinary decision, unless its pair has one of the given obstacles by now."""
+    pairs = [_pair(session, project, mark) for mark in marking.marks]
+    tally = Tally()
+    for mark, (concept, term) in zip(marking.marks, pairs, strict=True):
+        # The decision's own commit ends the lock, so nobody comes between the look and the decision.
+        projects.lock_for_change(session, project)
+        key = marking.submission and f"{marking.submission}:{mark.concept_id}"
+        repeated = key and session.scalar(select(Decision.id).filter_by(user_id=user.id, submission=key))
+        if repeated or _is_outdated(session, mark, unless, reserved):
+            tally.left_alone += 1
+            continue
+        verdict = Verdict.ACCEPT if mark.right else Verdict.REJECT
+        answer = Answer(verdict, term, key, model_id=marking.model_id, rank=1, voice=voice, seen_open=True)
+        decision = recording.record(session, project, user, concept, answer)
+        tally.accepted += mark.right
+        tally.rejected += not mark.right and not decision.proposed
+        tally.disputed += decision.proposed
+        tally.half_done += mark.right and decision.blind
+    session.commit()
+    return tally
+
+
+def _pair(session: Session, project: Project, mark: SheetMark) -> tuple[Concept, Term]:
+    concept = lookup.concept(session, project, mark.concept_id)
+    term = lookup.term(session, project, mark.term_id)
+    if (concept.side, term.side) != (Side.SOURCE, Side.TARGET):
+        raise InvalidInput(f"“{concept.label}” and “{term.text}” are not a source term and a target term.")
+    return concept, term
+
+
+def _is_outdated(
+    session: Session, mark: SheetMark, unless: frozenset[Obstacle], reserved: Collection[int]
+) -> bool:
+    today = eligibility.assess_pair(session, mark.concept_id, mark.term_id)
+    if today is None or mark.source_text not in (None, today.source):
+        return True
+    # That a pair is wrong matters all the more once someone has accepted it.
+    if today.approved and not mark.right:
+        return False
+    return bool(today.obstacles & unless) or mark.concept_id in reserved

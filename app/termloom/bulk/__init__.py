@@ -1,0 +1,1 @@
+"""Accepting sure candidates in bulk."""

@@ -1,0 +1,1 @@
+"""What is offered as a translation, and what may be accepted unseen."""

@@ -1,0 +1,1 @@
+"""People's verdicts, the log of changes, and the replay that turns them into the dictionary."""

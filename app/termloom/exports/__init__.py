@@ -1,0 +1,1 @@
+"""From the dictionary to a file."""

@@ -1,0 +1,68 @@
+"""What an admin can say about an upload, and the file read accordingly."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from pydantic import Field
+
+from termloom import formats
+from termloom.errors import InvalidInput
+from termloom.formats import Entry, Layout, Reading, ReadOptions
+from termloom.store import FileRole, Import, Project
+
+
+class Choices(ReadOptions):
+    """What is left out is worked out."""
+
+    languages: tuple[str, ...] = Field(
+        default=(), description="Which of the file's languages to take, if it tags them unlike the project."
+    )
+    drafts: bool = Field(default=False, description="A seed list's pairs are unconfirmed: offer them only.")
+    release: bool | None = Field(
+        default=None,
+        description="It is a new release of the lexicon: apply changed terms, and retire those it lacks. "
+        "By default, a lexicon is one if it repeats at least half of the stored ids.",
+    )
+
+
+def read(project: Project, role: FileRole, path: Path, name: str, choices: Choices) -> Reading:
+    wanted = languages_of(project, role)
+    tagged = tuple(map(formats.language_tag, choices.languages)) or wanted
+    if len(tagged) != len(wanted) or len(set(tagged)) != len(wanted):
+        raise InvalidInput("Choose one language for a lexicon, and two different ones for a list of pairs.")
+    if choices.drafts and role is not FileRole.SEED:
+        raise InvalidInput("Only pairs can be drafts. Import the file as a seed list.")
+    options = choices.model_copy(
+        update={"languages": tagged, "side": None if role.is_bilingual else role.value}
+    )
+    reading = formats.read(path, options, name)
+    return reading if tagged == wanted else _Retagged(reading, dict(zip(tagged, wanted, strict=True)))
+
+
+def read_upload(project: Project, upload: Import, path: Path) -> Reading:
+    return read(project, upload.role, path, upload.file_name, Choices(**upload.options))
+
+
+def languages_of(project: Project, role: FileRole) -> tuple[str, ...]:
+    return project.languages if role.is_bilingual else (project.language(role.side),)
+
+
+@dataclass(frozen=True)
+class _Retagged:
+    reading: Reading
+    tags: dict[str, str]
+
+    @property
+    def layout(self) -> Layout:
+        return self.reading.layout
+
+    def entries(self) -> Iterator[Entry]:
+        for entry in self.reading.entries():
+            terms = [
+                replace(t, language=self.tags[t.language]) for t in entry.terms if t.language in self.tags
+            ]
+            definitions = {
+                self.tags[tag]: text for tag, text in entry.definitions.items() if tag in self.tags
+            }
+            yield replace(entry, terms=terms, definitions=definitions)

@@ -1,0 +1,38 @@
+"""Merge a lexicon file's entries into its lexicon."""
+
+from collections.abc import Sequence
+
+from sqlalchemy.orm import Session
+
+from termloom.formats import Entry, language_name
+from termloom.imports.amendments import Change
+from termloom.imports.lexicon_writer import LexiconWriter, Placement, Skipped
+from termloom.imports.report import ImportReport
+from termloom.store import Import, Project
+
+
+class ConceptWriter:
+    """The importer uses it just as it does `PairWriter`, which is for a seed list."""
+
+    def __init__(self, session: Session, project: Project, upload: Import, report: ImportReport) -> None:
+        self.lexicon = LexiconWriter(session, project, upload.role.side, upload, report.release is not None)
+        self.lexicons = (self.lexicon,)
+        self.report = report
+
+    def merge(self, entries: Sequence[Entry]) -> None:
+        self.lexicon.load(entries)
+        results = []
+        for entry in entries:
+            try:
+                if not entry.terms_in(self.lexicon.language):
+                    raise Skipped(f"it has no {language_name(self.lexicon.language)} term")
+                results.append(self.lexicon.place(entry)[1])
+            except Skipped as reason:
+                self.report.skip(entry, str(reason))
+        self.report.added += results.count(Placement.ADDED)
+        self.report.updated += results.count(Placement.UPDATED)
+        self.report.already_there += results.count(Placement.UNCHANGED)
+        self.lexicon.write()
+
+    def finish(self) -> list[Change]:
+        return self.lexicon.changes()

@@ -1,0 +1,219 @@
+"""Merge a file's entries into one lexicon, a batch at a time, so that memory does not grow with the file."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from enum import Enum, auto
+from typing import Any
+
+from sqlalchemy import insert, select
+from sqlalchemy.orm import Session
+
+from termloom.formats import Entry
+from termloom.imports import repeats
+from termloom.imports.amendments import Change
+from termloom.store import Concept, FileRole, Import, Origin, Project, Side, Term
+from termloom.store.visibility import WITH_PENDING
+from termloom_models.text import fold
+
+
+class Placement(Enum):
+    ADDED = auto()
+    UPDATED = auto()
+    UNCHANGED = auto()
+
+
+class Skipped(Exception):
+    """An entry that cannot be placed; the message is the reason."""
+
+
+@dataclass(eq=False)
+class Known:
+    """A stored concept, or one that this batch is about to store."""
+
+    own_id: str | None
+    definition: str | None
+    from_this_file: bool
+    id: int = 0
+    label: str = ""
+    retired: bool = False
+    # Row ids by spelling; 0 until written.
+    terms: dict[str, int] = field(default_factory=dict)
+    retired_terms: set[str] = field(default_factory=set)
+    # The origins of the terms that no lexicon lists.
+    unlisted: dict[str, Origin] = field(default_factory=dict)
+
+
+class LexiconWriter:
+    """Use `load`, then `place` for each entry of the batch, then `write`; and `changes` at the end."""
+
+    def __init__(
+        self, session: Session, project: Project, side: Side, upload: Import, is_release: bool
+    ) -> None:
+        self.session, self.project_id, self.side = session, project.id, side
+        self.language = project.language(side)
+        self.import_id, self.for_seeds = upload.id, upload.role is FileRole.SEED
+        self.origin = Origin.EXTRACTED if upload.extracted else Origin.LEXICON
+        self.is_release = is_release
+        self.terms_added = 0
+        # Changes to rows that people can already see wait for the last commit.
+        self._amendments: dict[int, dict[str, Any]] = defaultdict(dict)
+        self._listings: dict[int, Change] = {}
+        self._concepts: list[Known] = []
+        self._by_id: dict[str, Known] = {}
+        self._repeated: set[int] = set()
+        self._by_text: dict[str, list[Known]] = defaultdict(list)
+
+    def load(self, entries: Sequence[Entry]) -> None:
+        """Fetch the stored concepts that these entries might mean."""
+        folded = {fold(term.text) for entry in entries for term in entry.terms_in(self.language)[:1]}
+        own_ids = {entry.id for entry in entries if entry.id}
+        here = {"project_id": self.project_id, "side": self.side}
+        by_text = select(Term.concept_id).filter_by(**here).where(Term.folded.in_(folded))
+        by_id = select(Concept.id).filter_by(**here).where(Concept.own_id.in_(own_ids))
+        rows = self.session.execute(
+            select(Concept.__table__, Term.id.label("term_id"), Term.text, Term.origin)
+            .add_columns(Term.retired.label("term_retired"))
+            .join(Term.__table__)
+            .where(Concept.id.in_(by_text.union(by_id)))
+            .order_by(Concept.id, Term.preferred.desc()),
+            execution_options=WITH_PENDING,
+        )
+        stored: dict[int, Known] = {}
+        for row in rows:
+            if row.id not in stored:
+                found = Known(
+                    row.own_id, row.definition, row.import_id == self.import_id, row.id, row.text, row.retired
+                )
+                stored[row.id] = replace(found, **self._amendments.get(row.id, {}))
+            known = stored[row.id]
+            known.terms[row.text] = row.term_id
+            if row.term_retired:
+                known.retired_terms.add(row.text)
+            if row.origin in (Origin.TYPED, Origin.DRAFT):
+                known.unlisted[row.text] = row.origin
+        self._concepts = list(stored.values())
+        self._by_id = {known.own_id: known for known in self._concepts if known.own_id}
+        self._by_text = defaultdict(list)
+        for known in self._concepts:
+            for text in known.terms:
+                self._by_text[text].append(known)
+
+    def with_id(self, own_id: str | None) -> Known | None:
+        return self._by_id.get(own_id or "")
+
+    def place(self, entry: Entry) -> tuple[Known, Placement]:
+        terms = entry.terms_in(self.language)
+        label, definition = terms[0].text, entry.definitions.get(self.language) or None
+        known = self.with_id(entry.id) or self._spelt_alike(entry.id, label, definition)
+        is_relabelled = known and label not in known.terms and terms[0].status == "preferred"
+        if known and is_relabelled and not known.from_this_file and not self.is_release:
+            raise Skipped(f"its id belongs to “{known.label}”; to change that, import it as a new release")
+        if known is None:
+            known = Known(entry.id, definition, True, label=label, retired=terms[0].status == "deprecated")
+            self._concepts.append(known)
+            result = Placement.ADDED
+        else:
+            result = Placement.UPDATED if self._complete(known, entry.id, definition) else Placement.UNCHANGED
+            if known.from_this_file and known.retired and terms[0].status != "deprecated":
+                # One file can deprecate a term for one concept, and use it for another.
+                self._amend(known, retired=False)
+        if known.own_id:
+            self._by_id[known.own_id] = known
+        for term in terms:
+            if term_id := known.terms.get(term.text):
+                self._repeated.add(term_id)
+            if term.text in known.unlisted:
+                self._list(known, term.text, Origin.DRAFT if term.draft else self.origin)
+            elif term.text not in known.terms:
+                known.terms[term.text] = 0
+                self._by_text[term.text].append(known)
+                if term.draft:
+                    known.unlisted[term.text] = Origin.DRAFT
+                if term.status == "deprecated" and term.text != known.label:
+                    known.retired_terms.add(term.text)
+                result = Placement.ADDED if result is Placement.ADDED else Placement.UPDATED
+        return known, result
+
+    def write(self) -> None:
+        new = [known for known in self._concepts if not known.id]
+        concept_rows = [{"own_id": k.own_id, "definition": k.definition, "retired": k.retired} for k in new]
+        for known, row_id in zip(new, self._insert(Concept, concept_rows), strict=True):
+            known.id = row_id
+        terms = [
+            (known, text) for known in self._concepts for text, stored in known.terms.items() if not stored
+        ]
+        term_rows = [
+            {
+                "concept_id": known.id,
+                "text": text,
+                "folded": fold(text),
+                "origin": known.unlisted.get(text, self.origin),
+                "preferred": text == known.label,
+                "retired": text in known.retired_terms,
+            }
+            for known, text in terms
+        ]
+        for (known, text), row_id in zip(terms, self._insert(Term, term_rows), strict=True):
+            known.terms[text] = row_id
+        self.terms_added += len(terms)
+        repeats.note(self.session, self.import_id, Term, self._repeated)
+        self._repeated = set()
+
+    def changes(self) -> list[Change]:
+        completions = [
+            Change(concept_id, name, True if name == "retired" else None, value)
+            for concept_id, values in self._amendments.items()
+            for name, value in values.items()
+        ]
+        return completions + list(self._listings.values())
+
+    def _spelt_alike(self, own_id: str | None, label: str, definition: str | None) -> Known | None:
+        spelt = self._by_text[label]
+        likeliest = [known for known in spelt if known.label == label] or spelt
+        if own_id:
+            # A term that came without an id, say in a seed list, is the same concept.
+            bare = next((known for known in likeliest if not known.own_id and known.label == label), None)
+            # A seed list's ids need not be the lexicon's.
+            earlier = [known for known in likeliest if self.for_seeds and not known.from_this_file]
+            if bare or not earlier:
+                return bare
+            likeliest = earlier
+        if len(likeliest) > 1 and self.for_seeds and self.side is Side.SOURCE:
+            ids = ", ".join(known.own_id or "one without an id" for known in likeliest[:5])
+            raise Skipped(f"several concepts are spelt this way ({ids}); add a column of their ids")
+        defined = {known.definition for known in likeliest}
+        if definition and defined and not defined & {None, definition} and not self.for_seeds:
+            raise Skipped("it is already there with another definition; give ids to tell two meanings apart")
+        return likeliest[0] if likeliest else None
+
+    def _complete(self, known: Known, own_id: str | None, definition: str | None) -> bool:
+        """Fill in what the concept lacks, and say whether there was anything."""
+        offered = {"own_id": own_id, "definition": definition}
+        lacking = {name: value for name, value in offered.items() if value and not getattr(known, name)}
+        self._amend(known, **lacking)
+        return bool(lacking)
+
+    def _amend(self, known: Known, **values: object) -> None:
+        for name, value in values.items():
+            setattr(known, name, value)
+            if known.id:
+                self._amendments[known.id][name] = value
+
+    def _list(self, known: Known, text: str, origin: Origin) -> None:
+        """A term that was only typed, or only a draft, now has a file behind it."""
+        if origin is known.unlisted[text]:
+            return
+        if term_id := known.terms[text]:
+            self._listings[term_id] = Change(known.id, "origin", known.unlisted[text], origin, term_id)
+        del known.unlisted[text]
+
+    def _insert(self, table: type[Concept | Term], rows: Sequence[dict[str, Any]]) -> list[int]:
+        if not rows:
+            return []
+        shared = {"project_id": self.project_id, "side": self.side, "import_id": self.import_id}
+        # Ids rise in the order of the rows. Asking for that order would make SQLite insert them one by one.
+        inserted = self.session.connection().execute(
+            insert(table).returning(table.id), [shared | r for r in rows]
+        )
+        return sorted(inserted.scalars())

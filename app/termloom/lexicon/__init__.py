@@ -1,0 +1,1 @@
+"""Concepts and their terms: finding, listing and editing them."""

@@ -1,0 +1,75 @@
+"""The models that a project keeps: their files, and clearing away the old ones."""
+
+from tempfile import TemporaryFile
+
+from sqlalchemy import delete, exists, select, union
+from sqlalchemy.orm import Session
+
+import termloom_models
+from termloom.store import Decision, Job, JobKind, Project, TrainedModel, files
+from termloom.store.tables.bulk import Bulk
+from termloom.store.tables.work import UNFINISHED
+from termloom.training import schedule, shortlists
+
+# The live model is one of them, however old it is.
+MODELS_KEPT = 5
+RUNS_KEPT = 100
+
+
+def save(session: Session, project: Project, ranker: termloom_models.Model) -> int:
+    """Returns the file's id."""
+    with TemporaryFile() as file:
+        ranker.save(file)
+        file.seek(0)
+        return files.save(session, project.id, file)
+
+
+def load(session: Session, model: TrainedModel) -> termloom_models.Model:
+    with files.on_disk(session, model.file_id or 0) as path, path.open("rb") as file:
+        return termloom_models.load(file)
+
+
+def prune(session: Session, project: Project) -> None:
+    """Keep the live model's shortlists, the newest files, and the figures of the newest runs."""
+    awaited = set(session.scalars(select(Job.chosen_model_id).where(Job.state.in_(UNFINISHED))))
+    spare = select(TrainedModel).where(
+        TrainedModel.project_id == project.id, TrainedModel.file_id.is_not(None)
+    )
+    spare = spare.where(TrainedModel.id != (project.live_model_id or 0)).order_by(TrainedModel.id.desc())
+    models = session.scalars(spare).all()
+    newest = [model for model in models if model.kept][: MODELS_KEPT - 1]
+    for model in models:
+        shortlists.remove(session, model)
+        if model not in newest and model.id not in awaited:
+            _remove_file(session, model)
+    _forget_old_runs(session, project)
+
+
+def discard(session: Session, model: TrainedModel) -> None:
+    """Remove what an interrupted attempt at a run left."""
+    shortlists.remove(session, model)
+    _remove_file(session, model)
+    session.delete(model)
+    session.commit()
+
+
+def _forget_old_runs(session: Session, project: Project) -> None:
+    """A run stays while its model has a file, or is named by a decision or a bulk accept."""
+    oldest_kept = session.scalar(schedule.runs(project).offset(RUNS_KEPT - 1).limit(1))
+    if oldest_kept is None:
+        return
+    named = union(*(select(table.model_id).filter_by(project_id=project.id) for table in (Decision, Bulk)))
+    needed = exists().where(
+        TrainedModel.job_id == Job.id, TrainedModel.file_id.is_not(None) | TrainedModel.id.in_(named)
+    )
+    old = select(Job.id).filter_by(project_id=project.id, kind=JobKind.TRAIN).where(Job.id < oldest_kept.id)
+    # Found first, so that SQLite's one writer is not held while the decisions are read.
+    ids = session.scalars(old.where(Job.state.not_in(UNFINISHED), ~needed).limit(RUNS_KEPT)).all()
+    session.execute(delete(Job).where(Job.id.in_(ids)))
+    session.commit()
+
+
+def _remove_file(session: Session, model: TrainedModel) -> None:
+    if model.file_id:
+        model.record = None
+        files.remove(session, model.file_id)

@@ -1,0 +1,175 @@
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from sqlalchemy import select, update
+
+from termloom import projects
+from termloom.accounts import users
+from termloom.annotation import bookmarks, queue, reservations, sheets
+from termloom.annotation.queue import Leftovers
+from termloom.decisions import recording
+from termloom.decisions.history import history_of
+from termloom.decisions.recording import Answer
+from termloom.lexicon import editing
+from termloom.store import Concept, Order, Project, Reservation, Shortlist, State, User, Verdict, now
+from tests.support.ranked import numbered
+
+pytestmark = pytest.mark.on("sqlite", "postgres")
+
+
+def next_id(shop, user):
+    concept = queue.next_term(shop.session, shop.project, user)
+    return concept and concept.own_id
+
+
+def test_the_surest_term_comes_first(small):
+    small.train()
+    assert next_id(small, small.admin) == "S5"
+
+
+@pytest.mark.parametrize("order", [Order.SUREST, Order.INSTRUCTIVE])
+def test_a_term_reopened_behind_the_bookmark_comes_first_once_that_has_moved(shop, monkeypatch, order):
+    monkeypatch.setattr(bookmarks, "MARGIN", 1)
+    monkeypatch.setattr(bookmarks, "SECONDS_KEPT", float("inf"))
+    numbered(shop, 9)
+    shop.session.execute(update(Shortlist).values(teaching_place=Shortlist.concept_id))
+    projects.change(shop.session, shop.project, projects.Changes(queue_order=order))
+    decided = [shop.decide(f"S{number}", "none") for number in range(5)]
+    assert next_id(shop, shop.member("first")) == "S5"
+    shop.undo(decided[0])
+    shop.undo(decided[4])
+    assert [next_id(shop, shop.member(name)) for name in ("second", "third")] == ["S4", "S6"]
+    monkeypatch.setattr(bookmarks, "SECONDS_KEPT", -1)
+    assert next_id(shop, shop.member("fourth")) == "S0"
+
+
+def test_the_bookmark_moves_among_terms_of_one_score(shop, monkeypatch):
+    monkeypatch.setattr(bookmarks, "MARGIN", 1)
+    numbered(shop, 9)
+    shop.session.execute(update(Shortlist).values(best_score=0.9997))
+    for number in range(4, 9):
+        shop.decide(f"S{number}", "none")
+    assert next_id(shop, shop.admin) == "S3"
+    assert bookmarks.current(shop.session, shop.project, Order.SUREST) == (0.9997, shop.concept("S5").id)
+
+
+def test_a_term_is_held_for_one_person_until_its_reservation_expires(small):
+    assert [next_id(small, user) for user in (small.admin, small.annotator, small.admin)] == [
+        "S1",
+        "S2",
+        "S1",
+    ]
+    small.session.execute(update(Reservation).values(expires_at=now()))
+    small.decide("S2", "none", by=small.annotator)
+    assert next_id(small, small.annotator) == "S1"
+    assert next_id(small, small.admin) == "S3"
+
+
+def test_skipped_terms_come_last_and_only_for_who_skipped_them(small):
+    order = []
+    for _ in range(6):
+        order.append(next_id(small, small.admin))
+        small.decide(order[-1], "skip")
+    assert order == ["S1", "S2", "S3", "S4", "S5", "S1"]
+    assert next_id(small, small.admin) == "S2"
+    assert next_id(small, small.annotator) == "S1"
+
+
+def test_each_person_chooses_their_order_and_search(small):
+    small.train()
+    queue.choose(small.session, small.project, small.admin, Order.FILE)
+    queue.choose(small.session, small.project, small.annotator, Order.FILE, "COLD")
+    assert [next_id(small, user) for user in (small.admin, small.annotator)] == ["S1", "S3"]
+
+
+def test_an_empty_queue_says_why(small):
+    queue.choose(small.session, small.project, small.annotator, Order.FILE, "co")
+    small.decide("S2", "unsure", by=small.annotator)
+    projects.change(small.session, small.project, projects.Changes(blind_percent=100))
+    small.decide("S3", "none", by=small.annotator)
+    reservations.hold(small.session, small.project, small.admin, small.concept("S4"))
+    assert next_id(small, small.annotator) is None
+    assert queue.leftovers(small.session, small.project, small.annotator) == Leftovers(
+        outside_search=2, with_others=1, for_second_annotator=1, in_review=1
+    )
+    assert (
+        reservations.hold(small.session, small.project, small.annotator, small.concept("S4")) == small.admin
+    )
+
+
+def test_terms_that_wait_for_a_second_answer_come_first_in_file_order(small):
+    projects.change(small.session, small.project, projects.Changes(blind_percent=100))
+    small.decide("S4", "none", by=small.annotator)
+    small.decide("S2", "none", by=small.member("later"))
+    assert next_id(small, small.member("third")) == "S2"
+
+
+def test_an_accept_lowers_its_target_for_other_terms_at_once(small):
+    small.train()
+    assert small.candidates("S5")[0].term.text == "bronchite aiguë"
+    decision = small.decide("cough", "accept", "bronchite aiguë")
+    first, *others = small.candidates("S5")
+    [taken] = [candidate for candidate in others if candidate.taken_by]
+    assert (first.term.text, taken.term.text) == ("bronchiolite aiguë", "bronchite aiguë")
+    small.undo(decision)
+    assert small.candidates("S5")[0].term.text == "bronchite aiguë"
+
+
+def test_a_term_without_a_match_comes_back_once_for_a_strong_new_candidate(small):
+    small.load("source", "hepatomegaly\n")
+    small.train()
+    for term in "hepatomegaly", "acute bronchitis":
+        small.decide(term, "none")
+    small.load("target", "hépatomégalie\n")
+    small.train()
+    assert small.concept("acute bronchitis").state is State.NO_MATCH
+    assert small.concept("hepatomegaly").state is State.OPEN
+    small.decide("hepatomegaly", "none")
+    small.train()
+    assert small.concept("hepatomegaly").state is State.NO_MATCH
+
+
+def test_twenty_annotators_share_no_term_but_the_blind_ones(shop):
+    shop.load("source", "".join(f"term {number}\n" for number in range(60)))
+    projects.change(shop.session, shop.project, projects.Changes(blind_percent=25))
+    user_ids = [users.create(shop.session, f"person {number}", None).id for number in range(20)]
+
+    def work(user_id):
+        given = []
+        with shop.database.session() as session:
+            project, user = session.scalar(select(Project)), session.get(User, user_id)
+            while concept := queue.next_term(session, project, user):
+                decision = recording.record(session, project, user, concept, Answer(Verdict.NONE))
+                given.append((concept.id, user_id, decision.blind))
+        return given
+
+    with ThreadPoolExecutor(20) as pool:
+        given = [turn for turns in pool.map(work, user_ids) for turn in turns]
+    # The last blind terms may have been left for someone who had already gone.
+    given += work(shop.annotator.id)
+    blind = {concept_id for concept_id, _, is_blind in given if is_blind}
+    assert 5 < len(blind) < 25
+    for concept_id in shop.session.scalars(select(Concept.id)).all():
+        people = [user_id for id, user_id, _ in given if id == concept_id]
+        assert len(people) == len(set(people)) == (2 if concept_id in blind else 1)
+
+
+def test_a_sheet_keeps_its_terms_from_the_queue(small):
+    small.train()
+    assert len(sheets.next_sheet(small.session, small.project, small.admin)) == 5
+    assert next_id(small, small.annotator) is None
+    assert {next_id(small, small.admin), next_id(small, small.annotator)}.isdisjoint({None})
+
+
+def test_a_target_that_an_import_takes_ranks_lower_before_any_retraining(small):
+    small.train()
+    small.load("seed", "source,target\ncough,bronchite aiguë\n")
+    assert small.candidates("S5")[0].term.text == "bronchiolite aiguë"
+
+
+def test_a_term_that_lost_its_translation_says_which(small):
+    small.decide("fever", "accept", "fièvre")
+    editing.set_retired(small.session, small.project, small.admin, small.target("fièvre"), True)
+    assert history_of(small.session, small.concept("fever")).retired_translations() == [
+        small.target("fièvre")
+    ]

@@ -1,0 +1,312 @@
+import random
+from contextlib import suppress
+from datetime import timedelta
+
+import pytest
+from sqlalchemy import func, select, update
+
+from termloom import projects
+from termloom.annotation import reservations, sheets
+from termloom.annotation.sheets import Marking, SheetMark, Tally
+from termloom.bulk import accepting, reopening, set_writes
+from termloom.bulk.reopening import Criteria
+from termloom.decisions import applying, recording
+from termloom.decisions.review_rules import Voice
+from termloom.errors import Conflict, InvalidInput
+from termloom.lexicon import editing
+from termloom.store import Concept, Decision, Pair, Reservation, Side, State, now
+from termloom.store.tables.bulk import Bulk
+from tests.support.ranked import check_sample, go_live, numbered
+
+
+def change(shop, **settings):
+    projects.change(shop.session, shop.project, projects.Changes(**settings))
+
+
+def coverage(shop, threshold):
+    return accepting.coverages(shop.session, shop.project, [threshold])[0]
+
+
+def draw(shop):
+    return accepting.draw(shop.session, shop.project, shop.admin, 0.9, 10)
+
+
+def act(action, shop, drawn):
+    return action(shop.session, shop.project, shop.admin, drawn.id)
+
+
+def retire(shop, text, retired=True):
+    editing.set_retired(shop.session, shop.project, shop.admin, shop.target(text), retired)
+
+
+def reopen(shop, **criteria):
+    up_to = recording.newest_id(shop.session, shop.project)
+    return reopening.reopen(shop.session, shop.project, shop.admin, Criteria(**criteria), up_to)
+
+
+def stored(shop):
+    flags = Pair.approved, Pair.rejected, Pair.preferred, Pair.relation, Pair.bulk
+    pairs = select(Pair.concept_id, Pair.term_id, Pair.decision_id, Pair.import_id, *flags)
+    concepts = select(Concept.id, Concept.state, Concept.review, Concept.first_opinion_by)
+    return set(shop.session.execute(pairs)), set(shop.session.execute(concepts))
+
+
+def assert_settled(shop):
+    """Settling each term by itself finds nothing to change."""
+    shop.session.commit()
+    shop.session.expire_all()
+    before = stored(shop)
+    applying.settle_all(
+        shop.session, shop.session.scalars(select(Concept.id).filter_by(side=Side.SOURCE)).all()
+    )
+    assert stored(shop) == before
+    shop.session.commit()
+
+
+def test_terms_with_a_warning_stay_out(shop):
+    numbered(shop, 14)
+    shop.load("source", "id\tterm\nS0\tnew term 0\n" + "".join(f"S{n}\tterm {n}\n" for n in range(1, 14)))
+    shop.load("source", "id\tterm\nT1\ttwin\nT2\tother twin\nT3\tdoubtful twin\nT4\tgrade 1\n")
+    shop.load("target", "jumeau\ndegré 2\n")
+    own = {f"S{n}": (f"terme {n}", 0.95) for n in range(14)}
+    rivals = {"T1": ("jumeau", 0.9), "T2": ("jumeau", 0.8), "T3": ("autre", 0.1), "T4": ("degré 2", 0.99)}
+    go_live(shop, own | rivals)
+    shop.decide("S1", "reject", "terme 1")
+    retire(shop, "terme 2")
+    shop.decide("S3", "unsure")
+    shop.decide("S4", "accept", "terme 5")
+    editing.correct(shop.session, shop.project, shop.admin, shop.concept("S6").terms[0], "the term 6")
+    change(shop, blind_percent=100)
+    shop.decide("S7", "accept", "terme 7")
+    shop.decide("S8", "reject", "terme 8")
+
+    found = coverage(shop, 0.8)
+    assert [each.source for each in found.covered] == [f"term {n}" for n in range(9, 14)]
+    causes = {
+        "rejected": 1,
+        "retired": 1,
+        "with-others": 3,
+        "reopened": 1,
+        "taken": 1,
+        "shared": 2,
+        "codes": 1,
+    }
+    assert found.left_out == causes
+    assert coverage(shop, 0.9).covered[-1].source == "twin"
+
+
+def test_the_rest_is_accepted_as_it_was_measured_and_undone_as_one(shop):
+    numbered(shop, 30)
+    change(shop, blind_percent=100, needs_review=True)
+    drawn = draw(shop)
+    with pytest.raises(Conflict, match="Another sample"):
+        draw(shop)
+    with pytest.raises(Conflict, match="0 of 10"):
+        act(accepting.accept, shop, drawn)
+    go_live(shop, {f"S{n}": ("autre", 0.99) for n in range(30)})
+    checked = check_sample(shop, drawn, wrong=1)
+    assert accepting.sample_of(shop.session, drawn).estimate.precision == 0.9
+
+    rest = sorted(set(range(30)) - {int(each.source.split()[1]) for each in checked})
+    decided, taken, respelt, reserved, *untouched = rest
+    shop.decide(f"S{decided}", "accept", f"terme {taken}", voice=Voice.RULING)
+    editing.correct(shop.session, shop.project, shop.admin, shop.target(f"terme {respelt}"), "autre chose")
+    reservations.hold(shop.session, shop.project, shop.annotator, shop.concept(f"S{reserved}"))
+    before, pairs = stored(shop), set(shop.exported())
+
+    for _ in range(2):
+        assert act(accepting.accept, shop, drawn).accepted == len(untouched)
+    assert set(shop.exported()) - pairs == {(f"term {n}", f"terme {n}") for n in untouched}
+    assert_settled(shop)
+
+    for _ in range(2):
+        act(accepting.undo, shop, drawn)
+    assert stored(shop) == before
+    assert shop.session.scalar(select(func.count()).where(Decision.bulk_id == drawn.id)) == 2 * len(untouched)
+    with pytest.raises(Conflict, match="has been undone"):
+        act(accepting.accept, shop, drawn)
+
+
+def test_the_sample_follows_the_decisions(shop):
+    numbered(shop, 12)
+    drawn = draw(shop)
+    first, second, third, *_ = accepting.sample_of(shop.session, drawn).unchecked
+    shop.decide(first.source, "accept", first.target, by=shop.annotator)
+    other = shop.decide(second.source, "accept", "autre", by=shop.annotator)
+    retire(shop, third.target)
+    sample = accepting.sample_of(shop.session, drawn)
+    assert (sample.checked, sample.wrong, sample.estimate) == (3, 2, None)
+    shop.undo(other)
+    assert accepting.sample_of(shop.session, drawn).unchecked[0] == second
+    stranger = Marking([SheetMark(first.concept_id, second.term_id, True)])
+    with pytest.raises(InvalidInput, match="not in the sample"):
+        accepting.check(shop.session, shop.project, shop.admin, drawn, stranger)
+
+    accepting.discard(shop.session, shop.project, drawn.id)
+    assert shop.exported() == [(first.source, first.target)]
+    with pytest.raises(Conflict, match="which is 10"):
+        draw(shop)
+
+
+def stir(shop, chance, terms, people, steps):
+    """Decisions of every kind, and undos of them."""
+    verdicts = [
+        "accept",
+        "synonym",
+        "broader",
+        "reject",
+        "reject",
+        "none",
+        "keep",
+        "reopen",
+        "skip",
+        "unsure",
+    ]
+    for step in range(steps):
+        if step % 10 == 0:
+            change(shop, blind_percent=chance.choice([0, 0, 100]), needs_review=chance.random() < 0.2)
+        n, verdict = chance.choice(terms), chance.choice(verdicts)
+        target = chance.choice([f"terme {n}", "autre", "encore"]) if verdict in verdicts[:5] else None
+        with suppress(Conflict):
+            shop.decide(f"S{n}", verdict, target, chance.choice(people), voice=chance.choice(list(Voice)))
+        shop.session.rollback()
+        if chance.random() < 0.2:
+            own = recording.standing_of(shop.project, chance.choice(people))
+            for decision in chance.sample(found := shop.session.scalars(own).all(), min(len(found), 1)):
+                with suppress(Conflict):
+                    shop.undo(decision)
+                shop.session.rollback()
+
+
+def test_writing_in_sets_stores_what_settling_would(shop, monkeypatch):
+    monkeypatch.setattr(set_writes, "IDS_PER_STATEMENT", 3)
+    monkeypatch.setattr(reopening, "BATCH", 4)
+    model = numbered(shop, 20)
+    chance, people = random.Random(0), [shop.annotator, shop.member("other")]
+    shop.load("seed", "source\ttarget\nterm 0\tterme 0\nterm 1\tautre\nterm 2\tterme 2\n")
+    shop.decide("S0", "reopen", voice=Voice.RULING)
+    shop.decide("S1", "reopen")
+
+    def accept_all():
+        drawn = Bulk(project_id=shop.project.id, user=shop.admin, model_id=model.id, threshold=0.5)
+        drawn.covered = drawn.sample_size = 0
+        shop.session.add(drawn)
+        shop.session.flush()
+        covered = coverage(shop, 0.5).covered
+        assert covered
+        set_writes.accept(shop.session, shop.project, shop.admin, drawn, covered)
+        assert_settled(shop)
+        return drawn
+
+    def undo(drawn):
+        set_writes.undo(shop.session, shop.project, shop.admin, drawn)
+        assert_settled(shop)
+
+    stir(shop, chance, range(5, 20), people, 20)
+    first = accept_all()
+    stir(shop, chance, range(5, 20), people, 20)
+    assert reopen(shop, model_id=model.id)
+    assert_settled(shop)
+    second = accept_all()
+    shop.load("seed", "source\ttarget\nterm 3\tencore\n")
+    shop.decide("S4", "accept", "terme 4", voice=Voice.RULING)
+    stir(shop, chance, range(5, 20), people, 20)
+    undo(first)
+    undo(second)
+    assert (shop.translations("S0"), shop.translations("S3"), shop.translations("S4")) == (
+        [],
+        ["encore"],
+        ["terme 4"],
+    )
+    assert reopen(shop, since=now().date() - timedelta(days=1))
+    assert_settled(shop)
+
+
+def test_a_sheet_is_saved_once_and_spares_what_others_have(shop):
+    model = numbered(shop, 28)
+    reservations.hold(shop.session, shop.project, shop.annotator, shop.concept("S0"))
+    lines = [line.suggestion for line in sheets.next_sheet(shop.session, shop.project, shop.admin)]
+    assert [each.source for each in lines] == [f"term {n}" for n in range(1, 26)]
+
+    shop.decide("S2", "accept", "autre", by=shop.annotator)
+    shop.session.execute(update(Reservation).values(expires_at=now()))
+    reservations.hold(shop.session, shop.project, shop.annotator, shop.concept("S3"))
+    editing.correct(shop.session, shop.project, shop.admin, shop.concept("S4").terms[0], "the term 4")
+    marks = [SheetMark(each.concept_id, each.term_id, each.source != "term 1", each.source) for each in lines]
+
+    def submit():
+        return sheets.submit(
+            shop.session, shop.project, shop.admin, Voice.REVIEWER, Marking(marks, model.id, "a")
+        )
+
+    assert submit() == Tally(accepted=21, rejected=1, left_alone=3)
+    shop.decide("S5", "reopen")
+    assert submit() == Tally(left_alone=25)
+    assert [shop.translations(f"S{n}") for n in (1, 2, 6)] == [[], ["autre"], ["terme 6"]]
+    following = sheets.next_sheet(shop.session, shop.project, shop.admin)
+    assert [line.concept.own_id for line in following] == ["S0", "S5", "S26", "S27"]
+
+
+def test_an_untick_is_not_lost_on_a_pair_that_someone_accepted_meanwhile(shop):
+    numbered(shop, 14)
+    pair = sheets.next_sheet(shop.session, shop.project, shop.admin)[0].suggestion
+    shop.decide(pair.source, "accept", pair.target, by=shop.annotator)
+    marking = Marking([SheetMark(pair.concept_id, pair.term_id, False)])
+    assert sheets.submit(shop.session, shop.project, shop.admin, Voice.REVIEWER, marking) == Tally(disputed=1)
+    assert shop.concept(pair.source).review
+
+    drawn = draw(shop)
+    pair = accepting.sample_of(shop.session, drawn).unchecked[0]
+    shop.decide(pair.source, "accept", pair.target, by=shop.annotator)
+    marking = Marking([SheetMark(pair.concept_id, pair.term_id, False)])
+    accepting.check(shop.session, shop.project, shop.admin, drawn, marking)
+    assert (accepting.sample_of(shop.session, drawn).wrong, shop.translations(pair.source)) == (1, [])
+
+
+def test_a_persons_choice_is_preferred_to_a_bulk_accept(shop):
+    numbered(shop, 11)
+    drawn = draw(shop)
+    check_sample(shop, drawn)
+    [pair] = accepting.acceptable(shop.session, shop.project, shop.admin, drawn)
+    act(accepting.accept, shop, drawn)
+    shop.decide(pair.source, "synonym", "encore")
+    assert shop.translations(pair.source)[0] == pair.target
+    shop.decide(pair.source, "accept", "autre")
+    assert shop.translations(pair.source)[0] == "autre"
+
+
+def test_only_terms_that_rest_on_a_matching_decision_are_reopened(shop):
+    model = numbered(shop, 9)
+    careless, other = shop.annotator, shop.member("other")
+    shop.decide("S0", "accept", "terme 0", careless, model_id=model.id)
+    shop.decide("S1", "none", by=careless)
+    shop.decide("S2", "close", "autre", careless)
+    shop.decide("S3", "none", by=careless)
+    shop.decide("S3", "accept", "terme 3", other)
+    shop.decide("S4", "accept", "autre", careless)
+    shop.decide("S4", "reopen", voice=Voice.RULING)
+    shop.decide("S4", "accept", "autre", other)
+    shop.undo(shop.decide("S5", "keep", by=careless))
+    shop.decide("S5", "keep", by=other)
+    change(shop, blind_percent=100)
+    for person in other, careless:
+        shop.decide("S6", "accept", "terme 6", person)
+    change(shop, blind_percent=0)
+
+    def count(**criteria):
+        return reopening.reopenable(shop.session, shop.project, Criteria(**criteria))
+
+    today, day = now().date(), timedelta(days=1)
+    assert [count(user_id=careless.id), count(model_id=model.id), count(since=today - day)] == [4, 1, 7]
+    assert [count(until=today - 2 * day), count(since=today + day), count(until=today)] == [0, 0, 7]
+    with pytest.raises(InvalidInput, match="Choose an annotator"):
+        reopen(shop)
+
+    seen = recording.newest_id(shop.session, shop.project)
+    shop.decide("S7", "accept", "terme 7", careless)
+    for expected in 4, 0:
+        assert (
+            reopening.reopen(shop.session, shop.project, shop.admin, Criteria(careless.id), seen) == expected
+        )
+    assert [n for n in range(8) if shop.concept(f"S{n}").state is State.OPEN] == [0, 1, 2, 6]
+    assert_settled(shop)

@@ -1,0 +1,130 @@
+import pytest
+
+from termloom.candidates import offers
+from termloom.decisions.history import history_of
+from termloom.imports import uploads
+from termloom.imports.choices import Choices
+from termloom.lexicon import dictionary, editing
+from termloom.store import FileRole, State
+
+FIRST = "id,term\nA,fever\nB,anti-Jo-1 antibody\nC,cough\nD,rash\nE,gout\n"
+SECOND = "id,term\nA,fever\nB,anti-Ro antibody\nD,rash\nE,gout\nF,acne\n"
+
+
+@pytest.fixture
+def released(shop):
+    shop.load("source", FIRST)
+    shop.load("target", "fièvre\ntoux\nanticorps anti-Jo-1\nanticorps anti-Ro\n")
+    return shop
+
+
+def counted(release):
+    return release["new"], release["changed"], release["removed"]
+
+
+def test_the_preview_counts_the_differences_and_changes_nothing(released, tmp_path):
+    (path := tmp_path / "new.csv").write_text(SECOND)
+    preview = uploads.preview_file(
+        released.session, released.project, FileRole.SOURCE, path, "new.csv", Choices()
+    )
+    assert counted(preview.release.model_dump()) == (1, 1, 1)
+    assert preview.is_release
+    assert released.concept("B").label == "anti-Jo-1 antibody"
+
+
+@pytest.mark.parametrize("imported", [False, True])
+def test_a_changed_term_is_reopened_with_its_old_text_and_translation(released, imported):
+    if imported:
+        released.load("seed", "id,source,target\nB,anti-Jo-1 antibody,anticorps anti-Jo-1\n")
+    else:
+        released.decide("B", "accept", "anticorps anti-Jo-1")
+    assert counted(released.load("source", SECOND).report["release"]) == (1, 1, 1)
+
+    concept = released.concept("B")
+    assert (concept.label, concept.synonyms, concept.state) == ("anti-Ro antibody", [], State.OPEN)
+    assert released.exported() == []
+    assert history_of(released.session, concept).relabelling.before == "anti-Jo-1 antibody"
+    [former] = offers.offer(released.session, [concept], [], 9)
+    assert (former.term.text, former.former) == ("anticorps anti-Jo-1", True)
+
+    released.decide("B", "accept", "anticorps anti-Jo-1")
+    assert released.translations("B") == ["anticorps anti-Jo-1"]
+
+
+def test_a_removed_term_is_retired_with_its_decisions_and_can_return(released):
+    decision = released.decide("C", "accept", "toux")
+    released.load("source", SECOND)
+    assert released.concept("C").retired
+    assert decision in [event.what for event in dictionary.history(released.session, released.concept("C"))]
+    released.load("source", FIRST)
+    assert released.exported() == [("cough", "toux")]
+    assert (released.concept("B").label, released.concept("B").synonyms) == ("anti-Jo-1 antibody", [])
+
+
+def test_the_same_release_twice_changes_nothing(released):
+    released.load("source", SECOND)
+    released.decide("B", "accept", "anticorps anti-Ro")
+    assert counted(released.load("source", SECOND).report["release"]) == (0, 0, 0)
+    assert released.translations("B") == ["anticorps anti-Ro"]
+
+
+def test_a_small_part_is_no_release_unless_the_admin_says_so(released):
+    part = "id,term\nA,fever\nB,anti-Ro antibody\n"
+    assert "new release" in released.load("source", part).report["skips"][0]["reason"]
+    assert len(released.terms("source")) == 5
+    released.load("source", part, release=True)
+    assert released.terms("source") == ["anti-Ro antibody", "fever"]
+
+
+def test_a_release_leaves_other_vocabularies_and_peoples_edits_alone(shop):
+    shop.load("source", "id,term\nHP:1,fevr\nHP:2,cough\nHP:3,rash\nMONDO:1,gout\n")
+    editing.correct(shop.session, shop.project, shop.admin, shop.concept("HP:1").terms[0], "fever")
+    editing.set_retired(shop.session, shop.project, shop.admin, shop.concept("HP:2").terms[0], True)
+    shop.load("source", "id,term\nHP:1,fevr\nHP:2,cough\n")
+    assert shop.terms("source") == ["fever", "gout"]
+
+
+def test_a_bilingual_release_does_not_vouch_for_a_translation_that_stayed_the_same(shop):
+    shop.load("seed", "id,source,target\nA,anti-Jo-1,anti-Jo-1\nB,fever,fièvre\n")
+    shop.load("seed", "id,source,target\nA,anti-Ro,anti-Jo-1\nB,high fever,forte fièvre\n", release=True)
+    assert shop.exported() == [("high fever", "forte fièvre")]
+
+
+def test_a_target_that_a_release_removes_reopens_what_it_translated(shop):
+    shop.load("source", "fever\n")
+    shop.load("target", "id,term\n1,fièvre\n2,toux\n")
+    shop.decide("fever", "accept", "fièvre")
+    shop.load("target", "id,term\n2,toux\n")
+    assert shop.concept("fever").state is State.OPEN
+
+
+def test_a_release_replaces_imported_definitions_and_not_a_persons(shop):
+    shop.load("source", "id,term,definition\nA,fever,Hot.\nB,cough,Loud.\n")
+    editing.define(shop.session, shop.project, shop.admin, shop.concept("A"), "Above 38 °C.")
+    shop.load("source", "id,term,definition\nA,fever,Hot.\nB,cough,A reflex.\n")
+    assert [shop.concept(id).definition for id in "AB"] == ["Above 38 °C.", "A reflex."]
+
+
+def test_a_concept_that_returns_counts_as_new_and_one_that_arrives_obsolete_does_not(released):
+    released.load("source", SECOND)
+    assert counted(released.load("source", SECOND + "C,cough\n").report["release"]) == (1, 0, 0)
+    obsolete = SECOND.replace("id,term", "id,term,status") + "C,cough\nZ,ague,obsolete\n"
+    assert counted(released.load("source", obsolete).report["release"]) == (0, 0, 0)
+
+
+def test_the_preview_says_when_a_file_cannot_be_the_release_that_was_asked_for(released, tmp_path):
+    (path := tmp_path / "new.csv").write_text("term\nfever\n")
+    preview = uploads.preview_file(
+        released.session, released.project, FileRole.SOURCE, path, "new.csv", Choices(release=True)
+    )
+    assert not preview.is_release
+    assert "not taken as a new release" in preview.layout.warnings[-1]
+
+
+@pytest.mark.parametrize("stored", ["id,term\nA,fever\nB,coff\n", None])
+def test_a_concepts_preferred_row_need_not_be_its_first(shop, stored):
+    if stored:
+        shop.load("source", stored)
+    shop.load("source", "id,term,status\nA,ague,deprecated\nB,tussis,admitted\nA,fever,\nB,cough,preferred\n")
+    assert shop.terms("source") == ["cough", "fever"]
+    assert [shop.concept(id).synonyms for id in "AB"] == [[], ["tussis"]]
