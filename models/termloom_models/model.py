@@ -129,6 +129,6 @@ def load(file: archive.File) -> Model:
 
 
 def _model_class(method: str) -> type[Model]:
-    module, name = METHODS[method]
-    model_class: type[Model] = getattr(import_module(module), name)
+    module, _, name = METHODS[method].model_class.rpartition(".")
+    model_class: type[Model] = getattr(import_module(f"termloom_models.methods.{module}"), name)
     return model_class
