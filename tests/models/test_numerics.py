@@ -10,6 +10,7 @@ from scipy import sparse
 from sklearn.cross_decomposition import PLSSVD
 from sklearn.ensemble import ExtraTreesClassifier, HistGradientBoostingClassifier
 
+from termloom_models import TrainingError
 from termloom_models.methods.default.competition import compete
 from termloom_models.numerics import forest
 from termloom_models.numerics.arrays import best_columns
@@ -117,8 +118,21 @@ def test_trees_as_arrays_predict_what_scikit_learn_does(rng):
         random_trees(random).total(unseen) / 5, random.predict_proba(unseen)[:, 1], atol=1e-5
     )
     np.testing.assert_allclose(
-        boosted_trees(boosted).total(unseen), boosted.decision_function(unseen), atol=1e-5
+        boosted_trees(boosted, rows).total(unseen), boosted.decision_function(unseen), atol=1e-5
     )
+
+
+@pytest.mark.parametrize("change", ["renamed", "rescaled"])
+def test_a_change_in_scikit_learns_private_trees_stops_the_training(rng, change):
+    rows = rng.normal(size=(100, 3)).astype(np.float32)
+    boosted = HistGradientBoostingClassifier(max_iter=5).fit(rows, rows[:, 0] > 0)
+    if change == "renamed":
+        del boosted._predictors
+    else:
+        answers = boosted.decision_function(rows)
+        boosted.decision_function = lambda rows: answers / 2
+    with pytest.raises(TrainingError, match="cannot read the trees of scikit-learn"):
+        boosted_trees(boosted, rows)
 
 
 def test_forests_grown_side_by_side_warn_of_nothing_and_leave_the_filters_alone(monkeypatch):

@@ -3,17 +3,30 @@
 import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass
+from importlib.metadata import version
 from threading import Lock
 from typing import Any
 
 import numpy as np
 
-from termloom_models.numerics.arrays import Arrays, Floats, Ints, Mask, nest, slices, starts_of, unnest
+from termloom_models.errors import TrainingError
+from termloom_models.numerics.arrays import (
+    Arrays,
+    Floats,
+    Ints,
+    Mask,
+    even_sample,
+    nest,
+    slices,
+    starts_of,
+    unnest,
+)
 from termloom_models.numerics.parallel import spread
 
 RANDOM_TREES = 40
 BOOSTED_TREES = 100
 ROWS_AT_ONCE = 1024
+CHECKED_ROWS = 256
 
 # One tree's arrays, each (nodes,): is a leaf, left child, right child, feature, threshold and value.
 Tree = tuple[Any, ...]
@@ -96,7 +109,9 @@ class Forest:
             early_stopping=False,
             random_state=0,
         )
-        return cls(random_trees(random.fit(rows, labels)), boosted_trees(boosted.fit(rows, labels)))
+        random.fit(rows, labels)
+        boosted.fit(rows, labels)
+        return cls(random_trees(random), boosted_trees(boosted, rows[even_sample(len(rows), CHECKED_ROWS)]))
 
     def log_odds(self, rows: Floats) -> Floats:
         """The opinions of the random and of the boosted trees: (rows, 2)."""
@@ -145,11 +160,26 @@ def random_trees(classifier: Any) -> Trees:
     )
 
 
-def boosted_trees(classifier: Any) -> Trees:
+def boosted_trees(classifier: Any, rows: Floats) -> Trees:
     """The trees of a HistGradientBoostingClassifier. Their sum is its decision function.
 
-    scikit-learn has no public access to them, so a test compares the two predictions.
+    scikit-learn has no public access to them, so the copy has to give the same answers on these rows.
     """
+    refusal = TrainingError(
+        f"Termloom cannot read the trees of scikit-learn {version('scikit-learn')}. "
+        "Install the version that Termloom's requirements name, or a newer Termloom."
+    )
+    try:
+        trees = _copy_private_trees(classifier)
+        agrees = np.allclose(trees.total(rows), classifier.decision_function(rows), atol=1e-3)
+    except (AttributeError, LookupError, TypeError, ValueError) as error:
+        raise refusal from error
+    if not agrees:
+        raise refusal
+    return trees
+
+
+def _copy_private_trees(classifier: Any) -> Trees:
     baseline = classifier._baseline_prediction.item() / len(classifier._predictors)
     return Trees.join(
         [
