@@ -14,7 +14,7 @@ from termloom_models.methods.bollegala import model as bollegala
 from termloom_models.methods.bollegala import pair_forest
 from termloom_models.methods.bollegala.cross_lingual import random_wrong_pairs
 from termloom_models.methods.bollegala.frequent_ngrams import FrequentNgrams
-from termloom_models.methods.bollegala.nipals import fit_nipals
+from termloom_models.methods.bollegala.mapping import CrossLingualMap
 from termloom_models.methods.bollegala.random_forest import grow_tree, mark_labels
 from termloom_models.methods.bollegala.reductions import fit_reducer
 from termloom_models.numerics.forest import Trees
@@ -97,16 +97,21 @@ def test_nmf_rebuilds_vectors_made_of_a_few_parts(rng):
 
 
 @pytest.mark.parametrize("components", [1, 4, 8])
-def test_nipals_predicts_what_scikit_learn_does(rng, components):
+def test_the_map_predicts_what_scikit_learn_does(rng, components):
     x, unseen = rng.normal(size=(2, 60, 8)) + 3
     y = x @ rng.normal(size=(8, 11)) + rng.normal(size=(60, 11))
-    expected = PLSRegression(components, scale=False, tol=1e-14, max_iter=5000).fit(x, y).predict(unseen)
-    np.testing.assert_allclose(fit_nipals(x, y, components).predict(unseen), expected, atol=5e-3)
+    expected = PLSRegression(components, scale=False).fit(x, y).predict(unseen)
+    np.testing.assert_allclose(CrossLingualMap.fit(x, y, components).predict(unseen), expected, atol=1e-6)
 
 
-def test_nipals_stops_when_the_data_has_no_more_components(rng):
+def test_the_map_stops_when_the_data_has_no_more_components(rng):
     x, y = rng.normal(size=(2, 3, 20)).astype(np.float32)
-    np.testing.assert_allclose(fit_nipals(x, y, 10).predict(x), y, atol=1e-4)
+    np.testing.assert_allclose(CrossLingualMap.fit(x, y, 10).predict(x), y, atol=1e-4)
+
+
+def test_the_map_of_sources_that_are_all_alike_predicts_the_mean():
+    x, y = np.ones((2, 4), np.float32), np.eye(2, dtype=np.float32)
+    np.testing.assert_allclose(CrossLingualMap.fit(x, y, 10).predict(x), 0.5)
 
 
 def test_a_tree_splits_as_scikit_learns_does(rng):

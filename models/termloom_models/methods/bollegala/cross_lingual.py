@@ -7,7 +7,7 @@ import numpy as np
 
 from termloom_models.errors import TrainingError
 from termloom_models.method import Method, Reduction
-from termloom_models.methods.bollegala.nipals import CrossLingualMap, fit_nipals
+from termloom_models.methods.bollegala.mapping import CrossLingualMap
 from termloom_models.methods.bollegala.pair_forest import PairForest
 from termloom_models.methods.bollegala.reductions import REDUCERS, Reducer, fit_reducer
 from termloom_models.model import Progress
@@ -38,7 +38,7 @@ class CrossLingualSimilarity:
         )
         x, y = source_reducer.reduce(sources), target_reducer.reduce(targets)
         progress(0.15, "Mapping one language to the other")
-        mapping = fit_nipals(x[pairs[:, 0]], y[pairs[:, 1]], COMPONENTS)
+        mapping = CrossLingualMap.fit(x[pairs[:, 0]], y[pairs[:, 1]], COMPONENTS)
         forest = PairForest.grow(
             np.hstack([x, mapping.predict(x)]),
             y,
