@@ -2,24 +2,19 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
-from typing import Literal
+from dataclasses import dataclass
 
 from anyascii import anyascii
-from pydantic import BaseModel, ConfigDict, Field
 from sqlalchemy import Select, bindparam, delete, func, select, update
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
 from termloom.errors import Conflict, InvalidInput, NotFound
 from termloom.formats import clean_term, language_name, language_tag
-from termloom.store import Concept, Membership, Order, Project, Side, State, User
+from termloom.store import Concept, Membership, Project, Side, State, User
 from termloom.store.visibility import WITH_PENDING, count_visible
-from termloom_models import TrainingError
-from termloom_models.method import METHODS, Association, Features, Method, Reduction
 
 MAX_SLUG_LENGTH = 60
-MAX_CANDIDATES_SHOWN = 20
 
 _NAMED = select(Project).filter_by(slug=bindparam("slug"))
 # It changes nothing, but any write to the row locks it.
@@ -33,29 +28,6 @@ _LOCK = (
 _SOURCES = select(func.count()).select_from(Concept)
 _SOURCES = _SOURCES.filter_by(project_id=bindparam("project"), side=Side.SOURCE, retired=False)
 _COUNT_BY_STATE = select(*(count_visible(_SOURCES.filter_by(state=state), Concept) for state in State))
-
-
-class Changes(BaseModel):
-    """Settings to change. Those left out keep their value."""
-
-    model_config = ConfigDict(extra="forbid")
-
-    name: str | None = None
-    archived: bool | None = None
-    candidates_shown: int | None = Field(None, ge=1, le=MAX_CANDIDATES_SHOWN)
-    retrain_after_decisions: int | None = Field(None, ge=0, le=1_000_000, description="0 turns it off.")
-    retrain_after_minutes: int | None = Field(None, ge=0, le=1_000_000, description="0 turns it off.")
-    queue_order: Order | None = Field(None, description="For those who have not chosen their own.")
-    needs_review: bool | None = Field(None, description="Whether a reviewer must approve every pair.")
-    blind_percent: int | None = Field(None, ge=0, le=100, description="The share that two annotate blind.")
-    method: str | None = Field(None, examples=list(METHODS))
-    encoder: str | None = Field(None, description="A sentence-transformers model or folder; empty for none.")
-    reduction: Reduction | None = None
-    gram_schmidt: bool | None = None
-    features: Features | None = None
-    association: Association | Literal[""] | None = Field(None, description="Empty for the paper's pairing.")
-    window: int | None = None
-    dimensions: int | None = None
 
 
 @dataclass(frozen=True)
@@ -111,29 +83,6 @@ def find(session: Session, slug: str) -> Project | None:
 
 def listing() -> Select[Project]:
     return select(Project).order_by(Project.archived, func.lower(Project.name), Project.id)
-
-
-def change(session: Session, project: Project, changes: Changes) -> None:
-    lock(session, project)
-    before = method_of(project)
-    try:
-        for setting, value in changes.model_dump(exclude_none=True).items():
-            setattr(project, setting, clean_term(value) if isinstance(value, str) else value)
-        if not project.name:
-            raise InvalidInput("A project needs a name.")
-        method = method_of(project)
-        project.encoder = method.encoder or ""
-        if method != before:
-            note_major_change(project)
-    except (InvalidInput, TrainingError) as error:
-        session.rollback()
-        raise InvalidInput(str(error)) from error
-    session.commit()
-
-
-def method_of(project: Project) -> Method:
-    options = {option.name: getattr(project, option.name) for option in fields(Method)[1:]}
-    return Method(project.method, **{name: value for name, value in options.items() if value != ""})
 
 
 def note_major_change(project: Project) -> int:
