@@ -10,7 +10,6 @@ from typing import Any
 from sqlalchemy import ColumnElement, Select, Subquery, exists, literal, select
 from sqlalchemy.orm import Session, aliased
 
-from termloom.checks import codes
 from termloom.decisions import recording
 from termloom.store import (
     Amendment,
@@ -26,6 +25,7 @@ from termloom.store import (
     Verdict,
 )
 from termloom.store.tables.amendments import LABEL
+from termloom_models.contradictions import codes
 
 
 class Obstacle(StrEnum):

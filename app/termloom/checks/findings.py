@@ -8,8 +8,8 @@ from enum import StrEnum
 from functools import cached_property
 from typing import NamedTuple
 
-from termloom.checks.codes import Mismatch
 from termloom.store import Side
+from termloom_models.contradictions.codes import Mismatch
 from termloom_models.model import Doubt
 
 

@@ -8,10 +8,10 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 
-from termloom.checks import codes
 from termloom.checks.findings import CheckedPair, Finding, Kind
-from termloom.checks.marks import NUMBER, marks
 from termloom.checks.words import Words
+from termloom_models.contradictions import codes
+from termloom_models.contradictions.marks import NUMBER, marks
 
 # A word stands for a number if this share of its pairs, and this many, have the number on the other side.
 MIN_SHARE = 0.6

@@ -12,13 +12,13 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from termloom.accounts import permissions
 from termloom.accounts.permissions import Action
 from termloom.annotation import review
-from termloom.checks import codes
 from termloom.folders import TEMPLATES
 from termloom.jobs import presence
 from termloom.projects import counts
 from termloom.store import now
 from termloom.web.access import ProjectVisit, Visit
 from termloom.web.pages import filters
+from termloom_models.contradictions import codes
 
 CSRF_COOKIE = "termloom_csrf"
 NOTICE_COOKIE = "termloom_notice"

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import regex
 
-from termloom.checks import numerals
+from termloom_models.contradictions import numerals
 
 NUMBER = "number"
 LETTER = "letter"

@@ -7,8 +7,8 @@ each has something that the other lacks, or where a list has lost a member.
 import re
 from functools import lru_cache
 
-from termloom.checks import numerals
-from termloom.checks.marks import NUMBER, Mark, marks
+from termloom_models.contradictions import numerals
+from termloom_models.contradictions.marks import NUMBER, Mark, marks
 
 Mismatch = tuple[list[str], list[str]]
 

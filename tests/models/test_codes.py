@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from termloom.checks.codes import mismatch, mismatch_in
+from termloom_models.contradictions.codes import mismatch, mismatch_in
 
 
 @pytest.mark.parametrize(
