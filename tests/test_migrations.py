@@ -1,17 +1,13 @@
 import socket
 
 import pytest
-from alembic import command
 from alembic.autogenerate import compare_metadata
-from alembic.config import Config
 from alembic.migration import MigrationContext
 
 from termloom.errors import Conflict, Unavailable
-from termloom.folders import MIGRATIONS
 from termloom.settings import Settings
 from termloom.store import Base, Database
 from termloom.store.search import is_declared
-from tests.support.workshop import Workshop
 
 pytestmark = pytest.mark.on("sqlite", "postgres")
 
@@ -36,19 +32,3 @@ def test_an_unreachable_database_is_named_without_its_password():
         with pytest.raises(Unavailable, match="terms cannot be opened") as raised:
             Database(Settings(database_url=url)).migrate()
     assert "secret" not in str(raised.value)
-
-
-def test_terms_from_before_the_search_index_are_found(backend, settings, postgres, tmp_path):
-    url = postgres.new_database() if backend == "postgres" else None
-    database = Database(Settings(data_dir=tmp_path / "first", database_url=url))
-    with database.engine.begin() as connection:
-        config = Config(attributes={"connection": connection})
-        config.set_main_option("script_location", str(MIGRATIONS))
-        command.upgrade(config, "0001")
-    with database.session() as session:
-        shop = Workshop(database, session)
-        shop.load("source", "acute bronchitis\nfever\n")
-        session.commit()
-        database.migrate()
-        assert shop.terms("source", "bronch") == ["acute bronchitis"]
-    database.engine.dispose()

@@ -6,6 +6,7 @@ from sqlalchemy import ColumnElement, select, true
 
 from termloom.errors import Forbidden
 from termloom.formats.writers import Format, LogFormat
+from termloom.project_settings import Values
 from termloom.store import Credential, Membership, Project, ProjectRole, User
 
 
@@ -31,6 +32,8 @@ _LEAST_ROLE = {
     Action.EXPORT_LOG: ProjectRole.REVIEWER,
     Action.MANAGE: ProjectRole.MANAGER,
 }
+# An encoder names a model for the server to download, or a folder for it to read.
+_ADMINS_SETTINGS = ("encoder",)
 
 
 def may(user: User, action: Action, project: Project | None = None) -> bool:
@@ -69,9 +72,15 @@ def to_export(format: Format) -> Action:
     return Action.EXPORT_LOG if isinstance(format, LogFormat) else Action.VIEW
 
 
-def to_change_settings(project: Project, encoder: str | None) -> Action:
-    """An encoder names a model for the server to download, or a folder for it to read."""
-    return Action.MANAGE if encoder in (None, project.encoder) else Action.CHOOSE_ENCODER
+def to_change_settings(project: Project, changes: Values) -> Action:
+    now = project.settings.values()
+    changed = any(changes.get(name) not in (None, now[name]) for name in _ADMINS_SETTINGS)
+    return Action.CHOOSE_ENCODER if changed else Action.MANAGE
+
+
+def locked_settings(user: User) -> tuple[str, ...]:
+    """Those that this manager can see and not change."""
+    return () if may(user, Action.CHOOSE_ENCODER) else _ADMINS_SETTINGS
 
 
 def require_of_token(token: Credential, action: Action | None, method: str) -> None:
@@ -82,6 +91,6 @@ def require_of_token(token: Credential, action: Action | None, method: str) -> N
 
 def _least_role(action: Action, project: Project | None) -> ProjectRole | None:
     # Correcting or retiring a term could change an approved translation behind the reviewers' backs.
-    if action is Action.EDIT_TERMS and project and project.needs_review:
+    if action is Action.EDIT_TERMS and project and project.settings.needs_review:
         return ProjectRole.REVIEWER
     return _LEAST_ROLE.get(action)

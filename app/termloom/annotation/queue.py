@@ -64,7 +64,7 @@ class Leftovers:
 
 def choice_of(session: Session, project: Project, user: User) -> QueueChoice:
     own = session.scalar(_CHOICE, reservations.parameters(project, user))
-    return own or QueueChoice(order=project.queue_order, search="")
+    return own or QueueChoice(order=project.settings.queue_order, search="")
 
 
 def choose(session: Session, project: Project, user: User, order: Order, search: str = "") -> None:

@@ -2,18 +2,21 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from termloom.cli import files
+from termloom.cli.setting_flags import with_flags
 from termloom.cli.support import replacing, verdict_on
 from termloom.errors import InvalidInput
-from termloom_models import Method, Model, fit
+from termloom.project_settings import METHOD, METHOD_OPTIONS, method_of
+from termloom_models import Model, fit
 
 TERMS_AT_ONCE = 1000
 
 
+@with_flags([METHOD, *METHOD_OPTIONS])
 def align(
     source: Annotated[Path, typer.Argument(help="The source lexicon.")],
     target: Annotated[Path, typer.Argument(help="The target lexicon, from which all candidates come.")],
@@ -24,17 +27,10 @@ def align(
         Path | None, typer.Option(help="Rank these terms, in place of all that have no seed pair.")
     ] = None,
     top: Annotated[int, typer.Option(min=1, help="Candidates per term.")] = 10,
-    method: Annotated[str, typer.Option(help=files.METHOD_HELP)] = "default",
-    encoder: files.Encoder = None,
-    reduction: files.ReductionOption = "pvp",
-    gram_schmidt: files.GramSchmidt = True,
-    features: files.FeaturesOption = "characters",
-    association: files.AssociationOption = None,
-    window: files.Window = 7,
-    dimensions: files.Dimensions = 300,
     source_corpus: files.CorpusOption = None,
     target_corpus: files.CorpusOption = None,
     bridge: files.Bridge = None,
+    **method_values: Any,
 ) -> None:
     """Rank the likely translations of source terms, from files alone."""
     from termloom.formats import write_tsv
@@ -44,7 +40,7 @@ def align(
     inputs = source, target, seed, only, source_corpus, target_corpus, bridge
     if output.resolve() in {path.resolve() for path in inputs if path}:
         raise InvalidInput(f"{output} is one of the input files. Name another file for the output.")
-    chosen = Method(method, encoder, reduction, gram_schmidt, features, association, window, dimensions)
+    chosen = method_of(method_values)
     task = files.read_task(source, target, seed, languages)
     task = files.with_corpora(task, source_corpus, target_corpus, bridge)
     if only:

@@ -3,14 +3,16 @@
 import json
 from dataclasses import asdict, replace
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 from rich import box
 from rich.table import Table
 
 from termloom.cli import files
+from termloom.cli.setting_flags import METHOD_HELP, with_flags
 from termloom.cli.support import console
+from termloom.project_settings import METHOD_OPTIONS, method_of
 from termloom_models import Method, TrainingError
 from termloom_models.evaluation import Figures, Split, evaluate, hold_out
 
@@ -21,34 +23,26 @@ SMALLEST_START = 10
 FEW_TERMS = 80
 
 
+@with_flags(METHOD_OPTIONS)
 def evaluate_pairs(
     pairs: Annotated[Path, typer.Argument(help="Known pairs, in the form of a seed list.")],
     languages: files.Languages,
     methods: Annotated[
         list[str] | None,
-        typer.Option(
-            "--method", help=f"{files.METHOD_HELP} Repeat it to compare. Default: default and spelling."
-        ),
+        typer.Option("--method", help=f"{METHOD_HELP} Repeat it to compare. Default: default and spelling."),
     ] = None,
     source: Annotated[Path | None, typer.Option(help="More source terms, which compete for targets.")] = None,
     target: Annotated[Path | None, typer.Option(help="More target terms to choose from.")] = None,
     test_share: Annotated[float, typer.Option(min=0.01, max=0.9, help="The share to hold out.")] = 0.2,
     curve: Annotated[bool, typer.Option(help="Also train on a quarter and a sixteenth of the seeds.")] = True,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON in place of a table.")] = False,
-    encoder: files.Encoder = None,
-    reduction: files.ReductionOption = "pvp",
-    gram_schmidt: files.GramSchmidt = True,
-    features: files.FeaturesOption = "characters",
-    association: files.AssociationOption = None,
-    window: files.Window = 7,
-    dimensions: files.Dimensions = 300,
     source_corpus: files.CorpusOption = None,
     target_corpus: files.CorpusOption = None,
     bridge: files.Bridge = None,
+    **options: Any,
 ) -> None:
     """Hold out part of a list of pairs, and measure how each method ranks them."""
-    options = encoder, reduction, gram_schmidt, features, association, window, dimensions
-    chosen = [Method(name, *options) for name in methods or ("default", "spelling")]
+    chosen = [method_of(options | {"method": name}) for name in methods or ("default", "spelling")]
     task = files.read_task(source, target, pairs, languages)
     split = hold_out(files.with_corpora(task, source_corpus, target_corpus, bridge), test_share)
     results = {str(method): _learning_curve(split, method, CURVE_POINTS if curve else 1) for method in chosen}

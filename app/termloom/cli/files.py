@@ -11,25 +11,13 @@ from rich.console import Console
 from rich.progress import Progress
 
 from termloom.errors import InvalidInput
-from termloom_models.method import Association, Features, Reduction
 
 if TYPE_CHECKING:
     from termloom.formats import Entry, ReadOptions
     from termloom.formats.options import Side
     from termloom_models import Task
 
-METHOD_HELP = (
-    "default, spelling, encoder, bollegala, word-spaces; or standard, lsa, pca or ica, alone or joined by +."
-)
-
 Languages = Annotated[tuple[str, str], typer.Option(metavar="SOURCE TARGET", help="Such as: en fr")]
-Encoder = Annotated[str | None, typer.Option(help="A sentence-transformers model, by name or folder.")]
-ReductionOption = Annotated[Reduction, typer.Option(help="For bollegala: how vectors are made smaller.")]
-GramSchmidt = Annotated[bool, typer.Option(help="For bollegala: orthonormalise the prototypes.")]
-FeaturesOption = Annotated[Features, typer.Option(help="For bollegala: what describes a term.")]
-AssociationOption = Annotated[Association | None, typer.Option(help="For word spaces. Default: the paper's.")]
-Window = Annotated[int, typer.Option(help="For word spaces: the words that a context spans.")]
-Dimensions = Annotated[int, typer.Option(help="For lsa, pca and ica.")]
 CorpusOption = Annotated[Path | None, typer.Option(help="Plain text, or a zip or gz of it.")]
 Bridge = Annotated[Path | None, typer.Option(help="General-language word pairs, for comparing contexts.")]
 

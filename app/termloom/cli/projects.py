@@ -2,10 +2,11 @@ from typing import Annotated, Any
 
 import typer
 
-from termloom.cli.files import METHOD_HELP, Languages
+from termloom.cli.files import Languages
+from termloom.cli.setting_flags import with_flags
 from termloom.cli.support import Slug, console, open_database, open_project
 from termloom.errors import InvalidInput
-from termloom_models.method import Features, Reduction
+from termloom.project_settings import SETTINGS
 
 app = typer.Typer(help="Create, list, change and delete projects.", no_args_is_help=True)
 
@@ -55,41 +56,10 @@ def restore(slug: Slug) -> None:
 
 
 @app.command("set")
-def configure(
-    slug: Slug,
-    candidates_shown: Annotated[int | None, typer.Option(help="How many an annotator sees.")] = None,
-    retrain_after_decisions: Annotated[int | None, typer.Option(help="0 turns it off.")] = None,
-    retrain_after_minutes: Annotated[int | None, typer.Option(help="0 turns it off.")] = None,
-    queue_order: Annotated[str | None, typer.Option(help="surest, instructive or file.")] = None,
-    needs_review: Annotated[bool | None, typer.Option(help="Only reviewers approve pairs.")] = None,
-    blind_percent: Annotated[int | None, typer.Option(help="The share that two annotate blind.")] = None,
-    method: Annotated[str | None, typer.Option(help=METHOD_HELP)] = None,
-    encoder: Annotated[str | None, typer.Option(help="A model's name or folder; '' for none.")] = None,
-    reduction: Annotated[Reduction | None, typer.Option(help="For bollegala.")] = None,
-    gram_schmidt: Annotated[bool | None, typer.Option(help="For bollegala.")] = None,
-    features: Annotated[Features | None, typer.Option(help="For bollegala.")] = None,
-    association: Annotated[str | None, typer.Option(help="occ, pmi, odds or ll; '' for the paper's.")] = None,
-    window: Annotated[int | None, typer.Option(help="For word spaces.")] = None,
-    dimensions: Annotated[int | None, typer.Option(help="For lsa, pca and ica.")] = None,
-) -> None:
+@with_flags(SETTINGS, defaults=False)
+def configure(slug: Slug, **values: Any) -> None:
     """Change a project's settings, and print them."""
-    _change(
-        slug,
-        candidates_shown=candidates_shown,
-        retrain_after_decisions=retrain_after_decisions,
-        retrain_after_minutes=retrain_after_minutes,
-        queue_order=queue_order,
-        needs_review=needs_review,
-        blind_percent=blind_percent,
-        method=method,
-        encoder=encoder,
-        reduction=reduction,
-        gram_schmidt=gram_schmidt,
-        features=features,
-        association=association,
-        window=window,
-        dimensions=dimensions,
-    )
+    _change(slug, **values)
 
 
 @app.command()
@@ -116,5 +86,6 @@ def _change(slug: str, **values: Any) -> None:
         raise InvalidInput(f"--{str(fault['loc'][0]).replace('_', '-')}: {fault['msg']}.") from None
     with open_project(slug) as (_, session, project):
         projects.change(session, project, changes)
-        for setting in projects.Changes.model_fields:
-            console.print(f"{setting.replace('_', ' ')}: {getattr(project, setting)}")
+        shown = {"name": project.name, "archived": project.archived} | project.settings.values()
+        for name, value in shown.items():
+            console.print(f"{name.replace('_', ' ')}: {value}")

@@ -234,7 +234,9 @@ def _replaced(standing: list[Decision], user: User, answer: Answer) -> list[Deci
 
 def _on_offer(session: Session, project: Project, concept: Concept, answer: Answer) -> list[int]:
     shortlist = session.get(Shortlist, (answer.model_id or project.live_model_id or 0, concept.id))
-    return [line[0] for line in shortlist.candidates[: project.candidates_shown]] if shortlist else []
+    return (
+        [line[0] for line in shortlist.candidates[: project.settings.candidates_shown]] if shortlist else []
+    )
 
 
 def _reverse(session: Session, project: Project, user: User, decision: Decision) -> Decision:

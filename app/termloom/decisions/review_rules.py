@@ -37,7 +37,7 @@ def standing_of_answer(
         return Standing()
     if voice is Voice.RULING and verdict is not Verdict.UNSURE:
         return Standing(ruling=True)
-    needs_review = voice is Voice.ANNOTATOR and project.needs_review
+    needs_review = voice is Voice.ANNOTATOR and project.settings.needs_review
     if is_blind_for(project, concept, outcome, user) and verdict is not Verdict.REOPEN:
         return Standing(blind=True, proposed=needs_review and _changes_dictionary(outcome, verdict, term))
     if verdict is Verdict.UNSURE or (seen_open and _contradicts_others(outcome, user, verdict, term)):
@@ -55,7 +55,7 @@ def is_blind_for(project: Project, concept: Concept, outcome: Outcome, user: Use
     if own := outcome.held.get(user.id):
         return own.blind
     begun = any(opinion.blind for opinion in outcome.held.values())
-    return outcome.state is State.OPEN and (begun or _lot(concept) < project.blind_percent)
+    return outcome.state is State.OPEN and (begun or _lot(concept) < project.settings.blind_percent)
 
 
 def _contradicts_others(outcome: Outcome, user: User, verdict: Verdict, term: Term | None) -> bool:

@@ -13,10 +13,9 @@ from termloom.projects.lifecycle import (
     remove,
     require_active,
 )
-from termloom.projects.settings import MAX_CANDIDATES_SHOWN, Changes, change, method_of
+from termloom.projects.settings import Changes, change
 
 __all__ = [
-    "MAX_CANDIDATES_SHOWN",
     "Changes",
     "change",
     "create",
@@ -25,7 +24,6 @@ __all__ = [
     "listing",
     "lock",
     "lock_for_change",
-    "method_of",
     "named",
     "note_major_change",
     "progress",

@@ -1,62 +1,83 @@
-"""Change a project's settings."""
+"""Check and apply changes to a project's settings, which `termloom.project_settings` declares."""
 
-from dataclasses import fields
-from typing import Literal
+from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import ConfigDict, Field, create_model
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from termloom.errors import InvalidInput
+from termloom.errors import Conflict, InvalidInput
 from termloom.formats import clean_term
-from termloom.projects.lifecycle import lock, note_major_change
-from termloom.store import Order, Project
+from termloom.project_settings import SETTINGS, ProjectSettings, Setting, Values
+from termloom.projects.lifecycle import lock, note_major_change, require_active
+from termloom.store import Job, Project
+from termloom.store.tables.work import UNFINISHED
 from termloom_models import TrainingError
-from termloom_models.method import METHODS, Association, Features, Method, Reduction
-
-MAX_CANDIDATES_SHOWN = 20
 
 
-class Changes(BaseModel):
-    """Settings to change. Those left out keep their value."""
+def setting_fields(*, optional: bool) -> dict[str, Any]:
+    """A pydantic field for each setting, as `create_model` takes them."""
+    return {setting.name: _field(setting, optional) for setting in SETTINGS}
 
-    model_config = ConfigDict(extra="forbid")
 
-    name: str | None = None
-    archived: bool | None = None
-    candidates_shown: int | None = Field(None, ge=1, le=MAX_CANDIDATES_SHOWN)
-    retrain_after_decisions: int | None = Field(None, ge=0, le=1_000_000, description="0 turns it off.")
-    retrain_after_minutes: int | None = Field(None, ge=0, le=1_000_000, description="0 turns it off.")
-    queue_order: Order | None = Field(None, description="For those who have not chosen their own.")
-    needs_review: bool | None = Field(None, description="Whether a reviewer must approve every pair.")
-    blind_percent: int | None = Field(None, ge=0, le=100, description="The share that two annotate blind.")
-    method: str | None = Field(None, examples=list(METHODS))
-    encoder: str | None = Field(None, description="A sentence-transformers model or folder; empty for none.")
-    reduction: Reduction | None = None
-    gram_schmidt: bool | None = None
-    features: Features | None = None
-    association: Association | Literal[""] | None = Field(None, description="Empty for the paper's pairing.")
-    window: int | None = None
-    dimensions: int | None = None
+def _field(setting: Setting, optional: bool) -> tuple[Any, Any]:
+    kind: Any = type(setting.default)
+    limits: dict[str, Any] = {}
+    if setting.bounds:
+        limits = {"ge": setting.bounds[0], "le": setting.bounds[-1]}
+    elif setting.choices and setting.takes_others:
+        limits = {"examples": list(setting.choices)}
+    elif setting.choices and kind is str:
+        kind = Literal[tuple(setting.choices)]
+    field = Field(None if optional else ..., title=setting.title, description=setting.help, **limits)
+    return kind | None if optional else kind, field
+
+
+Changes = create_model(
+    "Changes",
+    __doc__="Settings to change. Those left out keep their value.",
+    __config__=ConfigDict(extra="forbid"),
+    name=(str | None, None),
+    archived=(bool | None, None),
+    **setting_fields(optional=True),
+)
 
 
 def change(session: Session, project: Project, changes: Changes) -> None:
+    """All or nothing. An archived project takes no change unless it is restored by it."""
+    given = changes.model_dump(exclude_none=True)
+    values = {name: clean_term(value) if isinstance(value, str) else value for name, value in given.items()}
     lock(session, project)
-    before = method_of(project)
     try:
-        for setting, value in changes.model_dump(exclude_none=True).items():
-            setattr(project, setting, clean_term(value) if isinstance(value, str) else value)
-        if not project.name:
-            raise InvalidInput("A project needs a name.")
-        method = method_of(project)
-        project.encoder = method.encoder or ""
-        if method != before:
-            note_major_change(project)
-    except (InvalidInput, TrainingError) as error:
+        _apply(session, project, values)
+    except (Conflict, InvalidInput):
         session.rollback()
-        raise InvalidInput(str(error)) from error
+        raise
     session.commit()
 
 
-def method_of(project: Project) -> Method:
-    options = {option.name: getattr(project, option.name) for option in fields(Method)[1:]}
-    return Method(project.method, **{name: value for name, value in options.items() if value != ""})
+def _apply(session: Session, project: Project, values: Values) -> None:
+    name, archived = values.get("name", project.name), values.get("archived", project.archived)
+    settings = _updated(project.settings, values)
+    if archived and (name, settings) != (project.name, project.settings):
+        require_active(project)
+    if not name:
+        raise InvalidInput("A project needs a name.")
+    if settings.method_values() != project.settings.method_values():
+        _require_no_switch(session, project)
+        note_major_change(project)
+    project.name, project.archived, project.settings = name, archived, settings
+
+
+def _updated(settings: ProjectSettings, values: Values) -> ProjectSettings:
+    try:
+        return settings.updated(values)
+    except TrainingError as error:
+        raise InvalidInput(str(error)) from error
+
+
+def _require_no_switch(session: Session, project: Project) -> None:
+    """A switch ends by setting the method, and would overwrite this later choice."""
+    chosen = select(Job.chosen_model_id).where(Job.project_id == project.id, Job.state.in_(UNFINISHED))
+    if model_id := session.scalar(chosen.where(Job.chosen_model_id.is_not(None)).limit(1)):
+        raise Conflict(f"Model {model_id} is about to go live. Change the method once it has.")

@@ -1,5 +1,6 @@
 """The database: its tables, its connections and the files kept in it. No rules of the product live here."""
 
+from termloom.project_settings import Order
 from termloom.store import files
 from termloom.store.database import Database
 from termloom.store.tables import bulk, findings
@@ -19,7 +20,7 @@ from termloom.store.tables.people import (
     User,
 )
 from termloom.store.tables.projects import Project
-from termloom.store.tables.queue import Order, QueueChoice, Reservation
+from termloom.store.tables.queue import QueueChoice, Reservation
 from termloom.store.tables.work import FileRole, Import, Job, JobKind, JobState, Shortlist, TrainedModel
 
 __all__ = [

@@ -5,7 +5,6 @@ Both leave the last step uncommitted, for the caller to commit with the job's en
 
 from collections.abc import Mapping
 
-from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 import termloom_models
@@ -13,7 +12,8 @@ from termloom import projects
 from termloom.candidates import unmatched
 from termloom.candidates.offers import Ranked
 from termloom.errors import Conflict
-from termloom.store import Job, JobState, Project, Side, TrainedModel
+from termloom.project_settings import ProjectSettings
+from termloom.store import Job, Project, Side, TrainedModel
 from termloom.store.postgres import stop_reading
 from termloom.training import comparing, doubts, model_files, schedule, shortlists, snapshot, usage
 from termloom.training.snapshot import Snapshot
@@ -34,7 +34,7 @@ def train(session: Session, project: Project, job: Job, progress: Progress) -> N
     schedule.require_ready(session, project)
     progress(0.0, "Reading the terms")
     data = snapshot.take(session, project)
-    method = projects.method_of(project)
+    settings = project.settings
     stop_reading(session)
 
     def fitting(done: float, stage: str) -> None:
@@ -48,10 +48,10 @@ def train(session: Session, project: Project, job: Job, progress: Progress) -> N
         progress(FITTING + (1 - FITTING) * done, stage)
 
     try:
-        ranker = termloom_models.fit(data.task, fitting, method=method)
+        ranker = termloom_models.fit(data.task, fitting, method=settings.method)
     except termloom_models.TrainingError as error:
         raise Conflict(str(error)) from error
-    model = _store(session, project, job, str(method), ranker, data)
+    model = _store(session, project, job, settings, ranker, data)
     _judge(session, project, model, data, ranking)
     best = {} if model.held_back else shortlists.store(session, model, ranker, data, ranking)
     doubts.store(session, project, ranker.report)
@@ -74,17 +74,25 @@ def switch(session: Session, project: Project, model_id: int, progress: Progress
     if 2 * sum(ranked is None for ranked in best.values()) > len(best):
         raise Conflict("The target lexicon has changed so much that it has no candidates for most terms.")
     _go_live(session, project, model, best)
+    # Or the next run would bring back the method that the manager has just turned away from.
+    project.settings = project.settings.updated(model.trained_with)
 
 
 def _store(
-    session: Session, project: Project, job: Job, method: str, ranker: termloom_models.Model, data: Snapshot
+    session: Session,
+    project: Project,
+    job: Job,
+    settings: ProjectSettings,
+    ranker: termloom_models.Model,
+    data: Snapshot,
 ) -> TrainedModel:
     report = ranker.report
     model = TrainedModel(
         project_id=project.id,
         job_id=job.id,
         file_id=model_files.save(session, project, ranker),
-        method=method,
+        method=str(settings.method),
+        trained_with=settings.method_values(),
         understated=report.understated,
         seed_pairs=report.seed_pairs,
         calibrated=report.calibrated,
@@ -106,7 +114,7 @@ def _judge(
         return
     if comparison.clearly_worse:
         excuse = (
-            _change_of_method(session, model)
+            _change_of_method(live, model)
             or comparing.out_of_date(live, model, data)
             or _carry_on(session, live, data, progress)
         )
@@ -118,12 +126,8 @@ def _judge(
     session.commit()
 
 
-def _change_of_method(session: Session, model: TrainedModel) -> str | None:
-    """Since the last run, and not since the live model: a manager may have switched back on purpose."""
-    finished = select(TrainedModel.method).join(TrainedModel.job)
-    finished = finished.where(Job.project_id == model.project_id, Job.state == JobState.DONE)
-    before = session.scalar(finished.order_by(TrainedModel.id.desc()).limit(1))
-    return "a manager changed the method" if before != model.method else None
+def _change_of_method(live: TrainedModel, model: TrainedModel) -> str | None:
+    return None if live.has_method(model.trained_with) else "a manager changed the method"
 
 
 def _carry_on(session: Session, live: TrainedModel, data: Snapshot, progress: Progress) -> str | None:

@@ -26,8 +26,24 @@ def request(session: Session, project: Project, reason: str) -> Job:
     return job
 
 
+def change_and_request(session: Session, project: Project, changes: projects.Changes) -> Job | None:
+    """Save settings and train, even if they are the same as before. None if there is nothing to train on."""
+    projects.require_active(project)
+    projects.change(session, project, changes)
+    if empty_sides(session, project):
+        return None
+    last = latest_run(session, project)
+    if last and last.state is JobState.RUNNING and is_outdated(session, last):
+        # It starts again by itself.
+        return last
+    return request(session, project, "saved settings")
+
+
 def request_switch(session: Session, project: Project, model_id: int) -> Job:
-    """Queue the switch to a kept model. The worker ranks today's open terms with it first."""
+    """Queue the switch to a kept model. The worker ranks today's open terms with it first.
+
+    Once the model is live, the project has its method.
+    """
     projects.lock_for_change(session, project)
     model = kept_model(session, project, model_id)
     job = latest_switch(session, project)
@@ -145,9 +161,9 @@ def _reason_to_train(session: Session, project: Project) -> str | None:
     if last is None or is_outdated(session, last):
         return "new files or settings"
     count = decisions_since(session, project, last)
-    if 0 < project.retrain_after_decisions <= count:
+    if 0 < project.settings.retrain_after_decisions <= count:
         return f"{count:,} new decision{'s' * (count != 1)}"
-    interval = timedelta(minutes=project.retrain_after_minutes)
+    interval = timedelta(minutes=project.settings.retrain_after_minutes)
     if interval and now() - (last.finished_at or last.created_at) >= interval:
         return "the interval passed"
     return None

@@ -70,7 +70,7 @@ class Suggester:
         self, session: Session, project: Project, concept: Concept
     ) -> tuple[list[OfferedCandidate], list[Pair]]:
         """For the screen, which must show a term even while there is no model to rank for it."""
-        stored, limit = shortlist(session, project, concept), project.candidates_shown
+        stored, limit = shortlist(session, project, concept), project.settings.candidates_shown
         offered = _from_shortlist(session, concept, stored, limit)
         if offered is None and project.live_model_id:
             with suppress(NoModel):

@@ -1,8 +1,20 @@
+from sqlalchemy import JSON, Dialect, TypeDecorator
 from sqlalchemy.orm import Mapped, mapped_column
 
-from termloom.store.tables.base import FRESH_IDS, Base, Created, Id
+from termloom.project_settings import ProjectSettings
+from termloom.store.tables.base import FRESH_IDS, Base, Created, Id, Json
 from termloom.store.tables.lexicon import Side
-from termloom.store.tables.queue import Order
+
+
+class SettingsJson(TypeDecorator[ProjectSettings]):
+    impl = JSON
+    cache_ok = True
+
+    def process_bind_param(self, value: ProjectSettings | None, dialect: Dialect) -> Json | None:
+        return value.values() if value else None
+
+    def process_result_value(self, value: Json | None, dialect: Dialect) -> ProjectSettings | None:
+        return None if value is None else ProjectSettings.of(value)
 
 
 class Project(Base):
@@ -16,25 +28,7 @@ class Project(Base):
     target_language: Mapped[str]
     archived: Mapped[bool] = mapped_column(default=False)
     created_at: Mapped[Created]
-
-    candidates_shown: Mapped[int] = mapped_column(default=9)
-    retrain_after_decisions: Mapped[int] = mapped_column(default=50)
-    retrain_after_minutes: Mapped[int] = mapped_column(default=10)
-
-    # The order for those who have not chosen their own.
-    queue_order: Mapped[Order] = mapped_column(default=Order.SUREST)
-    needs_review: Mapped[bool] = mapped_column(default=False)
-    blind_percent: Mapped[int] = mapped_column(default=0)
-
-    # The ranking method and its options, as `termloom_models.Method` names them.
-    method: Mapped[str] = mapped_column(default="default")
-    encoder: Mapped[str] = mapped_column(default="")
-    reduction: Mapped[str] = mapped_column(default="pvp")
-    gram_schmidt: Mapped[bool] = mapped_column(default=True)
-    features: Mapped[str] = mapped_column(default="characters")
-    association: Mapped[str] = mapped_column(default="")
-    window: Mapped[int] = mapped_column(default=7)
-    dimensions: Mapped[int] = mapped_column(default=300)
+    settings: Mapped[ProjectSettings] = mapped_column(SettingsJson, default=ProjectSettings())
 
     live_model_id: Mapped[int | None]
     # Goes up with every change to concepts, terms or pairs, and whatever else a model could learn from.

@@ -1,18 +1,12 @@
 """Who wants which terms, and who is looking at which."""
 
 from datetime import datetime
-from enum import StrEnum
 
 from sqlalchemy import ForeignKey
 from sqlalchemy.orm import Mapped, mapped_column
 
+from termloom.project_settings import Order
 from termloom.store.tables.base import Base, ConceptId, ProjectId
-
-
-class Order(StrEnum):
-    SUREST = "surest"
-    INSTRUCTIVE = "instructive"
-    FILE = "file"
 
 
 class QueueChoice(Base):

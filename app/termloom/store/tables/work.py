@@ -8,6 +8,7 @@ from uuid import uuid4
 from sqlalchemy import JSON, ForeignKey, Index
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
+from termloom.project_settings import Values
 from termloom.store.tables.base import FRESH_IDS, Base, ConceptId, Created, Id, Json, ProjectId
 from termloom.store.tables.lexicon import Side
 
@@ -135,7 +136,10 @@ class TrainedModel(Base):
     job_id: Mapped[int] = mapped_column(ForeignKey("jobs.id", ondelete="CASCADE"), unique=True)
     # None once the file has been pruned.
     file_id: Mapped[int | None] = mapped_column(ForeignKey("files.id", ondelete="SET NULL"))
+    # A label for people to read.
     method: Mapped[str]
+    # Its `ProjectSettings.method_values`. Those of a model from 0.1.0 lack what its label did not tell.
+    trained_with: Mapped[Json] = mapped_column(default=dict)
     seed_pairs: Mapped[int]
     calibrated: Mapped[bool]
     top1: Mapped[float | None]
@@ -158,6 +162,10 @@ class TrainedModel(Base):
     def kept(self) -> bool:
         """Whether it can be made live."""
         return self.file_id is not None and self.job.state is JobState.DONE
+
+    def has_method(self, values: Values) -> bool:
+        """Whether these settings give its method, with the same options."""
+        return self.trained_with.items() <= values.items()
 
 
 class Shortlist(Base):

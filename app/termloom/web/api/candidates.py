@@ -67,7 +67,7 @@ def get_candidates_in_batch(visit: Viewer, batch: CandidatesRequest) -> BatchOut
 
 def _answer(visit: ProjectVisit, queries: Sequence[serving.Query], limit: int | None) -> list[Candidates]:
     offers = visit.suggester.suggest(
-        visit.session, visit.project, queries, limit or visit.project.candidates_shown
+        visit.session, visit.project, queries, limit or visit.project.settings.candidates_shown
     )
     model = visit.live_model
     assert model, "Without one, there are no offers."

@@ -1,3 +1,5 @@
+from typing import Any
+
 from fastapi import APIRouter
 from pydantic import Field
 
@@ -21,6 +23,7 @@ class ComparisonOut(Resource):
 class ModelOut(Resource):
     id: int
     method: str
+    trained_with: dict[str, Any] = Field(description="The settings that a switch to it gives the project.")
     seed_pairs: int
     calibrated: bool
     top1: float | None = Field(description="On held-out seed pairs; null when there are too few.")
@@ -61,7 +64,10 @@ def start_training(visit: Manager) -> RunOut:
 
 @router.post("/switch", status_code=202)
 def switch_model(visit: Manager, body: Switch) -> SwitchOut:
-    """Make a kept model live, once the worker has ranked the open terms with it."""
+    """Make a kept model live, once the worker has ranked the open terms with it.
+
+    The project then takes the model's method, so that later runs use it too.
+    """
     return SwitchOut.model_validate(schedule.request_switch(visit.session, visit.project, body.model_id))
 
 

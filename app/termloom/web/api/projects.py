@@ -1,13 +1,16 @@
+from typing import Any
+
 from fastapi import APIRouter
-from pydantic import Field
+from pydantic import Field, create_model
 from sqlalchemy.orm import Session
 
 from termloom import projects
 from termloom.accounts import permissions
-from termloom.store import Order, Project, State
+from termloom.projects.settings import setting_fields
+from termloom.store import Project, State
 from termloom.store.paging import page_of
 from termloom.web.api.auth import Admin, Anyone, Deleter, Manager, Viewer
-from termloom.web.api.schemas import Body, Listing, Paging, Resource, listing
+from termloom.web.api.schemas import Body, Listing, Paging, listing
 
 router = APIRouter(prefix="/projects")
 
@@ -18,27 +21,16 @@ class NewProject(Body):
     name: str | None = None
 
 
-class ProjectOut(Resource):
-    slug: str
-    name: str
-    languages: tuple[str, str]
-    archived: bool
-    candidates_shown: int
-    retrain_after_decisions: int
-    retrain_after_minutes: int
-    queue_order: Order
-    needs_review: bool
-    blind_percent: int
-    method: str
-    encoder: str
-    reduction: str
-    gram_schmidt: bool
-    features: str
-    association: str
-    window: int
-    dimensions: int
-    live_model_id: int | None
-    source_terms: dict[State, int] = Field(default={}, description="How many concepts are in each state.")
+ProjectOut: Any = create_model(
+    "ProjectOut",
+    slug=str,
+    name=str,
+    languages=tuple[str, str],
+    archived=bool,
+    **setting_fields(optional=False),
+    live_model_id=int | None,
+    source_terms=(dict[State, int], Field(description="How many concepts are in each state.")),
+)
 
 
 @router.get("")
@@ -59,7 +51,7 @@ def get_project(visit: Viewer) -> ProjectOut:
 
 @router.patch("/{slug}")
 def change_project(visit: Manager, changes: projects.Changes) -> ProjectOut:
-    visit.require(permissions.to_change_settings(visit.project, changes.encoder))
+    visit.require(permissions.to_change_settings(visit.project, changes.model_dump()))
     projects.change(visit.session, visit.project, changes)
     return _show(visit.session, visit.project)
 
@@ -71,6 +63,12 @@ def delete_project(visit: Deleter) -> None:
 
 
 def _show(session: Session, project: Project) -> ProjectOut:
-    shown = ProjectOut.model_validate(project)
-    shown.source_terms = projects.progress(session, project).by_state
-    return shown
+    return ProjectOut(
+        slug=project.slug,
+        name=project.name,
+        languages=project.languages,
+        archived=project.archived,
+        live_model_id=project.live_model_id,
+        source_terms=projects.progress(session, project).by_state,
+        **project.settings.values(),
+    )

@@ -85,7 +85,7 @@ def reconcile(
 ) -> dict[str, Matches]:
     """Answer a batch of reconciliation queries. GET takes the same, and without them gives the manifest."""
     questions = _parse(queries)
-    shown = visit.project.candidates_shown
+    shown = visit.project.settings.candidates_shown
     limits = {key: min(question.limit or shown, MAX_LIMIT) for key, question in questions.items()}
     asked = {key: query for key, question in questions.items() if (query := _query(visit, question))}
     offers = _offers(visit, list(asked.values()), max(limits.values(), default=shown))

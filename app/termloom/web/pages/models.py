@@ -4,6 +4,7 @@ from fastapi import APIRouter, Response
 
 from termloom.store.paging import Window, page_of
 from termloom.training import schedule
+from termloom.training.status import TrainingStatus
 from termloom.web.access import Offset, RowId
 from termloom.web.pages.auth import Manager, Viewer
 from termloom.web.pages.rendering import render, to_project
@@ -13,18 +14,8 @@ router = APIRouter(prefix="/projects/{slug}/models")
 
 @router.get("")
 def runs(visit: Viewer, offset: Offset = 0) -> Response:
-    session, project = visit.session, visit.project
-    last = schedule.latest_run(session, project)
-    return render(
-        visit,
-        "models.html",
-        page=page_of(session, schedule.runs(project), Window(offset, 25)),
-        new_decisions=schedule.decisions_since(session, project, last) if last else 0,
-        last=last,
-        can_train=not schedule.empty_sides(session, project),
-        live=visit.live_model,
-        switch=schedule.latest_switch(session, project),
-    )
+    page = page_of(visit.session, schedule.runs(visit.project), Window(offset, 25))
+    return render(visit, "models.html", page=page, status=TrainingStatus.of(visit.session, visit.project))
 
 
 @router.post("")

@@ -11,6 +11,7 @@ from termloom.errors import InvalidInput
 from termloom.formats import clean
 from termloom.imports import uploads
 from termloom.lexicon import corpora, lookup
+from termloom.project_settings import SETTINGS
 from termloom.projects import counts, sample
 from termloom.store import Side
 from termloom.training import schedule
@@ -59,14 +60,22 @@ def overview(visit: Viewer) -> Response:
 
 @router.get("/projects/{slug}/settings")
 def settings(visit: Manager) -> Response:
-    return render(visit, "settings.html", most_shown=projects.MAX_CANDIDATES_SHOWN)
+    return render(visit, "settings.html", settings=SETTINGS, locked=permissions.locked_settings(visit.user))
 
 
 @router.post("/projects/{slug}/settings")
 def change_settings(visit: Manager, changes: Annotated[SettingsForm, Form()]) -> Response:
-    visit.require(permissions.to_change_settings(visit.project, changes.encoder))
+    visit.require(permissions.to_change_settings(visit.project, changes.model_dump()))
     projects.change(visit.session, visit.project, changes)
     return to_project(visit, "/settings", "Saved.")
+
+
+@router.post("/projects/{slug}/settings/ranking")
+def save_and_retrain(visit: Manager, changes: Annotated[SettingsForm, Form()]) -> Response:
+    visit.require(permissions.to_change_settings(visit.project, changes.model_dump()))
+    if schedule.change_and_request(visit.session, visit.project, changes):
+        return to_project(visit, "/models", "Saved. A new model is on its way.")
+    return to_project(visit, "/settings", "Saved. Training starts once both lexicons have terms.")
 
 
 @router.post("/projects/{slug}/delete")
