@@ -2,8 +2,9 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, Form, Response
-from pydantic import Field
+from fastapi import APIRouter, Depends, Request, Response
+from fastapi.exceptions import RequestValidationError
+from pydantic import ValidationError
 
 from termloom import projects
 from termloom.accounts import members, permissions
@@ -21,8 +22,16 @@ from termloom.web.pages.rendering import Text, redirect, render, to_project
 router = APIRouter()
 
 
-class SettingsForm(projects.Changes):
-    csrf: str = Field(exclude=True)
+async def _posted_changes(request: Request) -> projects.Changes:
+    """FastAPI's own reading of a form drops empty fields, and an empty field is how an option is unset."""
+    posted = {name: value for name, value in (await request.form()).items() if name != "csrf"}
+    try:
+        return projects.Changes.model_validate(posted)
+    except ValidationError as error:
+        raise RequestValidationError(error.errors()) from None
+
+
+SettingsForm = Annotated[projects.Changes, Depends(_posted_changes)]
 
 
 @router.get("/")
@@ -64,14 +73,14 @@ def settings(visit: Manager) -> Response:
 
 
 @router.post("/projects/{slug}/settings")
-def change_settings(visit: Manager, changes: Annotated[SettingsForm, Form()]) -> Response:
+def change_settings(visit: Manager, changes: SettingsForm) -> Response:
     visit.require(permissions.to_change_settings(visit.project, changes.model_dump()))
     projects.change(visit.session, visit.project, changes)
     return to_project(visit, "/settings", "Saved.")
 
 
 @router.post("/projects/{slug}/settings/ranking")
-def save_and_retrain(visit: Manager, changes: Annotated[SettingsForm, Form()]) -> Response:
+def save_and_retrain(visit: Manager, changes: SettingsForm) -> Response:
     visit.require(permissions.to_change_settings(visit.project, changes.model_dump()))
     if schedule.change_and_request(visit.session, visit.project, changes):
         return to_project(visit, "/models", "Saved. A new model is on its way.")
