@@ -9,6 +9,7 @@ from termloom.settings import Settings
 from termloom.store import Base, Database
 from termloom.store.search import is_declared
 from termloom.store.tables.base import UtcTime
+from termloom.store.upgrades import schema_change
 
 
 def render_plain_types(kind: str, item: object, _context: object) -> str | Literal[False]:
@@ -30,5 +31,5 @@ def migrate(connection: Connection) -> None:
 if given := context.config.attributes.get("connection"):
     migrate(given)
 else:
-    with Database(Settings()).engine.begin() as opened:
+    with schema_change(Database(Settings()).engine) as opened:
         migrate(opened)

@@ -14,13 +14,10 @@ from termloom.errors import Conflict, InvalidInput
 from termloom.settings import Settings
 from termloom.store.database import Database
 from termloom.store.files import Piece
-from termloom.store.postgres import refresh_statistics
 from termloom.store.tables.base import Base
-from termloom.store.tables.dictionary import Pair
-from termloom.store.tables.lexicon import Concept, Term
 from termloom.store.tables.people import Credential, FailedLogin, User
 from termloom.store.tables.projects import Project
-from termloom.store.tables.work import UNFINISHED, Job, Shortlist
+from termloom.store.tables.work import UNFINISHED, Job
 
 ROWS_AT_ONCE = 1000
 
@@ -36,7 +33,7 @@ def back_up(database: Database, path: Path) -> None:
 
 
 def restore(database: Database, path: Path) -> None:
-    """All or nothing."""
+    """All or nothing. A copy of the backup is upgraded first, so it may be of any earlier release."""
     with TemporaryDirectory(prefix="termloom-") as folder, database.engine.begin() as target:
         if any(target.scalar(select(table.id).limit(1)) for table in (User, Project)):
             raise Conflict("This database is in use. Restore into an empty one.")
@@ -51,13 +48,13 @@ def restore(database: Database, path: Path) -> None:
             target.execute(update(Job).filter_by(id=job_id).values(workflow_id=uuid4().hex))
         if not database.is_sqlite:
             _advance_sequences(target)
-        refresh_statistics(target, Concept, Term, Pair, Shortlist)
+            target.exec_driver_sql("ANALYZE")
 
 
 def _require_backup(path: Path, name: str) -> None:
     try:
         with closing(sqlite3.connect(path)) as file:
-            file.execute("SELECT * FROM alembic_version, decisions LIMIT 0")
+            file.execute("SELECT * FROM alembic_version, projects, users LIMIT 0")
             if (verdict := file.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
                 raise sqlite3.DatabaseError(verdict)
     except sqlite3.DatabaseError as error:
@@ -87,7 +84,9 @@ def _snapshot(database: Database) -> Iterator[Connection]:
 def _copy_tables(source: Connection, target: Connection) -> None:
     for table in Base.metadata.sorted_tables:
         at_once = 1 if table is Piece.__table__ else ROWS_AT_ONCE
-        rows = source.execute(select(table).execution_options(yield_per=at_once))
+        # In order, since a row may refer to an earlier one of its table.
+        in_order = select(table).order_by(*table.primary_key)
+        rows = source.execute(in_order.execution_options(yield_per=at_once))
         for batch in rows.mappings().partitions():
             target.execute(insert(table), [dict(row) for row in batch])
 

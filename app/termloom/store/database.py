@@ -7,12 +7,11 @@ from functools import partial
 from pathlib import Path
 from sqlite3 import Connection as SqliteConnection
 
-from sqlalchemy import URL, Connection, create_engine, event, make_url
+from sqlalchemy import URL, create_engine, event, make_url
 from sqlalchemy.exc import ArgumentError, DatabaseError, OperationalError
 from sqlalchemy.orm import sessionmaker
 
-from termloom.errors import Conflict, InvalidInput, Unavailable
-from termloom.folders import MIGRATIONS
+from termloom.errors import InvalidInput, Unavailable
 from termloom.settings import Settings
 from termloom.store import locks, postgres
 from termloom.store.sqlite import take_turns
@@ -55,10 +54,10 @@ class Database:
         self.session = sessionmaker(self.engine, expire_on_commit=False)
         event.listen(self.session, "do_orm_execute", hide_pending_rows)
 
-    def migrate(self) -> None:
+    def migrate(self, revision: str = "head") -> None:
         """Processes that start together take turns."""
         try:
-            while not self._try_to_migrate():
+            while not self._try_to_migrate(revision):
                 time.sleep(0.1)
         except (DatabaseError, FileNotFoundError) as error:
             cause = str(getattr(error, "orig", error)).partition("\n")[0]
@@ -70,13 +69,13 @@ class Database:
             return locks.try_file_lock(Path(self.url.database or ""), name)
         return locks.try_advisory_lock(self.engine, name, shared)
 
-    def _try_to_migrate(self) -> bool:
-        with self.try_lock("migration") as alone, self.engine.begin() as connection:
-            if alone and self.is_sqlite:
-                # The driver starts no transaction for DDL, and a migration must apply whole or not at all.
-                connection.exec_driver_sql("BEGIN")
+    def _try_to_migrate(self, revision: str) -> bool:
+        # Alembic is slow to import, and a worker never needs it.
+        from termloom.store import upgrades
+
+        with self.try_lock("migration") as alone:
             if alone:
-                _upgrade(connection)
+                upgrades.upgrade(self.engine, revision)
         return bool(alone)
 
 
@@ -97,20 +96,6 @@ def _url_of(settings: Settings) -> URL:
         raise InvalidInput(
             "TERMLOOM_DATABASE_URL must look like postgresql://user:password@host/name or sqlite:///file.db."
         ) from None
-
-
-def _upgrade(connection: Connection) -> None:
-    from alembic import command
-    from alembic.config import Config
-    from alembic.migration import MigrationContext
-    from alembic.script import ScriptDirectory
-
-    config = Config(attributes={"connection": connection})
-    config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
-    known = {script.revision for script in ScriptDirectory.from_config(config).walk_revisions()}
-    if MigrationContext.configure(connection).get_current_revision() not in {None, *known}:
-        raise Conflict("This data comes from a newer release of Termloom. Install that release to open it.")
-    command.upgrade(config, "head")
 
 
 def _configure_sqlite(connection: SqliteConnection, _record: object) -> None:
