@@ -1,77 +1,95 @@
-"""Keep a small database and backup of this release, for later releases to open.
+"""Keep a worked-in database and its backup, for later releases to open. README.md says when and how."""
 
-Run `python -m tests.releases.keep` for each release that changes what is stored, and never change its files.
-"""
-
-import gzip
 import json
+import re
+import shutil
 import sqlite3
+import sys
 from contextlib import closing
 from importlib.metadata import version
+from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from sqlalchemy import func, select
-
-from termloom import projects
-from termloom.accounts import credentials
-from termloom.exports import exporting
-from termloom.lexicon import comments, editing
 from termloom.settings import Settings
-from termloom.store import Base, CredentialKind, Database, backups
-from tests.support.workshop import Workshop
+from termloom.store import Database, backups
+from termloom.web.app import create_app
+from tests.releases.facts import UNLISTED_TERMS, Witness
 
-PASSWORD = "long enough"
-
-
-def work(shop):
-    by_admin = shop.session, shop.project, shop.admin
-    shop.load(
-        "source", "id\tterm\tdefinition\nS1\tfever\tHeat.\nS2\tcough\nS3\tcold\nS4\tbronchitis\nS5\tnausae\n"
-    )
-    shop.load("target", "fièvre\ntoux\nrhume\nfroid\nbronchite\nbronchiolite\npyrexie\nnausée\n")
-    shop.load("seed", "source\ttarget\ncough\ttoux\n")
-    shop.load("source-corpus", "A dry cough and a fever.", "notes.txt")
-    shop.train()
-    shop.decide("fever", "synonym", "pyrexie")
-    shop.decide("fever", "accept", "fièvre")
-    shop.undo(shop.decide("bronchitis", "accept", "bronchiolite"))
-    editing.correct(*by_admin, shop.concept("nausae").terms[0], "nausea")
-    comments.add(*by_admin, shop.concept("cold"), "The illness, 風邪.")
-    projects.change(shop.session, shop.project, projects.Changes(blind_percent=100))
-    shop.decide("cold", "accept", "rhume", by=shop.annotator)
-    shop.decide("cold", "accept", "froid", by=shop.member("second", password=PASSWORD))
+OPEN_TERMS_ASKED = 12
 
 
-def exported(shop, format):
-    return b"".join(exporting.export(shop.session, shop.project, format).content).decode()
-
-
-def rows(session):
-    count = select(func.count())
-    return {table.name: session.scalar(count.select_from(table)) for table in Base.metadata.sorted_tables}
-
-
-def keep(folder, scratch):
-    database = Database(Settings(data_dir=scratch, database_url=None))
+def keep(data_dir, token, folder, slugs=None):
+    """`token` is that of the site admin called "admin". By default, facts are kept of all projects."""
+    settings = Settings(data_dir=data_dir, database_url=None)
+    database = Database(settings)
     database.migrate()
-    with database.session() as session:
-        work(shop := Workshop(database, session))
-        facts = {
-            "token": credentials.issue(session, CredentialKind.TOKEN, shop.admin),
-            "exports": {format: exported(shop, format) for format in ("tsv", "decisions")},
-            "rows": rows(session),
-        }
-    backups.back_up(database, scratch / "backup")
-    database.engine.dispose()
-    with closing(sqlite3.connect(scratch / "termloom.db")) as connection:
-        connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+    witness = Witness(create_app(settings, database), token)
+    assert witness.log_in("admin")
+    slugs = slugs or [project["slug"] for project in witness.listed("")]
+    projects = {slug: facts_of(witness, slug) for slug in slugs}
     folder.mkdir()
-    for name in "termloom.db", "backup":
-        (folder / f"{name}.gz").write_bytes(gzip.compress((scratch / name).read_bytes()))
-    (folder / "facts.json").write_text(json.dumps(facts, ensure_ascii=False, indent=2) + "\n", "utf-8")
+    with TemporaryDirectory() as scratch:
+        backups.back_up(database, Path(scratch, "backup"))
+        with closing(sqlite3.connect(database.url.database)) as connection:
+            connection.execute("VACUUM INTO ?", [str(Path(scratch, "termloom.db"))])
+        # In one archive, what the two have in common takes room only once.
+        shutil.make_archive(folder / "stored", "xztar", scratch, owner="root", group="root")
+    database.engine.dispose()
+    (folder / "facts.json").write_text(in_lines({"token": token, "projects": projects}) + "\n", "utf-8")
+
+
+def facts_of(witness, slug):
+    records = witness.records(slug)
+    concepts = records["sources"] + records["targets"]
+    comments = ([c["side"], c["id"], witness.comments(slug, c["side"], c["id"])] for c in concepts)
+    histories = ([path, witness.history(path)] for path in concept_pages(witness, slug))
+    extractions = f"/api/v1/projects/{slug}/extractions"
+    return {
+        "records": records,
+        "comments": [each for each in comments if each[-1]],
+        "histories": [each for each in histories if len(each[-1]) > 1],
+        "extracted": {
+            side: witness.extracted(slug, side)
+            for side in ("source", "target")
+            if witness.client.get(f"{extractions}/{side}").is_success
+        },
+        "candidates": [[each, witness.candidates(slug, 3, **each)] for each in sources_to_rank(records)],
+    }
+
+
+def concept_pages(witness, slug):
+    """Found as a person would, by paging through the dictionary."""
+    paths = {}
+    for side, show in product(("source", "target"), ("all", "retired")):
+        offset = 0
+        while True:
+            page = witness.page(f"/projects/{slug}/dictionary?side={side}&show={show}&offset={offset}")
+            paths |= dict.fromkeys(re.findall(r'href="([^"]*/concepts/\d+)"', page))
+            later = [int(n) for n in re.findall(r"offset=(\d+)", page) if int(n) > offset]
+            if not later:
+                break
+            offset = min(later)
+    return list(paths)
+
+
+def sources_to_rank(records):
+    """Open terms have stored candidates, while an unlisted one needs the model's file."""
+    if records["project"]["live_model_id"] is None:
+        return []
+    open_ids = [c["id"] for c in records["sources"] if c["state"] == "open" and not c["retired"]]
+    return [{"id": id} for id in open_ids[:OPEN_TERMS_ASKED]] + [{"term": term} for term in UNLISTED_TERMS]
+
+
+def in_lines(value):
+    """JSON with a line for each item of a list, so that a record can be found by searching."""
+    if isinstance(value, dict):
+        return "{\n" + ",\n".join(f"{json.dumps(k)}: {in_lines(v)}" for k, v in value.items()) + "\n}"
+    if isinstance(value, list) and value:
+        items = (json.dumps(item, ensure_ascii=False, separators=(",", ":")) for item in value)
+        return "[\n" + ",\n".join(items) + "\n]"
+    return json.dumps(value, ensure_ascii=False)
 
 
 if __name__ == "__main__":
-    with TemporaryDirectory() as scratch:
-        keep(Path(__file__).with_name(version("termloom")), Path(scratch))
+    keep(Path(sys.argv[1]), sys.argv[2], Path(__file__).with_name(version("termloom")))

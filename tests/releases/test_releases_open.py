@@ -1,56 +1,169 @@
-"""What each release stored opens whole today. `keep.py` made the files."""
+"""What each release stored opens whole today, and can be worked on."""
 
-import csv
-import gzip
-import io
-import json
-from pathlib import Path
+import time
 
 import pytest
+from sqlalchemy import select
 
-from termloom.accounts import credentials, users
+from termloom import projects
+from termloom.decisions import applying
 from termloom.settings import Settings
-from termloom.store import CredentialKind, Database, backups
-from tests.releases.keep import PASSWORD, exported, rows
-from tests.support.workshop import Workshop
-
-RELEASES = sorted(facts.parent for facts in Path(__file__).parent.glob("*/facts.json"))
+from termloom.store import Concept, Database, Side, backups
+from termloom.training.serving import Suggester
+from tests.releases import keep
+from tests.releases.facts import Witness
+from tests.releases.stored import RELEASES, as_released, facts_in, unpacked
+from tests.support.in_process import doing_jobs
 
 pytestmark = pytest.mark.parametrize("release", RELEASES, ids=lambda folder: folder.name)
 
 
-def unpacked(release, name, folder):
-    (folder / name).write_bytes(gzip.decompress((release / f"{name}.gz").read_bytes()))
-    return folder / name
-
-
-def assert_whole(database, release):
-    facts = json.loads((release / "facts.json").read_text("utf-8"))
+def replay_every_concept(database):
+    """The one step that no public interface offers."""
     with database.session() as session:
-        assert rows(session).items() >= facts["rows"].items()
-        shop = Workshop.reopened(database, session)
-        for format, then in facts["exports"].items():
-            tables = (
-                csv.DictReader(io.StringIO(text), delimiter="\t") for text in (then, exported(shop, format))
-            )
-            # A later release may add columns.
-            assert all(new.items() >= old.items() for old, new in zip(*tables, strict=True))
-        assert credentials.holder(session, CredentialKind.TOKEN, facts["token"]) == shop.admin
-        assert users.authenticate(session, "second", PASSWORD)
-        assert shop.terms("source", "nause") == ["nausea"]
-        assert shop.candidates("bronchitis", limit=1)[0].term.text == "bronchite"
-        assert shop.train().error is None
+        for project in session.scalars(projects.listing()).all():
+            projects.lock(session, project)
+            sources = select(Concept.id).filter_by(project_id=project.id, side=Side.SOURCE)
+            applying.settle_all(session, session.scalars(sources).all())
+            session.commit()
 
 
-def test_the_database_opens(release, tmp_path):
-    unpacked(release, "termloom.db", tmp_path)
-    database = Database(Settings(data_dir=tmp_path, database_url=None))
+@pytest.fixture
+def database(release, backend, request, tmp_path):
+    """The release's database, upgraded in place."""
+    postgres = request.getfixturevalue("postgres") if backend == "postgres" else None
+    database = Database(as_released(release, tmp_path / "released", postgres))
     database.migrate()
-    assert_whole(database, release)
+    yield database
+    database.engine.dispose()
+
+
+@pytest.fixture
+def facts(release):
+    return facts_in(release)
+
+
+@pytest.fixture
+def witness(app, facts):
+    return Witness(app, facts["token"])
+
+
+def differences(then, now, place=()):
+    """Fields that a later release has added are none."""
+    if isinstance(then, dict) and isinstance(now, dict) and then:
+        for key, value in then.items():
+            yield from differences(value, now.get(key, "(missing)"), (*place, key))
+    elif isinstance(then, list) and isinstance(now, list) and len(then) == len(now):
+        for number, (old, new) in enumerate(zip(then, now, strict=True)):
+            name = old.get("id") or old.get("source") if isinstance(old, dict) else None
+            yield from differences(old, new, (*place, name or number))
+    elif isinstance(then, list) and isinstance(now, list):
+        lost = [old for old in then if all(any(differences(old, new)) for new in now)]
+        added = [new for new in now if all(any(differences(old, new)) for old in then)]
+        yield f"{place}: lost {lost[:5]}, added {added[:5]}"
+    elif then != now:
+        yield f"{place}: {then!r} became {now!r}"
+
+
+def assert_same_records(witness, facts):
+    assert {project["slug"] for project in witness.listed("")} == facts["projects"].keys()
+    found = [
+        difference
+        for slug, then in facts["projects"].items()
+        for difference in differences(then["records"], witness.records(slug), (slug,))
+    ]
+    assert not found, "\n".join(found[:60])
+
+
+def in_order_among(wanted, items, matches):
+    rest = iter(items)
+    return all(any(matches(each, item) for item in rest) for each in wanted)
+
+
+@pytest.mark.on("sqlite", "postgres")
+def test_the_records_are_the_same_and_stay_so_in_a_replay(database, witness, facts):
+    assert_same_records(witness, facts)
+    replay_every_concept(database)
+    assert_same_records(witness, facts)
+
+
+@pytest.mark.on("sqlite", "postgres")
+def test_the_backup_restores(release, settings, shared_app, facts, tmp_path):
+    database = Database(settings)
+    backups.restore(database, unpacked(release, tmp_path / "released") / "backup")
+    shared_app.state.database, shared_app.state.suggester = database, Suggester()
+    assert_same_records(Witness(shared_app, facts["token"]), facts)
     database.engine.dispose()
 
 
 @pytest.mark.on("sqlite", "postgres")
-def test_the_backup_restores(release, database, tmp_path):
-    backups.restore(database, unpacked(release, "backup", tmp_path))
-    assert_whole(database, release)
+def test_histories_comments_and_extracted_terms_are_there(witness, facts):
+    assert witness.log_in("admin")
+    for slug, then in facts["projects"].items():
+        for path, lines in then["histories"]:
+            shown = witness.history(path)
+            assert in_order_among(lines, shown, lambda old, new: set(old) <= set(new)), (path, lines, shown)
+        for side, id, comments in then["comments"]:
+            assert not list(differences(comments, witness.comments(slug, side, id)))
+        for side, terms in then["extracted"].items():
+            assert not list(differences(terms, witness.extracted(slug, side)))
+
+
+def test_the_models_rank_as_they_did(witness, facts):
+    for slug, then in facts["projects"].items():
+        for source, best in then["candidates"]:
+            # A later release may put drafts between them.
+            offered = witness.candidates(slug, 20, **source)
+            assert in_order_among(best, offered, str.__eq__), (slug, source, best, offered)
+
+
+def test_passwords_tokens_and_invitations_hold(app, witness, facts):
+    assert witness.log_in("annotator")
+    assert "Medical terms" in witness.page(f"/join/{facts['invitation']}")
+    reader = Witness(app, facts["read-only token"])
+    assert reader.get("/med")["name"] == "Medical terms"
+    assert reader.client.post("/api/v1/projects/med/queue/next").status_code == 403
+
+
+@pytest.mark.on("sqlite", "postgres")
+def test_work_goes_on(database, witness, facts):
+    med = facts["projects"]["med"]["records"]
+    found = witness.listed("/med/terms", q="pancreat")
+    assert "acute pancreatitis" in [concept["term"] for concept in found]
+
+    checking, standing, _ = med["bulk accepts"]
+    checks = [{"concept": c["concept"], "term": c["term"], "right": True} for c in checking["unchecked"]]
+    witness.send("POST", f"/med/bulk/{checking['id']}/checks", json={"checks": checks})
+    assert witness.send("POST", f"/med/bulk/{checking['id']}/accept").json()["accepted"] > 0
+    for bulk in checking, standing:
+        witness.send("POST", f"/med/bulk/{bulk['id']}/undo")
+    assert not any(row["accepted_in_bulk"] for row in witness.exported("med", "tsv"))
+
+    witness.send("POST", "/med/terms", json={"term": "newly added"})
+    answer = {"source": "newly added", "target": "ajouté depuis", "verdict": "accept"}
+    assert witness.send("POST", "/med/decisions", json=answer).json()["id"] > med["decisions"][-1]["id"]
+    assert witness.listed("/med/terms", q="newly")[0]["translations"] == ["ajouté depuis"]
+
+    imports = {each["file_name"]: each["id"] for each in witness.listed("/onto/imports")}
+    witness.send("POST", f"/onto/imports/{imports['seed-late.tsv']}/take-back")
+    assert "seconde traduction" not in [row["target"] for row in witness.exported("onto", "tsv")]
+
+    witness.send("POST", "/onto/models")
+    with doing_jobs(database):
+        while (run := witness.listed("/onto/models")[0])["state"] in ("queued", "running"):
+            time.sleep(0.1)
+    assert run["error"] is None
+    assert [concept["term"] for concept in witness.listed("/waiting/terms")] == ["cough", "fever"]
+
+
+def test_today_s_release_can_be_kept(release, facts, tmp_path):
+    keep.keep(
+        unpacked(release, tmp_path / "released"), facts["token"], kept := tmp_path / "kept", ["archived"]
+    )
+    then, now = (each["projects"]["archived"] for each in (facts, facts_in(kept)))
+    assert not list(differences(then["records"], now["records"]))
+    assert dict(now["histories"]).keys() >= dict(then["histories"]).keys()
+    restored = Database(Settings(data_dir=tmp_path / "restored", database_url=None))
+    restored.migrate()
+    backups.restore(restored, unpacked(kept, tmp_path / "again") / "backup")
+    restored.engine.dispose()
