@@ -6,7 +6,7 @@ PIP ?= $(BIN)/pip
 INSTALL := install --quiet --no-compile
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run install check test test-encoder lock
+.PHONY: run install check test test-quick test-encoder lock
 
 run: install
 	$(BIN)/termloom serve
@@ -21,6 +21,10 @@ check: .venv/installed-dev
 
 test: check
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
+
+# Leaves out what needs a browser, Postgres, another process or a long training. See tests/conftest.py.
+test-quick: check
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal -q -m "not slow"
 
 # In an environment of its own, since the base install has no PyTorch. It downloads a 470 MB model.
 test-encoder: .venv-encoder/installed

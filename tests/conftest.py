@@ -13,6 +13,8 @@ from tests.support.installation import Installation
 from tests.support.postgres import Postgres
 from tests.support.workshop import Workshop
 
+SLOW_FIXTURES = {"browser", "installation", "postgres"}
+
 
 def pytest_addoption(parser):
     parser.addoption("--postgres", action="store_true", help="use Postgres where a test would use SQLite")
@@ -30,6 +32,15 @@ def pytest_configure():
 def pytest_generate_tests(metafunc):
     if (mark := metafunc.definition.get_closest_marker("on")) and "settings" in metafunc.fixturenames:
         metafunc.parametrize("backend", mark.args)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """A test is slow by what it uses. One that is slow for another reason has to say so itself."""
+    for item in items:
+        on_postgres = hasattr(item, "callspec") and item.callspec.params.get("backend") == "postgres"
+        if on_postgres or SLOW_FIXTURES.intersection(item.fixturenames):
+            item.add_marker("slow")
 
 
 def migrated(settings):

@@ -1,8 +1,11 @@
 """Who works on a project, and in what role."""
 
+from collections.abc import Sequence
+
 from sqlalchemy import Select, delete, select
 from sqlalchemy.orm import Session, contains_eager
 
+from termloom import projects
 from termloom.accounts import permissions, users
 from termloom.accounts.permissions import Action
 from termloom.errors import Conflict, NotFound
@@ -17,6 +20,11 @@ def listing(project: Project) -> Select[Membership]:
         .options(contains_eager(Membership.user))
         .order_by(User.active.desc(), User.login)
     )
+
+
+def projects_of(session: Session, user: User) -> Sequence[Project]:
+    """Those that the user may see."""
+    return session.scalars(projects.listing().where(permissions.visible_to(user))).all()
 
 
 def set_role(session: Session, project: Project, user: User, role: ProjectRole) -> Membership:

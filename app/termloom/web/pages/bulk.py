@@ -8,14 +8,13 @@ from fastapi import APIRouter, Form, Query, Response
 
 from termloom.annotation import sheets
 from termloom.bulk import accepting
+from termloom.bulk.planning import SamplePlan
 from termloom.store.paging import Window, page_of
 from termloom.web.access import Offset, RowId
 from termloom.web.pages.auth import Reviewer
 from termloom.web.pages.filters import counted
 from termloom.web.pages.rendering import render, to_project
 from termloom.web.pages.sheet import SheetForm, summary
-
-USUAL_THRESHOLDS = 0.99, 0.98, 0.95, 0.9, 0.8, 0.7
 
 router = APIRouter(prefix="/projects/{slug}/bulk")
 
@@ -42,15 +41,11 @@ def overview(
             else len(accepting.acceptable(session, project, visit.user, pending)),
             submission=uuid4().hex,
         )
-    threshold = _share(percent)
-    coverages = accepting.coverages(session, project, sorted({threshold, *USUAL_THRESHOLDS}, reverse=True))
     return render(
         visit,
         "bulk/threshold.html",
         model=visit.live_model,
-        coverages=coverages,
-        chosen=next(each for each in coverages if each.threshold == threshold),
-        sizes={"usual": accepting.DEFAULT_SAMPLE, "min": accepting.MIN_SAMPLE, "max": accepting.MAX_SAMPLE},
+        plan=SamplePlan.at(session, project, _share(percent)),
         page=page_of(session, accepting.finished(project), Window(offset, 10)),
         sample_of=partial(accepting.sample_of, session),
     )

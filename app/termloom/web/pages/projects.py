@@ -1,4 +1,4 @@
-"""The home page, and a project's overview and settings."""
+"""The home page, and a project's settings."""
 
 from typing import Annotated
 
@@ -10,13 +10,10 @@ from termloom import projects
 from termloom.accounts import members, permissions
 from termloom.errors import InvalidInput
 from termloom.formats import clean
-from termloom.imports import uploads
-from termloom.lexicon import corpora, lookup
 from termloom.project_settings import SETTINGS
 from termloom.projects import counts, sample
-from termloom.store import Side
 from termloom.training import schedule
-from termloom.web.pages.auth import Admin, Anyone, Deleter, Manager, Viewer
+from termloom.web.pages.auth import Admin, Anyone, Deleter, Manager
 from termloom.web.pages.rendering import Text, redirect, render, to_project
 
 router = APIRouter()
@@ -36,7 +33,7 @@ SettingsForm = Annotated[projects.Changes, Depends(_posted_changes)]
 
 @router.get("/")
 def home(visit: Anyone) -> Response:
-    listed = visit.session.scalars(projects.listing().where(permissions.visible_to(visit.user))).all()
+    listed = members.projects_of(visit.session, visit.user)
     return render(visit, "home.html", projects=[(p, counts.progress(visit.session, p)) for p in listed])
 
 
@@ -49,22 +46,6 @@ def create_project(visit: Admin, name: Text = "", source: Text = "", target: Tex
 @router.post("/sample")
 def create_sample(visit: Admin) -> Response:
     return redirect(visit.request, f"/projects/{sample.create(visit.session).slug}/annotate")
-
-
-@router.get("/projects/{slug}")
-def overview(visit: Viewer) -> Response:
-    session, project = visit.session, visit.project
-    return render(
-        visit,
-        "overview.html",
-        sizes={side: lookup.size(session, project, side) for side in Side},
-        imports=session.scalars(uploads.listing(project).limit(50)).all(),
-        corpus_files=corpora.listing(session, project),
-        has_team=session.scalar(members.listing(project).limit(1)) is not None,
-        job=schedule.current_job(session, project),
-        last_run=schedule.latest_run(session, project),
-        model=visit.live_model,
-    )
 
 
 @router.get("/projects/{slug}/settings")

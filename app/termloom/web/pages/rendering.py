@@ -14,6 +14,7 @@ from termloom.accounts.permissions import Action
 from termloom.annotation import review
 from termloom.folders import TEMPLATES
 from termloom.jobs import presence
+from termloom.project_settings import ORDER_LABELS
 from termloom.projects import counts
 from termloom.store import now
 from termloom.web.access import ProjectVisit, Visit
@@ -35,7 +36,7 @@ _templates = Environment(
     lstrip_blocks=True,
 )
 _templates.filters |= filters.ALL
-_templates.globals |= {"zip": zip, "code_mismatch": codes.mismatch}
+_templates.globals |= {"zip": zip, "orders": ORDER_LABELS, "code_mismatch": codes.mismatch}
 
 
 def render(visit: Visit, template: str, **context: Any) -> HTMLResponse:

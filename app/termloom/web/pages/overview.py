@@ -1,0 +1,102 @@
+"""A project's first page: what it holds, and what to do next."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal, Self
+
+from fastapi import APIRouter, Response
+
+from termloom.accounts import members
+from termloom.accounts.permissions import Action
+from termloom.imports import uploads
+from termloom.lexicon import corpora, lookup
+from termloom.projects import counts
+from termloom.projects.lifecycle import Progress
+from termloom.store import FileRole, Import, Job, Side, TrainedModel
+from termloom.store.paging import Window, length_of, page_of
+from termloom.training import schedule
+from termloom.web.access import ProjectVisit
+from termloom.web.pages.auth import Viewer
+from termloom.web.pages.rendering import render
+
+IMPORTS_SHOWN = 50
+
+NextStep = Literal["wait", "extract", "upload", "mend-training", "translate", "export"]
+
+router = APIRouter()
+
+
+@router.get("/projects/{slug}")
+def overview(visit: Viewer) -> Response:
+    return render(visit, "overview.html", overview=Overview.of(visit))
+
+
+@dataclass(frozen=True)
+class Overview:
+    """The project as one visitor finds it. They neither manage nor annotate one that is archived."""
+
+    manages: bool
+    annotates: bool
+    progress: Progress
+    sizes: dict[Side, int]
+    imports: Sequence[Import]
+    corpus_roles: set[FileRole]
+    has_team: bool
+    job: Job | None
+    last_run: Job | None
+    model: TrainedModel | None
+
+    @classmethod
+    def of(cls, visit: ProjectVisit) -> Self:
+        session, project = visit.session, visit.project
+        return cls(
+            manages=visit.may(Action.MANAGE) and not project.archived,
+            annotates=visit.may(Action.ANNOTATE) and not project.archived,
+            progress=counts.progress(session, project),
+            sizes={side: lookup.size(session, project, side) for side in Side},
+            imports=page_of(session, uploads.listing(project), Window(0, IMPORTS_SHOWN)).items,
+            corpus_roles={file.role for file in corpora.listing(session, project)},
+            has_team=length_of(session, members.listing(project)) > 0,
+            job=schedule.current_job(session, project),
+            last_run=schedule.latest_run(session, project),
+            model=visit.live_model,
+        )
+
+    @property
+    def next_step(self) -> NextStep:
+        if self.job:
+            return "wait"
+        if side := self.empty_side:
+            return "extract" if self.manages and FileRole.corpus_of(side) in self.corpus_roles else "upload"
+        if self.last_run and self.last_run.error:
+            return "mend-training"
+        return "translate" if self.terms_left else "export"
+
+    @property
+    def empty_side(self) -> Side | None:
+        return next((side for side in Side if not self.sizes[side]), None)
+
+    @property
+    def terms_left(self) -> int:
+        return self.progress.total - self.progress.done
+
+    @property
+    def offers_inviting(self) -> bool:
+        return self.manages and not self.empty_side and not self.has_team
+
+    @property
+    def offers_export(self) -> bool:
+        return self.progress.done > 0 and not self.job
+
+    @property
+    def offers_annotating(self) -> bool:
+        return self.annotates and self.model is not None and self.terms_left > 0
+
+    @property
+    def needs_target_lexicon(self) -> bool:
+        """A seed list alone brings some target terms, but too few to find the other translations among."""
+        uploaded = any(
+            each.role is FileRole.TARGET and each.job and not each.taken_back_at for each in self.imports
+        )
+        too_few = self.progress.done > 0 and self.sizes[Side.TARGET] < self.terms_left
+        return self.manages and too_few and not uploaded

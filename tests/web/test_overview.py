@@ -1,0 +1,30 @@
+from termloom import projects
+
+PAGE = "/projects/med"
+
+
+def test_the_overview_leads_from_an_empty_project_to_the_export(shop, client, client_of):
+    def page(reader=client):
+        return reader.get(PAGE).text
+
+    projects.change(shop.session, shop.project, projects.Changes(method="spelling"))
+    assert "Next: upload the source lexicon" in page()
+    shop.load("source", "fever\ncough\ncold\n")
+    shop.load("target-corpus", "Une toux sèche et une fièvre.", "notes.txt")
+    assert "Next: extract the target terms" in page()
+    assert "A manager can upload them" in page(client_of(shop.annotator))
+    shop.load("seed", "source,target\nfever,fièvre\n")
+    assert "Training a model" in page()
+    shop.train()
+    assert "2 terms to translate" in page()
+    assert "Next: upload a target lexicon" in page()
+    shop.decide("cough", "accept", "toux")
+    shop.decide("cold", "accept", "rhume")
+    assert "Every term is done" in page()
+    assert "Next:" not in page()
+
+
+def test_the_overview_says_why_a_training_failed(small, client):
+    projects.change(small.session, small.project, projects.Changes(method="lsa"))
+    small.train()
+    assert "needs a corpus in each language" in client.get(PAGE).text
