@@ -63,6 +63,7 @@ def test_every_setting_is_set_and_reset_by_its_flag(shop, monkeypatch):
             assert stored(shop) == values
 
 
+@pytest.mark.slow
 def test_the_flags_are_made_without_loading_the_server():
     code = "import sys, termloom.cli; sys.exit(bool({'pydantic', 'sqlalchemy', 'scipy'} & set(sys.modules)))"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
