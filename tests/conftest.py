@@ -1,5 +1,6 @@
 import os
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -14,6 +15,25 @@ from tests.support.postgres import Postgres
 from tests.support.workshop import Workshop
 
 SLOW_FIXTURES = {"browser", "installation", "postgres"}
+# Most of their tests train on whole lexicons, start processes or send requests by the hundred.
+SLOW_FILES = {
+    "models/test_align.py",
+    "models/test_bollegala.py",
+    "models/test_context.py",
+    "models/test_default_method.py",
+    "models/test_doubts.py",
+    "models/test_evaluation.py",
+    "models/test_word_spaces.py",
+    "releases/test_interrupted_upgrades.py",
+    "releases/test_releases_open.py",
+    "test_commands.py",
+    "test_jobs.py",
+    "test_sample_data.py",
+    "training/test_runs.py",
+    "web/test_every_route.py",
+    "web/test_generated_requests.py",
+    "web/test_health.py",
+}
 
 
 def pytest_addoption(parser):
@@ -36,10 +56,11 @@ def pytest_generate_tests(metafunc):
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """A test is slow by what it uses. One that is slow for another reason has to say so itself."""
+    """A test is slow by its file or by what it uses. One that is slow for another reason has to say so itself."""
     for item in items:
         on_postgres = hasattr(item, "callspec") and item.callspec.params.get("backend") == "postgres"
-        if on_postgres or SLOW_FIXTURES.intersection(item.fixturenames):
+        in_slow_file = item.path.relative_to(Path(__file__).parent).as_posix() in SLOW_FILES
+        if on_postgres or in_slow_file or SLOW_FIXTURES.intersection(item.fixturenames):
             item.add_marker("slow")
 
 
