@@ -58,7 +58,7 @@ def pytest_generate_tests(metafunc):
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """A test is slow by its file or by what it uses. One that is slow for another reason has to say so itself."""
+    """A test is slow by its file or by what it uses. Any other slow test is marked by hand."""
     for item in items:
         on_postgres = hasattr(item, "callspec") and item.callspec.params.get("backend") == "postgres"
         in_slow_file = item.path.relative_to(Path(__file__).parent).as_posix() in SLOW_FILES

@@ -22,9 +22,12 @@ def listing(project: Project) -> Select[Membership]:
     )
 
 
+def visible_projects(user: User) -> Select[Project]:
+    return projects.listing().where(permissions.visible_to(user))
+
+
 def projects_of(session: Session, user: User) -> Sequence[Project]:
-    """Those that the user may see."""
-    return session.scalars(projects.listing().where(permissions.visible_to(user))).all()
+    return session.scalars(visible_projects(user)).all()
 
 
 def set_role(session: Session, project: Project, user: User, role: ProjectRole) -> Membership:

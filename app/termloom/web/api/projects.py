@@ -5,7 +5,7 @@ from pydantic import Field, create_model
 from sqlalchemy.orm import Session
 
 from termloom import projects
-from termloom.accounts import permissions
+from termloom.accounts import members, permissions
 from termloom.projects.settings import setting_fields
 from termloom.store import Project, State
 from termloom.store.paging import page_of
@@ -35,7 +35,7 @@ ProjectOut: Any = create_model(
 
 @router.get("")
 def list_projects(visit: Anyone, window: Paging) -> Listing[ProjectOut]:
-    page = page_of(visit.session, projects.listing().where(permissions.visible_to(visit.user)), window)
+    page = page_of(visit.session, members.visible_projects(visit.user), window)
     return listing(page, lambda project: _show(visit.session, project))
 
 
