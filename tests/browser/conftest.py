@@ -6,6 +6,7 @@ from playwright.sync_api import expect, sync_playwright
 from termloom.accounts import credentials
 from termloom.store import CredentialKind
 from termloom.web.pages.auth import LOGIN_COOKIE
+from tests.support.desk import Desk
 from tests.support.in_process import serving
 from tests.support.installation import lacking
 
@@ -56,3 +57,11 @@ def open_page(browser, installation, session):
     for context in contexts:
         context.close()
     assert faults == []
+
+
+@pytest.fixture
+def desk(small, served, open_page):
+    small.train()
+    desk = Desk(open_page(small.annotator, "/projects/med/annotate"))
+    assert desk.term() == "acute bronchitis"
+    return desk

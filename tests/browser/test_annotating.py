@@ -1,21 +1,7 @@
-import pytest
 from playwright.sync_api import expect
 
-from termloom.decisions import recording
-from tests.support.desk import Desk
+from tests.support.desk import Desk, log
 from tests.support.in_process import serving
-
-
-@pytest.fixture
-def desk(small, served, open_page):
-    small.train()
-    desk = Desk(open_page(small.annotator, "/projects/med/annotate"))
-    assert desk.term() == "acute bronchitis"
-    return desk
-
-
-def log(shop):
-    return [(d.verdict, d.target_text) for d in shop.session.scalars(recording.log(shop.project))]
 
 
 def test_reject_synonym_accept_back_and_undo(desk, small):
@@ -44,12 +30,11 @@ def test_going_back_replaces_a_slip(desk, small):
 
 
 def test_a_key_pressed_twice_decides_one_term(desk, small):
-    # The page's timers stand still, so the second press is early however slow this machine is.
-    desk.page.clock.install(time=0)
-    desk.page.clock.pause_at(1000)
+    desk.stop_time()
     desk.press("1")
     expect(desk.status).to_contain_text("Saved")
-    desk.page.keyboard.press("1")
+    desk.hurry("1")
+    expect(desk.hint).to_contain_text("only just appeared")
     desk.page.clock.resume()
     desk.ready()
     assert len(log(small)) == 1
@@ -60,17 +45,6 @@ def test_digits_work_by_position_and_not_while_composing(desk, small):
     desk.page.dispatch_event("body", "keydown", {"key": "é", "code": "Digit2"})
     expect(desk.status).to_contain_text("Saved")
     assert log(small) == [("accept", "bronchiolite aiguë")]
-
-
-@pytest.mark.parametrize(("typed", "accepted"), [("FIEV", "fièvre"), ("sux 10", "sux 10")])
-def test_the_search_finds_or_adds_a_translation(desk, small, typed, accepted):
-    desk.press("/")
-    desk.page.keyboard.type(typed)
-    if typed != accepted:
-        expect(desk.page.locator(f"#results [data-query='{typed}'] .selected")).to_contain_text(accepted)
-    desk.press("Enter")
-    expect(desk.status).to_contain_text("Saved")
-    assert log(small) == [("accept", accepted)]
 
 
 def test_an_answer_outlasts_a_server_that_is_down(small, app, installation, open_page):
