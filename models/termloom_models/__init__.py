@@ -8,12 +8,15 @@ Importing this package is cheap: a method, and SciPy with it, is loaded when it 
 
 from termloom_models.errors import EncoderError, ModelFormatError, TrainingError
 from termloom_models.method import Method
-from termloom_models.model import Candidate, Doubt, Model, Report, fit, load
+from termloom_models.model import Candidate, Continuation, Doubt, Draft, DraftPart, Model, Report, fit, load
 from termloom_models.task import Task
 
 __all__ = [
     "Candidate",
+    "Continuation",
     "Doubt",
+    "Draft",
+    "DraftPart",
     "EncoderError",
     "Method",
     "Model",

@@ -6,6 +6,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from statistics import fmean
 
+from rapidfuzz.distance import Levenshtein
+
 from termloom_models.errors import TrainingError
 from termloom_models.method import Method
 from termloom_models.model import Candidate, Progress, fit
@@ -31,6 +33,7 @@ class Figures:
         map: Mean average precision over the first 100 candidates.
         ece: Expected calibration error of the first candidate's score, in ten bins.
         cover98: The share of answerable terms that the best score threshold settles at 98% precision.
+        saved: The share of an answer's characters that need no typing if one starts from the first candidate.
     """
 
     seed_pairs: int
@@ -39,6 +42,7 @@ class Figures:
     map: float
     ece: float
     cover98: float
+    saved: float
 
 
 @dataclass(frozen=True)
@@ -47,17 +51,20 @@ class Split:
 
     task: Task
     answers: Answers
+    drafts: bool = False
 
     def with_seeds(self, count: int) -> "Split":
         """For a learning curve. The other pairs' terms stay in the lexicons."""
-        return Split(replace(self.task, seeds=self.task.seeds[:count]), self.answers)
+        return replace(self, task=replace(self.task, seeds=self.task.seeds[:count]))
 
 
-def hold_out(task: Task, share: float = 0.2) -> Split:
+def hold_out(task: Task, share: float = 0.2, *, drafts: bool = False) -> Split:
     """Split the seeds by source term, the same way every time.
 
     Spellings that differ only in case or accents, and synonyms, stay on one side. As in real lexicons, some
     held-out terms lose their answer, or a method would gain by always being sure of its first candidate.
+
+    With `drafts` every answer counts, and the target lexicon stays as it is, even if it is empty.
     """
     if not 0 < share < 1:
         raise ValueError("The share to hold out lies between 0 and 1.")
@@ -75,20 +82,19 @@ def hold_out(task: Task, share: float = 0.2) -> Split:
     gone = {target.casefold() for _, target in pairs} - needed
     answers: dict[str, set[str]] = {source: set() for source, _ in pairs if group[source] in held}
     for source, target in pairs:
-        if source in answers and target.casefold() in needed:
+        if source in answers and (drafts or target.casefold() in needed):
             answers[source].add(target)
     held_spellings = set(map(fold, answers))
+    every_target = {*task.targets, *(target for _, target in pairs)}
     rest = replace(
         task,
         sources=sorted({*task.sources, *(source for source, _ in pairs)}),
-        targets=sorted(
-            t for t in {*task.targets, *(target for _, target in pairs)} if t.casefold() not in gone
-        ),
+        targets=task.targets if drafts else sorted(t for t in every_target if t.casefold() not in gone),
         seeds=[pair for pair in pairs if pair[0] not in answers],
         bridge=[pair for pair in task.bridge if fold(pair[0]) not in held_spellings],
         taken=[pair for pair in task.taken if pair[0] not in answers],
     )
-    return Split(rest, {source: frozenset(targets) for source, targets in answers.items()})
+    return Split(rest, {source: frozenset(targets) for source, targets in answers.items()}, drafts)
 
 
 def _groups(task: Task) -> dict[str, str]:
@@ -107,7 +113,7 @@ def _groups(task: Task) -> dict[str, str]:
 
 
 def evaluate(split: Split, method: Method | str = "default", progress: Progress | None = None) -> Figures:
-    model = fit(split.task, progress, method=method)
+    model = fit(split.task, progress, method=method, drafts=split.drafts)
     rankings = dict(zip(split.answers, model.suggest(list(split.answers), DEPTH), strict=True))
     return measure(split.answers, rankings, len(split.task.seeds))
 
@@ -128,7 +134,12 @@ def measure(answers: Answers, rankings: Rankings, seed_pairs: int = 0) -> Figure
         map=fmean(sum(n / rank for n, rank in enumerate(hits[s], 1)) / len(right[s]) for s in answerable),
         ece=_calibration_error(firsts),
         cover98=_settled(firsts) / len(answerable),
+        saved=fmean(_saved(rankings[s][0].term, right[s]) if rankings[s] else 0 for s in answerable),
     )
+
+
+def _saved(first: str, answers: set[str]) -> float:
+    return max(0, *(1 - Levenshtein.distance(first.casefold(), answer) / len(answer) for answer in answers))
 
 
 def _distinct(ranking: Sequence[Candidate]) -> list[str]:

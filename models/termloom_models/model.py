@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from importlib import import_module
-from typing import ClassVar, NamedTuple, Self
+from typing import ClassVar, Literal, NamedTuple, Self
 
 from termloom_models import archive
 from termloom_models.errors import ModelFormatError, TrainingError
@@ -13,6 +13,8 @@ from termloom_models.numerics.arrays import Arrays
 from termloom_models.task import Pair, Task, require_list
 
 Progress = Callable[[float, str], None]
+# What a model file gives as its method if it holds a drafter, with or without a ranker.
+DRAFTING = "drafting"
 
 
 class Candidate(NamedTuple):
@@ -20,6 +22,41 @@ class Candidate(NamedTuple):
 
     term: str
     score: float
+
+    @property
+    def origin(self) -> Literal["lexicon", "draft"]:
+        return "draft" if isinstance(self, Draft) else "lexicon"
+
+
+class DraftPart(NamedTuple):
+    """Some words of a source term, what they became in a draft, and a pair that shows it, if any does."""
+
+    source: str
+    target: str
+    pair: Pair | None
+
+
+class Draft(Candidate):
+    """A candidate that the lexicon does not hold. It unpacks as any other does, into term and score."""
+
+    parts: tuple[DraftPart, ...]
+
+    def __new__(cls, term: str, score: float, parts: tuple[DraftPart, ...] = ()) -> Self:
+        draft = tuple.__new__(cls, (term, score))
+        draft.parts = parts
+        return draft
+
+    @property
+    def pairs(self) -> list[Pair]:
+        """The seed pairs that it was built from."""
+        return list(dict.fromkeys(part.pair for part in self.parts if part.pair))
+
+
+class Continuation(NamedTuple):
+    """Text to append to what was typed: the next word with the small ones before it, or all the rest."""
+
+    words: str
+    rest: str
 
 
 class Doubt(NamedTuple):
@@ -84,6 +121,13 @@ class Model(ABC):
     def explain(self, source: str, target: str) -> list[Pair]:
         """The parts of two terms that match, as they are written there, in the source's order."""
 
+    def next_words(self, source: str, typed: str, top: int = 5) -> list[Continuation]:
+        """How a translation that starts with `typed` may go on, best first. It needs drafts."""
+        return []
+
+    def prepare(self) -> None:  # noqa: B027 - most models have nothing to prepare
+        """Do now what the first `suggest` or `next_words` would otherwise wait for."""
+
     @abstractmethod
     def state(self) -> tuple[archive.Manifest, Arrays]:
         """All that `restore` needs besides the report, as JSON values and arrays."""
@@ -93,15 +137,28 @@ class Model(ABC):
     def restore(cls, report: Report, manifest: archive.Manifest, arrays: Arrays) -> Self:
         """The inverse of `state`."""
 
+    def labelled_state(self) -> tuple[archive.Manifest, Arrays]:
+        """The state with the method and the report, for `restored`."""
+        manifest, arrays = self.state()
+        return {"method": self.method, "report": vars(self.report), **manifest}, arrays
+
     def save(self, file: archive.File) -> None:
         """Write the model to a path or a binary file, for `load`."""
-        manifest, arrays = self.state()
-        archive.write(file, {"method": self.method, "report": vars(self.report), **manifest}, arrays)
+        archive.write(file, *self.labelled_state())
 
 
-def fit(task: Task, progress: Progress | None = None, *, method: Method | str = "default") -> Model:
-    """Train a model, or raise a TrainingError that says why not."""
+def fit(
+    task: Task, progress: Progress | None = None, *, method: Method | str = "default", drafts: bool = False
+) -> Model:
+    """Train a model, or raise a TrainingError that says why not. With `drafts`, it needs no targets."""
     method = Method(method) if isinstance(method, str) else method
+    progress = progress or (lambda fraction, label: None)
+    if drafts:
+        if len(task.targets) == 0 and len(task.seeds) == 0:
+            raise TrainingError(
+                "Drafts are made from known pairs, and there are none. Add some pairs or target terms."
+            )
+        return _model_class(DRAFTING).fit(task.tidied(), method, progress)
     if method.needs_corpora and task.corpora is None:
         raise TrainingError(f"The method {method} compares contexts, and needs a corpus in each language.")
     if task.corpora and task.bridge:
@@ -111,15 +168,19 @@ def fit(task: Task, progress: Progress | None = None, *, method: Method | str = 
     for side, terms in ("source", task.sources), ("target", task.targets):
         if len(terms) == 0:
             raise TrainingError(f"The {side} lexicon is empty. Add some {side} terms, then train again.")
-    return _model_class(method.kind).fit(task.tidied(), method, progress or (lambda fraction, label: None))
+    return _model_class(method.kind).fit(task.tidied(), method, progress)
 
 
 def load(file: archive.File) -> Model:
     """Read what `Model.save` wrote, or raise a ModelFormatError."""
-    manifest, arrays = archive.read(file)
+    return restored(*archive.read(file))
+
+
+def restored(manifest: archive.Manifest, arrays: Arrays) -> Model:
+    """The inverse of `Model.labelled_state`."""
     try:
         method = manifest["method"]
-        if method not in METHODS:
+        if method not in (*METHODS, DRAFTING):
             raise ModelFormatError(f'The model uses the unknown method "{method}". Train the model again.')
         report = Report(**manifest["report"])
         report = replace(report, doubts=tuple(Doubt(*doubt) for doubt in report.doubts))
@@ -129,6 +190,10 @@ def load(file: archive.File) -> Model:
 
 
 def _model_class(method: str) -> type[Model]:
+    if method == DRAFTING:
+        from termloom_models.drafting.model import DraftingModel
+
+        return DraftingModel
     module, _, name = METHODS[method].model_class.rpartition(".")
     model_class: type[Model] = getattr(import_module(f"termloom_models.methods.{module}"), name)
     return model_class

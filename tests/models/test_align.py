@@ -22,8 +22,8 @@ def run(tmp_path, monkeypatch):
     app = typer.Typer()
     app.command()(align)
 
-    def run(*options, output="out.tsv"):
-        arguments = ["en.tsv", "fr.tsv", "--languages", "en", "fr", "--output", output, *options]
+    def run(*options, output="out.tsv", lexicons=("en.tsv", "fr.tsv")):
+        arguments = [*lexicons, "--languages", "en", "fr", "--output", output, *options]
         result = CliRunner().invoke(app, arguments, catch_exceptions=False)
         with (tmp_path / output).open(encoding="utf-8", newline="") as file:
             return list(csv.reader(file, delimiter="\t")), result.stderr
@@ -54,3 +54,18 @@ def test_only_changes_no_score_and_may_name_new_terms(run):
 def test_a_bad_output_is_refused(run, output, message):
     with pytest.raises(InvalidInput, match=message):
         run(output=output)
+
+
+def test_with_drafts_each_row_says_its_origin_and_the_target_lexicon_is_optional(run):
+    options = "--seed", "seed.tsv", "--only", "only.tsv", "--drafts"
+    both, _ = run(*options)
+    assert both[0] == ["source", "target", "rank", "score", "origin"]
+    assert (both[1][1], both[1][4]) == ("Asthme", "lexicon")
+    alone, _ = run(*options, lexicons=["en.tsv"])
+    assert {row[4] for row in alone[1:]} == {"draft"}
+    assert next(row[1] for row in alone if row[0] == "Otitis media").startswith("Otite")
+
+
+def test_without_drafts_the_target_lexicon_is_needed(run):
+    with pytest.raises(InvalidInput, match="--drafts"):
+        run(lexicons=["en.tsv"])

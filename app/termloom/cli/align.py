@@ -14,19 +14,26 @@ from termloom.project_settings import METHOD, METHOD_OPTIONS, method_of
 from termloom_models import Model, fit
 
 TERMS_AT_ONCE = 1000
+COLUMNS = ["source", "target", "rank", "score"]
 
 
 @with_flags([METHOD, *METHOD_OPTIONS])
 def align(
     source: Annotated[Path, typer.Argument(help="The source lexicon.")],
-    target: Annotated[Path, typer.Argument(help="The target lexicon, from which all candidates come.")],
     languages: files.Languages,
     output: Annotated[Path, typer.Option(help="The TSV file to write: source, target, rank and score.")],
+    target: Annotated[
+        Path | None, typer.Argument(help="The target lexicon. With --drafts it is optional.")
+    ] = None,
     seed: Annotated[Path | None, typer.Option(help="Known pairs to learn from.")] = None,
     only: Annotated[
         Path | None, typer.Option(help="Rank these terms, in place of all that have no seed pair.")
     ] = None,
     top: Annotated[int, typer.Option(min=1, help="Candidates per term.")] = 10,
+    drafts: Annotated[
+        bool,
+        typer.Option("--drafts", help="Also compose translations from the seeds, and say each row's origin."),
+    ] = False,
     source_corpus: files.CorpusOption = None,
     target_corpus: files.CorpusOption = None,
     bridge: files.Bridge = None,
@@ -35,6 +42,8 @@ def align(
     """Rank the likely translations of source terms, from files alone."""
     from termloom.formats import write_tsv
 
+    if target is None and not drafts:
+        raise InvalidInput("Name a target lexicon, or add --drafts to compose translations from the seeds.")
     if output.is_dir() or not output.parent.is_dir():
         raise InvalidInput(f"{output} cannot be written. Name a file in a folder that exists.")
     inputs = source, target, seed, only, source_corpus, target_corpus, bridge
@@ -52,15 +61,16 @@ def align(
             raise InvalidInput("Every source term has a seed pair. Name the terms to rank with --only.")
 
     with files.progress_bar() as progress:
-        model = fit(task, progress, method=chosen)
+        model = fit(task, progress, method=chosen, drafts=drafts)
+    columns = [*COLUMNS, "origin"] if drafts else COLUMNS
     with replacing(output) as draft, draft.open("w", encoding="utf-8", newline="") as file:
-        file.writelines(write_tsv(["source", "target", "rank", "score"], _rows(model, terms, top)))
+        file.writelines(write_tsv(columns, (row[: len(columns)] for row in _rows(model, terms, top))))
     typer.echo(f"Ranked {len(terms):,} terms into {output}. {verdict_on(model.report)}", err=True)
 
 
-def _rows(model: Model, terms: list[str], top: int) -> Iterator[tuple[str, str, int, str]]:
+def _rows(model: Model, terms: list[str], top: int) -> Iterator[tuple[str, str, int, str, str]]:
     for start in range(0, len(terms), TERMS_AT_ONCE):
         block = terms[start : start + TERMS_AT_ONCE]
         for term, candidates in zip(block, model.suggest(block, top), strict=True):
             for rank, candidate in enumerate(candidates, 1):
-                yield term, candidate.term, rank, f"{candidate.score:.6f}"
+                yield term, candidate.term, rank, f"{candidate.score:.6f}", candidate.origin

@@ -35,6 +35,9 @@ def evaluate_pairs(
     target: Annotated[Path | None, typer.Option(help="More target terms to choose from.")] = None,
     test_share: Annotated[float, typer.Option(min=0.01, max=0.9, help="The share to hold out.")] = 0.2,
     curve: Annotated[bool, typer.Option(help="Also train on a quarter and a sixteenth of the seeds.")] = True,
+    drafts: Annotated[
+        bool, typer.Option("--drafts", help="Measure drafts: alone, or beside the terms of --target.")
+    ] = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON in place of a table.")] = False,
     source_corpus: files.CorpusOption = None,
     target_corpus: files.CorpusOption = None,
@@ -42,9 +45,12 @@ def evaluate_pairs(
     **options: Any,
 ) -> None:
     """Hold out part of a list of pairs, and measure how each method ranks them."""
-    chosen = [method_of(options | {"method": name}) for name in methods or ("default", "spelling")]
+    names = methods or (["default"] if drafts else ["default", "spelling"])
+    chosen = [method_of(options | {"method": name}) for name in names]
     task = files.read_task(source, target, pairs, languages)
-    split = hold_out(files.with_corpora(task, source_corpus, target_corpus, bridge), test_share)
+    split = hold_out(
+        files.with_corpora(task, source_corpus, target_corpus, bridge), test_share, drafts=drafts
+    )
     results = {str(method): _learning_curve(split, method, CURVE_POINTS if curve else 1) for method in chosen}
     sizes = {
         "held_out": len(split.answers),
@@ -56,16 +62,16 @@ def evaluate_pairs(
         print(json.dumps(sizes | {"methods": by_method}, indent=2))
         return
     intro = "{held_out:,} terms held out ({without_answer:,} without an answer), {targets:,} targets."
-    console.print(intro.format(**sizes), _table(results))
+    console.print(intro.format(**sizes), _table(results, drafts))
     if len(split.answers) < FEW_TERMS:
         console.print("With so few terms held out, these figures can be off by ten points or more.")
-    if target is None:
+    if target is None and not drafts:
         console.print("A real lexicon has more near misses than these targets. Add it with --target.")
 
 
 def _learning_curve(split: Split, method: Method, points: int) -> list[Figures]:
     """Fewest seeds first. A method that learns nothing has one point."""
-    if not method.learns:
+    if not (method.learns or split.drafts):
         with files.progress_bar(f"{method.name}: ") as progress:
             return [replace(evaluate(split, method, progress), seed_pairs=0)]
     counts = [len(split.task.seeds) // CURVE_STEP**step for step in range(points)]
@@ -83,13 +89,26 @@ def _learning_curve(split: Split, method: Method, points: int) -> list[Figures]:
     return curve
 
 
-def _table(results: dict[str, list[Figures]]) -> Table:
+def _table(results: dict[str, list[Figures]], drafts: bool) -> Table:
     table = Table("method", box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
-    for heading in "seeds", "top-1", "top-5", "top-10", "P@5", "P@10", "MAP", "cover98", "ECE":
+    for heading in (
+        "seeds",
+        "top-1",
+        "top-5",
+        "top-10",
+        "P@5",
+        "P@10",
+        "MAP",
+        "saved" if drafts else "cover98",
+        "ECE",
+    ):
         table.add_column(heading, justify="right")
     for name, curve in results.items():
         for point in curve:
             shares = *(point.top[k] for k in (1, 5, 10)), point.precision[5], point.precision[10]
-            percents = (f"{100 * share:.1f}" for share in (*shares, point.map, point.cover98))
+            percents = (
+                f"{100 * share:.1f}"
+                for share in (*shares, point.map, point.saved if drafts else point.cover98)
+            )
             table.add_row(name, f"{point.seed_pairs:,}", *percents, f"{point.ece:.3f}")
     return table

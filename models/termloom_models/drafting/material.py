@@ -1,0 +1,58 @@
+"""What a drafter learns from."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from typing import Self
+
+import numpy as np
+
+from termloom_models.drafting.tokens import MAX_TOKENS, tokenise
+from termloom_models.task import Pair, Task
+
+MOST_BRIDGE_TRANSLATIONS = 6
+
+
+@dataclass(frozen=True)
+class Material:
+    """Only plain JSON values, which a model file holds as they are.
+
+    Attributes:
+        pairs: The seeds.
+        terms: The target lexicon, which shows how words are spelt and put together.
+        words: More words that exist, from the target corpus.
+        glossary: From the bridge dictionary, translations of the source terms' words.
+    """
+
+    pairs: list[Pair]
+    terms: list[str] = field(default_factory=list)
+    words: list[str] = field(default_factory=list)
+    glossary: dict[str, list[str]] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, task: Task) -> Self:
+        pairs = sorted(
+            {pair for pair in task.seeds if all(0 < len(tokenise(term)) <= MAX_TOKENS for term in pair)}
+        )
+        return cls(pairs, sorted(set(task.targets)), _corpus_words(task), _glossary(task))
+
+
+def _corpus_words(task: Task) -> list[str]:
+    if task.corpora is None:
+        return []
+    corpus = task.corpora[1]
+    # A form seen once may be a slip of the pen.
+    repeated = np.flatnonzero(np.bincount(corpus.tokens) > 1).tolist()
+    return sorted({token for form in repeated for token in tokenise(corpus.forms[form]) if token.isalpha()})
+
+
+def _glossary(task: Task) -> dict[str, list[str]]:
+    if not task.bridge:
+        return {}
+    needed = {
+        token for term in (*task.sources, *(source for source, _ in task.seeds)) for token in tokenise(term)
+    }
+    found: dict[str, dict[str, None]] = defaultdict(dict)
+    for source, target in task.bridge:
+        if len(words := tokenise(source)) == 1 and words[0] in needed and tokenise(target):
+            found[words[0]][target] = None
+    return {word: list(targets)[:MOST_BRIDGE_TRANSLATIONS] for word, targets in found.items()}

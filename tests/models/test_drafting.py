@@ -1,0 +1,240 @@
+"""Drafts through the library's interface. The French pairs are model-written."""
+
+import io
+import random
+from dataclasses import replace
+
+import pytest
+
+from termloom_models import Candidate, Draft, Task, TrainingError, fit, load
+from termloom_models.corpora.corpus import Corpus
+from termloom_models.evaluation import evaluate, hold_out
+from tests.models.invented import CYRILLIC, DEVANAGARI, HAN, LATIN, invent_pairs, task_of, top1
+
+THAI = [consonant + vowel for consonant in "กขคงจชดตนบปมรลสห" for vowel in "าิีุู"]
+ORGANS = {
+    "liver": "du foie",
+    "spleen": "de la rate",
+    "skin": "de la peau",
+    "kidney": "du rein",
+    "stomach": "de l’estomac",
+    "ear": "de l’oreille",
+    "tongue": "de la langue",
+    "lung": "du poumon",
+    "CNS": "du SNC",
+}
+FINDINGS = {
+    "Abnormality": "Anomalie",
+    "Cyst": "Kyste",
+    "Tumor": "Tumeur",
+    "Atrophy": "Atrophie",
+    "Swelling": "Gonflement",
+    "Absence": "Absence",
+}
+UNSEEN = {
+    "Cyst of the stomach": "Kyste de l’estomac",
+    "Tumor of the spleen": "Tumeur de la rate",
+    "Atrophy of the CNS": "Atrophie du SNC",
+}
+FRENCH = [
+    (f"{finding} of the {organ}", f"{head} {tail}")
+    for finding, head in FINDINGS.items()
+    for organ, tail in ORGANS.items()
+    if f"{finding} of the {organ}" not in UNSEEN
+]
+
+
+def drafting(pairs, **changes):
+    return fit(replace(Task(("en", "fr"), list(UNSEEN), [], pairs), **changes), drafts=True)
+
+
+def first(model, term):
+    return model.suggest([term], 1)[0][0]
+
+
+@pytest.fixture(scope="module")
+def french():
+    return drafting(FRENCH)
+
+
+@pytest.fixture(scope="module")
+def with_lexicon():
+    targets = [target for _, target in FRENCH[:5]] + ["tumeur de la rate", "Toux"]
+    return drafting(FRENCH[:45], targets=targets, rejected=[("Atrophy of the CNS", "atrophie du snc")])
+
+
+@pytest.mark.parametrize(
+    ("syllables", "joiner"),
+    [(LATIN, " "), (DEVANAGARI, " "), (HAN, ""), (THAI, "")],
+    ids=["latin", "devanagari", "han", "thai"],
+)
+def test_new_terms_are_composed_in_any_script(syllables, joiner):
+    pairs = invent_pairs(syllables, joiner=joiner, count=130)
+    assert top1(fit(task_of(pairs, 110, targets=[]), drafts=True), pairs[110:]) >= 0.7
+
+
+def test_terms_are_drafted_from_a_script_without_spaces():
+    pairs = [(target, source) for source, target in invent_pairs(HAN, joiner="", count=130)]
+    assert top1(fit(task_of(pairs, 110, targets=[]), drafts=True), pairs[110:]) >= 0.7
+
+
+def test_an_unseen_word_is_spelt_as_its_kind_are():
+    pairs = invent_pairs(CYRILLIC, cognates=True, count=150)
+    spelling = dict(zip(LATIN, CYRILLIC, strict=True))
+    expected = spelling["ka"] + spelling["lo"] + spelling["mi"] + CYRILLIC[0]
+    assert first(fit(task_of(pairs, 150, targets=[]), drafts=True), "kalomi").term == expected
+
+
+def test_drafts_have_the_projects_articles_capitals_and_apostrophes(french):
+    assert {term: first(french, term).term for term in UNSEEN} == UNSEEN
+    plain = drafting(
+        [(source, target[0].lower() + target[1:].replace("’", "'")) for source, target in FRENCH]
+    )
+    assert first(plain, "Cyst of the stomach").term == "kyste de l'estomac"
+
+
+def test_a_code_is_kept_as_it_is_written(french):
+    assert "IgG4" in first(french, "Absence of IgG4").term
+
+
+def test_a_draft_names_the_pairs_that_it_was_built_from(french):
+    draft = first(french, "Cyst of the stomach")
+    assert draft.origin == "draft"
+    assert [part[:2] for part in draft.parts] == [("Cyst", "kyste"), ("stomach", "estomac")]
+    assert all(part.pair in FRENCH and part.source in part.pair[0] for part in draft.parts)
+    assert draft.pairs == [part.pair for part in draft.parts]
+    assert french.explain("Cyst of the stomach", draft.term) == [("Cyst", "kyste"), ("stomach", "estomac")]
+
+
+def test_a_draft_unpacks_as_any_candidate_does(french):
+    term, score = draft = first(french, "Cyst of the stomach")
+    assert isinstance(draft, Draft)
+    assert draft == Candidate(term, score)
+
+
+def test_a_term_with_an_unknown_word_is_doubted(french):
+    assert first(french, "Cyst of the stomach").score > 0.7
+    assert first(french, "Cyst of the gallbladder").score < 0.5
+
+
+def test_drafts_and_lexicon_terms_come_in_one_list(with_lexicon):
+    missing, listed = with_lexicon.suggest(["Cyst of the stomach", "Tumor of the spleen"], 10)
+    assert (missing[0].term, missing[0].origin) == ("Kyste de l’estomac", "draft")
+    assert "lexicon" in {candidate.origin for candidate in missing}
+    assert (listed[0].term, listed[0].origin) == ("tumeur de la rate", "lexicon")
+    assert "Tumeur de la rate" not in [candidate.term for candidate in listed]
+
+
+def test_a_rejected_translation_is_not_drafted_again(with_lexicon):
+    assert "Atrophie du SNC" not in [
+        draft.term for draft in with_lexicon.suggest(["Atrophy of the CNS"], 50)[0]
+    ]
+
+
+def test_scores_depend_neither_on_the_other_terms_nor_on_the_length_of_the_list(with_lexicon):
+    together = with_lexicon.suggest(list(UNSEEN), 100)
+    assert [with_lexicon.suggest([term], 3)[0] for term in UNSEEN] == [found[:3] for found in together]
+
+
+@pytest.mark.parametrize("name", ["french", "with_lexicon"])
+def test_a_saved_model_drafts_the_same(name, request):
+    model, file = request.getfixturevalue(name), io.BytesIO()
+    model.save(file)
+    loaded = load(io.BytesIO(file.getvalue()))
+    terms = [*UNSEEN, "Atrophic tongues"]
+    assert loaded.suggest(terms, 10) == model.suggest(terms, 10)
+    assert first(loaded, terms[0]).parts == first(model, terms[0]).parts
+    assert loaded.report == model.report
+
+
+def test_the_order_of_the_pairs_makes_no_difference(french):
+    assert drafting(FRENCH[::-1]).suggest(list(UNSEEN), 10) == french.suggest(list(UNSEEN), 10)
+
+
+def test_a_handful_of_pairs_is_enough():
+    pairs = [
+        ("Renal cyst", "Kyste rénal"),
+        ("Renal pain", "Douleur rénale"),
+        ("Hepatic cyst", "Kyste hépatique"),
+    ]
+    model = drafting([*pairs, ("Pain", "Douleur")])
+    assert first(model, "Hepatic pain").term == "Douleur hépatique"
+    assert first(model, "Renal pain") == ("Douleur rénale", 1.0)
+    assert not model.report.calibrated
+
+
+def test_with_nothing_to_learn_from_training_says_so():
+    with pytest.raises(TrainingError, match="known pairs"):
+        drafting([])
+
+
+def test_without_pairs_the_lexicon_is_still_ranked():
+    model = drafting([], targets=["Atrophie du SNC", "Toux"])
+    assert [candidate.origin for candidate in model.suggest(["Atrophy of the CNS"], 5)[0]] == ["lexicon"] * 2
+    assert model.next_words("Atrophy of the CNS", "A") == []
+
+
+def test_the_bridge_dictionary_supplies_a_word_that_no_pair_has():
+    model = drafting(FRENCH, sources=["Cyst of the knee"], bridge=[("knee", "genou")])
+    assert first(model, "Cyst of the knee").term.endswith("genou")
+
+
+def test_the_corpus_shows_how_a_new_word_is_spelt():
+    corpora = Corpus.of("en", ["The pancreas."]), Corpus.of("fr", ["Le pancréas. Un pancréas."])
+    drafts = drafting(FRENCH, corpora=corpora).suggest(["Cyst of the pancreas"], 10)[0]
+    assert any(draft.term.endswith("pancréas") for draft in drafts)
+
+
+@pytest.mark.parametrize(
+    ("typed", "words", "rest"),
+    [
+        ("", "Kyste", "Kyste de l’estomac"),
+        ("ky", "ste", "ste de l’estomac"),
+        ("Kyste", " de l’estomac", " de l’estomac"),
+        ("Kyste ", "de l’estomac", "de l’estomac"),
+        ("Kyste de l'", "estomac", "estomac"),
+        ("Kyste de l'es", "tomac", "tomac"),
+        ("Gros kyste ", "de l’estomac", "de l’estomac"),
+        ("Kystes de l'", "estomac", "estomac"),
+        ("Kyste du pou", "mon", "mon"),
+    ],
+)
+def test_the_next_words_are_offered(french, typed, words, rest):
+    assert french.next_words("Cyst of the stomach", typed)[0] == (words, rest)
+
+
+def test_the_next_word_is_offered_in_a_script_without_spaces():
+    pairs = invent_pairs(HAN, joiner="", count=111)
+    source, target = pairs[110]
+    model = fit(task_of(pairs, 110, targets=[]), drafts=True)
+    assert model.next_words(source, target[:3])[0] == (target[3:6], target[3:])
+
+
+def test_any_text_can_be_learnt_from_and_drafted():
+    rng = random.Random(5)
+    bits = [*"ab (),-'’/1é骨のИİß\u0301\u200d¨", "  ", "of", "l'", "ADN", "ｶﾞ", "ﬁn", "word" * 12, "abcde"]
+
+    def text():
+        return "".join(rng.choices(bits, k=rng.randrange(9)))
+
+    for size in 1, 1, 2, 2, 3, 5, 8, 40:
+        model = drafting([(text(), text()) for _ in range(size)])
+        for term in ["", "a " * 20, "a " * 500, *(text() for _ in range(12))]:
+            drafts = model.suggest([term], 20)[0]
+            assert all(draft.term and 0 <= draft.score <= 1 for draft in drafts)
+            assert all(offer.rest.startswith(offer.words) for offer in model.next_words(term, text()))
+
+
+def test_evaluation_measures_drafts_alone_and_their_scores_can_be_believed():
+    rng = random.Random(2)
+    # A third of the translations have their words in an order that cannot be foreseen.
+    pairs = [
+        (s, " ".join(t.split()[::-1]) if rng.random() < 1 / 3 else t) for s, t in invent_pairs(count=300)
+    ]
+    split = hold_out(task_of(pairs, 300, targets=[]), 0.4, drafts=True)
+    assert not split.task.targets
+    assert all(split.answers.values())
+    figures = evaluate(split)
+    assert 0.4 < figures.top[1] < 0.75 < figures.top[5]
+    assert figures.saved > figures.top[1]
+    assert figures.ece < 0.15
