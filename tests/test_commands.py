@@ -50,7 +50,7 @@ def test_users_and_tokens(installation, session):
 
 
 def test_mistakes_get_a_message(installation, shop, tmp_path):
-    (tmp_path / "bad.txt").write_text("fever\nbell\x07\n")
+    (tmp_path / "bad.txt").write_text('fever\n"bell\n')
     assert "ine 2" in installation.run("import", "med", "bad.txt", "--as", "source", fails=True)
     assert "no project called" in installation.call("train", "other", fails=True)
     with socket.create_server(("127.0.0.1", 0)) as taken:

@@ -27,3 +27,20 @@ def terms_of(open_file):
         return [row[0] if len(row) == 1 else row for row in rows]
 
     return terms_of
+
+
+@pytest.fixture(scope="session")
+def summary(open_file):
+    """A file's entries in one line: "id: term, synonym = translation, ?draft, !deprecated; next entry"."""
+
+    def marked(term):
+        return ("!" if term.status == "deprecated" else "?" if term.draft else "") + term.text
+
+    def summary(content, languages, **options):
+        lines = []
+        for entry in open_file(content, languages, **options).entries():
+            sides = (", ".join(map(marked, entry.terms_in(each))) for each in languages.split())
+            lines.append((f"{entry.id}: " if entry.id else "") + " = ".join(sides).strip())
+        return "; ".join(lines)
+
+    return summary

@@ -82,9 +82,11 @@ def test_the_choices_of_a_layout_can_be_sent_back(open_file):
         ("term\nMénière disease\n".encode("cp1252"), "guessed to be cp1252"),
         ("id,name,label\n1,fever,hot\n", "Both “name” and “label”"),
         ("term,\nDiabetes, type 2\n", "Column 2 has no name"),
-        ("language,term\nen,fever\nfr,toux\n", "different languages in “language”"),
         ("# Symptoms\nfever\tfièvre\n", "choose the OmegaT format"),
-        ('{"terms": [{"language": "Frnch", "text": "toux"}]}', "“Frnch”, which is no known language"),
+        (
+            '{"terms": [{"language": "Frnch", "text": "toux"}, {"language": "en", "text": "a"}]}',
+            "“Frnch”, which is no known language",
+        ),
     ],
 )
 def test_guesses_are_declared(open_file, content, warning):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from termloom.formats import FormatError
+from termloom.formats import ChoiceNeeded, FormatError
 
 BABELON = """\
 translation_status|source_language|translation_language|subject_id|predicate_id|source_value|translation_value
@@ -63,8 +63,11 @@ def test_omegat_has_comments_and_no_quoting(terms_of):
 @pytest.mark.parametrize("format", ["omegat", "table"])
 def test_swapped_columns_are_noticed(open_file, format):
     content = "発熱\tfever\n頭痛\theadache\nめまい\tdizziness\n"
-    assert any("look swapped" in each for each in open_file(content, "en ja", format=format).layout.warnings)
+    with pytest.raises(ChoiceNeeded, match="look swapped"):
+        open_file(content, "en ja", format=format).entries()
     assert not any("swapped" in each for each in open_file(content, "ja en", format=format).layout.warnings)
+    few = open_file("熱\tfever\n咳\tcough\n", "en ja", format=format)
+    assert "look swapped" in " ".join(few.layout.warnings)
 
 
 @pytest.mark.parametrize(

@@ -87,3 +87,15 @@ def test_align_takes_lexicons_and_seeds_from_one_termbase_but_learns_from_no_dra
     task = files.read_task(path, path, path, ("en", "fr"))
     assert (task.sources, task.targets) == (["cough", "cold"], ["toux", "froid"])
     assert task.seeds == [("cough", "toux")]
+
+
+def test_a_question_is_a_refusal_that_names_the_flags_and_they_work(run):
+    content = "en,fr,status\ngift,poison,Class B\n"
+    with pytest.raises(InvalidInput, match="Forbidden or obsolete: --statuses 'Class B=deprecated'"):
+        run(content, "FILE")
+    assert "poison\tdeprecated" in run(content.replace("Class ", ""), "FILE --statuses B=deprecated").stdout
+
+
+def test_printed_pairs_can_be_read_again(run):
+    printed = run("id,en,fr,status\nC1,fever|pyrexia,fièvre,\nC2,cough,tousser,draft\n", "FILE").stdout
+    assert run(printed, "FILE --languages en fr").stdout == printed

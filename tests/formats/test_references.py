@@ -42,7 +42,7 @@ def test_a_doctype_is_ignored(terms_of, reference, root):
 @pytest.mark.parametrize("root", BODIES)
 @pytest.mark.parametrize(
     "declaration",
-    ['<!ENTITY word SYSTEM "{}">', '<!ENTITY % word SYSTEM "{}"> %word;', '<!ENTITY word "{}">'],
+    ['<!ENTITY word SYSTEM "{}">', '<!ENTITY % word SYSTEM "{}"> %word;', '<!ENTITY word "see {}">'],
 )
 def test_an_entity_declaration_is_refused(terms_of, reference, root, declaration):
     content = f"<!DOCTYPE {root} [{declaration.format(reference)}]>{BODIES[root].format('&word;')}"

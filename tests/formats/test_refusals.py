@@ -33,7 +33,7 @@ from termloom.formats import FormatError, ReadOptions, read
         ('[Term]\nid: A:1\ndef: "open', "en", {}, "Line 3: .* lacks a quotation mark"),
         ('msgid "a"\nmsgstr "5" needle"', "en", {}, "Line 2 .* unescaped double quote"),
         ('{"terms": []}\n{"terms": [{"language": "en"}]}', "en", {}, "Line 2, at terms.0.text"),
-        ('{"terms": [{"language": "en", "text": "\\u0001"}]}', "en", {}, "Line 1: .* control character"),
+        ('{"terms": [{"language": "en", "text": "\\u0001"}]}', "en", {}, "At line 1, .* control character"),
         ("fever\n", "en", {"format": "rrf"}, "Line 1 has 0 fields"),
         ("en,de\nfever,Fieber\n", "en fr", {}, "terms in fr. The file has “en”, “de”"),
         ("fever\ncough\nDiabetes, type 2\n", "en fr", {}, "only one"),
@@ -43,7 +43,6 @@ from termloom.formats import FormatError, ReadOptions, read
         ("term\nfever\ncough\ttoux\n", "en", {}, "Line 3 has a tab"),
         ('term\n"fever\ncough\n', "en", {}, "Line 2: the quotation mark"),
         ('term\n"fever\ncough\nneedle, 5"\n', "en", {}, "Line 2: .* runs over 3 lines"),
-        ("term\nfever\nco\0ugh\n", "en", {}, "Line 3: .* control character"),
         ("term\n" + "a" * 501, "en", {}, "Line 2: .* 501 characters"),
         ("toux\nfièvre\n".encode("cp1252"), "fr", {"encoding": "utf-8"}, "Line 2 is not utf-8"),
         ("fever", "en", {"encoding": "utf-16"}, "not utf-16"),
@@ -60,9 +59,9 @@ def test_the_cause_is_named(terms_of, content, languages, options, message):
 
 
 def test_a_file_without_the_language_can_still_be_previewed(open_file):
-    layout = open_file("en,de\nfever,Fieber\n", "en fr").layout
-    assert layout.languages == ["en", "de"]
-    assert "terms in fr" in layout.warnings[-1]
+    reading = open_file("en,de\nfever,Fieber\n", "en fr")
+    assert reading.layout.languages == ["en", "de"]
+    assert "terms in fr" in str(reading.problem)
 
 
 def test_a_missing_file(tmp_path):

@@ -2,6 +2,9 @@
 
 import json
 from dataclasses import replace
+from functools import cache
+from itertools import product
+from string import ascii_lowercase
 
 import pytest
 from hypothesis import example, given, settings
@@ -10,6 +13,9 @@ from hypothesis import strategies as st
 from termloom import projects
 from termloom.exports import exporting
 from termloom.formats import ReadOptions, clean, read
+from termloom.formats.languages import find_language
+from termloom.formats.placeholders import is_sign
+from termloom.formats.table import headings, spreadsheet, workbook
 from termloom.formats.writers import FORMATS, Dictionary, ExportedConcept, ExportedTarget, Omissions
 
 AWKWARD = [
@@ -24,7 +30,8 @@ characters = st.characters(exclude_categories=["Cc", "Cs", "Cn"])
 texts = st.one_of(
     st.sampled_from(AWKWARD), st.text("\"'\\|,;=-#<&a ", max_size=5), st.text(characters, max_size=12)
 )
-texts = texts.map(clean).filter(bool)
+# In any but Termloom's own tables and JSON Lines, a dash or a question mark alone is an empty cell.
+texts = texts.map(clean).filter(lambda text: text and not is_sign(text))
 terms = st.lists(texts, min_size=1, max_size=3, unique=True)
 
 
@@ -157,3 +164,33 @@ def test_an_export_starts_a_project_with_the_same_dictionary(shop):
         shop.project = projects.create(shop.session, name, original.languages)
         shop.load("seed", content, export.file_name)
         assert (concepts(shop, shop.project), list(export.omissions)) == (expected, []), name
+
+
+def language_codes():
+    """Every code of two letters, and those of three that are also a word of some heading."""
+    two = map("".join, product(ascii_lowercase, repeat=2))
+    three = [word for word in (*headings._KINDS, *headings._SIDES, "yes") if len(word) == 3]
+    return sorted(
+        {tag for code in (*two, *three, "zh-Hant", "sr-Latn") if (tag := find_language(code))} - {"en"}
+    )
+
+
+@pytest.mark.parametrize("name", ["tsv", "csv", "xlsx"])
+def test_a_table_reads_back_in_every_language(open_file, monkeypatch, name):
+    records = numbered([record("one", ["a1"], ["b1", "-"]), record("two", ["a2", "a3"], ["n/a"])])
+    content = b"".join(FORMATS[name].file(Dictionary("med", "med", ("en", "fr"), records), Omissions()))
+    # The file is the same whatever the languages, so its workbook is unpacked once.
+    monkeypatch.setattr(spreadsheet, "batches", unpacked_once())
+    for code in language_codes():
+        for source, target in ("en", code), (code, "en"):
+            assert [
+                (entry.id, *([term.text for term in entry.terms_in(each)] for each in (source, target)))
+                for entry in open_file(content, f"{source} {target}").entries()
+            ] == [row[:3] for row in rows_of(records)], (source, target)
+        [term, *_] = next(open_file(content, code, side="target").entries()).terms
+        assert term.text == "b1", code
+
+
+def unpacked_once():
+    unpack = cache(lambda path, sheet: list(workbook.batches(path, sheet)))
+    return lambda path, sheet: (batch for batch in unpack(path, sheet))

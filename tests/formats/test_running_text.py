@@ -5,7 +5,7 @@ import zipfile
 
 import pytest
 
-from termloom.formats import FormatError, running_text
+from termloom.formats import FormatError, archives, decoding, running_text
 
 TEXT = "Le cœur bat très vite. Une fièvre élevée a été notée à l’hôpital.\n" * 3
 
@@ -71,7 +71,7 @@ def test_a_damaged_lzma_zip_is_refused(read):
 
 def test_one_long_line_comes_in_passages_of_whole_words(read):
     passages = read(b"hypertension " * 20_000)
-    assert max(map(len, passages)) < 2 * running_text.PASSAGE_LENGTH
+    assert max(map(len, passages)) < 2 * decoding.PIECE_LENGTH
     assert {word for passage in passages for word in passage.split()} == {"hypertension"}
 
 
@@ -79,12 +79,12 @@ def test_one_long_line_comes_in_passages_of_whole_words(read):
     ("content", "cause"),
     [
         (b"%PDF-1.7", "is a PDF"),
-        (bytes(range(256)) * 9, "not plain text"),
+        (bytes(range(256)) * 9, "choose its encoding"),
         (zipped(a=TEXT, b=b"%PDF-1.7"), "b in upload is a PDF"),
         (gzip.compress(TEXT.encode())[:-9], "damaged"),
         (gzip.compress(b"a " * 2**20), "unpacks to more than the limit of 1 MB"),
         (zipped(a="a " * 2**20), "unpacks to more than the limit of 1 MB"),
-        ("急性気管支炎".encode("iso2022_jp"), "rare encoding"),
+        ("急性気管支炎".encode("iso2022_jp"), "choose its encoding"),
         (b" \n", "no text"),
         (b"", "no text"),
     ],
@@ -94,3 +94,15 @@ def test_a_refusal_names_its_cause(read, monkeypatch, content, cause):
     monkeypatch.setattr(running_text, "MAX_TEXT_BYTES", 2**20)
     with pytest.raises(FormatError, match=cause):
         read(content)
+
+
+def test_a_corpus_is_read_in_the_code_page_of_its_language(tmp_path):
+    (path := tmp_path / "upload").write_bytes("Basınç düştü.".encode("cp1254"))
+    assert "".join(running_text.passages(path, "upload", "tr")) == "Basınç düştü.\n"
+
+
+def test_too_many_files_are_refused_before_any_is_unpacked(read, monkeypatch):
+    monkeypatch.setattr(archives, "MAX_MEMBERS", 2)
+    monkeypatch.delattr(archives._Unpacker, "_copy")
+    with pytest.raises(FormatError, match="more than 2 files"):
+        read(zipped(a="a", b="b", c="c"))

@@ -264,20 +264,20 @@ def test_a_missing_language_is_named_with_those_found(open_file):
     assert "no terms in ja" in open_file(TBX2, "en ja").layout.warnings[0]
 
 
-def test_the_preview_reads_only_the_start(open_file):
+def test_a_file_with_a_bad_last_line_has_a_preview_and_no_entries(open_file):
     reading = open_file("".join(rrf(f"C{n}", "ENG", "fever") for n in range(1100)) + "broken\n")
-    assert not reading.layout.warnings
+    assert reading.layout.rows[0] == ["C0", "fever"]
     with pytest.raises(FormatError, match="Line 1101 has 0 fields"):
-        list(reading.entries())
+        reading.entries()
 
 
 def test_xml_is_not_held_in_memory(open_file):
     section = '<langSet xml:lang="en"><tig><term>fever</term></tig></langSet>'
     entry = f"<termEntry>{section}<note>{'x' * 10_000}</note></termEntry>"
-    reading = open_file(tbx(entry * 600))
-    assert reading.layout.rows
+    content = tbx(entry * 600).encode()
+    assert open_file(tbx(entry)).layout.rows
     tracemalloc.start()
-    count = sum(1 for _ in reading.entries())
+    count = sum(1 for _ in open_file(content).entries())
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     assert count == 600

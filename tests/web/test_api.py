@@ -172,3 +172,15 @@ def test_only_a_corpus_comes_as_several_files(client, shop):
         "one.txt",
         "two.txt",
     )
+
+
+def test_an_upload_with_two_readings_is_refused_with_the_choice_to_pass(client):
+    def upload(**choices):
+        file = {"file": ("terms.csv", b"en,fr,status\ngift,poison,B\n")}
+        return client.post(f"{MED}/imports", files=file, data={"role": "seed"} | choices)
+
+    assert "statuses=B=deprecated" in failure(upload(), 422)["message"]
+    assert client.get(f"{MED}/imports").json()["total"] == 0
+    answer = upload(preview=True).json()["question"]["answers"][-1]
+    [odd] = upload(**answer["choices"]).json()["layout"]["odd_rows"]
+    assert (odd["kind"], odd["count"]) == ("forbidden", 1)

@@ -103,11 +103,8 @@ def test_unstorable_characters_in_a_file_fail_its_import_with_a_reason(client, s
     for role, name, content, encoding in (
         ("source", "a.tsv", "id\tterm\n1\tfe\0ver\n", "utf-8"),
         ("source", "a.tsv", "id\tterm\n1\0\tfever\n", "utf-8"),
-        ("source", "a.tsv", "term\tdefinition\nfever\ta\0b\n", "utf-8"),
-        ("source", "a.obo", '[Term]\nid: A:1\nname: fever\ndef: "a\0b" []\n', None),
         ("source", "a.jsonl", r'{"terms": [{"language": "en", "text": "\ud83e"}]}', None),
         ("source", "a.tsv", "term\nfe+2D4-ver\n", "utf-7"),
-        ("source-corpus", "a.txt", "A fe\0ver.\n", "utf-8"),
         ("source-corpus", "a.txt", "A fe+2D4-ver.\n", "utf-7"),
     ):
         form = {"role": role} | ({"encoding": encoding} if encoding else {})
@@ -131,3 +128,9 @@ def test_the_longest_terms_fit_every_index(client, shop):
         assert found(client, text) == [text]
         assert client.post("/login", data={"csrf": "x", "name": text}).status_code == 401
         assert client.patch(API, json={"name": text, "encoder": text}).is_success
+
+
+def test_a_definition_or_a_corpus_is_stored_without_its_unstorable_character(shop):
+    shop.load("source", "term\tdefinition\nfever\ta\0b\n")
+    assert shop.concept("fever").definition is None
+    assert shop.load("source-corpus", "A high\0fever.\n").report["added"] == 3

@@ -10,6 +10,7 @@ import typer
 from rich.console import Console
 from rich.progress import Progress
 
+from termloom.cli.reading_options import answered_by_flags, notes_on
 from termloom.errors import InvalidInput
 
 if TYPE_CHECKING:
@@ -87,17 +88,20 @@ def progress_bar(title: str = "") -> Iterator[Callable[[float, str], None]]:
 
 def _entries(path: Path | None, options: "ReadOptions") -> Iterator["Entry"]:
     """A command takes several files, so each message names its own."""
-    from termloom.formats import FormatError, read
+    from termloom.formats import ChoiceNeeded, read
 
     if path is None:
         return
     try:
-        reading = read(path, options)
-        yield from reading.entries()
-    except FormatError as error:
-        raise FormatError(str(error) if path.name in str(error) else f"{path.name}: {error}") from error
-    for warning in reading.layout.warnings:
-        typer.echo(f"{path.name}: {warning}", err=True)
+        with answered_by_flags():
+            reading = read(path, options)
+            yield from reading.entries()
+    except InvalidInput as error:
+        message = str(error) if path.name in str(error) else f"{path.name}: {error}"
+        advice = "\nPass that to `termloom read`, and give this command what it prints."
+        raise InvalidInput(message + (advice if isinstance(error.__cause__, ChoiceNeeded) else "")) from error
+    for note in notes_on(reading.layout):
+        typer.echo(f"{path.name}: {note}", err=True)
 
 
 def _confirmed(entry: "Entry", language: str) -> list[str]:

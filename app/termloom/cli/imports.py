@@ -17,6 +17,7 @@ RoleName = Literal["source", "target", "seed", "source-corpus", "target-corpus",
 
 
 def import_file(
+    context: typer.Context,
     slug: Slug,
     files: Annotated[list[Path], typer.Argument(exists=True, dir_okay=False)],
     role: Annotated[RoleName, typer.Option("--as", help="What the file holds.")],
@@ -38,32 +39,30 @@ def import_file(
     delimiter: flags.Delimiter = None,
     sheet: flags.Sheet = None,
     header: flags.Header = None,
+    header_row: flags.HeaderRow = None,
     roles: flags.Roles = None,
+    statuses: flags.Statuses = None,
+    line_breaks: flags.LineBreaks = None,
+    continued_rows: flags.ContinuedRows = None,
 ) -> None:
     """Add lexicons, seed lists, corpora or bridge dictionaries to a project."""
     from termloom.errors import InvalidInput
+    from termloom.formats import ChoiceNeeded
     from termloom.imports import uploads
     from termloom.imports.choices import Choices
     from termloom.imports.report import ImportReport
     from termloom.store import FileRole
     from termloom.training import schedule
 
-    options = flags.read_options(
-        languages=languages,
-        columns=columns,
-        format=format,
-        encoding=encoding,
-        delimiter=delimiter,
-        sheet=sheet,
-        header=header,
-        roles=roles,
-    )
+    options = flags.read_options(context.params)
     choices = Choices(**options.model_dump(), drafts=drafts, release=release)
-    with open_project(slug) as (database, session, project):
+    with open_project(slug) as (database, session, project), flags.answered_by_flags():
         for file in files:
             if not FileRole(role).is_corpus:
                 shown = uploads.preview_file(session, project, FileRole(role), file, file.name, choices)
                 _show_preview(shown)
+                if shown.question:
+                    raise ChoiceNeeded(shown.question.text, *shown.question.answers)
                 if shown.problem:
                     raise InvalidInput(shown.problem)
             if preview:
@@ -116,9 +115,8 @@ def _show_preview(preview: "Preview") -> None:
     for row in layout.rows:
         table.add_row(*row)
     console.print(table)
-    for warning in layout.warnings:
-        if warning != preview.problem:
-            console.print(f"Warning: {warning}")
+    for note in flags.notes_on(layout):
+        console.print(note)
     if preview.release:
         taken = "It is taken as a new release" if preview.is_release else "With --release it would be"
         console.print(f"{taken}: {_counts(preview.release)}.")

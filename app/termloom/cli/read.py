@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -15,6 +14,7 @@ if TYPE_CHECKING:
 
 
 def read_file(
+    context: typer.Context,
     file: Annotated[
         Path, typer.Argument(help="A lexicon or a seed list, in any format that can be imported.")
     ],
@@ -25,28 +25,21 @@ def read_file(
     delimiter: flags.Delimiter = None,
     sheet: flags.Sheet = None,
     header: flags.Header = None,
+    header_row: flags.HeaderRow = None,
     roles: flags.Roles = None,
+    statuses: flags.Statuses = None,
+    line_breaks: flags.LineBreaks = None,
+    continued_rows: flags.ContinuedRows = None,
 ) -> None:
     """Print the terms of a file as TSV: concept, language, term and status."""
     from termloom.formats import read, write_tsv
 
-    options = flags.read_options(
-        languages=languages,
-        columns=columns,
-        format=format,
-        encoding=encoding,
-        delimiter=delimiter,
-        sheet=sheet,
-        header=header,
-        roles=roles,
-    )
-    reading = read(file, options)
-    rows = _rows(reading.entries())
-    # A file without terms fails here, before anything is printed.
-    first = list(islice(rows, 1))
-    for warning in reading.layout.warnings:
-        typer.echo(f"Warning: {warning}", err=True)
-    lines = write_tsv(["concept", "language", "term", "status"], chain(first, rows))
+    with flags.answered_by_flags():
+        reading = read(file, flags.read_options(context.params))
+        entries = reading.entries()
+    for note in flags.notes_on(reading.layout):
+        typer.echo(note, err=True)
+    lines = write_tsv(["concept", "language", "term", "status"], _rows(entries))
     sys.stdout.buffer.writelines(line.encode() for line in lines)
     sys.stdout.buffer.flush()
 
@@ -55,4 +48,5 @@ def _rows(entries: Iterable["Entry"]) -> Iterator[tuple[str, str, str, str]]:
     """A concept without an id is named by its place in the file."""
     for entry in entries:
         for term in entry.terms:
-            yield entry.id or entry.location, term.language, term.text, "draft" if term.draft else term.status
+            status = "draft" if term.draft and term.status != "deprecated" else term.status
+            yield entry.id or entry.location, term.language, term.text, status

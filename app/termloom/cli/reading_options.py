@@ -1,5 +1,8 @@
 """The flags that say how a file of terms is read: one for each choice of the preview."""
 
+import shlex
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
@@ -9,9 +12,11 @@ from typer.core import TyperCommand
 from termloom.errors import InvalidInput
 
 if TYPE_CHECKING:
-    from termloom.formats import ReadOptions
+    from termloom.formats import Layout, ReadOptions
+    from termloom.formats.questions import ChoiceValue
 
 _PANEL = "How to read the file (default: worked out)"
+_ODD_ROWS_LISTED = 5
 _ONE_OR_TWO = ("--languages", "--columns")
 
 
@@ -24,7 +29,8 @@ Columns = Annotated[list[str] | None, _flag("The term column of each language, b
 Format = Annotated[
     str | None,
     _flag(
-        "table, spreadsheet, babelon, synonym-template, omegat, tbx, multiterm, obo, skos, rrf, po or jsonl."
+        "table, spreadsheet, babelon, synonym-template, omegat, tbx, multiterm, obo, skos, rrf, rf2, po "
+        "or jsonl."
     ),
 ]
 Encoding = Annotated[str | None, _flag("Such as utf-8, windows-1252 or shift-jis.")]
@@ -33,9 +39,18 @@ Delimiter = Annotated[
 ]
 Sheet = Annotated[str | None, _flag("A spreadsheet's sheet, by name or number.")]
 Header = Annotated[bool | None, _flag("Whether a row names the columns.")]
+HeaderRow = Annotated[int | None, _flag("The row that names the columns, if a title is above it.", "N")]
 Roles = Annotated[
-    str | None, _flag("What each column is: id,term:en,synonyms:en,definition:en,status,ignore")
+    str | None, _flag("What each column is: auto,id,term:en,synonyms:en,definition:en,status,ignore")
 ]
+Statuses = Annotated[
+    list[str] | None,
+    _flag("What a status means: preferred, admitted, draft or deprecated. Repeat it.", "WORD=MEANING"),
+]
+LineBreaks = Annotated[
+    Literal["synonyms", "wrapped"] | None, _flag("The lines of a term's cell: synonyms or wrapped.", "NAME")
+]
+ContinuedRows = Annotated[bool | None, _flag("Whether a row without a source term belongs to the row above.")]
 
 
 class ReadingCommand(TyperCommand):
@@ -51,32 +66,48 @@ class ReadingCommand(TyperCommand):
         return super().parse_args(ctx, repeated)
 
 
-def read_options(
-    *,
-    languages: Languages = None,
-    columns: Columns = None,
-    format: Format = None,
-    encoding: Encoding = None,
-    delimiter: Delimiter = None,
-    sheet: Sheet = None,
-    header: Header = None,
-    roles: Roles = None,
-) -> "ReadOptions":
+def read_options(given: dict[str, Any]) -> "ReadOptions":
+    """From a command's parameters, of which those named like a reading choice are taken."""
     from termloom.formats import FORMAT_NAMES, ReadOptions, language_tag
 
-    tags = tuple(map(language_tag, languages or ()))
+    chosen = {name: given[name] for name in ReadOptions.model_fields if given.get(name) not in (None, (), [])}
+    tags = chosen["languages"] = tuple(map(language_tag, chosen.get("languages", ())))
     if len(tags) > 2 or len(set(tags)) < len(tags):
         raise InvalidInput("--languages takes one language, or two different ones.")
-    chosen = next((name for name in FORMAT_NAMES if name == format), None)
-    if format and not chosen:
-        raise InvalidInput(f"“{format}” is not a format. Choose among {', '.join(FORMAT_NAMES)}.")
-    return ReadOptions(
-        languages=tags,
-        columns=tuple(columns) if columns else None,
-        format=chosen,
-        encoding=encoding,
-        delimiter=delimiter,
-        sheet=sheet,
-        header=header,
-        roles=tuple(role.strip() for role in roles.split(",")) if roles else None,
+    if chosen.get("format", "table") not in FORMAT_NAMES:
+        raise InvalidInput(f"“{chosen['format']}” is not a format. Choose among {', '.join(FORMAT_NAMES)}.")
+    if chosen.get("header_row", 1) < 1:
+        raise InvalidInput("--header-row counts from 1.")
+    if "roles" in chosen:
+        chosen["roles"] = tuple(role.strip() for role in chosen["roles"].split(","))
+    return ReadOptions(**chosen)
+
+
+@contextmanager
+def answered_by_flags() -> Iterator[None]:
+    """Turn a question about a file into a refusal that names the flags to pass."""
+    from termloom.formats import ChoiceNeeded
+
+    try:
+        yield
+    except ChoiceNeeded as error:
+        raise InvalidInput(error.question.spelt_out(_as_flag)) from error
+
+
+def notes_on(layout: "Layout") -> Iterator[str]:
+    """The warnings and the odd rows, as lines."""
+    yield from (f"Warning: {warning}" for warning in layout.warnings)
+    for group in layout.odd_rows:
+        yield f"{group.title}: {group.count:,}"
+        listed = group.rows if group.kind == "skipped" else group.rows[:_ODD_ROWS_LISTED]
+        yield from (f"  {row.location}: {row.note}" for row in listed)
+
+
+def _as_flag(name: str, value: "ChoiceValue") -> str:
+    flag = name.replace("_", "-")
+    if isinstance(value, bool):
+        return f"--{flag}" if value else f"--no-{flag}"
+    values = value if isinstance(value, list) else [str(value)]
+    return " ".join(
+        f"--{flag} {shlex.quote(each)}" for each in ([",".join(values)] if name == "roles" else values)
     )

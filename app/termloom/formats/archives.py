@@ -7,6 +7,7 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import islice
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 from typing import IO
@@ -39,7 +40,9 @@ def unpacked(path: Path, name: str, max_bytes: int) -> Iterator[list[tuple[str, 
         yield members
 
 
-def check_unpacked_size(archive: zipfile.ZipFile, name: str, max_bytes: int) -> None:
+def check_zip(archive: zipfile.ZipFile, name: str, max_bytes: int) -> None:
+    """Refuse from its directory an archive that is past a limit, before anything is unpacked."""
+    _check_count(len(archive.infolist()), name)
     if sum(member.file_size for member in archive.infolist()) > max_bytes:
         raise _too_large(name, max_bytes)
 
@@ -55,13 +58,14 @@ class _Unpacker:
         if start.startswith((b"PK\x03\x04", b"PK\x05\x06")):
             with zipfile.ZipFile(path) as archive:
                 # zipfile stops at the sizes that the archive declares, so they can be trusted.
-                check_unpacked_size(archive, self.name, self.max_bytes)
+                check_zip(archive, self.name, self.max_bytes)
                 visible = (m for m in archive.infolist() if not m.is_dir() and _is_visible(m.filename))
                 return [(m.filename, self._copy(archive.open(m))) for m in visible]
         if start.startswith(b"\x1f\x8b") and not self.files:
             return self.members(self._copy(gzip.open(path)))
         if start[257:].startswith((b"ustar\0", b"ustar  \0")):
             with tarfile.open(path, "r:") as tar:
+                _check_count(sum(1 for _ in islice(tar, MAX_MEMBERS + 1)), self.name)
                 regular = (m for m in tar if m.isreg() and not m.issparse() and _is_visible(m.name))
                 return [(m.name, self._copy(stream)) for m in regular if (stream := tar.extractfile(m))]
         return [(self.name, path)]
@@ -69,8 +73,6 @@ class _Unpacker:
     def _copy(self, stream: IO[bytes] | gzip.GzipFile) -> Path:
         """Under a number: the names in an archive are never used as paths."""
         self.files += 1
-        if self.files > MAX_MEMBERS:
-            raise FormatError(f"{self.name} holds more than {MAX_MEMBERS:,} files. Join them, or split it.")
         path = self.folder / str(self.files)
         with stream, path.open("wb") as copy:
             while piece := stream.read(MEGABYTE):
@@ -78,6 +80,11 @@ class _Unpacker:
                 if copy.tell() > self.max_bytes:
                     raise _too_large(self.name, self.max_bytes)
         return path
+
+
+def _check_count(members: int, name: str) -> None:
+    if members > MAX_MEMBERS:
+        raise FormatError(f"{name} holds more than {MAX_MEMBERS:,} files. Join them, or split it.")
 
 
 def _is_visible(name: str) -> bool:

@@ -1,75 +1,119 @@
-"""Find a file's encoding, and turn its bytes into lines of text."""
+"""The one way to open text. A file is read right, or refused until its encoding is chosen."""
 
 import codecs
 import math
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
+from itertools import chain
 from pathlib import Path
+from typing import BinaryIO
 
 import charset_normalizer
+import regex
+from charset_normalizer.utils import any_specified_encoding
 
-from termloom.formats.archives import MEGABYTE
+from termloom.formats.code_pages import ENCODING_NAMES, code_pages
 from termloom.formats.errors import FormatError
-from termloom.formats.languages import is_among
 from termloom.formats.options import ReadOptions
+from termloom.formats.questions import Answer, ChoiceNeeded
 from termloom.formats.text import excerpt
 
-# Term lists are too short to tell one legacy encoding from another, so only likely ones take part.
-_USUAL_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
-_MAX_CHAOS = 0.2
-# Detection holds the file in memory. Larger files come from programs, which keep to their format's rule.
-_MAX_DETECTED_BYTES = 8 * MEGABYTE
-_DECLARATION = re.compile(rb"""(?:<\?xml[^>]*encoding=["']|"Content-Type:.*charset=(?!CHARSET))([\w.-]+)""")
-# A byte that did not decode, or the NULs of UTF-16 read as something else.
-_MISDECODED = re.compile(r"[\ud800-\udfff]|\x00.\x00")
+PIECE_LENGTH = 50_000
+
+_SAMPLE_BYTES = 256 * 1024
+_LAST_CHARACTER = re.compile(rb"[\xc0-\xff][\x80-\xbf]{0,3}\Z")
+_MAX_CHAOS = 0.5
+# A byte that did not decode, the NULs of UTF-16, or the escape that starts Japanese in ISO-2022-JP.
+_UNDECODED = re.compile(r"[\ud800-\udfff]|\x00.\x00|\x1b\$[@B]")
+# Any bytes decode in a code page. In the wrong one they give what no language writes: a capital or a sign
+# within a word, a word of accents alone, half-width kana, or Cyrillic without one small letter.
+_GARBLED = regex.compile(
+    r"(?sV1)\p{Ll}[\p{Lu}--\p{ASCII}]|\p{L}[[\p{S}\p{No}\p{Cc}\p{Co}‚„†‡‰§¶¡¿]--[\p{ASCII}´®™°×]]\p{L}"
+    r"|[À-ÿ]{5}|[\uff61-\uff9f]|\A(?=.*[А-Я]{4})[^а-я]*\Z"
+)
 
 
-def encoding_of(path: Path, options: ReadOptions) -> str:
-    """The encoding that was chosen, or else the one detected."""
-    may_be_japanese = not options.languages or is_among("ja", options.languages)
-    return encoding_name(options.encoding or detect_encoding(path, may_be_japanese))
+@dataclass(frozen=True)
+class TextFile:
+    path: Path
+    encoding: str
+
+    def pieces(self) -> Iterator[str]:
+        """The text in pieces of bounded length, with line feeds for line ends."""
+        line = 1
+        with self.path.open(encoding=self.encoding, errors="surrogateescape") as file:
+            try:
+                for piece in iter(partial(file.read, PIECE_LENGTH), ""):
+                    if bad := _UNDECODED.search(piece):
+                        line += piece.count("\n", 0, bad.start())
+                        raise _ask(f"Line {line} is not {self.encoding} text")
+                    yield piece
+                    line += piece.count("\n")
+            except UnicodeError as error:
+                raise _ask(f"The file is not {self.encoding} text") from error
+
+    def lines(self) -> Iterator[tuple[int, str]]:
+        """Each line with its number, without line end or byte-order mark."""
+        return enumerate((line.lstrip("\ufeff") for line in self._whole_lines()), start=1)
+
+    def _whole_lines(self) -> Iterator[str]:
+        begun: list[str] = []
+        for piece in self.pieces():
+            *ended, rest = piece.split("\n")
+            if ended:
+                ended[0], begun = "".join([*begun, ended[0]]), []
+                yield from ended
+            begun.append(rest)
+        if last := "".join(begun):
+            yield last
 
 
-def declared_encoding_of(path: Path, options: ReadOptions) -> str:
-    """As `encoding_of`, for a format whose files may be huge, and may declare their encoding."""
+def open_text(path: Path, options: ReadOptions) -> TextFile:
+    """In the chosen encoding; or else as Unicode, as it declares, or as Windows saves its language."""
     if options.encoding:
-        return encoding_name(options.encoding)
+        return TextFile(path, _encoding_name(options.encoding))
     with path.open("rb") as file:
-        start = file.read(32_768)
-    found = _DECLARATION.search(start)
-    declared = encoding_name(found[1].decode()) if found else "utf-8"
-    legacy = None if declared.startswith("utf") else declared
-    if path.stat().st_size > _MAX_DETECTED_BYTES:
-        return "utf-16" if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else legacy or "utf-8"
-    try:
-        detected = encoding_of(path, options)
-    except FormatError:
-        return legacy or "utf-8"
-    # An editor that saves a file as Unicode leaves its declaration as it was.
-    return detected if detected.startswith("utf") else legacy or detected
-
-
-def warnings_about_encoding(encoding: str, options: ReadOptions) -> Iterator[str]:
-    if options.encoding is None and encoding not in ("utf-8", "utf-16", "utf-32"):
-        yield f"The encoding was guessed to be {encoding}. If letters look wrong, choose another."
-
-
-def detect_encoding(path: Path, may_be_japanese: bool) -> str:
-    candidates = [*_USUAL_ENCODINGS, "cp932"] if may_be_japanese else _USUAL_ENCODINGS
-    matches = charset_normalizer.from_path(
-        path, cp_isolation=candidates, threshold=math.inf, preemptive_behaviour=False
+        blocks = iter(partial(_block, file), b"")
+        start = next(blocks, b"")
+        # ASCII is the same in all of them, so only a part with other bytes can tell.
+        telling = (block for block in chain([start], blocks) if b"\0" in block or not block.isascii())
+        sample = next(telling, start)
+    declared = any_specified_encoding(start, search_zone=1024) or "utf"
+    legacy = code_pages(options.languages) if declared.startswith(("utf", "ascii")) else [declared]
+    unmarked = ["utf_16_le", "utf_16_be"] if b"\0" in sample else []
+    matches = charset_normalizer.from_bytes(
+        sample,
+        cp_isolation=["utf_8", "utf_16", "utf_32", *unmarked, *legacy],
+        threshold=math.inf,
+        preemptive_behaviour=False,
     )
-    # Terms such as "IgA腎症" score as chaos, but bytes are not valid UTF-8 by chance.
-    match = next((each for each in matches if each.encoding == "utf_8"), matches.best())
-    if match is None or (match.encoding != "utf_8" and not match.bom and match.chaos > _MAX_CHAOS):
-        raise FormatError(
-            "The file is not text, or has a rare encoding. Save it as “CSV UTF-8”, or choose its encoding."
-        )
-    return match.encoding
+    sound = [each for each in matches if _is_sound(each)]
+    # Bytes are not valid Unicode by chance, though they are valid in a code page.
+    unicode = [each for each in sound if each.encoding.startswith("utf")]
+    if not sample or unicode or len(sound) == 1:
+        names = [each.encoding for each in unicode or sound] or ["utf_8"]
+        return TextFile(path, _encoding_name("utf_8" if "utf_8" in names else names[0]))
+    raise _ask("The file is not UTF-8 text", *(each.encoding for each in sound))
 
 
-def encoding_name(name: str) -> str:
-    """The standard spelling of a text encoding."""
+def _block(file: BinaryIO) -> bytes:
+    """Some bytes that end with a whole character."""
+    block = file.read(_SAMPLE_BYTES)
+    if b"\0" in block:
+        return block
+    rest = file.readline(_SAMPLE_BYTES)
+    return block + (rest if len(rest) < _SAMPLE_BYTES else _LAST_CHARACTER.sub(b"", rest))
+
+
+def _is_sound(match: charset_normalizer.CharsetMatch) -> bool:
+    if match.bom or match.encoding == "utf_8":
+        return not _UNDECODED.search(str(match))
+    return match.chaos < _MAX_CHAOS and not _GARBLED.search(str(match))
+
+
+def _encoding_name(name: str) -> str:
     try:
         "a".encode(name)
     except (LookupError, ValueError):
@@ -79,17 +123,6 @@ def encoding_name(name: str) -> str:
     return codecs.lookup(name).name
 
 
-def read_lines(path: Path, encoding: str) -> Iterator[tuple[int, str]]:
-    """Yield each line with its number, without line end or byte-order mark."""
-    advice = "Choose the encoding that the file was saved in, or save it as “CSV UTF-8”."
-    # Escaping bad bytes delays the failure until their line is known.
-    with path.open(encoding=encoding, errors="surrogateescape") as file:
-        try:
-            for number, line in enumerate(file, start=1):
-                text = line.removesuffix("\n")
-                # Searching every line would take longer than all else that is done with it.
-                if ("\0" in text or not text.isascii()) and _MISDECODED.search(text):
-                    raise FormatError(f"Line {number} is not {encoding} text: {excerpt(text)}. {advice}")
-                yield number, text.lstrip("\ufeff")
-        except UnicodeError as error:
-            raise FormatError(f"The file is not {encoding} text. {advice}") from error
+def _ask(cause: str, *likely: str) -> ChoiceNeeded:
+    answers = (Answer(ENCODING_NAMES.get(each, each), {"encoding": each}) for each in likely)
+    return ChoiceNeeded(f"{cause}. Save it as UTF-8, or choose its encoding.", *answers)

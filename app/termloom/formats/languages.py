@@ -13,6 +13,10 @@ from termloom.formats.text import clean, excerpt
 
 UNDETERMINED = "und"
 
+# Tools tag Bokmål as Norwegian, and Mandarin as Chinese, about as often as not.
+_SAME_LANGUAGE = {"no": "nb", "cmn": "zh"}
+# The names that Windows and memoQ give to regions.
+_REGION_ALIASES = {"prc": "CN", "hong kong sar": "HK", "macao sar": "MO"}
 _CODE = re.compile(r"[a-z]{2,3}([-_][a-z0-9]{2,8})*", re.IGNORECASE | re.ASCII)
 
 
@@ -27,7 +31,8 @@ def language_tag(text: str) -> str:
 @lru_cache(maxsize=1024)
 def find_language(text: str) -> str | None:
     """Like `language_tag`, but None for text that is no language."""
-    text = clean(text)
+    # gettext writes a script as in "sr@latin".
+    text = clean(text).replace("@latin", "-Latn").replace("@cyrillic", "-Cyrl")
     if _CODE.fullmatch(text) and langcodes.tag_is_valid(text):
         tag = langcodes.standardize_tag(text)
         return None if base_language(tag) == UNDETERMINED else tag
@@ -46,13 +51,20 @@ def base_language(tag: str) -> str:
 
 
 def is_among(tag: str, languages: tuple[str, ...]) -> bool:
-    """Whether a language is one of those asked for, regions aside."""
-    return base_language(tag) in {base_language(find_language(each) or each) for each in languages}
+    """Whether a language is one of those asked for, regions and scripts aside."""
+    return _usual_code(tag) in {_usual_code(find_language(each) or each) for each in languages}
 
 
-def find_region(name: str) -> str | None:
-    """The code of a country, from its name in any language."""
-    return _code_named("territory", name)
+def _usual_code(tag: str) -> str:
+    base = base_language(tag)
+    return _SAME_LANGUAGE.get(base, base)
+
+
+def find_variety(name: str) -> str | None:
+    """The code of a country or of a script, from its name in any language: "Brazil", "Simplified"."""
+    return (
+        _REGION_ALIASES.get(name.casefold()) or _code_named("script", name) or _code_named("territory", name)
+    )
 
 
 def _code_named(category: str, name: str) -> str | None:

@@ -5,10 +5,11 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 Delimiter = Literal["tab", "comma", "semicolon", "none"]
+LineBreaks = Literal["synonyms", "wrapped"]
 Side = Literal["source", "target"]
 Format = Literal[
     "table", "spreadsheet", "babelon", "synonym-template", "omegat",
-    "tbx", "multiterm", "obo", "skos", "rrf", "po", "jsonl",
+    "tbx", "multiterm", "obo", "skos", "rrf", "rf2", "po", "jsonl",
 ]  # fmt: skip
 
 FORMAT_NAMES: dict[Format, str] = {
@@ -20,8 +21,9 @@ FORMAT_NAMES: dict[Format, str] = {
     "tbx": "TBX",
     "multiterm": "MultiTerm XML",
     "obo": "OBO",
-    "skos": "SKOS",
+    "skos": "SKOS or OWL",
     "rrf": "UMLS MRCONSO.RRF",
+    "rf2": "SNOMED CT descriptions",
     "po": "gettext PO",
     "jsonl": "JSON Lines",
 }
@@ -45,11 +47,26 @@ class ReadOptions(BaseModel):
     encoding: str | None = Field(default=None, description="Such as utf-8, windows-1252 or shift-jis.")
     delimiter: Delimiter | None = Field(default=None, description="`none` is one term per line.")
     header: bool | None = Field(default=None, description="Whether a row names the columns.")
+    header_row: int | None = Field(
+        default=None,
+        ge=1,
+        description="The row or line that names the columns. What is above it is left out.",
+    )
     columns: tuple[str, ...] | None = Field(
         default=None, description="The term columns, one per language, by name or by number from 1."
     )
     roles: tuple[str, ...] | None = Field(
         default=None,
-        description="For each column: id, status, ignore, term:LANG, synonyms:LANG or definition:LANG. "
-        "Overrides `columns`.",
+        description="For each column: auto, id, status, ignore, term:LANG, synonyms:LANG, forbidden:LANG, "
+        "definition:LANG, or language:LANG if it names each row's language. Overrides `columns`.",
+    )
+    statuses: tuple[str, ...] = Field(
+        default=(),
+        description="What its own statuses mean, each as WORD=preferred, admitted, draft or deprecated.",
+    )
+    line_breaks: LineBreaks | None = Field(
+        default=None, description="Whether the lines of a term's cell are synonyms, or one wrapped term."
+    )
+    continued_rows: bool | None = Field(
+        default=None, description="Whether a row without a source term belongs to the row above it."
     )

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from termloom.formats.errors import FormatError
 from termloom.formats.options import Format, ReadOptions
-from termloom.formats.readers import babelon, omegat, robot
+from termloom.formats.readers import babelon, omegat, rf2, robot
 from termloom.formats.readers.jsonl import read_jsonl
 from termloom.formats.readers.multiterm import read_multiterm
 from termloom.formats.readers.obo import read_obo
@@ -15,14 +15,14 @@ from termloom.formats.readers.po import read_po
 from termloom.formats.readers.rrf import read_rrf
 from termloom.formats.readers.skos import read_skos
 from termloom.formats.readers.tbx import read_tbx
-from termloom.formats.records import Reading
+from termloom.formats.reading import RawFile, Reading, reading_of
 from termloom.formats.table.delimited import read_table
 from termloom.formats.table.spreadsheet import read_spreadsheet
 
 
 @dataclass(frozen=True)
 class Reader:
-    open: Callable[[Path, ReadOptions], Reading]
+    open: Callable[[Path, ReadOptions], RawFile]
     # A pattern that the file starts with; see `_start_of`.
     content: str | None = None
     # Endings of the file's name, in lower case. Names often lie, so they count only if no content fits.
@@ -30,7 +30,7 @@ class Reader:
 
 
 # Up to the name of an XML file's root element, past any declaration, comments and DOCTYPE.
-_XML_ROOT = r"(?s)(?>\s+|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^[>]*(?:\[.*?\]\s*)?>)*+<(\w+:)?"
+_XML_ROOT = r"(?s:(?>\s+|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^[>]*(?:\[.*?\]\s*)?>)*+)<(\w+:)?"
 _COMMENTS = r"(?>\s+|#[^\r\n]*)*+"
 _TURTLE = rf"{_COMMENTS}(@prefix\s|@base\s|(?i:prefix\s+[\w.-]*:|base)\s*<|<\w+:[^\s>]*> +(a|<[^\s>]*>) )"
 _OBO_HEADER = r"(?>\s+|![^\r\n]*|(?!format-version)[\w-]+: [^\r\n]*)*+"
@@ -39,9 +39,10 @@ _OBO_HEADER = r"(?>\s+|![^\r\n]*|(?!format-version)[\w-]+: [^\r\n]*)*+"
 READERS: dict[Format, Reader] = {
     "tbx": Reader(read_tbx, rf"{_XML_ROOT}(martif|tbx|TBX)[\s>/]", (".tbx", ".tbxm")),
     "multiterm": Reader(read_multiterm, rf"{_XML_ROOT}mtf[\s>/]"),
-    "skos": Reader(read_skos, rf"{_XML_ROOT}RDF[\s>/]|{_TURTLE}", (".ttl", ".rdf", ".skos", ".nt")),
+    "skos": Reader(read_skos, rf"{_XML_ROOT}RDF[\s>/]|{_TURTLE}", (".ttl", ".rdf", ".skos", ".nt", ".owl")),
     "obo": Reader(read_obo, rf"{_OBO_HEADER}(format-version:|\[Term\]\s+id:)", (".obo",)),
     "rrf": Reader(read_rrf, r"\s*\w+\|[A-Z]{3}\|[A-Za-z]\|([^|\r\n]*\|){15}", (".rrf",)),
+    "rf2": Reader(rf2.read_descriptions, rf2.CONTENT),
     "po": Reader(read_po, rf'{_COMMENTS}msg(id|ctxt)\s+"', (".po", ".pot")),
     "jsonl": Reader(read_jsonl, r'\s*\{[^\r\n]*"terms"\s*:', (".jsonl", ".ndjson")),
     "spreadsheet": Reader(read_spreadsheet, r"PK\x03\x04|\xd0\xcf\x11\xe0"),
@@ -56,7 +57,11 @@ _UNREADABLE_STARTS = {
     r"\x1f\x8b": "a gzip archive",
     r"\x89PNG|\xff\xd8\xff|GIF8[79]a": "an image",
     r"\{\\rtf": "formatted text (RTF)",
-    r"(?i)\s*<(\?xml|!doctype|html)\b": "XML or HTML other than TBX, MultiTerm and SKOS",
+    rf"{_XML_ROOT}(xliff|tmx)[\s>]": "XML that holds segments (XLIFF or TMX)",
+    # A term may hold markup too, but it neither declares anything nor opens one element in another.
+    rf"(?i:\s*<(\?xml|!doctype|!--|html))|{_XML_ROOT}[\w.-]+(\s[^>]*(xmlns|version=)|[^<>]*>\s*<\w)": (
+        "XML or HTML other than TBX, MultiTerm and SKOS"
+    ),
     r'\s*(\[\s*)?\{\s*"|\s*\[\s*"': "JSON",
 }
 _BYTE_ORDER_MARK = re.compile(r"^(\xef\xbb\xbf|\xff\xfe|\xfe\xff)+")
@@ -64,13 +69,13 @@ _START_BYTES = 32_768
 
 
 def read(path: Path, options: ReadOptions, name: str | None = None) -> Reading:
-    """Open a file of terms. `name` is what the user calls it, if that is not the name it is stored under."""
+    """Parse a file of terms. `name` is what the user calls it, if that is not the name it is stored under."""
     name = name or path.name
     start = _start_of(path, name)
     if not start.strip() and path.stat().st_size < _START_BYTES:
         raise FormatError(f"{name} is empty. Give it one term, or one pair of terms, per line.")
     chosen = options.format or _told_by_content(start, name) or _told_by_name(name)
-    return READERS[chosen].open(path, options)
+    return reading_of(READERS[chosen].open(path, options), options)
 
 
 def _start_of(path: Path, name: str) -> str:

@@ -1,23 +1,12 @@
 """What every reader gives back, whatever the format."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Literal, Protocol
+from typing import Literal
 
 from termloom.formats.options import Delimiter
 
 Status = Literal["preferred", "admitted", "deprecated"]
-# The words with which files mark a term as deprecated, without their spaces.
-BANS = (
-    "deprecated",
-    "superseded",
-    "forbidden",
-    "obsolete",
-    "rejected",
-    "prohibited",
-    "notrecommended",
-    "donotuse",
-)
+OddKind = Literal["skipped", "placeholder", "merged", "forbidden", "draft", "adjusted"]
 
 PREVIEW_ROWS = 8
 
@@ -43,6 +32,12 @@ class Entry:
     id: str | None = None
     terms: list[EntryTerm] = field(default_factory=list)
     definitions: dict[str, str] = field(default_factory=dict)
+    # What was unusual about it, for the preview.
+    remarks: tuple[tuple[OddKind, str], ...] = ()
+
+    @property
+    def why_skipped(self) -> str | None:
+        return next((note for kind, note in self.remarks if kind == "skipped"), None)
 
     def terms_in(self, language: str) -> list[EntryTerm]:
         """The terms of one language, preferred first."""
@@ -50,6 +45,23 @@ class Entry:
         if len(terms) > 1:
             terms.sort(key=lambda term: _STATUS_ORDER.index(term.status))
         return terms
+
+
+@dataclass(frozen=True)
+class OddRow:
+    location: str
+    text: str
+    note: str
+
+
+@dataclass(frozen=True)
+class OddRows:
+    """How many entries of the whole file are odd in one way, and the first of them."""
+
+    kind: OddKind
+    title: str
+    count: int
+    rows: list[OddRow]
 
 
 @dataclass(frozen=True)
@@ -68,14 +80,4 @@ class Layout:
     roles: list[str] = field(default_factory=list)
     sheet: str | None = None
     sheets: list[str] = field(default_factory=list)
-
-
-class Reading(Protocol):
-    """An opened file. It has a layout even if its terms cannot be read, so that a person can correct it."""
-
-    @property
-    def layout(self) -> Layout: ...
-
-    def entries(self) -> Iterator[Entry]:
-        """Stream the entries from the start. Raises `FormatError` at a bad one, or if there are no terms."""
-        ...
+    odd_rows: list[OddRows] = field(default_factory=list)

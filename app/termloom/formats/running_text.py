@@ -1,17 +1,15 @@
 """Read a corpus: plain text, or an archive of plain texts, as a stream of passages."""
 
-import io
 import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from termloom.formats.archives import MEGABYTE, unpacked
-from termloom.formats.decoding import detect_encoding, encoding_name
+from termloom.formats.decoding import open_text
 from termloom.formats.errors import FormatError
-from termloom.formats.languages import base_language
+from termloom.formats.options import ReadOptions
 
 MAX_TEXT_BYTES = 200 * MEGABYTE
-PASSAGE_LENGTH = 50_000
 
 _NOT_TEXT = {
     rb"%PDF-": "a PDF",
@@ -21,8 +19,6 @@ _NOT_TEXT = {
     rb"(?i)(\xef\xbb\xbf)?\s*<(\?xml|!doctype|html)\b": "XML or HTML",
 }
 _LAST_BREAK = re.compile(r"(?s).*[\s。、]")
-# The last is how ISO-2022-JP starts its Japanese, which would pass for ASCII.
-_UNDECODED = re.compile(r"[\x00\ud800-\udfff]|\x1b\$[@B]")
 
 
 def passages(
@@ -61,24 +57,15 @@ def _read(path: Path, name: str, language: str, encoding: str | None) -> Iterato
     for pattern, kind in _NOT_TEXT.items():
         if re.match(pattern, start):
             raise FormatError(f"{name} is {kind}, not plain text. Save it as a text file (UTF-8).")
-    unreadable = FormatError(
-        f"{name} is not plain text, or has a rare encoding. Save it as a UTF-8 text file."
-    )
-    chosen = encoding and encoding_name(encoding)
     try:
-        chosen = chosen or detect_encoding(path, may_be_japanese=base_language(language) == "ja")
-    except FormatError:
-        raise unreadable from None
-    with path.open("rb") as raw, io.TextIOWrapper(raw, chosen, errors="surrogateescape") as file:
-        rest = ""
-        try:
-            while more := file.read(PASSAGE_LENGTH):
-                if _UNDECODED.search(more):
-                    raise unreadable
-                cut = whole.end() if (whole := _LAST_BREAK.match(more)) else len(more)
-                yield rest + more[:cut], raw.tell()
-                rest = more[cut:]
-        except UnicodeError:
-            raise unreadable from None
-        if rest:
-            yield rest, raw.tell()
+        text = open_text(path, ReadOptions(languages=(language,), encoding=encoding))
+        rest, position = "", 0
+        for more in text.pieces():
+            cut = whole.end() if (whole := _LAST_BREAK.match(more)) else len(more)
+            position += len(more.encode(text.encoding, "replace"))
+            yield (rest + more[:cut]).replace("\0", " "), min(position, path.stat().st_size)
+            rest = more[cut:]
+    except FormatError as error:
+        raise FormatError(f"{name}: {error}") from error
+    if rest:
+        yield rest.replace("\0", " "), path.stat().st_size

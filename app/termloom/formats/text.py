@@ -9,12 +9,17 @@ MAX_TERM_LENGTH = 500
 
 # Pasting leaves these around a term. Inside one they can mark word breaks, as in Thai, and so stay.
 _ZERO_WIDTH_SPACES = "\u200b\u2060\ufeff"
+# Editors put these around right-to-left text. They steer its display, and are no part of its spelling.
+_DIRECTION_MARKS = re.compile("[\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]")
 _CONTROL_CHARACTER = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
 def clean(text: str) -> str:
-    """Compose accents, and collapse and trim white space of every kind."""
-    return unicodedata.normalize("NFC", " ".join(text.split()).strip(" " + _ZERO_WIDTH_SPACES))
+    """Compose accents, drop direction marks, and collapse and trim white space of every kind."""
+    if text.isascii():
+        return " ".join(text.split())
+    words = _DIRECTION_MARKS.sub("", text).split()
+    return unicodedata.normalize("NFC", " ".join(words).strip(" " + _ZERO_WIDTH_SPACES))
 
 
 def clean_term(text: str) -> str:
@@ -31,14 +36,22 @@ def clean_term(text: str) -> str:
 def clean_prose(text: str) -> str:
     """Clean text of any length, and refuse characters that databases and XML cannot hold."""
     cleaned = clean(text)
-    if not cleaned.isprintable() and (control := _CONTROL_CHARACTER.search(cleaned)):
-        raise FormatError(
-            f"{excerpt(cleaned)} holds the control character U+{ord(control[0]):04X}. Remove it."
-        )
+    if control := control_character(cleaned):
+        raise FormatError(f"{excerpt(cleaned)} holds the control character U+{ord(control):04X}. Remove it.")
     return cleaned
+
+
+def control_character(cleaned: str) -> str | None:
+    found = None if cleaned.isprintable() else _CONTROL_CHARACTER.search(cleaned)
+    return found[0] if found else None
+
+
+def shortened(text: str, length: int = 140) -> str:
+    """The start of a text, safe to show."""
+    start = _CONTROL_CHARACTER.sub("\ufffd", clean(text[:length]))
+    return f"{start}…" if len(text) > length else start
 
 
 def excerpt(text: str, length: int = 40) -> str:
     """Quote the start of a text for a message."""
-    start = _CONTROL_CHARACTER.sub("\ufffd", clean(text[:length]))
-    return f"“{start}…”" if len(text) > length else f"“{start}”"
+    return f"“{shortened(text, length)}”"

@@ -1,14 +1,14 @@
 """What an admin can say about an upload, and the file read accordingly."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 from pydantic import Field
 
 from termloom import formats
 from termloom.errors import InvalidInput
-from termloom.formats import Entry, Layout, Reading, ReadOptions
+from termloom.formats import Entry, Reading, ReadOptions
+from termloom.formats.spool import Spool
 from termloom.store import FileRole, Import, Project
 
 
@@ -37,7 +37,10 @@ def read(project: Project, role: FileRole, path: Path, name: str, choices: Choic
         update={"languages": tagged, "side": None if role.is_bilingual else role.value}
     )
     reading = formats.read(path, options, name)
-    return reading if tagged == wanted else _Retagged(reading, dict(zip(tagged, wanted, strict=True)))
+    if tagged == wanted:
+        return reading
+    tags = dict(zip(tagged, wanted, strict=True))
+    return replace(reading, parsed=Spool(_retagged(entry, tags) for entry in reading.parsed))
 
 
 def read_upload(project: Project, upload: Import, path: Path) -> Reading:
@@ -48,21 +51,8 @@ def languages_of(project: Project, role: FileRole) -> tuple[str, ...]:
     return project.languages if role.is_bilingual else (project.language(role.side),)
 
 
-@dataclass(frozen=True)
-class _Retagged:
-    reading: Reading
-    tags: dict[str, str]
-
-    @property
-    def layout(self) -> Layout:
-        return self.reading.layout
-
-    def entries(self) -> Iterator[Entry]:
-        for entry in self.reading.entries():
-            terms = [
-                replace(t, language=self.tags[t.language]) for t in entry.terms if t.language in self.tags
-            ]
-            definitions = {
-                self.tags[tag]: text for tag, text in entry.definitions.items() if tag in self.tags
-            }
-            yield replace(entry, terms=terms, definitions=definitions)
+def _retagged(entry: Entry, tags: dict[str, str]) -> Entry:
+    terms = [replace(term, language=tags[term.language]) for term in entry.terms]
+    return replace(
+        entry, terms=terms, definitions={tags[tag]: text for tag, text in entry.definitions.items()}
+    )

@@ -11,7 +11,8 @@ from sqlalchemy.orm import Session
 
 from termloom import formats, projects
 from termloom.errors import Conflict, NotFound
-from termloom.formats import FormatError, Layout, ReadOptions
+from termloom.formats import FormatError, Layout, Question, ReadOptions
+from termloom.formats.questions import question_in
 from termloom.imports import choices, entries, releases
 from termloom.imports.choices import Choices
 from termloom.imports.report import Release
@@ -44,6 +45,8 @@ class Preview:
     is_release: bool = False
     # Why it could not be imported as it is.
     problem: str | None = None
+    # Set if a choice would settle the problem.
+    question: Question | None = None
 
 
 def preview(session: Session, project: Project, upload: Import, chosen: Choices) -> Preview:
@@ -66,7 +69,7 @@ def preview_file(
             whole = entries.prepared(session, project, reading.entries())
             comparison = releases.compare(session, project, releases.side_of(role), whole)
     except FormatError as error:
-        return Preview(reading.layout, problem=str(error))
+        return Preview(reading.layout, problem=str(error), question=question_in(error))
     if comparison is None:
         warnings = [_NO_RELEASE] if chosen.release else []
         return Preview(replace(reading.layout, warnings=reading.layout.warnings + warnings))

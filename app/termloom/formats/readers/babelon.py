@@ -3,16 +3,15 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from termloom.formats.decoding import encoding_of
+from termloom.formats.decoding import TextFile, open_text
 from termloom.formats.errors import FormatError
+from termloom.formats.language_choice import SOURCE, TARGET
 from termloom.formats.options import ReadOptions
-from termloom.formats.readers.language_choice import SOURCE, TARGET
 from termloom.formats.readers.program_rows import rows_from
-from termloom.formats.readers.tagged import TaggedReading
+from termloom.formats.reading import RawFile
 from termloom.formats.records import Entry, EntryTerm, Status
 from termloom.formats.text import clean, excerpt
 
@@ -44,27 +43,26 @@ class BabelonRow(NamedTuple):
     translation_precision: str
 
 
-def read_babelon(path: Path, options: ReadOptions) -> TaggedReading:
-    encoding = encoding_of(path, options)
-    # The rows of a subject can be anywhere, so even the first entry takes the whole file.
-    entries = cache(lambda: _entries(path, encoding))
-    return TaggedReading("babelon", options, encoding, lambda: iter(entries()))
+def read_babelon(path: Path, options: ReadOptions) -> RawFile:
+    file = open_text(path, options)
+    return RawFile("babelon", file.encoding, _entries(file))
 
 
-def _entries(path: Path, encoding: str) -> list[Entry]:
+def _entries(file: TextFile) -> Iterator[Entry]:
+    """The rows of a subject can be anywhere, so even the first entry takes the whole file."""
     subjects: dict[str | int, Entry] = {}
-    for line, row in _translations(path, encoding):
+    for line, row in _translations(file):
         key = row.subject_id or line
         if key not in subjects:
             subjects[key] = Entry(f"line {line}", row.subject_id)
         _add(subjects[key], row)
     for entry in subjects.values():
         _keep_one_preferred(entry.terms)
-    return list(subjects.values())
+        yield entry
 
 
-def _translations(path: Path, encoding: str) -> Iterator[tuple[int, BabelonRow]]:
-    rows = rows_from(path, encoding, re.compile(f"(?i)^{_HEADER}"))
+def _translations(file: TextFile) -> Iterator[tuple[int, BabelonRow]]:
+    rows = rows_from(file, re.compile(f"(?i)^{_HEADER}"))
     header = next(rows, None)
     names = [re.sub("[ -]", "_", clean(cell).lower()) for cell in header.cells] if header else []
     if header is None or not set(_REQUIRED) <= set(names):

@@ -5,12 +5,12 @@ from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
 
-from termloom.formats.decoding import declared_encoding_of, read_lines
+from termloom.formats.decoding import TextFile, open_text
 from termloom.formats.errors import FormatError
 from termloom.formats.options import ReadOptions
-from termloom.formats.readers.statuses import ranked
-from termloom.formats.readers.tagged import TaggedReading
+from termloom.formats.reading import RawFile
 from termloom.formats.records import Entry, Status
+from termloom.formats.statuses import Standing, ranked
 
 
 class _Term(BaseModel):
@@ -25,16 +25,16 @@ class _Concept(BaseModel, coerce_numbers_to_str=True):
     definitions: dict[str, str] | None = None
 
 
-def read_jsonl(path: Path, options: ReadOptions) -> TaggedReading:
-    encoding = declared_encoding_of(path, options)
-    return TaggedReading("jsonl", options, encoding, lambda: _entries(path, encoding))
+def read_jsonl(path: Path, options: ReadOptions) -> RawFile:
+    file = open_text(path, options)
+    return RawFile("jsonl", file.encoding, _entries(file), is_own_export=True)
 
 
-def _entries(path: Path, encoding: str) -> Iterator[Entry]:
-    for number, line in read_lines(path, encoding):
+def _entries(file: TextFile) -> Iterator[Entry]:
+    for number, line in file.lines():
         if line.strip():
             concept = _concept(number, line)
-            terms = ranked([(term.language, term.text, term.status) for term in concept.terms])
+            terms = ranked([(term.language, term.text, Standing(term.status)) for term in concept.terms])
             yield Entry(f"line {number}", concept.id, terms, concept.definitions or {})
 
 

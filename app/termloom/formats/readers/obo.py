@@ -7,32 +7,32 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from termloom.formats.decoding import declared_encoding_of, read_lines
+from termloom.formats.decoding import TextFile, open_text
 from termloom.formats.errors import FormatError
+from termloom.formats.language_choice import UNNAMED
 from termloom.formats.options import ReadOptions
-from termloom.formats.readers.language_choice import UNNAMED
-from termloom.formats.readers.tagged import TaggedReading
+from termloom.formats.reading import RawFile
 from termloom.formats.records import Entry, EntryTerm
 from termloom.formats.text import excerpt
 
 _QUOTED = re.compile(r'"((?:[^"\\]|\\.)*+)"\s*(\w*)')
-# A comment, or qualifiers such as {source="x"}. Chemical names have braces too, but no “=” in them.
-_TRAILER = re.compile(r'\s(!(\s|$)|\{[\w:/.#-]+=").*')
+# Qualifiers such as {source="x"}, or a comment. Chemical names have braces too, but no “=” in them.
+_TRAILER = re.compile(r"(?<!\\)(\{\s*[\w:/.#-]+\s*=.*|(?<=\s)!.*|!.+)")
 _ESCAPE = re.compile(r"\\(.)")
 
 # The line's number, its tag and its value.
 Clause = tuple[int, str, str]
 
 
-def read_obo(path: Path, options: ReadOptions) -> TaggedReading:
-    encoding = declared_encoding_of(path, options)
-    return TaggedReading("obo", options, encoding, lambda: _entries(path, encoding), omits_long_terms=True)
+def read_obo(path: Path, options: ReadOptions) -> RawFile:
+    file = open_text(path, options)
+    return RawFile("obo", file.encoding, _entries(file), omits_long_terms=True)
 
 
-def _entries(path: Path, encoding: str) -> Iterator[Entry]:
+def _entries(file: TextFile) -> Iterator[Entry]:
     start: int | None = None
     clauses: list[Clause] = []
-    for number, line in read_lines(path, encoding):
+    for number, line in file.lines():
         line = line.strip()
         if line.startswith("["):
             if start:

@@ -1,19 +1,20 @@
 """Read a gettext PO file: each message is a source term, with its translation."""
 
 import re
-from collections.abc import Iterable, Iterator
-from functools import cache
-from itertools import islice
+from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 import polib
 
-from termloom.formats.decoding import declared_encoding_of, read_lines
+from termloom.formats.decoding import TextFile, open_text
 from termloom.formats.errors import FormatError
+from termloom.formats.language_choice import SOURCE, TARGET
+from termloom.formats.languages import find_language
 from termloom.formats.options import ReadOptions
-from termloom.formats.readers.language_choice import SOURCE, TARGET
-from termloom.formats.readers.tagged import SAMPLE_ENTRIES, RawEntries, TaggedReading
-from termloom.formats.records import Entry, EntryTerm
+from termloom.formats.reading import RawFile
+from termloom.formats.records import Entry, EntryTerm, Status
+from termloom.formats.spool import Spool
 from termloom.formats.text import excerpt
 
 _LINES_AT_ONCE = 2000
@@ -23,43 +24,36 @@ _FAULT = re.compile(r"\(line (\d+)\)(?:: (.*))?")
 Message = tuple[int, dict[str, str], polib.POEntry]
 
 
-def read_po(path: Path, options: ReadOptions) -> TaggedReading:
-    encoding = declared_encoding_of(path, options)
-
-    def judged_by(limit: int | None) -> RawEntries:
-        """All entries. The first `limit` messages decide whether their contexts are ids."""
-        has_ids = cache(lambda: _contexts_are_ids(islice(_messages(path, encoding), limit)))
-        return lambda: (_entry(*message, has_ids()) for message in _messages(path, encoding))
-
-    return TaggedReading(
-        "po", options, encoding, judged_by(None), judged_by(SAMPLE_ENTRIES), omits_long_terms=True
-    )
+def read_po(path: Path, options: ReadOptions) -> RawFile:
+    file = open_text(path, options)
+    return RawFile("po", file.encoding, _entries(file), omits_long_terms=True)
 
 
-def _entry(line: int, header: dict[str, str], message: polib.POEntry, has_id: bool) -> Entry:
+def _entries(file: TextFile) -> Iterator[Entry]:
+    entries = Spool(_entry(*message) for message in _messages(file))
+    has_ids = _contexts_are_ids(entries)
+    yield from entries if has_ids else (replace(entry, id=None) for entry in entries)
+
+
+def _entry(line: int, header: dict[str, str], message: polib.POEntry) -> Entry:
     source, target = header.get("X-Source-Language") or SOURCE, header.get("Language") or TARGET
+    # A variant such as ca@valencia is no part of a language tag.
+    target = target if find_language(target) else target.partition("@")[0]
     translation = message.msgstr or message.msgstr_plural.get(0, "")
-    # A variant such as sr@latin is no part of a language tag.
-    terms = [
-        EntryTerm(source, message.msgid),
-        EntryTerm(target.partition("@")[0], translation, draft=message.fuzzy),
-    ]
-    return Entry(f"line {line}", message.msgctxt if has_id else None, terms)
+    # Weblate flags a glossary's forbidden translations.
+    status: Status = "deprecated" if "forbidden" in message.flags else "preferred"
+    terms = [EntryTerm(source, message.msgid), EntryTerm(target, translation, status, message.fuzzy)]
+    return Entry(f"line {line}", message.msgctxt, terms)
 
 
-def _contexts_are_ids(messages: Iterable[Message]) -> bool:
+def _contexts_are_ids(entries: Spool[Entry]) -> bool:
     """They are if every message has its own. Otherwise they are hints, such as "verb"."""
-    seen = set()
-    for _, _, message in messages:
-        if not message.msgctxt or message.msgctxt in seen:
-            return False
-        seen.add(message.msgctxt)
-    return True
+    return len({entry.id for entry in entries if entry.id}) == len(entries)
 
 
-def _messages(path: Path, encoding: str) -> Iterator[Message]:
+def _messages(file: TextFile) -> Iterator[Message]:
     header: dict[str, str] = {}
-    for start, lines in _parts(path, encoding):
+    for start, lines in _parts(file):
         try:
             # Given the name of a file, polib would open it. No name holds this comment's NUL.
             part = polib.pofile("\n".join(["# \0", *lines]), encoding="utf-8")
@@ -71,10 +65,10 @@ def _messages(path: Path, encoding: str) -> Iterator[Message]:
                 yield start + max((message.linenum or 0) - 2, 0), header, message
 
 
-def _parts(path: Path, encoding: str) -> Iterator[tuple[int, list[str]]]:
+def _parts(file: TextFile) -> Iterator[tuple[int, list[str]]]:
     """Whole messages, with the number of their first line: polib holds all that it is given in memory."""
     start, lines = 1, []
-    for number, line in read_lines(path, encoding):
+    for number, line in file.lines():
         # polib would take a form feed or U+2028 for the end of the line.
         lines.append(" ".join(line.splitlines()))
         if len(lines) >= _LINES_AT_ONCE and not line.strip() and not lines[-2].startswith("#"):

@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from pathlib import Path
 
+from termloom.formats.decoding import TextFile
 from termloom.formats.options import Delimiter
 from termloom.formats.table.delimited import table_lines
 from termloom.formats.table.rows import SEPARATORS, Line, Row, split_rows
@@ -12,9 +12,9 @@ from termloom.formats.text import clean
 _QUOTED = re.compile(r'\s*"((?:[^"]|"")*+)"\s*')
 
 
-def rows_from(path: Path, encoding: str, marker: re.Pattern[str]) -> Iterator[Row]:
+def rows_from(file: TextFile, marker: re.Pattern[str]) -> Iterator[Row]:
     """The rows that are not blank, from the first line that holds `marker`, which names the columns."""
-    lines = [line for line in table_lines(path, encoding) if clean(line[1])]
+    lines = [line for line in table_lines(file) if clean(line[1])]
     start = next((index for index, (_, text) in enumerate(lines) if marker.search(text)), None)
     if start is None:
         return

@@ -3,12 +3,11 @@
 import io
 import re
 from collections.abc import Iterator
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pyoxigraph import Quad, RdfFormat, parse
 
-from termloom.formats.decoding import read_lines
+from termloom.formats.decoding import TextFile
 from termloom.formats.errors import FormatError
 from termloom.formats.readers.xml_stream import MAX_DEPTH, checked_pieces
 
@@ -23,11 +22,10 @@ _XML = re.compile(r"[\ufeff\s]*<([?!]|[\w:]+\s)")
 _POSITION = re.compile(r"^Parser error [^:]*: ")
 
 
-def statements(path: Path, encoding: str) -> Iterator[Quad]:
-    with path.open("rb") as file:
-        is_xml = _XML.match(file.read(4096).decode(encoding, errors="replace"))
+def statements(file: TextFile) -> Iterator[Quad]:
+    is_xml = _XML.match(next(file.pieces(), ""))
     syntax = RdfFormat.RDF_XML if is_xml else RdfFormat.TURTLE
-    stream = _Stream(checked_pieces(path, encoding) if is_xml else _turtle(path, encoding))
+    stream = _Stream(checked_pieces(file) if is_xml else _turtle(file))
     try:
         yield from parse(io.BufferedReader(stream), syntax, base_iri=BASE, lenient=True)
     except SyntaxError as error:
@@ -38,9 +36,9 @@ def statements(path: Path, encoding: str) -> Iterator[Quad]:
         raise FormatError(f"Line {stream.lines + 1} holds a text too long to read. Shorten it.") from error
 
 
-def _turtle(path: Path, encoding: str) -> Iterator[bytes]:
+def _turtle(file: TextFile) -> Iterator[bytes]:
     quoted = 0
-    for number, line in read_lines(path, encoding):
+    for number, line in file.lines():
         # Statements about statements nest on the parser's stack, which a deep one would overflow.
         quoted += line.count("<<(") + line.count("{|")
         if quoted > MAX_DEPTH:
@@ -61,7 +59,7 @@ class _Stream(io.RawIOBase):
         return True
 
     def readinto(self, buffer: "WriteableBuffer") -> int:
-        while not (size := self.piece.readinto(buffer)) and (piece := next(self.pieces, None)):
+        while not (size := self.piece.readinto(buffer)) and (piece := next(self.pieces, None)) is not None:
             self.piece = io.BytesIO(piece)
             self.lines += piece.count(b"\n")
         return size

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from termloom.formats.decoding import encoding_of
+from termloom.formats.decoding import TextFile, open_text
 from termloom.formats.errors import FormatError
+from termloom.formats.language_choice import UNNAMED
 from termloom.formats.options import ReadOptions
-from termloom.formats.readers.language_choice import UNNAMED
 from termloom.formats.readers.program_rows import rows_from
-from termloom.formats.readers.tagged import TaggedReading
+from termloom.formats.reading import RawFile
 from termloom.formats.records import Entry, EntryTerm
 from termloom.formats.text import clean
 
@@ -21,13 +21,13 @@ _SYNONYMS = re.compile(
 )
 
 
-def read_synonym_template(path: Path, options: ReadOptions) -> TaggedReading:
-    encoding = encoding_of(path, options)
-    return TaggedReading("synonym-template", options, encoding, lambda: _entries(path, encoding))
+def read_synonym_template(path: Path, options: ReadOptions) -> RawFile:
+    file = open_text(path, options)
+    return RawFile("synonym-template", file.encoding, _entries(file))
 
 
-def _entries(path: Path, encoding: str) -> Iterator[Entry]:
-    rows = rows_from(path, encoding, re.compile(f"^{_TEMPLATE_ROW}"))
+def _entries(file: TextFile) -> Iterator[Entry]:
+    rows = rows_from(file, re.compile(f"^{_TEMPLATE_ROW}"))
     template = next(rows, None)
     rules = [clean(cell) for cell in template.cells] if template else []
     columns = [(index, rule) for index, text in enumerate(rules) if (rule := _SYNONYMS.fullmatch(text))]

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import Path
 
-from termloom.formats.decoding import declared_encoding_of, read_lines
+from termloom.formats.decoding import TextFile, open_text
 from termloom.formats.errors import FormatError
+from termloom.formats.language_choice import standard_tag
 from termloom.formats.languages import is_among
 from termloom.formats.options import ReadOptions
-from termloom.formats.readers.language_choice import standard_tag
-from termloom.formats.readers.tagged import TaggedReading
+from termloom.formats.reading import RawFile
 from termloom.formats.records import Entry, EntryTerm
 
 _FIELDS = 18
@@ -18,21 +18,19 @@ _CUI, _LAT, _TS, _STT, _ISPREF, _STR, _SUPPRESS = 0, 1, 2, 4, 6, 14, 16
 _FORMER_CODES = {"SCR": "hr", "SCC": "sr"}
 
 
-def read_rrf(path: Path, options: ReadOptions) -> TaggedReading:
-    encoding = declared_encoding_of(path, options)
-    return TaggedReading(
-        "rrf", options, encoding, lambda: _entries(path, encoding, options.languages), omits_long_terms=True
-    )
+def read_rrf(path: Path, options: ReadOptions) -> RawFile:
+    file = open_text(path, options)
+    return RawFile("rrf", file.encoding, _entries(file, options.languages), omits_long_terms=True)
 
 
-def _entries(path: Path, encoding: str, languages: tuple[str, ...]) -> Iterator[Entry]:
+def _entries(file: TextFile, languages: tuple[str, ...]) -> Iterator[Entry]:
     @lru_cache(maxsize=1024)
     def is_wanted(code: str) -> bool:
         return not languages or is_among(standard_tag(code), languages)
 
     seen: set[str] = set()
     entry: Entry | None = None
-    for number, line in read_lines(path, encoding):
+    for number, line in file.lines():
         row = line.split("|")
         if len(row) != _FIELDS + 1:
             if not line.strip():

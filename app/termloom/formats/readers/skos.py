@@ -1,47 +1,71 @@
-"""Read a SKOS thesaurus, in Turtle or RDF/XML."""
+"""Read a SKOS thesaurus or an OWL ontology, in Turtle or RDF/XML."""
 
 import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import closing
-from itertools import groupby, islice
+from itertools import groupby
 from operator import itemgetter
 from pathlib import Path
 
 from pyoxigraph import Literal, NamedNode, Quad
 
-from termloom.formats.decoding import declared_encoding_of
+from termloom.formats.decoding import open_text
+from termloom.formats.language_choice import UNNAMED
 from termloom.formats.options import ReadOptions
-from termloom.formats.readers.language_choice import UNNAMED
 from termloom.formats.readers.rdf import BASE, statements
-from termloom.formats.readers.tagged import TaggedReading
-from termloom.formats.records import Entry, EntryTerm, Status
+from termloom.formats.reading import RawFile
+from termloom.formats.records import Entry
+from termloom.formats.statuses import ADMITTED, DEPRECATED, PREFERRED, UNMARKED, ranked
 
-_SKOS = "http://www.w3.org/2004/02/skos/core#"
+_SKOS, _XL = "http://www.w3.org/2004/02/skos/core#", "http://www.w3.org/2008/05/skos-xl#"
+_OWL, _RDFS = "http://www.w3.org/2002/07/owl#", "http://www.w3.org/2000/01/rdf-schema#"
+_RDF = "http://www.w3.org/1999/02/22-rdf-syntax-ns#"
 _PROPERTIES = {
     **{_SKOS + name: name for name in ("prefLabel", "altLabel", "definition", "notation")},
-    "http://www.w3.org/2002/07/owl#deprecated": "deprecated",
-    "http://www.w3.org/1999/02/22-rdf-syntax-ns#type": "type",
+    **{_XL + name: name for name in ("prefLabel", "altLabel", "literalForm")},
+    _RDFS + "label": "label",
+    _OWL + "deprecated": "deprecated",
+    _RDF + "type": "type",
+    _RDF + "value": "literalForm",
+    "http://www.geneontology.org/formats/oboInOwl#hasExactSynonym": "altLabel",
+    "http://purl.obolibrary.org/obo/IAO_0000115": "definition",
 }
-_LABELS: dict[str, Status] = {"prefLabel": "preferred", "altLabel": "admitted"}
+_CONCEPTS = {_SKOS + "Concept", _OWL + "Class", _RDFS + "Class"}
 # These have labels too, but are no concepts.
-_GROUPINGS = {_SKOS + name for name in ("ConceptScheme", "Collection", "OrderedCollection")}
+_OTHER_THINGS = (
+    *(_SKOS + name for name in ("ConceptScheme", "Collection", "OrderedCollection")),
+    *(
+        _OWL + name
+        for name in ("Ontology", "Axiom", "ObjectProperty", "DatatypeProperty", "AnnotationProperty")
+    ),
+    _RDF + "Property",
+    _XL + "Label",
+)
 # Blank nodes, and the concepts that our export has to name.
 _NO_IDS = ("_:", "urn:termloom:")
-_PREVIEW_STATEMENTS = 50_000
 
-# Subject, property, language and value.
-Fact = tuple[str, str, str, str]
+# In SKOS-XL a label is a thing of its own, which holds the text and may itself be deprecated.
+_RESOLVE_LABELS = """
+    INSERT INTO fact
+    SELECT link.subject, iif(ban.subject IS NULL, link.property, 'formerLabel'), form.language, form.value
+    FROM fact link
+    JOIN fact form ON form.subject = link.value AND form.property = 'literalForm'
+    LEFT JOIN fact ban ON ban.subject = link.value AND ban.property = 'deprecated'
+        AND ban.value IN ('true', '1')
+    WHERE link.language IS NULL AND link.property != 'type'
+    ORDER BY link.rowid
+"""
+_SHARED_NOTATIONS = (
+    "SELECT value FROM fact WHERE property = 'notation' GROUP BY value HAVING count(DISTINCT subject) > 1"
+)
+
+# Subject, property, language and value. The language is None where the value is another subject.
+Fact = tuple[str, str, str | None, str]
 
 
-def read_skos(path: Path, options: ReadOptions) -> TaggedReading:
-    encoding = declared_encoding_of(path, options)
-    return TaggedReading(
-        "skos",
-        options,
-        encoding,
-        lambda: _entries(statements(path, encoding)),
-        preview=lambda: _entries(islice(statements(path, encoding), _PREVIEW_STATEMENTS)),
-    )
+def read_skos(path: Path, options: ReadOptions) -> RawFile:
+    file = open_text(path, options)
+    return RawFile("skos", file.encoding, _entries(statements(file)))
 
 
 def _entries(quads: Iterable[Quad]) -> Iterator[Entry]:
@@ -49,36 +73,59 @@ def _entries(quads: Iterable[Quad]) -> Iterator[Entry]:
     with closing(sqlite3.connect("", check_same_thread=False)) as database:
         database.execute("CREATE TABLE fact (subject, property, language, value)")
         database.executemany("INSERT INTO fact VALUES (?, ?, ?, ?)", _facts(quads))
+        database.execute("CREATE INDEX by_subject ON fact (subject, property)")
+        database.execute(_RESOLVE_LABELS)
+        # A notation is unique only within its scheme.
+        shared = {notation for (notation,) in database.execute(_SHARED_NOTATIONS)}
+        types = {name for (name,) in database.execute("SELECT value FROM fact WHERE property = 'type'")}
         in_order = database.execute(
             "SELECT * FROM fact ORDER BY min(rowid) OVER (PARTITION BY subject), rowid"
         )
-        for subject, facts in groupby(in_order, key=itemgetter(0)):
-            if entry := _entry(subject, list(facts)):
+        for subject, group in groupby(in_order, key=itemgetter(0)):
+            facts = list(group)
+            if (
+                _is_concept(facts, bool(types & _CONCEPTS))
+                and (entry := _entry(subject, facts, shared)).terms
+            ):
                 yield entry
 
 
 def _facts(quads: Iterable[Quad]) -> Iterator[Fact]:
     for quad in quads:
         if name := _PROPERTIES.get(quad.predicate.value):
-            node, value = quad.subject, quad.object
-            subject = node.value.removeprefix(BASE) if isinstance(node, NamedNode) else str(node)
+            value = quad.object
             if isinstance(value, Literal):
-                yield subject, name, value.language or UNNAMED, value.value
-            elif name == "type" and isinstance(value, NamedNode) and value.value in _GROUPINGS:
-                yield subject, "grouping", UNNAMED, value.value
+                yield _name(quad.subject), name, value.language or UNNAMED, value.value
+            else:
+                yield _name(quad.subject), name, None, _name(value)
 
 
-def _entry(subject: str, facts: list[Fact]) -> Entry | None:
-    first = {name: value for _, name, _, value in reversed(facts)}
-    is_deprecated = first.get("deprecated", "").strip() in ("true", "1")
+def _name(node: object) -> str:
+    return node.value.removeprefix(BASE) if isinstance(node, NamedNode) else str(node)
+
+
+def _is_concept(facts: list[Fact], file_declares_concepts: bool) -> bool:
+    """Anything may have an `rdfs:label`: a file's publisher, or its licence."""
+    types = {value for _, name, _, value in facts if name == "type"}
+    if not types.isdisjoint(_OTHER_THINGS):
+        return False
+    has_labels = any(name in ("prefLabel", "altLabel") for _, name, _, _ in facts)
+    return has_labels or not file_declares_concepts or bool(types & {*_CONCEPTS, _OWL + "NamedIndividual"})
+
+
+def _entry(subject: str, facts: list[Fact], shared_notations: set[str]) -> Entry:
+    def texts(wanted: str) -> list[tuple[str, str]]:
+        return [(language, value) for _, name, language, value in facts if name == wanted and language]
+
+    named = {language for language, _ in texts("prefLabel")}
     terms = [
-        EntryTerm(language, value, "deprecated" if is_deprecated else status)
-        for label, status in _LABELS.items()
-        for _, name, language, value in facts
-        if name == label
+        *((*label, PREFERRED) for label in texts("prefLabel")),
+        *((*label, UNMARKED) for label in texts("label") if label[0] not in named),
+        *((*label, ADMITTED) for label in texts("altLabel")),
+        *((*label, DEPRECATED) for label in texts("formerLabel")),
     ]
-    if not terms or "grouping" in first:
-        return None
-    definitions = {language: value for _, name, language, value in reversed(facts) if name == "definition"}
-    own_id = first.get("notation") or (None if subject.startswith(_NO_IDS) else subject)
-    return Entry(f"concept {subject[:200]}", own_id, terms, definitions)
+    if any(value.strip() in ("true", "1") for _, value in texts("deprecated")):
+        terms = [(language, text, DEPRECATED) for language, text, _ in terms]
+    notation = next((value for _, value in texts("notation") if value not in shared_notations), None)
+    own_id = notation or (None if subject.startswith(_NO_IDS) else subject)
+    return Entry(f"concept {subject[:200]}", own_id, ranked(terms), dict(reversed(texts("definition"))))

@@ -3,18 +3,24 @@
 import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
-from pathlib import Path
 from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
+from termloom.formats.decoding import TextFile
 from termloom.formats.errors import FormatError
 from termloom.formats.text import excerpt
 
 MAX_DEPTH = 100
 MAX_ELEMENTS_PER_ENTRY = 100_000
 
-_PIECE = 256 * 1024
-_UNDECODED = re.compile(r"[\udc80-\udcff]")
+# XML forbids these, even as references, and would refuse the whole file for one.
+_CONTROL_CHARACTER = re.compile(
+    r"[\x00-\x08\x0b\x0c\x0e-\x1f]|&#(x0*(1[\da-fA-F]|[0-8bcefBCEF])|0*([0-8]|1[124-9]|2\d|3[01]));"
+)
+_WHITE_SPACE = re.compile(r"[\x0b\x0c]|&#(x0*[bcBC]|0*1[12]);")
+_UNFINISHED_REFERENCE = re.compile(r"&#?\w{0,6}\Z")
+# Ontology editors abbreviate addresses in this way. Such an entity cannot refer to another, or to a file.
+_ADDRESS = re.compile(r"https?://[^&%<>\s]{1,200}")
 # Once the text is decoded the declaration has no use, and is often out of date.
 _DECLARATION = re.compile(r"^\ufeff*(\s*)(<\?xml\s[^>\n]*>)?")
 
@@ -28,18 +34,18 @@ class XmlRecord:
     root_attributes: dict[str, str]
 
 
-def records(path: Path, encoding: str, names: Collection[str]) -> Iterator[XmlRecord]:
+def records(file: TextFile, names: Collection[str]) -> Iterator[XmlRecord]:
     """The outermost elements that have one of these names."""
     parser = _Parser(names)
-    for piece in _pieces(path, encoding):
+    for piece in _pieces(file):
         yield from parser.feed(piece)
     yield from parser.feed(b"", is_last=True)
 
 
-def checked_pieces(path: Path, encoding: str) -> Iterator[bytes]:
+def checked_pieces(file: TextFile) -> Iterator[bytes]:
     """The file in UTF-8 for another parser, each piece only after it has passed the checks here."""
     parser = _Parser(())
-    for piece in _pieces(path, encoding):
+    for piece in _pieces(file):
         parser.feed(piece)
         yield piece
     parser.feed(b"", is_last=True)
@@ -50,21 +56,20 @@ def text_of(element: Element) -> str:
     return "".join(element.itertext())
 
 
-def _pieces(path: Path, encoding: str) -> Iterator[bytes]:
-    advice = "Choose the encoding that the file was saved in."
-    line = 1
-    with path.open(encoding=encoding, errors="surrogateescape") as file:
-        try:
-            piece = _DECLARATION.sub(r"\1", file.read(_PIECE))
-            while piece:
-                if bad := _UNDECODED.search(piece):
-                    line += piece.count("\n", 0, bad.start())
-                    raise FormatError(f"Line {line} is not {encoding} text. {advice}")
-                yield piece.encode()
-                line += piece.count("\n")
-                piece = file.read(_PIECE)
-        except UnicodeError as error:
-            raise FormatError(f"The file is not {encoding} text. {advice}") from error
+def _pieces(file: TextFile) -> Iterator[bytes]:
+    """With a control character that XML allows for each that it forbids, so that only its entry is lost."""
+    held = ""
+    for number, piece in enumerate(file.pieces()):
+        piece = held + (piece if number else _DECLARATION.sub(r"\1", piece))
+        unfinished = _UNFINISHED_REFERENCE.search(piece, max(len(piece) - 8, 0))
+        held = unfinished[0] if unfinished else ""
+        yield _CONTROL_CHARACTER.sub(_allowed, piece.removesuffix(held)).encode()
+    if held:
+        yield held.encode()
+
+
+def _allowed(control: re.Match[str]) -> str:
+    return " " if _WHITE_SPACE.fullmatch(control[0]) else "\x7f"
 
 
 class _Parser:
@@ -79,7 +84,7 @@ class _Parser:
         self.expat.StartElementHandler = self._start
         self.expat.EndElementHandler = self._end
         self.expat.CharacterDataHandler = self._text
-        self.expat.EntityDeclHandler = self._refuse_declaration
+        self.expat.EntityDeclHandler = self._check_declaration
         self.expat.SkippedEntityHandler = self._refuse_reference
 
     def feed(self, piece: bytes, is_last: bool = False) -> list[XmlRecord]:
@@ -125,7 +130,9 @@ class _Parser:
         if self.builder:
             self.builder.data(text)
 
-    def _refuse_declaration(self, name: str, *_: object) -> None:
+    def _check_declaration(self, name: str, is_parameter: bool, value: str | None, *_: object) -> None:
+        if not self.names and not is_parameter and _ADDRESS.fullmatch(value or ""):
+            return
         raise self._fault(
             f"the file declares the XML entity {excerpt(name)}, and entities are not safe to read. "
             "Save it without them, or write out the text that they stand for."

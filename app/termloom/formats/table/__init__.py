@@ -1,5 +1,5 @@
 """Tables: CSV, TSV, plain lists and spreadsheets.
 
-`delimited` gets rows of cells from text, by `delimiters` and `rows`; `spreadsheet`, from a `workbook`.
-Both hand them to `table`, where `headings`, `header`, `roles` and `entries` give the cells a meaning.
+`delimited` gets rows of cells from text, and `spreadsheet` from a workbook. Both hand them to `table`, which
+finds the header, judges each column by its heading and its content, and turns the rows into entries.
 """

@@ -2,21 +2,20 @@
 
 import codecs
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
-from functools import cached_property
-from itertools import islice
+from dataclasses import replace
+from itertools import chain, islice
 from pathlib import Path
 
-from termloom.formats.decoding import encoding_of, read_lines, warnings_about_encoding
+from termloom.formats.decoding import TextFile, open_text
 from termloom.formats.errors import FormatError
 from termloom.formats.options import Delimiter, ReadOptions
-from termloom.formats.records import Entry, Layout
-from termloom.formats.table.delimiters import detect_delimiter, sample_rows
+from termloom.formats.reading import RawFile
+from termloom.formats.table.delimiters import detect_delimiter
+from termloom.formats.table.header import find_header
 from termloom.formats.table.rows import Line, Row, split_rows
 from termloom.formats.table.table import SAMPLE_ROWS, Table
-from termloom.formats.table.warnings import warnings_about_delimiter
+from termloom.formats.table.wide_rows import WideRows
 from termloom.formats.text import clean, excerpt
 
 _FORMATS: dict[Delimiter, str] = {"tab": "tsv", "comma": "csv", "semicolon": "csv", "none": "list"}
@@ -26,90 +25,50 @@ _WRAPPING = re.compile(r"sep=[,;\t]|```\w*")
 _GUARDED = re.compile(r"'+[=+\-@]")
 
 
-def read_table(path: Path, options: ReadOptions) -> "DelimitedReading":
-    encoding = encoding_of(path, options)
-    lines = list(islice((line for line in table_lines(path, encoding) if clean(line[1])), SAMPLE_ROWS))
-    delimiter = options.delimiter or detect_delimiter(lines, options)
-    # With no sound row to go by, splitting again raises the fault that stopped the sample.
-    rows = sample_rows(lines, delimiter) or list(split_rows(lines, delimiter))
-    if not rows:
+def read_table(path: Path, options: ReadOptions) -> RawFile:
+    file = open_text(path, options)
+    lines = table_lines(file)
+    start = _first_lines(lines)
+    delimiter = options.delimiter or detect_delimiter([line for line in start if clean(line[1])], options)
+    rows = split_rows(chain(start, lines), delimiter)
+    with path.open("rb") as raw:
+        if _FORMATS[delimiter] == "csv" and raw.read(3) == codecs.BOM_UTF8:
+            rows = _unguarded(rows)
+    if not (sample := list(islice(rows, SAMPLE_ROWS))):
         raise FormatError("The file is empty. Give it one term, or one pair of terms, per line.")
 
-    with path.open("rb") as file:
-        is_for_excel = _FORMATS[delimiter] == "csv" and file.read(3) == codecs.BOM_UTF8
-    table = Table.of(list(_unguarded(rows)) if is_for_excel else rows, options, "line")
-    warnings = [
-        *warnings_about_encoding(encoding, options),
-        *warnings_about_delimiter(rows, table.header, options),
-    ]
-    return DelimitedReading(path, encoding, delimiter, is_for_excel, table, warnings)
+    header = find_header(sample, options)
+    wide_rows = WideRows(sample, header, delimiter, options)
+    table = Table.of(map(wide_rows.trimmed, chain(sample, rows)), options, "line")
+    if header is None and options.delimiter is None:
+        table.columns.warnings.extend(_warnings_about_delimiter(sample))
+    read = table.as_file(_FORMATS[delimiter], encoding=file.encoding, delimiter=delimiter)
+    return replace(read, entries=chain(wide_rows.refusal(), read.entries))
 
 
-def table_lines(path: Path, encoding: str) -> Iterator[Line]:
-    return (line for line in read_lines(path, encoding) if not _WRAPPING.fullmatch(line[1]))
+def table_lines(file: TextFile) -> Iterator[Line]:
+    return (line for line in file.lines() if not _WRAPPING.fullmatch(line[1]))
 
 
-@dataclass(frozen=True)
-class DelimitedReading:
-    path: Path
-    encoding: str
-    delimiter: Delimiter
-    is_for_excel: bool
-    table: Table
-    warnings: list[str]
-
-    @cached_property
-    def layout(self) -> Layout:
-        layout = self.table.layout(_FORMATS[self.delimiter])
-        warnings = layout.warnings + self.warnings + self._missing_columns()
-        return replace(layout, encoding=self.encoding, delimiter=self.delimiter, warnings=warnings)
-
-    def entries(self) -> Iterator[Entry]:
-        if problems := self._missing_columns():
-            raise FormatError(problems[0])
-        yield from self.table.entries(self._body())
-
-    def _body(self) -> Iterator[Row]:
-        width = self._allowed_width()
-        rows = split_rows(table_lines(self.path, self.encoding), self.delimiter)
-        for row in self.table.body(_unguarded(rows) if self.is_for_excel else rows):
-            if width and len(row.cells) > width and row.filled[-1] >= width:
-                raise FormatError(self._why_too_wide(row, width))
-            yield row
-
-    def _allowed_width(self) -> int | None:
-        """A cell past this many means that a term was cut in two. None where rows may differ."""
-        if self.delimiter == "none":
-            return 1
-        if self.table.header:
-            return len(self.table.header.cells)
-        if self.delimiter == "tab":
-            return None
-        counts = Counter(len(row.cells) for row in self.table.first_rows if len(row.cells) > 1)
-        return max(sorted(counts), key=counts.__getitem__, default=1)
-
-    def _why_too_wide(self, row: Row, width: int) -> str:
-        surplus = excerpt(row.cells[row.filled[-1]])
-        if self.delimiter == "none":
-            return (
-                f"Line {row.line} has a tab before {surplus}, in a list of one term per line. "
-                "Remove the tab, or choose tab as the delimiter."
-            )
-        return (
-            f"Line {row.line} has {len(row.cells)} cells and the table {width}: {surplus} is left over. "
-            f'Put quotes (") around a cell that holds a {self.delimiter}, or name the column.'
-        )
-
-    def _missing_columns(self) -> list[str]:
-        missing = " or ".join(self.table.columns.languages_without_terms)
-        if missing and self.delimiter == "none" and len(self.table.columns.languages) > 1:
-            return [
-                f"No column holds terms in {missing}: the file has only one. "
-                "Put a tab, comma or semicolon between each term and its translation."
-            ]
-        return self.table.missing_columns()
+def _first_lines(lines: Iterator[Line]) -> list[Line]:
+    """With enough that are not blank to judge the file by."""
+    start: list[Line] = []
+    while sum(1 for _, text in start if text.strip()) < SAMPLE_ROWS / 2:
+        if not (more := list(islice(lines, max(SAMPLE_ROWS, len(start))))):
+            break
+        start += more
+    return start
 
 
 def _unguarded(rows: Iterable[Row]) -> Iterator[Row]:
     for row in rows:
         yield Row(row.line, [cell[1:] if _GUARDED.match(cell) else cell for cell in row.cells])
+
+
+def _warnings_about_delimiter(rows: list[Row]) -> Iterator[str]:
+    if comment := next((row for row in rows if clean(row.cells[0]).startswith("# ")), None):
+        quoted = excerpt(" ".join(comment.cells))
+        yield f"{quoted} is read as a term. If it is a comment, choose the OmegaT format."
+    for mark in ",;|":
+        if len(rows) > 1 and all(len(row.cells) == 1 and mark in row.cells[0] for row in rows):
+            yield f"Every line holds “{mark}”, yet is read as one term. Check the delimiter."

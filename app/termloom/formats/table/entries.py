@@ -1,90 +1,199 @@
-"""Turn a row into an entry, given the role of each column."""
+"""Turn rows into entries, given the role of each column."""
 
-import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 
-from termloom.formats.errors import FormatError
-from termloom.formats.records import Entry, EntryTerm
+from termloom.formats.options import LineBreaks
+from termloom.formats.placeholders import is_blank_id, is_sign
+from termloom.formats.questions import Answer, ChoiceNeeded
+from termloom.formats.records import Entry, EntryTerm, OddKind
+from termloom.formats.statuses import (
+    ADMITTED,
+    DEPRECATED,
+    UNMARKED,
+    FieldKind,
+    Standing,
+    StatusReader,
+    ranked,
+)
+from termloom.formats.table.cells import split_at_bars, split_lines
 from termloom.formats.table.columns import Column, Columns
-from termloom.formats.table.headings import Kind
+from termloom.formats.table.ids import DECIMAL_ID
 from termloom.formats.table.rows import Row
-from termloom.formats.table.statuses import CONFIRMED, Standing, parse_status
-from termloom.formats.text import clean_prose, clean_term, excerpt
+from termloom.formats.table.status_columns import terms_marked_by
+from termloom.formats.text import clean, excerpt
 
-_SYNONYM = re.compile(r"(?:\\[\\|]|[^|])+")
-_ESCAPE = re.compile(r"\\([\\|])")
+_OWN_STANDING = {"term": UNMARKED, "synonyms": ADMITTED, "forbidden": DEPRECATED}
+
+# Language, text and standing.
+Terms = list[tuple[str, str, Standing]]
+
+
+@dataclass(frozen=True)
+class _TermCells:
+    """How to read one column of terms."""
+
+    index: int
+    language: str
+    standing: Standing
+    has_bars: bool
+    has_lines: bool
+    # The column that names each row's language.
+    language_index: int | None
+    # The columns that mark its terms: where, of what kind, and named what.
+    marks: list[tuple[int, FieldKind, str]]
 
 
 class EntryMaker:
-    def __init__(self, columns: Columns, unit: str) -> None:
-        def taken_as(kind: Kind) -> list[tuple[int, str, Column]]:
-            roles = zip(columns.all, columns.roles, strict=True)
-            return [(column.number - 1, role.language, column) for column, role in roles if role.kind == kind]
-
-        self.unit = unit
-        self.ids, self.definitions = taken_as("id"), taken_as("definition")
-        self.terms, self.synonyms, self.statuses = taken_as("term"), taken_as("synonyms"), taken_as("status")
-        self.target = columns.languages[-1]
+    def __init__(self, columns: Columns, unit: str, line_breaks: LineBreaks) -> None:
+        self.columns, self.unit, self.statuses = columns, unit, StatusReader(columns.options)
+        self.id_index = next((each.index for each in columns.taken_as("id")), None)
+        self.definitions = [
+            (each.index, each.role.language, self._language_index(each.role.language))
+            for each in columns.taken_as("definition")
+            if each.role
+        ]
+        marked = {status: terms_marked_by(status, columns) for status in columns.taken_as("status")}
+        self.terms = [
+            self._term_cells(column, line_breaks, [each for each in marked if column in marked[each]])
+            for kind in ("term", "synonyms", "forbidden")
+            for column in columns.taken_as(kind)
+        ]
         self.is_own_export = columns.is_own_export
 
-    def entry(self, row: Row) -> Entry:
-        try:
-            ids = [text for index, _, _ in self.ids if (text := clean_term(row.cell(index)))]
-            definitions = {
-                language: text
-                for index, language, _ in self.definitions
-                if (text := clean_prose(row.cell(index)))
-            }
-            return Entry(f"{self.unit} {row.line}", ids[0] if ids else None, self._terms(row), definitions)
-        except FormatError as error:
-            raise FormatError(f"{self.unit.capitalize()} {row.line}: {error}") from error
+    def entries(self, rows: Iterable[Row]) -> Iterator[Entry]:
+        if self.columns.is_term_a_row and len(self.columns.options.languages) != 1:
+            yield from self._joined_by_id(rows)
+        elif len(self.columns.languages) == 2 and not self.columns.taken_as("language"):
+            yield from self._with_continuations(self._distinct_decimals(map(self._entry, rows)))
+        else:
+            yield from self._distinct_decimals(map(self._entry, rows))
+        self.statuses.require_understood()
 
-    def _terms(self, row: Row) -> list[EntryTerm]:
-        """The terms without repeats. A language's first is preferred, and the rest are admitted."""
-        texts: dict[str, list[str]] = {}
-        for index, language, column in self.terms:
-            cell = _unbroken(row.cell(index))
-            if "|" in cell and column.is_named_by_language:
-                texts.setdefault(language, []).extend(split_synonyms(cell))
-            elif text := clean_term(cell):
-                texts.setdefault(language, []).append(text)
-        if self.is_own_export and self.target not in texts and self._is_kept_untranslated(row):
-            texts[self.target] = [clean_term(row.cell(0))]
-        firsts = {language: found[0] for language, found in texts.items() if found}
-        for index, language, _ in self.synonyms:
-            texts.setdefault(language, []).extend(split_synonyms(row.cell(index)))
+    def _term_cells(self, column: Column, line_breaks: LineBreaks, statuses: list[Column]) -> _TermCells:
+        assert column.role
+        is_list = column.role.kind != "term"
+        return _TermCells(
+            column.index,
+            column.role.language,
+            _OWN_STANDING[column.role.kind],
+            has_bars=is_list or column.language is not None,
+            has_lines=is_list or line_breaks == "synonyms",
+            language_index=self._language_index(column.role.language),
+            marks=[
+                (each.index, each.heading.marks_as, each.heading.mark or each.name)
+                if each.heading and each.kind == "status"
+                else (each.index, "status" if len(each.content.values) < 20 else "mixed", each.name)
+                for each in statuses
+            ],
+        )
 
-        terms = []
-        for language, found in texts.items():
-            status, draft = self._standing(row) if language == self.target else CONFIRMED
-            for text in dict.fromkeys(found):
-                is_synonym = status == "preferred" and text != firsts.get(language)
-                terms.append(EntryTerm(language, text, "admitted" if is_synonym else status, draft))
+    def _language_index(self, language: str) -> int | None:
+        return next((each.index for each in self.columns.taken_as("language", language)), None)
+
+    def _entry(self, row: Row) -> Entry:
+        terms = self._terms(row)
+        remarks: tuple[tuple[OddKind, str], ...] = (("adjusted", row.remark),) if row.remark else ()
+        for cells in self.terms:
+            if cells.has_lines and cells.standing == UNMARKED and len(split_lines(row.cell(cells.index))) > 1:
+                remarks += (("adjusted", "the lines of its cell are taken as synonyms"),)
+        return Entry(f"{self.unit} {row.line}", self._id(row), ranked(terms), self._definitions(row), remarks)
+
+    def _id(self, row: Row) -> str | None:
+        text = "" if self.id_index is None else row.cell(self.id_index).strip()
+        return text if text and (self.is_own_export or not is_blank_id(text)) else None
+
+    def _definitions(self, row: Row) -> dict[str, str]:
+        return {
+            _language(row, language_index, language): row.cell(index)
+            for index, language, language_index in self.definitions
+            if row.cell(index)
+        }
+
+    def _terms(self, row: Row) -> Terms:
+        terms: Terms = []
+        for cells in self.terms:
+            cell = row.cell(cells.index)
+            if not cell.strip():
+                if not (self.is_own_export and cells.index == 1 and row.cell(3) == "untranslated"):
+                    continue
+                cell = row.cell(0)
+            standing = cells.standing
+            for index, kind, name in cells.marks:
+                standing = standing.joined(self.statuses.standing(kind, name, row.cell(index)))
+            language = _language(row, cells.language_index, cells.language)
+            texts = split_lines(cell) if cells.has_lines else [cell]
+            if cells.has_bars:
+                texts = [text for line in texts for text in split_at_bars(line) if clean(text)]
+            # Of several terms in a cell, only the first can be the preferred one.
+            terms += [
+                (language, text, standing.joined(ADMITTED) if place else standing)
+                for place, text in enumerate(texts)
+            ]
         return terms
 
-    def _standing(self, row: Row) -> Standing:
-        for index, _, column in self.statuses:
-            if (standing := parse_status(row.cell(index), column.name)) and standing != CONFIRMED:
-                return standing
-        return CONFIRMED
+    def _joined_by_id(self, rows: Iterable[Row]) -> Iterator[Entry]:
+        """Each row holds one term, and the rows of a concept can be anywhere."""
+        concepts: dict[str | int, list[Row]] = {}
+        for row in rows:
+            concepts.setdefault(self._id(row) or row.line, []).append(row)
+        for first, *others in concepts.values():
+            terms = [term for row in (first, *others) for term in self._terms(row)]
+            definitions = {k: v for row in (*others[::-1], first) for k, v in self._definitions(row).items()}
+            yield Entry(f"{self.unit} {first.line}", self._id(first), ranked(terms), definitions)
 
-    def _is_kept_untranslated(self, row: Row) -> bool:
-        return bool(clean_term(row.cell(0))) and any(
-            row.cell(index) == "untranslated" for index, _, _ in self.statuses
-        )
+    def _distinct_decimals(self, entries: Iterable[Entry]) -> Iterator[Entry]:
+        """A spreadsheet keeps 1.1 and 1.10 as one number, so such an id cannot join rows."""
+        labels: dict[str, str] = {}
+        for entry in entries:
+            if entry.id and entry.terms and DECIMAL_ID.fullmatch(entry.id):
+                label = labels.setdefault(entry.id, entry.terms[0].text)
+                if label != entry.terms[0].text and entry.terms[0].language == self.columns.languages[0]:
+                    note = f"its id {entry.id} is left out: {excerpt(label)} has it. Format the ids as text"
+                    entry = replace(entry, id=None, remarks=(*entry.remarks, ("adjusted", note)))
+            yield entry
+
+    def _with_continuations(self, entries: Iterable[Entry]) -> Iterator[Entry]:
+        """A row with a translation and no source term may give another translation of the row above."""
+        source, chosen = self.columns.languages[0], self.columns.options.continued_rows
+        above: Entry | None = None
+        doubtful: list[Entry] = []
+        for entry in entries:
+            has_source = any(term.language == source for term in entry.terms)
+            is_orphan = bool(entry.terms) and not has_source and chosen is not False
+            # Where concepts have ids, a row without its own is no concept.
+            if above and is_orphan and entry.id in (None, above.id) and (chosen or above.id):
+                above = _continued(above, entry)
+                continue
+            if is_orphan and not entry.id and entry.terms[0].status != "deprecated":
+                doubtful += [] if chosen or is_sign(entry.terms[0].text) else [entry]
+            if above:
+                yield above
+            above = entry if has_source else None
+            if not has_source:
+                yield entry
+        if above:
+            yield above
+        if len(doubtful) > 1:
+            raise ChoiceNeeded(
+                f"{len(doubtful):,} rows have a translation and nothing in the source column, such as "
+                f"{excerpt(doubtful[0].terms[0].text)} in {doubtful[0].location}. What are they?",
+                Answer("More translations of the row above", {"continued_rows": True}),
+                Answer("Incomplete rows, to skip", {"continued_rows": False}),
+            )
 
 
-def split_synonyms(cell: str) -> list[str]:
-    r"""Part a cell at each `|`. Within a synonym, `\|` is a bar and `\\` a backslash."""
-    parts = [_ESCAPE.sub(r"\1", each) for each in _SYNONYM.findall(cell)] if "\\" in cell else cell.split("|")
-    return [text for part in parts if (text := clean_term(part))]
+def _continued(above: Entry, entry: Entry) -> Entry:
+    has_preferred = {term.language for term in above.terms if term.status == "preferred"}
+    more = [
+        EntryTerm(term.language, term.text, "admitted", term.draft)
+        if term.status == "preferred" and term.language in has_preferred
+        else term
+        for term in entry.terms
+    ]
+    remark: tuple[OddKind, str] = ("merged", f"{entry.location} has no source term, and continues it")
+    return replace(above, terms=above.terms + more, remarks=(*above.remarks, remark))
 
 
-def _unbroken(cell: str) -> str:
-    # One line break is a wrapped cell. More are rows caught between two stray quotation marks.
-    line_breaks = cell.strip().count("\n")
-    if line_breaks > 1 or (line_breaks and "\t" in cell):
-        raise FormatError(
-            f"the term {excerpt(cell)} runs over {line_breaks + 1} lines. "
-            "Look for a stray quotation mark, or give each term its own row."
-        )
-    return cell
+def _language(row: Row, index: int | None, default: str) -> str:
+    return default if index is None else row.cell(index).strip() or default

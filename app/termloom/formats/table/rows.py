@@ -31,6 +31,8 @@ _CLOSED_CELL = {
 class Row(NamedTuple):
     line: int
     cells: list[str]
+    # What was left out of it, for the preview.
+    remark: str = ""
 
     @property
     def filled(self) -> list[int]:

@@ -10,7 +10,7 @@ from collections.abc import Generator
 from pathlib import Path
 from typing import NamedTuple
 
-from termloom.formats.archives import MEGABYTE, check_unpacked_size
+from termloom.formats.archives import MEGABYTE, check_zip
 from termloom.formats.errors import FormatError
 from termloom.formats.table import workbook_worker
 from termloom.formats.table.rows import Row
@@ -49,15 +49,15 @@ def workbook_format(path: Path) -> str:
                 return _compound_format(content)
     try:
         with zipfile.ZipFile(path) as archive:
-            check_unpacked_size(archive, "The file", MAX_UNPACKED_BYTES)
+            check_zip(archive, "The file", MAX_UNPACKED_BYTES)
             return _zipped_format(archive)
     except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, OSError, ValueError) as error:
         raise FormatError(_FAULTS["damage"]) from error
 
 
-def batches(path: Path, sheet: str | None, max_rows: int | None = None) -> Generator[SheetRows, None, None]:
+def batches(path: Path, sheet: str | None) -> Generator[SheetRows, None, None]:
     """The rows that are not blank, of one sheet or else of each visible one."""
-    command = [sys.executable, "-P", workbook_worker.__file__, json.dumps([str(path), sheet, max_rows])]
+    command = [sys.executable, "-P", workbook_worker.__file__, json.dumps([str(path), sheet])]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as worker:
         sheets: list[str] = []
         try:

@@ -8,9 +8,12 @@ nothing from Termloom.
 import datetime
 import json
 import sys
+import zipfile
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
+from xml.parsers import expat
 
 from python_calamine import CalamineSheet, CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
 
@@ -19,6 +22,9 @@ MAX_COLUMNS = 1000
 MAX_MEMORY_BYTES = 2 * 1024**3
 MAX_CPU_SECONDS = 120
 ROWS_PER_LINE = 1000
+
+# The first row, the column and the last row of a merged cell.
+Span = tuple[int, int, int]
 
 
 def cell_text(value: object) -> str:
@@ -33,18 +39,60 @@ def cell_text(value: object) -> str:
     return str(value)
 
 
-def filled_rows(sheet: CalamineSheet) -> Iterator[tuple[int, list[str]]]:
+def filled_rows(sheet: CalamineSheet, merged: list[Span]) -> Iterator[tuple[int, list[str]]]:
+    """A cell that is merged over several rows counts for each of them."""
     if sheet.start is None:
         return
+    starts: dict[int, list[Span]] = defaultdict(list)
+    for span in merged:
+        starts[span[0]].append(span)
+    carried: dict[int, tuple[str, int]] = {}
     # The rows come from the top of the sheet, but the cells only from the first column in use.
     margin = [""] * sheet.start[1]
-    for number, values in enumerate(sheet.iter_rows(), start=1):
-        cells = [value if isinstance(value, str) else cell_text(value) for value in values]
+    for index, values in enumerate(sheet.iter_rows()):
+        cells = margin + [value if isinstance(value, str) else cell_text(value) for value in values]
+        carried = {column: each for column, each in carried.items() if each[1] >= index}
+        carried |= {
+            column: (cells[column], last) for _, column, last in starts.get(index, ()) if column < len(cells)
+        }
         if "".join(cells).strip():
-            yield number, margin + cells
+            for column, (text, _) in carried.items():
+                cells[column] = cells[column] or text
+            yield index + 1, cells
 
 
-def messages(path: str, chosen: str | None, max_rows: int | None) -> Iterator[dict[str, object]]:
+def merged_cells(path: str, sheet: CalamineSheet) -> list[Span]:
+    if (ranges := sheet.merged_cell_ranges) is not None:
+        return [(top, left, bottom) for (top, left), (bottom, _) in ranges if bottom > top]
+    return list(merged_cells_of_ods(path, sheet.name))
+
+
+def merged_cells_of_ods(path: str, sheet: str) -> Iterator[Span]:
+    """calamine does not give them for this format."""
+    with zipfile.ZipFile(path) as archive:
+        content = archive.read("content.xml") if "content.xml" in archive.namelist() else b""
+    name, row, rows, column = "", 0, 0, 0
+    spans: list[Span] = []
+
+    def start(tag: str, attributes: dict[str, str]) -> None:
+        nonlocal name, row, rows, column
+        if tag == "table:table":
+            name, row, rows = attributes.get("table:name", ""), 0, 0
+        elif tag == "table:table-row":
+            row, rows, column = row + rows, int(attributes.get("table:number-rows-repeated", 1)), 0
+        elif tag in ("table:table-cell", "table:covered-table-cell"):
+            if name == sheet and (height := int(attributes.get("table:number-rows-spanned", 1))) > 1:
+                spans.append((row, column, row + height - 1))
+            column += int(attributes.get("table:number-columns-repeated", 1))
+
+    if b"number-rows-spanned" in content:
+        parser = expat.ParserCreate()
+        parser.StartElementHandler = start
+        parser.Parse(content, True)
+    return iter(spans)
+
+
+def messages(path: str, chosen: str | None) -> Iterator[dict[str, object]]:
     # Given a path, calamine would go by its ending.
     with Path(path).open("rb") as file:
         workbook = CalamineWorkbook.from_filelike(file)
@@ -60,7 +108,7 @@ def messages(path: str, chosen: str | None, max_rows: int | None) -> Iterator[di
             sheet = workbook.get_sheet_by_name(each.name)
             if sheet.height * sheet.width > MAX_CELLS or (sheet.end and sheet.end[1] >= MAX_COLUMNS):
                 raise MemoryError
-            rows = islice(filled_rows(sheet), max_rows)
+            rows = filled_rows(sheet, merged_cells(path, sheet))
             while batch := list(islice(rows, ROWS_PER_LINE)):
                 yield {"sheet": each.name, "rows": batch}
 

@@ -1,4 +1,4 @@
-"""TBX v2 and v3, which differ only in their root and in the names of their elements."""
+"""TBX v2 and v3, which differ only in their root, the names of their elements and the place of ids."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -7,6 +7,8 @@ from xml.sax.saxutils import escape
 
 from termloom.formats.writers.omissions import Omissions
 from termloom.formats.writers.records import BULK_NOTE, Dictionary, ExportedConcept, ExportedTarget, status_at
+
+ID_NOTE = "Concept identifier: "
 
 _NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _NOT_XML_REASON = "they hold a character that XML forbids, such as U+FFFF"
@@ -19,15 +21,21 @@ class Version:
     entry: str
     language: str
     term: str
+    # Where the user's id goes.
+    own_id: str
 
 
-V2 = Version("martif", 'type="TBX"', "termEntry", "langSet", "tig")
+V2 = Version(
+    "martif", 'type="TBX"', "termEntry", "langSet", "tig", '<admin type="conceptIdentifier">{}</admin>'
+)
 V3 = Version(
     "tbx",
     'type="TBX-Basic" style="dca" xmlns="urn:iso:std:iso:30042:ed-2"',
     "conceptEntry",
     "langSec",
     "termSec",
+    # TBX-Basic has no field for it.
+    f"<note>{ID_NOTE}{{}}</note>",
 )
 
 
@@ -57,7 +65,7 @@ def write(version: Version, dictionary: Dictionary) -> Iterator[bytes]:
     for record in dictionary.records:
         lines = [f'<{version.entry} id="{record.key}">']
         if record.id:
-            lines.append(f'  <admin type="conceptIdentifier">{escape(record.id)}</admin>')
+            lines.append(f"  {version.own_id.format(escape(record.id))}")
         # As a term, a near match would be offered to translators as an equivalent.
         lines += [
             f"  <note>Near match in {target} ({each.relation}): {escape(each.text)}</note>"

@@ -5,7 +5,7 @@ from fastapi import APIRouter, Form, UploadFile
 from pydantic import ConfigDict, Field
 
 from termloom.errors import InvalidInput
-from termloom.formats import Layout
+from termloom.formats import ChoiceNeeded, Layout, Question
 from termloom.formats.options import Format
 from termloom.imports import taking_back, uploads
 from termloom.imports.choices import Choices
@@ -60,6 +60,7 @@ class ImportOut(Resource):
     release: Release | None = Field(None, description="What it would change as a new release.")
     is_release: bool | None = Field(None, description="Whether it is taken as one.")
     problem: str | None = Field(None, description="Why it cannot be imported with these choices.")
+    question: Question | None = Field(None, description="The choice that would settle the problem.")
     sent_with: list[int] = Field([], description="The imports of the earlier files of the same upload.")
 
 
@@ -106,6 +107,8 @@ def _receive(visit: ProjectVisit, form: Upload, file: UploadFile) -> ImportOut:
     upload = uploads.receive(session, project, form.role, file.filename or "", file.file, choices)
     try:
         preview = None if form.role.is_corpus else uploads.preview(session, project, upload, choices)
+        if preview and preview.question and not form.preview:
+            raise ChoiceNeeded(preview.question.text, *preview.question.answers)
     except InvalidInput:
         # The refusal names no id, so nobody could start this upload.
         uploads.discard(session, project, upload)

@@ -4,6 +4,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Form, Response
 
+from termloom.formats.code_pages import ENCODING_NAMES
 from termloom.imports import uploads
 from termloom.lexicon import corpora, extraction
 from termloom.store import Side
@@ -23,6 +24,7 @@ def corpus_files(visit: Manager) -> Response:
     return render(
         visit,
         "corpora.html",
+        encodings=ENCODING_NAMES,
         files=corpora.listing(visit.session, visit.project),
         uploads=uploads.unsettled([upload for upload in recent if not upload.role.holds_terms]),
     )

@@ -1,13 +1,17 @@
 """Upload a file, check its preview, and follow its import."""
 
 from typing import Annotated, Literal
+from urllib.parse import urlencode
 
 from fastapi import APIRouter, Form, Query, Response, UploadFile
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from termloom.errors import InvalidInput
 from termloom.formats import FORMAT_NAMES
-from termloom.formats.options import Delimiter, Format
+from termloom.formats.code_pages import ENCODING_NAMES
+from termloom.formats.options import Delimiter, Format, LineBreaks
+from termloom.formats.questions import Answer, question_in
+from termloom.formats.table.columns import AUTOMATIC, role_choices
 from termloom.imports import taking_back, uploads
 from termloom.imports.choices import Choices, languages_of
 from termloom.store import FileRole
@@ -26,21 +30,36 @@ class ChoicesForm(BaseModel):
     encoding: str = ""
     delimiter: Delimiter | Literal[""] = ""
     header: bool | Literal[""] = ""
+    header_row: Annotated[int, Field(ge=1)] | Literal[""] = ""
     roles: list[str] = []
+    statuses: list[str] = []
+    line_breaks: LineBreaks | Literal[""] = ""
+    continued_rows: bool | Literal[""] = ""
     languages: list[str] = []
     drafts: bool = False
     release: bool | None = None
 
     def choices(self) -> Choices:
-        return Choices(**self.model_dump(exclude_defaults=True))
+        is_automatic = set(self.roles) == {AUTOMATIC}
+        return Choices(**self.model_dump(exclude_defaults=True, exclude={"roles"} if is_automatic else None))
+
+    def query_with(self, answer: Answer) -> str:
+        """The preview's address once a question is answered in this way."""
+        return urlencode(self.model_dump(exclude_defaults=True) | answer.choices, doseq=True)
 
 
 @router.post("")
-def upload_files(visit: Manager, role: Annotated[FileRole, Form()], file: list[UploadFile]) -> Response:
+def upload_files(
+    visit: Manager,
+    role: Annotated[FileRole, Form()],
+    file: list[UploadFile],
+    encoding: Annotated[str, Form()] = "",
+) -> Response:
+    choices = Choices(encoding=encoding or None)
     for each in file:
         if not each.filename:
             raise InvalidInput("Choose a file first.")
-        upload = uploads.receive(visit.session, visit.project, role, each.filename, each.file, Choices())
+        upload = uploads.receive(visit.session, visit.project, role, each.filename, each.file, choices)
         if role.is_corpus:
             uploads.start(visit.session, visit.project, upload)
     return to_project(visit, "/corpora" if role.is_corpus else f"/imports/{upload.id}")
@@ -51,12 +70,13 @@ def show_import(visit: Manager, import_id: RowId, form: Annotated[ChoicesForm, Q
     upload = uploads.with_id(visit.session, visit.project, import_id)
     if upload.job:
         return render(visit, "import.html", upload=upload)
+    languages = languages_of(visit.project, upload.role)
     preview: uploads.Preview | None = None
     try:
         preview = uploads.preview(visit.session, visit.project, upload, form.choices())
-        problem = preview.problem
+        problem, question = preview.problem, preview.question
     except InvalidInput as error:
-        problem = str(error)
+        problem, question = str(error), question_in(error)
     return render(
         visit,
         "preview.html",
@@ -64,8 +84,11 @@ def show_import(visit: Manager, import_id: RowId, form: Annotated[ChoicesForm, Q
         choices=form,
         preview=preview,
         problem=problem,
+        question=question,
         formats=FORMAT_NAMES,
-        languages=languages_of(visit.project, upload.role),
+        encodings=ENCODING_NAMES,
+        roles={str(role): role.title for role in role_choices(languages)},
+        languages=languages,
     )
 
 

@@ -1,0 +1,107 @@
+"""Find the columns that say how a term stands, and the terms that each speaks of."""
+
+from collections.abc import Iterable
+
+from termloom.formats.languages import is_among
+from termloom.formats.statuses import DEPRECATED, UNMARKED, flag_value, standing_of_word
+from termloom.formats.table.columns import IGNORE, STATUS, Column, Columns
+from termloom.formats.table.headings import words_of
+from termloom.formats.table.rows import Row
+from termloom.formats.text import excerpt
+
+_MAX_STATUSES = 12
+_MAX_BAN_LENGTH = 24
+
+
+def take_statuses(columns: Columns, rows: Iterable[Row]) -> None:
+    doubtful = []
+    for column in columns.free:
+        content = column.content
+        if column.kind == "status":
+            column.role = STATUS
+        elif column.kind in (None, "ignore") and content.telling and not columns.is_own_export:
+            if content.are_statuses and any(each != UNMARKED for each in content.standings):
+                column.role = STATUS
+            elif not content.are_ids or content.are_flags:
+                doubtful.append(column)
+    for column in columns.taken_as("status"):
+        if not columns.is_given(column) and not terms_marked_by(column, columns):
+            column.role = None
+    for column in doubtful:
+        if mark := _possible_mark(columns, column, rows):
+            columns.ask(
+                f"{column.title} holds {excerpt(mark)}. Does it give the status of its row's translation?",
+                column,
+                {"It holds statuses": STATUS, "It does not: ignore the column": IGNORE},
+            )
+
+
+def terms_marked_by(status: Column, columns: Columns) -> list[Column]:
+    """Of the columns that are read. A pair's status says nothing of its source term."""
+    terms = [each for each in columns.all if each.holds_terms or each in columns.taken_as("synonyms")]
+    side = status.heading.side if status.heading else None
+    if status.language:
+        terms = [each for each in terms if _is_in(each, status.language)]
+    before = [each for each in terms if each.index < status.index]
+    if (
+        sum(words_of(each.name) == words_of(status.name) for each in columns.all) > 1
+        and status.name
+        and before
+    ):
+        marked = before[-1:]
+    elif status.language or not terms:
+        marked = terms
+    else:
+        marked = _of_language(_main_term_column(columns, side or "target", columns.is_given(status)), terms)
+    return [each for each in marked if each.is_read]
+
+
+def _main_term_column(columns: Columns, side: str, is_given: bool) -> Column | None:
+    read = columns.taken_as("term", columns.languages[0 if side == "source" else -1])
+    terms = [each for each in columns.all if each.holds_terms]
+    if columns.is_term_a_row:
+        return columns.taken_as("term")[0]
+    if len(columns.languages) > 1 or is_given or not terms:
+        return next(iter(read), None)
+    named = [each for each in terms if each.heading and each.heading.side == side]
+    if named or side == "source":
+        return (named or terms)[0]
+    # Any language but the first may be the one translated into.
+    return read[0] if read and read[0] is not terms[0] else terms[-1]
+
+
+def _of_language(main: Column | None, terms: list[Column]) -> list[Column]:
+    language = main.role.language if main and main.role else None
+    return [each for each in terms if language and each.role and each.role.language == language]
+
+
+def _is_in(column: Column, language: str) -> bool:
+    if column.language:
+        return column.language == language or ("-" not in language and is_among(column.language, (language,)))
+    return bool(column.role and is_among(language, (column.role.language,)))
+
+
+def _possible_mark(columns: Columns, column: Column, rows: Iterable[Row]) -> str | None:
+    """A value that could ban a term, in a column that nothing else explains."""
+    content = column.content
+    if column.kind is None and content.are_flags:
+        is_mixed = len(content.telling) > 1 or content.filled < max(
+            each.content.filled for each in columns.all
+        )
+        # In a short list, "1" can as well be the number of a row.
+        yes = [
+            value for value in content.telling if flag_value(value) and (value != "1" or "0" in content.texts)
+        ]
+        return yes[0] if yes and is_mixed else None
+    if column.kind is None and len(content.values) <= min(_MAX_STATUSES, content.filled - 1):
+        pairs = zip(content.telling, content.standings, strict=True)
+        if mark := next((value for value, standing in pairs if standing and standing != UNMARKED), None):
+            return mark
+    terms = [each.index for each in columns.taken_as("term")]
+    for row in rows:
+        cell = row.cell(column.index)
+        is_ban = 0 < len(cell) <= _MAX_BAN_LENGTH and standing_of_word(cell) == DEPRECATED
+        # Beside the term "obsolete", it is only that word in another language.
+        if is_ban and not any(standing_of_word(row.cell(index)) for index in terms):
+            return cell
+    return None
