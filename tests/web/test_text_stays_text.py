@@ -113,7 +113,7 @@ def test_unstorable_characters_in_a_file_fail_its_import_with_a_reason(client, s
             reason = shop.run(schedule.current_job(shop.session, shop.project)).error
         else:
             reason = refusal(response)
-        assert re.search(r"U\+0000|Invalid JSON|not (plain|utf-7) text", reason), content
+        assert re.search(r"control character|Invalid JSON|not (plain|utf-7) text", reason), content
     assert shop.terms("source") == []
 
 
