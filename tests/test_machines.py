@@ -53,7 +53,7 @@ def one_model_is_served_by_both(webs, stream):
 
 
 def the_schedule_fires_once(shop):
-    def both_at_their_posts():
+    def both_hold_their_locks():
         held = "SELECT count(*) FROM pg_locks WHERE locktype = 'advisory' AND mode = 'ShareLock'"
         return shop.session.scalar(text(held)) == 2
 
@@ -62,7 +62,7 @@ def the_schedule_fires_once(shop):
         runs = "SELECT workflow_uuid FROM dbos.workflow_status WHERE name = 'routine' AND status = 'SUCCESS'"
         return Counter(re.search(r"\d\d:\d\d:\d\d", id)[0] for id in shop.session.scalars(text(runs)))
 
-    afresh(shop, both_at_their_posts)
+    afresh(shop, both_hold_their_locks)
     shop.decide("cough", "accept", "toux")
     schedule.latest_run(shop.session, shop.project).finished_at = now() - timedelta(days=1)
     shop.session.commit()

@@ -36,7 +36,7 @@ def doing_jobs(database):
             if oldest:
                 running.run(database, oldest)
 
-    with presence.take_post(database):
+    with presence.lock_as_worker(database):
         (thread := Thread(target=work)).start()
         try:
             yield

@@ -20,7 +20,7 @@ def test_readiness_follows_the_worker(client_of, database):
         answer = client_of(None).get("/readyz")
         return answer.status_code, answer.json()
 
-    with presence.take_post(database):
+    with presence.lock_as_worker(database):
         assert readiness() == (200, {"database": True, "worker": True})
     assert readiness() == (503, {"database": True, "worker": False})
     assert client_of(None).get("/healthz").status_code == 200
@@ -35,7 +35,7 @@ def test_metrics_count_requests_jobs_and_workers_and_name_nothing(client, small)
     assert "confidential" not in client.get("/api/v1/metrics").text
     assert [metric(client, "termloom_jobs", state=state) for state in ("done", "queued")] == [2, 1]
     assert metric(client, "termloom_worker_alive") == 0
-    with presence.take_post(small.database):
+    with presence.lock_as_worker(small.database):
         assert metric(client, "termloom_worker_alive") == 1
 
 
@@ -47,5 +47,5 @@ def test_admins_are_told_of_a_missing_worker_once_it_has_had_time_to_start(app, 
     assert not is_told(shop.admin)
     app.state.started_at -= timedelta(minutes=1)
     assert (is_told(shop.admin), is_told(shop.annotator)) == (True, False)
-    with presence.take_post(shop.database):
+    with presence.lock_as_worker(shop.database):
         assert not is_told(shop.admin)

@@ -1,1 +1,1 @@
-"""Background work. `running` does one job, `worker` runs them all on DBOS, `supervisor` keeps it alive."""
+"""Background work: imports, training and term extraction."""

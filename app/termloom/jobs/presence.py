@@ -11,14 +11,14 @@ from termloom.store.locks import Check
 ALL_WORKERS = "worker"
 
 
-class Post(NamedTuple):
+class WorkerLock(NamedTuple):
     name: str
     check: Check
 
 
 @contextmanager
-def take_post(database: Database) -> Iterator[Post | None]:
-    """None while a command stands in for the workers, or on SQLite while there is a worker already."""
+def lock_as_worker(database: Database) -> Iterator[WorkerLock | None]:
+    """None while a command is doing a job itself, or on SQLite while there is a worker already."""
     with database.try_lock(ALL_WORKERS, shared=True) as admitted:
         if not admitted:
             yield None
@@ -26,7 +26,7 @@ def take_post(database: Database) -> Iterator[Post | None]:
         for name in (f"worker-{number}" for number in count(1)):
             with database.try_lock(name) as check:
                 if check:
-                    yield Post(name, check)
+                    yield WorkerLock(name, check)
                     return
 
 

@@ -24,14 +24,14 @@ def wait_for(database: Database, job: Job, show: Callable[[Job], None]) -> Job:
         show(job)
         with database.try_lock(ALL_WORKERS) as no_worker_alive:
             if no_worker_alive:
-                _stand_in(database, job, show)
+                _run_next_job_here(database, job, show)
         time.sleep(POLL_SECONDS)
     if job.error:
         raise Conflict(job.error)
     return job
 
 
-def _stand_in(database: Database, job: Job, show: Callable[[Job], None]) -> None:
+def _run_next_job_here(database: Database, job: Job, show: Callable[[Job], None]) -> None:
     """Do the next job of the project, which may be one that was queued before this one."""
     from termloom.jobs import running
 
