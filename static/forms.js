@@ -62,3 +62,20 @@ document.addEventListener("click", ({ target }) => {
 document.addEventListener("htmx:error", ({ target }) => {
   showFailure(target.closest?.("form"), "The server did not answer, so this may not be saved. Try again.");
 });
+
+// By the second half of a double click, or the repeat of a held key, another row's button may be in this place.
+function ignoreRepeat(event) {
+  const repeated = event.type === "click" ? event.detail > 1 : event.repeat && event.key === "Enter";
+  if (!repeated || !event.target.closest?.("button")) return;
+  event.preventDefault();
+  event.stopPropagation();
+}
+for (const type of ["click", "keydown"]) document.addEventListener(type, ignoreRepeat, { capture: true });
+
+// Browsers may keep a page alive for Back, whatever its headers say. It would be out of date, or outlast a logout.
+addEventListener("pagehide", ({ persisted }) => {
+  if (persisted) document.documentElement.hidden = true;
+});
+addEventListener("pageshow", ({ persisted }) => {
+  if (persisted) location.reload();
+});

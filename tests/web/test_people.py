@@ -18,7 +18,8 @@ def post(client, path, **form):
     return client.post(path, data={"csrf": "x"} | form)
 
 
-def secret_on(page):
+def secret_from(client, path, **form):
+    page = client.post(path, data={"csrf": "x"} | form, follow_redirects=True)
     return re.search(r'class="secret">(.*?)<', page.text)[1]
 
 
@@ -54,13 +55,34 @@ def test_members_are_added_changed_and_removed_on_the_page(manager, shop):
     users.create(shop.session, "<b>New</b>", None)
     assert post(manager, f"{MED}/people", name="unheard of", role="viewer").status_code == 404
     post(manager, f"{MED}/people", name="<b>new</b>", role="viewer")
-    post(manager, f"{MED}/people", name="<b>new</b>", role="reviewer")
+    post(manager, f"{MED}/people/role", name="<b>new</b>", role="reviewer")
     post(manager, f"{MED}/people/remove", name="annotator")
     assert roles(manager) == {"<b>New</b>": "reviewer", "manager": "manager"}
     assert "&lt;b&gt;New" in manager.get(f"{MED}/people").text
     assert manager.get(f"{MED}/people").text.count("hx-confirm") == 1
     assert post(manager, f"{MED}/people/remove", name="manager").headers["location"] == "/"
     assert manager.get(MED).status_code == 404
+
+
+def test_adding_a_member_again_keeps_their_role(manager, shop):
+    shop.member("Reviewer", "reviewer")
+    refused = post(manager, f"{MED}/people", name="reviewer", role="annotator")
+    assert "already a member, and keeps the role “reviewer”" in refused.text
+    assert roles(manager)["Reviewer"] == "reviewer"
+
+
+def test_a_secret_is_shown_once_and_only_to_the_login_that_made_it(client, client_of, shop):
+    made = post(client, "/account/tokens", label="script")
+    other = client_of(shop.annotator)
+    other.cookies.update(made.cookies)
+    pages = other.get("/account"), client.get(f"{MED}/people"), client.get("/account"), client.get("/account")
+    assert ['class="secret"' in page.text for page in pages] == [False, False, True, False]
+
+
+def test_only_static_files_may_be_kept(client):
+    for path in "/account", f"{MED}/checks", f"{MED}/missing", f"{API}/export":
+        assert client.get(path).headers["cache-control"] == "no-store"
+    assert client.get("/static/forms.js").headers["cache-control"] == "no-cache"
 
 
 def test_members_over_rest(manager, shop):
@@ -87,7 +109,7 @@ def test_who_can_no_longer_annotate_frees_their_term_and_leaves_their_work(clien
 
 
 def test_an_invitation_makes_one_new_account_and_takes_over_none(client_of, manager, shop):
-    link = secret_on(post(manager, f"{MED}/people/invitations", role="reviewer"))
+    link = secret_from(manager, f"{MED}/people/invitations", role="reviewer")
     guest = client_of(None)
     assert "reviewer" in guest.get(link).text
     assert post(guest, link, name="ADMIN", password=PASSWORD).status_code == 409
@@ -149,7 +171,7 @@ def test_a_manager_cannot_withdraw_another_projects_invitation(client_of, manage
 
 def test_only_the_newest_reset_link_works_and_only_once(client, client_of, shop):
     earlier_login, guest = client_of(shop.annotator), client_of(None)
-    old, link = (secret_on(post(client, f"/users/{shop.annotator.id}/reset-link")) for _ in range(2))
+    old, link = (secret_from(client, f"/users/{shop.annotator.id}/reset-link") for _ in range(2))
     assert (guest.get(old).status_code, guest.get(link).status_code) == (404, 200)
     assert post(guest, link, password="short").status_code == 422
     assert post(guest, link, password=PASSWORD, name="admin").status_code == 303
@@ -169,7 +191,7 @@ def test_a_reset_link_expires(client_of, shop):
 def test_deactivation_ends_every_way_in_and_reactivation_restores_only_the_password(client, client_of, shop):
     user = shop.member("leaver", password=PASSWORD)
     leaver, page = client_of(user), f"/users/{user.id}"
-    link = secret_on(post(client, f"{page}/reset-link"))
+    link = secret_from(client, f"{page}/reset-link")
 
     def ways_in():
         login = post(client_of(None), "/login", name="leaver", password=PASSWORD)
@@ -209,7 +231,7 @@ def test_changing_a_password_takes_the_current_one(client_of, shop):
 def test_a_read_only_token_from_the_account_page_asks_and_does_not_decide(client, client_of, small):
     small.decide("fever", "accept", "fièvre")
     reader = client_of(None)
-    token = secret_on(post(client, "/account/tokens", label="script", read_only=True))
+    token = secret_from(client, "/account/tokens", label="script", read_only=True)
     reader.headers["Authorization"] = f"Bearer {token}"
     found = reader.post(f"{API}/reconcile", data={"queries": '{"q": {"query": "fever"}}'})
     assert found.json()["q"]["result"][0]["name"] == "fièvre"

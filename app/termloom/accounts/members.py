@@ -30,6 +30,20 @@ def projects_of(session: Session, user: User) -> Sequence[Project]:
     return session.scalars(visible_projects(user)).all()
 
 
+def of(session: Session, project: Project) -> Sequence[Membership]:
+    return session.scalars(listing(project)).all()
+
+
+def add(session: Session, project: Project, user: User, role: ProjectRole) -> Membership:
+    """Refuses a member, since whoever adds them has not seen the role that they would lose."""
+    users.lock(session, user)
+    if membership := _find(project, user):
+        refusal = f"{user.name} is already a member, and keeps the role “{membership.role}”."
+        session.rollback()
+        raise Conflict(f"{refusal} You can change it in the list.")
+    return set_role(session, project, user, role)
+
+
 def set_role(session: Session, project: Project, user: User, role: ProjectRole) -> Membership:
     """Add a member, or give one another role."""
     users.lock(session, user)

@@ -3,8 +3,10 @@
 from enum import StrEnum
 
 from sqlalchemy import ColumnElement, select, true
+from sqlalchemy.orm import Session
 
-from termloom.errors import Forbidden
+from termloom import projects
+from termloom.errors import Forbidden, NotFound
 from termloom.formats.writers import Format, LogFormat
 from termloom.project_settings import Values
 from termloom.store import Credential, Membership, Project, ProjectRole, User
@@ -37,7 +39,7 @@ _ADMINS_SETTINGS = ("encoder",)
 
 
 def may(user: User, action: Action, project: Project | None = None) -> bool:
-    least = _least_role(action, project)
+    least = least_role(action, project)
     if project is None or least is None:
         return user.active and user.is_admin
     return has_role(user, least, project)
@@ -45,12 +47,21 @@ def may(user: User, action: Action, project: Project | None = None) -> bool:
 
 def require(user: User, action: Action, project: Project | None = None) -> None:
     if not may(user, action, project):
-        least = _least_role(action, project)
+        least = least_role(action, project)
         raise Forbidden(
             f"To {action}, you need the role “{least}” or a higher one. Ask a manager of the project."
             if least
             else f"Only a site admin may {action}."
         )
+
+
+def project_for(session: Session, user: User, action: Action, slug: str) -> Project:
+    """An outsider is not told whether the project exists."""
+    project = projects.find(session, slug)
+    if project is None or not may(user, Action.VIEW, project):
+        raise NotFound(f"There is no project called “{slug}”, or you are not a member of it.")
+    require(user, action, project)
+    return project
 
 
 def has_role(user: User, least: ProjectRole, project: Project) -> bool:
@@ -89,7 +100,7 @@ def require_of_token(token: Credential, action: Action | None, method: str) -> N
         raise Forbidden("This token is read-only. To change anything, use one that is not.")
 
 
-def _least_role(action: Action, project: Project | None) -> ProjectRole | None:
+def least_role(action: Action, project: Project | None) -> ProjectRole | None:
     # Correcting or retiring a term could change an approved translation behind the reviewers' backs.
     if action is Action.EDIT_TERMS and project and project.settings.needs_review:
         return ProjectRole.REVIEWER

@@ -110,6 +110,10 @@ def change_password(session: Session, user: User, current: str, password: str) -
     set_password(session, user, password)
 
 
+def has_way_in(user: User) -> bool:
+    return bool(user.password_hash or user.identities)
+
+
 def has_admin(session: Session, besides: User | None = None) -> bool:
     admins = select(User.id).where(User.is_admin, User.active)
     return any(besides is None or admin_id != besides.id for admin_id in session.scalars(admins).all())

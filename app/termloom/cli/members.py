@@ -20,7 +20,7 @@ def list_members(slug: Slug) -> None:
     from termloom.accounts import members
 
     with open_project(slug) as (_, session, project):
-        for member in session.scalars(members.listing(project)):
+        for member in members.of(session, project):
             print(member.user.name, member.role + ", deactivated" * (not member.user.active), sep="\t")
 
 

@@ -8,11 +8,9 @@ from fastapi import Depends, Path, Query, Request
 from pydantic import Field
 from sqlalchemy.orm import Session
 
-from termloom import projects
 from termloom.accounts import permissions
 from termloom.accounts.permissions import Action
 from termloom.decisions.review_rules import Voice
-from termloom.errors import NotFound
 from termloom.store import Project, TrainedModel, User
 from termloom.training.serving import Suggester, live_model
 
@@ -81,10 +79,6 @@ def project_access(identify: Callable[..., User], action: Action) -> Callable[..
     def visit(
         slug: str, request: Request, session: DatabaseSession, user: Annotated[User, Depends(identify)]
     ) -> ProjectVisit:
-        project = projects.find(session, slug)
-        if project is None or not permissions.may(user, Action.VIEW, project):
-            raise NotFound(f"There is no project called “{slug}”, or you are not a member of it.")
-        permissions.require(user, action, project)
-        return ProjectVisit(request, session, user, project)
+        return ProjectVisit(request, session, user, permissions.project_for(session, user, action, slug))
 
     return visit

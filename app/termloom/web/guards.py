@@ -17,8 +17,11 @@ HEADERS = {
     ),
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "same-origin",
-    "Cache-Control": "no-cache, private",
+    # Or Back would show a page as it was, even to the next person after a logout.
+    "Cache-Control": "no-store",
 }
+# Only these files say nothing of anyone's data, so only they may be kept.
+STATIC_FILES = "/static/"
 
 # The reconciliation service takes a token and ignores cookies, so any site may safely call it.
 OPEN_TO_OTHER_SITES = re.compile(r"/api/v1/projects/[^/]+/reconcile")
@@ -34,12 +37,18 @@ class Guards:
         self.app, self.max_upload_bytes = app, max_upload_bytes
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        # Read now, since routing adds a mounted folder to it.
+        root = scope.get("root_path", "")
+
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
                 headers = MutableHeaders(scope=message)
+                path = scope["path"].removeprefix(root)
+                if path.startswith(STATIC_FILES):
+                    headers["Cache-Control"] = "no-cache"
                 for name, value in HEADERS.items():
                     headers.setdefault(name, value)
-                if OPEN_TO_OTHER_SITES.fullmatch(scope["path"].removeprefix(scope.get("root_path", ""))):
+                if OPEN_TO_OTHER_SITES.fullmatch(path):
                     headers.update(CORS_HEADERS)
             await send(message)
 

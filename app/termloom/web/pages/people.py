@@ -11,6 +11,7 @@ from termloom.web.access import RowId, Visit
 from termloom.web.pages.auth import Admin, Anyone
 from termloom.web.pages.login import start_login
 from termloom.web.pages.rendering import Text, redirect, render, render_anonymous
+from termloom.web.pages.shown_once import page_with_secret, redirect_with_secret
 
 router = APIRouter()
 
@@ -30,7 +31,14 @@ def add_user(visit: Admin, name: Text = "", password: Text = "", is_admin: Flag 
 
 @router.get("/users/{user_id}")
 def show_user(visit: Admin, user_id: RowId) -> Response:
-    return _user_page(visit, users.with_id(visit.session, user_id))
+    person = users.with_id(visit.session, user_id)
+    context = {
+        "person": person,
+        "lifetime": credentials.LIFETIMES[CredentialKind.RESET],
+        "locked_out": not users.has_way_in(person),
+        "last_admin": not users.has_admin(visit.session, besides=person),
+    }
+    return page_with_secret(visit.request, lambda link: render(visit, "user.html", link=link, **context))
 
 
 @router.post("/users/{user_id}/admin")
@@ -51,12 +59,16 @@ def set_active(visit: Admin, user_id: RowId, active: Flag) -> Response:
 def make_reset_link(visit: Admin, user_id: RowId) -> Response:
     user = users.with_id(visit.session, user_id)
     secret = administration.issue_reset_link(visit.session, user)
-    return _user_page(visit, user, str(visit.request.url_for("reset_form", secret=secret)))
+    link = visit.request.url_for("reset_form", secret=secret)
+    return redirect_with_secret(visit.request, f"/users/{user.id}", str(link))
 
 
 @router.get("/account")
 def account(visit: Anyone) -> Response:
-    return _account_page(visit)
+    tokens = credentials.tokens_of(visit.session, visit.user)
+    return page_with_secret(
+        visit.request, lambda secret: render(visit, "account.html", tokens=tokens, secret=secret)
+    )
 
 
 @router.post("/account/password")
@@ -70,7 +82,7 @@ def change_password(visit: Anyone, current: Text = "", password: Text = "") -> R
 @router.post("/account/tokens")
 def create_token(visit: Anyone, label: Text = "", read_only: Flag = False) -> Response:
     secret = credentials.issue(visit.session, CredentialKind.TOKEN, visit.user, label, read_only=read_only)
-    return _account_page(visit, secret)
+    return redirect_with_secret(visit.request, "/account", secret)
 
 
 @router.post("/account/tokens/{token_id}/revoke")
@@ -84,18 +96,7 @@ def api_manual(request: Request) -> Response:
     return render_anonymous(request, "api_manual.html")
 
 
-def _user_page(visit: Visit, person: User, link: str | None = None) -> Response:
-    lifetime = credentials.LIFETIMES[CredentialKind.RESET]
-    last_admin = not users.has_admin(visit.session, besides=person)
-    return render(visit, "user.html", person=person, link=link, lifetime=lifetime, last_admin=last_admin)
-
-
 def _to_user(visit: Visit, person: User, notice: str) -> Response:
     """An admin who has just stepped down can no longer open that page."""
     still_admin = permissions.may(visit.user, Action.ADMINISTER)
     return redirect(visit.request, f"/users/{person.id}" if still_admin else "/", notice)
-
-
-def _account_page(visit: Visit, secret: str | None = None) -> Response:
-    tokens = credentials.tokens_of(visit.session, visit.user)
-    return render(visit, "account.html", tokens=tokens, secret=secret)
