@@ -6,11 +6,12 @@ import sys
 
 import pytest
 from alembic.script import ScriptDirectory
-from sqlalchemy import event, inspect
+from sqlalchemy import event, inspect, update
+from sqlalchemy.exc import PendingRollbackError
 
 from termloom.errors import Conflict
 from termloom.folders import MIGRATIONS
-from termloom.store import upgrades
+from termloom.store import User, upgrades
 from tests.releases.stored import RELEASES, as_released
 
 SQLITE_SCHEMA = "SELECT sql FROM sqlite_master"
@@ -91,7 +92,8 @@ def test_an_upgrade_that_is_stopped_or_killed_changes_nothing(database, settings
                 raise KeyboardInterrupt
 
         event.listen(database.engine, "after_cursor_execute", press_ctrl_c, named=True)
-        with pytest.raises(KeyboardInterrupt):
+        # Alembic tries to tidy up after a rebuild that fails, and finds the transaction gone.
+        with pytest.raises((KeyboardInterrupt, PendingRollbackError)):
             database.migrate()
         event.remove(database.engine, "after_cursor_execute", press_ctrl_c)
         assert everything(database) == before
@@ -116,3 +118,11 @@ def test_an_upgrade_that_would_leave_orphans_is_refused(database, add_migration)
     assert everything(database) == before
     with database.engine.connect() as connection:
         assert connection.exec_driver_sql("PRAGMA foreign_keys").scalar() == 1
+
+
+@pytest.mark.on("sqlite")
+def test_after_an_upgrade_the_next_writer_has_its_turn(database):
+    database.migrate()
+    with database.engine.begin() as connection:
+        connection.execute(update(User).values(active=True))
+        assert connection.info["has_turn"]

@@ -1,7 +1,5 @@
 """What each release stored opens whole today, and can be worked on."""
 
-import time
-
 import pytest
 from sqlalchemy import select
 
@@ -14,6 +12,7 @@ from tests.releases import keep
 from tests.releases.facts import Witness
 from tests.releases.stored import RELEASES, as_released, facts_in, unpacked
 from tests.support.in_process import doing_jobs
+from tests.support.installation import eventually
 
 pytestmark = pytest.mark.parametrize("release", RELEASES, ids=lambda folder: folder.name)
 
@@ -150,9 +149,8 @@ def test_work_goes_on(database, witness, facts):
 
     witness.send("POST", "/onto/models")
     with doing_jobs(database):
-        while (run := witness.listed("/onto/models")[0])["state"] in ("queued", "running"):
-            time.sleep(0.1)
-    assert run["error"] is None
+        eventually(lambda: witness.listed("/onto/models")[0]["state"] in ("done", "failed"), pause=0.5)
+    assert witness.listed("/onto/models")[0]["error"] is None
     assert [concept["term"] for concept in witness.listed("/waiting/terms")] == ["cough", "fever"]
 
 

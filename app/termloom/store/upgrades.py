@@ -34,19 +34,27 @@ def upgrade(engine: Engine, revision: str) -> None:
 @contextmanager
 def schema_change(engine: Engine) -> Iterator[Connection]:
     """One transaction. On SQLite, foreign keys are checked only at its end, and no deletion cascades."""
-    with engine.begin() as connection:
-        if connection.dialect.name != "sqlite":
+    if engine.dialect.name != "sqlite":
+        with engine.begin() as connection:
             yield connection
-            return
-        # Out of the pool, so that nobody else gets a connection without foreign keys.
-        connection.detach()
-        # A table is changed by dropping it for a copy, which would delete the rows that refer to it.
-        connection.exec_driver_sql("PRAGMA foreign_keys = OFF")
-        # The driver itself starts no transaction for DDL.
-        connection.exec_driver_sql("BEGIN IMMEDIATE")
-        yield connection
-        if orphan := connection.exec_driver_sql("PRAGMA foreign_key_check").first():
-            raise Conflict(
-                f"The database was left as it was, since it cannot be upgraded: row {orphan.rowid} of "
-                f"“{orphan.table}” refers to a row of “{orphan.parent}” that is missing."
-            )
+        return
+    with engine.connect() as connection:
+        try:
+            # A table is changed by dropping it for a copy, which would delete the rows that refer to it.
+            connection.exec_driver_sql("PRAGMA foreign_keys = OFF")
+            # The driver itself starts no transaction for DDL.
+            connection.exec_driver_sql("BEGIN IMMEDIATE")
+            yield connection
+            _require_no_orphans(connection)
+            connection.commit()
+        finally:
+            # Closed for good, so that nobody else gets a connection without foreign keys.
+            connection.invalidate()
+
+
+def _require_no_orphans(connection: Connection) -> None:
+    if orphan := connection.exec_driver_sql("PRAGMA foreign_key_check").first():
+        raise Conflict(
+            f"The database was left as it was, since it cannot be upgraded: row {orphan.rowid} of "
+            f"“{orphan.table}” refers to a row of “{orphan.parent}” that is missing."
+        )
