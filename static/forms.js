@@ -64,9 +64,10 @@ document.addEventListener("htmx:error", ({ target }) => {
 });
 
 // By the second half of a double click, or the repeat of a held key, another row's button may be in this place.
+// The annotation screen's buttons are in no form: it guards them as it does its keys.
 function ignoreRepeat(event) {
   const repeated = event.type === "click" ? event.detail > 1 : event.repeat && event.key === "Enter";
-  if (!repeated || !event.target.closest?.("button")) return;
+  if (!repeated || !event.target.closest?.("button")?.form) return;
   event.preventDefault();
   event.stopPropagation();
 }
