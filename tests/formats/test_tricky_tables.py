@@ -167,6 +167,11 @@ def test_a_table_is_read_right(summary, content, expected):
             "X:1: Oedema; X:2: !Dropsy",
         ),
         ("term 1\nterm 2\nterm 3", "en", "term 1; term 2; term 3"),
+        ("no,source,target\nA,hose,slange", "en no", "hose = slange"),
+        ("en,no\nhose,slange", "en nb", "hose = slange"),
+        ("Term [en],Term [id],Status [id]\nvalve,katup,obsolete", "en id", "valve = !katup"),
+        ("term,synonyms\nCML,t(9;22); leukaemia", "en", "CML, t(9;22), leukaemia"),
+        ("Cardiology\nTerm\nvalve\naorta", "en", "valve; aorta"),
         ("en,de,Forbidden\ngift,Gift,TRUE", "en", "gift"),
         ("language,term\nen,fever\nfr,toux", "fr", "; toux"),
         ("Plumbing glossary\nEnglish\nvalve", "en", "valve"),
@@ -209,6 +214,16 @@ ASKED = {
         "Name,Vorname\nValve,Ventil",
         "a header",
         [None, "Name = Vorname; Valve = Ventil"],
+    ),
+    "an unknown header in capitals": (
+        "Fachbegriff,Übertragung\nvalve,Ventil\npump,Pumpe",
+        "a header",
+        ["valve = Ventil; pump = Pumpe", None],
+    ),
+    "a pair above what could be a header": (
+        "cough,Husten\nEN,DE\nrash,Ausschlag",
+        "a header",
+        ["rash = Ausschlag", "cough = Husten; EN = DE; rash = Ausschlag"],
     ),
     "a cell of two lines": (
         'en,de\n"heart\nattack",Herzinfarkt',

@@ -10,7 +10,8 @@ _SIGNS = re.compile(
     r"[-‐‑‒–—―−－_?？¿؟.…\s]+|[(\[][-–—?\s]*[)\]]|#(N/[ADB]|NV|Н/Д|[^\W\d_]{3,}(/0)?[!?])|#[¡¿]\w+[!?]|Err:5\d\d"
 )
 _WORDS = re.compile(
-    r"(?i)[(\[<]?(n\s?/\s?[ad]|n\.\s?a\.|k\.\s?a\.|н/д|todo|to-do|tbd|tbc|t\.b\.d\.?|fixme|xxx+|untranslated"
+    r"(?i)[(\[<](none|empty|missing)[)\]>]|"
+    r"[(\[<]?(n\s?/\s?[ad]|n\.\s?a\.|k\.\s?a\.|н/д|todo|to-do|tbd|tbc|t\.b\.d\.?|fixme|xxx+|untranslated"
     r"|not translated|no translation|no equivalent|to (be )?translated?|translation (missing|needed))"
     r"[)\]>]?[.!?]*"
 )
@@ -20,7 +21,7 @@ _THEIR_MEANINGS = re.compile(
     r"|to (do|be \w+ed)$"
 )
 # What programs write for an empty cell. Each is also a real term.
-_EMPTY_VALUES = frozenset(("NA", "NaN", "nan", "None", "null", "NULL"))
+_EMPTY_VALUES = frozenset(("NA", "NaN", "nan", "None", "null", "NULL", "0"))
 _IS_A_WORD_IN = {"None": ("en",), "null": ("de", "et", "nb", "nn", "no")}
 _TODO_MEANS_ALL = ("es", "gl", "pt")
 _MAX_LENGTH = 24
@@ -31,7 +32,7 @@ def is_sign(text: str) -> bool:
 
 
 def is_blank_id(text: str) -> bool:
-    return is_sign(text) or text in _EMPTY_VALUES or bool(_WORDS.fullmatch(text))
+    return is_sign(text) or (text != "0" and text in _EMPTY_VALUES) or bool(_WORDS.fullmatch(text))
 
 
 class Placeholders:

@@ -23,6 +23,11 @@ def split_at_bars(cell: str) -> list[str]:
     return [_ESCAPE.sub(r"\1", each) for each in _SYNONYM.findall(cell)] if "\\" in cell else cell.split("|")
 
 
+def split_at_semicolons(cell: str) -> list[str]:
+    """A term has one only without a space after it, as in "t(9;22)"."""
+    return cell.split("; ")
+
+
 def split_lines(cell: str) -> list[str]:
     if "\n" not in cell:
         return [cell]

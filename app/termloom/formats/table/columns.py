@@ -186,8 +186,8 @@ def _borne_out(name: str, content: Content, languages: tuple[str, ...]) -> Headi
         return replace(heading, kind="language")
     if heading.marks_as == "flag":
         return _flags_or_terms(heading, content)
-    if heading.language == "no" and words_of(name) == ["no"] and content.are_ids:
-        # The number of the row, and not Norwegian.
+    if words_of(name) == ["no"] and (content.are_ids or languages):
+        # The number of the row, unless Norwegian has no other column.
         return Heading("ignore")
     return heading
 

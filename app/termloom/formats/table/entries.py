@@ -16,7 +16,7 @@ from termloom.formats.statuses import (
     StatusReader,
     ranked,
 )
-from termloom.formats.table.cells import split_at_bars, split_lines
+from termloom.formats.table.cells import split_at_bars, split_at_semicolons, split_lines
 from termloom.formats.table.columns import Column, Columns
 from termloom.formats.table.ids import DECIMAL_ID
 from termloom.formats.table.rows import Row
@@ -38,6 +38,7 @@ class _TermCells:
     standing: Standing
     has_bars: bool
     has_lines: bool
+    has_semicolons: bool
     # The column that names each row's language.
     language_index: int | None
     # The columns that mark its terms: where, of what kind, and named what.
@@ -79,6 +80,7 @@ class EntryMaker:
             _OWN_STANDING[column.role.kind],
             has_bars=is_list or column.language is not None,
             has_lines=is_list or line_breaks == "synonyms",
+            has_semicolons=is_list and not self.columns.is_own_export,
             language_index=self._language_index(column.role.language),
             marks=[
                 (each.index, each.heading.marks_as, each.heading.mark or each.name)
@@ -123,6 +125,8 @@ class EntryMaker:
                 standing = standing.joined(self.statuses.standing(kind, name, row.cell(index)))
             language = _language(row, cells.language_index, cells.language)
             texts = split_lines(cell) if cells.has_lines else [cell]
+            if cells.has_semicolons and "|" not in cell:
+                texts = [text for line in texts for text in split_at_semicolons(line)]
             if cells.has_bars:
                 texts = [text for line in texts for text in split_at_bars(line) if clean(text)]
             # Of several terms in a cell, only the first can be the preferred one.

@@ -89,7 +89,8 @@ def _first_full(top: list["_TopRow"]) -> list["_TopRow"]:
 
 def _likeliest(top: list["_TopRow"]) -> "_TopRow":
     full = _first_full(top)
-    return next((each for each in full if each.telling_names), full[0])
+    named = [each for each in top if each.names_both_sides] + [each for each in full if each.telling_names]
+    return (named or full)[0]
 
 
 @dataclass(frozen=True)
@@ -141,15 +142,20 @@ class _TopRow:
             and not (each.language and wanted and not is_among(each.language, wanted))
         ]
 
+    @cached_property
+    def names_both_sides(self) -> bool:
+        tags = {each.language for each in self.headings.values() if each.language}
+        has_languages = sum(is_among(tag, self.options.languages) for tag in tags) > 1
+        return has_languages or {each.side for each in self.headings.values()} >= {"source", "target"}
+
     def has_chosen_columns(self) -> bool:
         chosen = {clean(each).casefold() for each in self.options.columns or () if not each.isdecimal()}
         return bool(chosen) and chosen <= {cell.casefold() for cell in self.cells}
 
     def has_several_names(self) -> bool:
-        tags = {each.language for each in self.headings.values() if each.language}
-        names_both = sum(is_among(tag, self.options.languages) for tag in tags) > 1
-        if names_both or {each.side for each in self.headings.values()} >= {"source", "target"}:
-            return True
+        if self.names_both_sides:
+            # Above it, "Exported, 2026-01-05" is a title, and "cough, toux" perhaps not.
+            return not self._follows_data() or bool(_TITLE.search(" ".join(self.above[0].cells)))
         # A set, because a term and its translation, such as "term" and "terme", mean the same.
         if len(set(self.names.values())) < 2 or self._follows_data():
             return False
@@ -163,7 +169,8 @@ class _TopRow:
         if len(self.cells) == 1:
             return heading.kind == "term"
         if heading.kind == "id":
-            return self.columns[at].are_ids or name.casefold().endswith("id")
+            has_room = len(self.cells) > len(self.options.languages)
+            return self.columns[at].are_ids or (has_room and name.casefold().endswith("id"))
         # "source" can be a term, with its translation beside it. "English" or "source_term" hardly can.
         is_plain_word = name.isalpha() and name[1:].islower() and not heading.language
         return not is_plain_word or bool(self.above) or (name[0].isupper() and _is_small(self.columns[at]))
@@ -183,6 +190,8 @@ class _TopRow:
     def may_be_header(self) -> bool:
         if not self.below or self.recurs() or len(set(self.names.values())) < len(self.names):
             return False
+        if self.names_both_sides:
+            return True
         is_capitalised = not any(cell[0].islower() for cell in self.cells)
         if len(self.cells) == 1:
             return bool(self.telling_names) and is_capitalised and len(self.above) <= 3
@@ -238,16 +247,26 @@ class _TopRow:
             len(self.cells) > 1
             or self.row.line > self.above[-1].line + 1
             or all(row.cells[0].startswith("#") for row in self.above)
-            or (len(self.above) <= 3 and bool(_TITLE.search(" ".join(self.above[0].cells))))
+            or (len(self.above) <= 3 and self._looks_titled())
         )
+
+    def _looks_titled(self) -> bool:
+        title = clean(" ".join(self.above[0].cells))
+        has_capitals = title[0].isupper() and self.cells[0][0].isupper()
+        return bool(_TITLE.search(title)) or (has_capitals and _is_small(self.columns[self.row.filled[0]]))
 
     def _stands_out(self) -> bool:
         """Whether it differs in capitals or in script from what is below it."""
         if len(set(self.cells)) < len(self.cells) or len(self.below) < 2:
             return False
         pairs = list(zip(self.cells, (self.columns[at] for at in self.row.filled), strict=True))
-        return all(cell.istitle() and _is_small(column) for cell, column in pairs) or any(
-            cell[1:].islower() and not test(cell) and column.telling and all(map(test, column.telling))
+        if all(cell.istitle() for cell in self.cells) and any(_is_small(column) for _, column in pairs):
+            return True
+        return any(
+            any(map(str.isalpha, cell))
+            and not (cell.isupper() or test(cell))
+            and column.telling
+            and all(map(test, column.telling))
             for test in filter(None, map(script_test, self.options.languages))
             for cell, column in pairs
         )

@@ -17,7 +17,7 @@ Kind = Literal["id", "term", "synonyms", "forbidden", "definition", "status", "l
 _KIND_WORDS: dict[Kind, str] = {
     "ignore": """note notes comment comments context contexts example examples category domain subdomain pos
         speech gender number num nr date created modified author url reference remark remarks parent broader
-        sensitive translatable exact bulk
+        sensitive translatable untranslatable translate dnt exact bulk
         remarque remarques commentaire contexte anmerkung bemerkung kommentar kontext nota notas 備考 备注""",
     "status": status_words.STATUS_FIELDS,
     "language": "lang language locale langue sprache idioma lingua taal język язык 言語 语言",
@@ -40,6 +40,8 @@ _SIDES = {word: side for side, words in _SIDE_WORDS.items() for word in words.sp
 _LINKING_WORDS = ("in", "of", "the", "en", "auf", "is")
 
 _WORD_BREAK = re.compile(r"\(s\)|[\s_\-.:,/?()\[\]@#*]+|(?<=[a-z])(?=[A-Z])|(?<!\d)\d{1,2}(?!\d)")
+# As in "Term [id]" and "id_label", but not in "term_id".
+_INDONESIAN = re.compile(r"(?i)[(\[]id[)\]]|^id[\s_.-]")
 _MAX_HEADING_LENGTH = 60
 
 
@@ -70,7 +72,7 @@ def parse_heading(name: str, languages: tuple[str, ...]) -> Heading | None:
     mixed = next((word for word in others if word in status_words.MIXED_FIELDS.split()), "")
     others = [word for word in others if word not in (mark, mixed)]
     language = _language_in(others, languages)
-    if language is None and len(kinds) > 1 and "id" in words and _is_wanted("id", languages) and "(" in name:
+    if language is None and len(kinds) > 1 and _is_wanted("id", languages) and _INDONESIAN.search(name):
         language, kinds = "id", kinds - {"id"}
     is_sure = language is not None or all(word in _LINKING_WORDS for word in others)
     if not is_sure:

@@ -15,8 +15,8 @@ from termloom.formats.text import clean, excerpt
 Claim = Literal["concept", "plain", "vague"]
 
 _CLAIMS: tuple[Claim, ...] = ("concept", "plain", "vague")
-_CONCEPT_WORDS = {"concept", "entry", "class", "cid", "cui", "qid", "uri", "iri", "curie"}
-_PLAIN_WORDS = {"id", "ids", "identifier", "identifiant", "source", "src"}
+_CONCEPT_WORDS = {"concept", "entry", "class", "cid", "cui", "qid"}
+_PLAIN_WORDS = {"id", "ids", "identifier", "identifiant", "uri", "iri", "curie"}
 _OTHER_THING = re.compile(
     "project|client|customer|user|owner|creator|domain|subject|category|group|batch|job|order|file|document"
     "|glossary|termbase|tb|section|chapter|module|type|scheme|supplier|vendor|target"
