@@ -1,7 +1,9 @@
 import io
+import json
 import random
 from collections import Counter
 
+import numpy as np
 import pytest
 
 from termloom_models.corpora.concordance import concordance
@@ -54,6 +56,17 @@ def test_stored_parts_join_to_the_whole(seed):
         ("fr", "Les Tumeurs malignes sont rares.", "tumeur maligne", "Tumeurs malignes"),
         ("fr", "Sous l’énergie éolienne.", "énergie éolienne", "énergie éolienne"),
         ("en", "Two breast-cancers, one cell.", "breast cancer", "breast-cancers"),
+        ("en", "First aid, hearing aids and AIDS.", "AIDS", "AIDS"),
+        ("en", "AIDS needs aid.", "aid", "aid"),
+        ("en", "All had ALL, all of them.", "ALL", "ALL"),
+        ("en", "Its dna is long.", "DNA", "dna"),
+        ("en", "TWO PATIENTS", "patient", "PATIENTS"),
+        ("de", "Die Häute. Sie hauen zu.", "Haut", "Häute"),
+        ("de", "Sie hauen auf die Haut.", "hauen", "hauen"),
+        ("de", "Die Haut juckt.", "haut", "Haut"),
+        ("no", "To sykdommer.", "sykdom", "sykdommer"),
+        ("hr", "Dvije bolesti.", "bolest", "bolesti"),
+        ("sr", "Две болести.", "болест", "болести"),
         ("ja", "患者は急性気管支炎と診断された。", "急性気管支炎", "急性気管支炎"),
         ("zh", "患者被诊断为急性支气管炎。", "支气管炎", "支气管炎"),
         ("hi", "रोगी को उच्च रक्तचाप है।", "उच्च रक्तचाप", "उच्च रक्तचाप"),
@@ -62,6 +75,14 @@ def test_stored_parts_join_to_the_whole(seed):
 def test_a_term_is_found_and_marked_as_written(language, text, term, found):
     frequency, [snippet] = concordance(Corpus.of(language, [text]), term)
     assert (frequency, snippet.term, "".join(snippet)) == (1, found, text)
+
+
+def test_a_corpus_that_was_stored_under_other_rules_is_lemmatised_again():
+    corpus = Corpus.of("en", ["AIDS care"])
+    texts = json.dumps(["en", corpus.forms, ["aid", "care", "\n"]]).encode()
+    np.savez(file := io.BytesIO(), texts=np.frombuffer(texts, np.uint8), tokens=corpus.tokens)
+    file.seek(0)
+    assert counted(Corpus.load(file)) == counted(corpus) == {("aids", "care"): 1, ("care", "aids"): 1}
 
 
 def test_a_term_is_no_part_of_a_word_and_crosses_no_punctuation():

@@ -19,6 +19,8 @@ TOKENS_AT_ONCE = 500_000
 # For a language without a stop list, so many of the most frequent words stand in for one.
 FREQUENT_AS_STOP_WORDS = 50
 MAX_SEGMENTATIONS = 16
+# Raise this when `words.lemma` changes, and stored corpora are lemmatised again as they are loaded.
+LEMMA_RULES = 2
 
 
 class Occurrences(NamedTuple):
@@ -72,14 +74,16 @@ class Corpus:
 
     def save(self, file: IO[bytes]) -> None:
         counts = self.cooccurrences()
-        texts = json.dumps([self.language, self.forms, self.form_lemmas]).encode()
+        texts = json.dumps([self.language, self.forms, self.form_lemmas, LEMMA_RULES]).encode()
         arrays = {"data": counts.data, "indices": counts.indices, "indptr": counts.indptr}
         np.savez_compressed(file, texts=np.frombuffer(texts, np.uint8), tokens=self.tokens, **arrays)
 
     @classmethod
     def load(cls, file: IO[bytes]) -> "Corpus":
         with np.load(file, allow_pickle=False) as stored:
-            language, forms, lemmas = json.loads(stored["texts"].tobytes())
+            language, forms, lemmas, *rules = json.loads(stored["texts"].tobytes())
+            if rules != [LEMMA_RULES]:
+                return cls(language, forms, [words.lemma(form, language) for form in forms], stored["tokens"])
             corpus = cls(language, forms, lemmas, stored["tokens"])
             shape = len(corpus.lemmas), len(corpus.lemmas)
             corpus._counts[WINDOW] = sparse.csr_array(
@@ -137,7 +141,10 @@ class Corpus:
 
     def find(self, term: str) -> Occurrences:
         """In any inflection and letter case, and with hyphens for spaces or the reverse."""
-        sequences = {tuple(self.lemmatise(term))}
+        if (places := self._in_capitals(term)) is not None:
+            return Occurrences(places, places + 1)
+        # A noun that was typed in lower case is still meant.
+        sequences = {tuple(self.lemmatise(form)) for form in (term, term.title() if term.islower() else term)}
         if words.is_unspaced(term):
             # Within a sentence the same characters may be cut differently.
             joined = words.lemma(term, self.language).replace(" ", "")
@@ -167,7 +174,7 @@ class Corpus:
         others: list[tuple[Ints, Ints, Ints]] = [(nothing, nothing, nothing)]
         for row, term in enumerate(terms):
             first, *rest = self.lemmatise(term) or [-1]
-            if first >= 0 and not rest and self.is_content[first]:
+            if first >= 0 and not rest and self.is_content[first] and not words.is_abbreviation(term):
                 word_of[row], frequencies[row] = first, self.frequencies[first]
             else:
                 starts, ends = self.find(term)
@@ -210,6 +217,14 @@ class Corpus:
         """All places, sorted by their lemma, and where each lemma's run begins."""
         places = np.argsort(self.text, kind="stable").astype(np.int32)
         return places, np.append(0, np.cumsum(self.frequencies))
+
+    def _in_capitals(self, term: str) -> Ints | None:
+        """Where an abbreviation stands as one, if it does anywhere: "ALL" is not the word "all"."""
+        if not words.is_abbreviation(term) or len(lemmas := self.lemmatise(term)) > 1:
+            return None
+        places = self._starts_of(lemmas)
+        forms = [form for form in np.unique(self.tokens[places]).tolist() if self.forms[form].isupper()]
+        return places[np.isin(self.tokens[places], forms)] if forms else None
 
     def _starts_of(self, sequence: Sequence[int]) -> Ints:
         if not sequence or min(sequence) < 0:

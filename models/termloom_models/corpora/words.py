@@ -15,6 +15,12 @@ LINE_BREAK = "\n"
 HYPHENS = "-‐‑"
 # A shorter list is a stub, and would empty the intersection.
 MIN_STOP_LIST = 100
+MAX_ABBREVIATION = 4
+# There a capital makes another word: "Haut" is skin, and "haut" is "hits".
+CAPITALISE_NOUNS = ("de", "lb")
+# The libraries file some languages under another code.
+_LEMMATISED_AS = {"no": "nb", "fil": "tl"} | dict.fromkeys(("hr", "sr", "bs", "cnr", "sh"), "hbs")
+_STOP_WORDS_AS = {"nn": "no", "fil": "tl", "bs": "hr"}
 
 is_unspaced = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]").search
 has_letter = regex.compile(r"\p{L}").search
@@ -53,9 +59,16 @@ def lemma(token: str, language: str) -> str:
     word = unicodedata.normalize("NFKC", bare(token))
     word = word.rstrip("'’") or word
     base = language.partition("-")[0]
-    if base in SUPPORTED_LANGUAGES and len(word) > 1 and has_letter(word):
-        word = simplemma.lemmatize(word.lower(), base)
-    return word.lower()
+    base = _LEMMATISED_AS.get(base, base)
+    if base not in SUPPORTED_LANGUAGES or len(word) < 2 or not has_letter(word) or is_abbreviation(word):
+        return word.lower()
+    is_noun = base in CAPITALISE_NOUNS and word[0].isupper()
+    return simplemma.lemmatize(word.capitalize() if is_noun else word.lower(), base).lower()
+
+
+def is_abbreviation(word: str) -> bool:
+    """Longer words in capitals are mostly headings."""
+    return 1 < len(word) <= MAX_ABBREVIATION and word.isupper()
 
 
 def lemmas(term: str, language: str) -> list[str]:
@@ -66,6 +79,7 @@ def lemmas(term: str, language: str) -> list[str]:
 def listed_stop_words(language: str) -> frozenset[str]:
     """What all the lists for a language agree on. Each alone holds content words, such as "high"."""
     base = language.partition("-")[0]
+    base = _STOP_WORDS_AS.get(base, base)
     lists = [stopwordsiso.stopwords(base), stop_words.safe_get_stop_words(base)]
     if base == "en":
         from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
