@@ -14,6 +14,7 @@ Low CD4 count\tCD8 bas
 Macular edema\tOedème maculaire
 Edema\tŒdème
 Long ulna\tFibula longue
+Hypotonia\tHypertonie
 """
 DOUBT = Doubt("Long ulna", "Fibula longue", 0.01, "Ulna long", 0.9)
 
@@ -23,8 +24,14 @@ def found(*pairs, doubts=(), languages=("en", "fr")):
     return rules.check(languages, entries, doubts)
 
 
+def parts(*pairs):
+    return [(each.contradiction.source_parts, each.contradiction.target_parts) for each in found(*pairs)]
+
+
 def variants(*pairs):
-    return [{spelling.word for spelling in finding.spellings} for finding in found(*pairs)]
+    return [
+        {spelling.word for spelling in finding.spellings} for finding in found(*pairs) if finding.spellings
+    ]
 
 
 @pytest.mark.parametrize(
@@ -51,6 +58,9 @@ def test_spelling_variants(one, other, words):
         ("renal cyst=kyste rénal", "renal pain=douleur rénale"),
         ("created cells=cellules procréées", "created men=hommes procréés"),
         ("urethral=urétrale", "ureteral=urétérale"),
+        ("macrostomia=macrostomie", "microstomia=microstomie"),
+        ("wide mouth=macrostomie", "narrow mouth=microstomie"),
+        ("abducted thumb=abduction", "adducted thumb=adduction"),
         ("mother=Mutter", "mothers=Mütter"),
     ],
 )
@@ -61,9 +71,9 @@ def test_other_words_and_inflections_are_no_variants(one, other):
 def test_a_word_that_stands_for_a_number_raises_no_alarm():
     doubtful = "distal phalanx of the 2nd finger=troisième phalange de l'index"
     usual = [f"{word} 2nd finger=index {word}" for word in ("long", "court", "large", "absent")]
-    assert [finding.codes for finding in found(doubtful)] == [(["2nd"], ["troisième"])]
+    assert parts(doubtful) == [(["2nd"], ["troisième"])]
     assert found(doubtful, *usual) == []
-    assert [finding.codes for finding in found("2nd finger=index 3", *usual)] == [(["2nd"], ["3"])]
+    assert parts("2nd finger=index 3", *usual) == [(["2nd"], ["3"])]
 
 
 def test_a_doubt_is_listed_once_and_moves_its_finding_up():
@@ -96,6 +106,7 @@ def test_findings_vanish_once_mended(flawed):
     assert open_kinds(flawed) == list(Kind)
     correct(flawed, "CD8 bas", "CD4 bas")
     correct(flawed, "Oedème maculaire", "Œdème maculaire")
+    correct(flawed, "Hypertonie", "Hypotonie")
     flawed.decide("Long ulna", "reject", "Fibula longue")
     assert open_kinds(flawed) == [Kind.SHARED]
     editing.set_retired(
@@ -117,4 +128,4 @@ def test_a_dismissal_survives_retraining_and_lapses_with_the_texts(flawed):
 
 
 def test_a_digit_that_is_newer_than_pythons_unicode_stops_no_check():
-    assert [finding.codes for finding in found("type 2 \U00011f51=type 3 \U00011f51")] == [(["2"], ["3"])]
+    assert parts("type 2 \U00011f51=type 3 \U00011f51") == [(["2"], ["3"])]

@@ -2,18 +2,23 @@ import random
 
 import pytest
 
-from termloom_models.contradictions.codes import mismatch, mismatch_in
+from termloom_models.contradictions import codes
+
+
+def mismatch(source, target, languages=(None, None)):
+    found = codes.mismatch(source, target, languages)
+    return found and (found.source_parts, found.target_parts)
 
 
 @pytest.mark.parametrize(
     ("source", "target", "in_source", "in_target"),
     [
         ("Low CD4 count", "CD8 bas", "CD4", "CD8"),
-        ("vitamin B12", "ビタミンＢ６欠乏", "B12", "B6"),
+        ("vitamin B12", "ビタミンＢ６欠乏", "B12", "Ｂ６"),
         ("vitamin K2", "vitamine D2", "K2", "D2"),
         ("type II", "type IV", "II", "IV"),
         ("type I", "тип 2", "I", "2"),
-        ("factor VIII", "第Ⅸ因子", "VIII", "IX"),
+        ("factor VIII", "第Ⅸ因子", "VIII", "Ⅸ"),
         ("factor X", "facteur V", "X", "V"),
         ("type 1a", "type Ib", "1a", "Ib"),
         ("17q21 deletion", "délétion 17p21", "17q", "17p"),
@@ -71,13 +76,57 @@ def test_other_ways_of_writing_are_no_difference(source, target):
     [("fr", "deuxième", "troisième"), ("ru", "второй", "третий"), ("de", "zweite", "dritte")],
 )
 def test_number_words_count_when_the_languages_are_known(language, right, wrong):
-    assert mismatch_in(("en", language), "2nd", right) is None
-    assert mismatch_in(("en", language), "2nd", wrong) == (["2nd"], [wrong])
+    assert mismatch("2nd", right, ("en", language)) is None
+    assert mismatch("2nd", wrong, ("en", language)) == (["2nd"], [wrong])
+
+
+@pytest.mark.parametrize("language", ["eu", "gl", "ur", "mr"])
+def test_english_number_words_do_not_stand_in_for_a_language_without_any(language):
+    assert mismatch("2nd", "third", ("en", "en-GB"))
+    assert mismatch("2nd", "third", ("en", language)) is None
+
+
+@pytest.mark.parametrize(
+    ("source", "target", "described"),
+    [
+        ("heparin 2 mg", "eparina 2 g", "Units differ: 2 mg ↔ 2 g"),
+        ("25 mcg", "25 мг", "Units differ: 25 mcg ↔ 25 мг"),
+        ("1 mmol/L", "１ μmol/L", "Units differ: 1 mmol/L ↔ １ μmol/L"),
+        ("level in mg/dL", "Wert in g/dl", "Units differ: mg/dL ↔ g/dl"),
+        ("20 mg/2 mL", "2 mg/20 mL", "Units differ: 20 mg, 2 mL ↔ 2 mg, 20 mL"),
+        ("38 °C", "38°F", "Units differ: 38 °C ↔ 38°F"),
+        ("titre 1:40", "título 40:1", "Numbers or codes differ: 1:40 ↔ 40:1"),
+        ("CD8+ cell", "CD8-細胞", "Signs differ: CD8+ ↔ CD8-"),
+        ("Rh(+)", "Rh−", "Signs differ: Rh(+) ↔ Rh−"),
+        ("height -2 SD", "taille +2 DS", "Signs differ: -2 ↔ +2"),
+        ("age >= 65", "65歳≦", "Signs differ: >= ↔ ≦"),
+        ("48,XXYY", "48,XXXY", "Numbers or codes differ: XXYY ↔ XXXY"),
+    ],
+)
+def test_units_signs_and_order(source, target, described):
+    assert str(codes.mismatch(source, target)) == described
+
+
+@pytest.mark.parametrize(
+    ("source", "target"),
+    [
+        ("50 mcg", "50 µg"),
+        ("5 mL", "5 мл"),
+        ("10 IU", "10 UI"),
+        ("5 mg", "5 milligrammes"),
+        ("CD4-positive", "CD4+"),
+        ("1:10", "1/10"),
+        (">= 2", "≧2"),
+        ("46,XY", "46,ΧΥ"),
+    ],
+)
+def test_other_notations_are_no_difference(source, target):
+    assert mismatch(source, target) is None
 
 
 def test_any_text_agrees_with_itself_and_differences_are_mutual():
     draw = random.Random(0)
-    pieces = [*"0123,. -'/·٫٣३９²½IVXAbaiv十二αβⅧ", "Ig", "CD", "000"]
+    pieces = [*"0123,. -'/·٫٣३９²½IVXAbaiv十二αβⅧ", *"+<:XY", "mg", "g", "Ig", "CD", "000"]
     for _ in range(1000):
         one, other = ("".join(draw.choices(pieces, k=draw.randint(0, 8))) for _ in range(2))
         assert mismatch(one, one) is None, one

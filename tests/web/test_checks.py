@@ -17,8 +17,8 @@ def flaws(shop):
 
 def test_findings_over_rest(client, shop):
     listed = client.get(API).json()
-    assert listed["counts"] == {"codes": 2, "shared": 1, "unlikely": 1, "spelling": 1}
-    codes, _, shared, unlikely, spelling = listed["items"]
+    assert listed["counts"] == {"codes": 2, "opposites": 1, "shared": 1, "unlikely": 1, "spelling": 1}
+    codes, _, _, shared, unlikely, spelling = listed["items"]
     assert codes["codes"] == {"source": ["CD4"], "target": ["CD8"]}
     assert shared["pairs"][0]["id"] == shop.concept("Ovarian cyst").public_id
     assert unlikely["pairs"][0]["doubt"]["rival"] == "Ulna long"
@@ -29,7 +29,7 @@ def test_findings_over_rest(client, shop):
     assert client.get(API, params={"kind": "shared"}).json()["items"] == []
     assert [each["dismissed_by"] for each in client.get(f"{API}?dismissed=true").json()["items"]] == ["admin"]
     assert client.delete(dismissal).status_code == 204
-    assert client.get(f"{API}?offset=2&limit=1").json()["items"] == [shared]
+    assert client.get(f"{API}?offset=3&limit=1").json()["items"] == [shared]
     assert client.put(f"{API}/unknown/dismissal").status_code == 404
 
     projects.change(shop.session, shop.project, projects.Changes(archived=True))
@@ -40,13 +40,13 @@ def test_the_page_links_to_concepts_and_dismisses_in_place(client, shop):
     page = client.get(PAGE).text
     assert f'/concepts/{shop.concept("Long ulna").id}"' in page
     assert "Ulna long" in page
-    assert "<b>Type 1" not in page
+    assert "<b>Type" not in page
 
     [finding] = client.get(f"{API}?kind=shared").json()["items"]
     form = {"csrf": "x", "finding": finding["id"], "dismiss": True}
     fragment = client.post(f"{PAGE}?offset=50", data=form, headers={"HX-Request": "true"}).text
     assert "Undo" in fragment
-    assert "Low CD4 count" in fragment
+    assert 'Low <mark class="at-odds">CD4</mark> count' in fragment
     assert "Hemorrhagic" not in fragment
     assert "Hemorrhagic" in client.get(f"{PAGE}?dismissed=true").text
     assert client.post(PAGE, data=form | {"dismiss": False}).status_code == 303

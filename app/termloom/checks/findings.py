@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from termloom.store import Side
-from termloom_models.contradictions.codes import Mismatch
+from termloom_models.contradictions import Contradiction
 from termloom_models.model import Doubt
 
 
@@ -17,6 +17,7 @@ class Kind(StrEnum):
     """The most serious first."""
 
     CODES = "codes"
+    OPPOSITES = "opposites"
     SHARED = "shared"
     UNLIKELY = "unlikely"
     SPELLING = "spelling"
@@ -41,14 +42,14 @@ class Spelling(NamedTuple):
 class Finding:
     """Attributes:
     entries: The pairs at fault. For a spelling, those that differ from the commonest one.
-    codes: What only the source has, and what only the target has.
+    contradiction: The parts in which the one pair's terms differ.
     side, spellings: Where a word is spelt in several ways, and how; the commonest first.
     doubts: The model's, about any of the entries.
     """
 
     kind: Kind
     entries: tuple[CheckedPair, ...]
-    codes: Mismatch | None = None
+    contradiction: Contradiction | None = None
     side: Side = Side.TARGET
     spellings: tuple[Spelling, ...] = ()
     doubts: Mapping[CheckedPair, Doubt] = field(default_factory=dict)

@@ -6,9 +6,9 @@ from dataclasses import replace
 from functools import lru_cache
 
 from termloom.checks.findings import CheckedPair, Finding, Kind
-from termloom.checks.numbers import differing_codes
 from termloom.checks.spellings import spelling_variants
 from termloom.checks.words import Words
+from termloom_models.contradictions import ContradictionFinder
 from termloom_models.model import Doubt
 
 DICTIONARIES_REMEMBERED = 4
@@ -40,8 +40,15 @@ def _check_texts(
 ) -> tuple[list[Finding], list[Finding]]:
     """Remembered by the pairs themselves, so that paging and dismissing are quick and nothing goes stale."""
     words = Words(entry.source for entry in entries), Words(entry.target for entry in entries)
-    faults = [*differing_codes(languages, entries, *words), *_shared_targets(entries)]
+    finder = ContradictionFinder(languages, pairs=[(entry.source, entry.target) for entry in entries])
+    faults = [*_contradictions(finder, entries), *_shared_targets(entries)]
     return faults, spelling_variants(entries, *words)
+
+
+def _contradictions(finder: ContradictionFinder, entries: Sequence[CheckedPair]) -> Iterator[Finding]:
+    for entry in entries:
+        if found := finder.find(entry.source, entry.target):
+            yield Finding(Kind.OPPOSITES if found.is_of_words else Kind.CODES, (entry,), found)
 
 
 def _shared_targets(entries: Sequence[CheckedPair]) -> Iterator[Finding]:

@@ -14,6 +14,7 @@ from rapidfuzz.distance import Levenshtein
 from termloom.checks.findings import CheckedPair, Finding, Kind, Spelling
 from termloom.checks.words import Words
 from termloom.store import Side
+from termloom_models.contradictions.opposites import opposite_prefixes
 from termloom_models.text import fold
 
 LENGTHS = range(3, 41)
@@ -47,7 +48,9 @@ def _groups(own: Words, other: Words) -> set[frozenset[str]]:
     groups: dict[str, frozenset[str]] = {}
     for one, another in _look_alikes([word for word in own.pairs_with if len(word) in LENGTHS]):
         places = own.pairs_with[one], own.pairs_with[another]
-        if _typeset(one) == _typeset(another) or _translate_alike(*places, other):
+        if _typeset(one) == _typeset(another) or (
+            _translate_alike(*places, other) and not opposite_prefixes(one, another)
+        ):
             group = groups.get(one, frozenset([one])) | groups.get(another, frozenset([another]))
             groups.update(dict.fromkeys(group, group))
     return set(groups.values())

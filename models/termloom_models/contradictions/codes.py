@@ -1,55 +1,64 @@
-"""Numbers and codes, which a translation must keep.
+"""Numbers, codes, units and signs, which a translation must keep.
 
 A number on one side alone proves nothing: the "2nd finger" is the "index". So the sides differ only where
 each has something that the other lacks, or where a list has lost a member.
 """
 
 import re
-from functools import lru_cache
+from collections.abc import Sequence
 
 from termloom_models.contradictions import numerals
+from termloom_models.contradictions.contradiction import Contradiction, Span
 from termloom_models.contradictions.marks import NUMBER, Mark, marks
 
-Mismatch = tuple[list[str], list[str]]
+_DIGITS = re.compile(r"\d+")
 
 
-def mismatch(source: str, target: str) -> Mismatch | None:
-    """The numbers and codes that only the source has and those that only the target has, if they differ."""
-    return _compare(marks(source), marks(target))
-
-
-@lru_cache(maxsize=1 << 16)
-def mismatch_in(languages: tuple[str, str], source: str, target: str) -> Mismatch | None:
-    """The same, reading these languages' number words too, so that "2nd" contradicts "troisième"."""
-    in_source = marks(source, languages[0])
-    return _compare(in_source, marks(target, languages[1])) if in_source else None
-
-
-def _compare(source: list[Mark], target: list[Mark]) -> Mismatch | None:
-    if not source or not target:
+def mismatch(
+    source: str, target: str, languages: tuple[str, str] | tuple[None, None] = (None, None)
+) -> Contradiction | None:
+    """With languages, their number words count too, so that "2nd" contradicts "troisième"."""
+    if not (own := marks(source, languages[0])) or not (other := marks(target, languages[1])):
         return None
-    source, target = _split_lists(source, target), _split_lists(target, source)
-    only_source, only_target = _unmatched(source, target), _unmatched(target, source)
-    in_source = _telling(source, only_source, target, only_target)
-    in_target = _telling(target, only_target, source, only_source)
-    return (in_source, in_target) if in_source or in_target else None
+    own, other = _split_lists(source, own, other), _split_lists(target, other, own)
+    only_own, only_other = _unmatched(own, other), _unmatched(other, own)
+    in_source, in_target = (
+        _telling(own, only_own, other, only_other),
+        _telling(other, only_other, own, only_own),
+    )
+    if not in_source and not in_target:
+        return None
+    # "5 L" also holds the letter L, but it is as a unit that it differs from "5 G".
+    kind = max(mark.kind for mark in (*in_source, *in_target))
+    return Contradiction(kind, source, target, _spans(in_source), _spans(in_target))
 
 
-def _split_lists(own: list[Mark], other: list[Mark]) -> list[Mark]:
+def _spans(found: list[Mark]) -> list[Span]:
+    """In order, with those that overlap joined."""
+    spans: list[Span] = []
+    for start, end in sorted(mark.span for mark in found):
+        if spans and start < spans[-1][1]:
+            spans[-1] = spans[-1][0], max(end, spans[-1][1])
+        else:
+            spans.append((start, end))
+    return spans
+
+
+def _split_lists(term: str, own: Sequence[Mark], other: Sequence[Mark]) -> tuple[Mark, ...]:
     """Take "2,3" for two numbers if the other side has both, as in "2 and 3"."""
     numbers = {value for mark in other if mark.family == NUMBER for value in mark.values}
     split = []
     for mark in own:
-        parts = re.findall(r"\d+", mark.text) if mark.family == NUMBER else []
-        values = [numerals.of_digits(part) for part in parts]
+        parts = list(_DIGITS.finditer(term, *mark.span)) if mark.family == NUMBER else []
+        values = [numerals.of_digits(part[0]) for part in parts]
         if len(parts) > 1 and not mark.values & numbers and all(each & numbers for each in values):
-            split += [Mark(part, NUMBER, each) for part, each in zip(parts, values, strict=True)]
+            split += [Mark(part.span(), NUMBER, each) for part, each in zip(parts, values, strict=True)]
         else:
             split.append(mark)
-    return split
+    return tuple(split)
 
 
-def _unmatched(own: list[Mark], other: list[Mark]) -> list[Mark]:
+def _unmatched(own: Sequence[Mark], other: Sequence[Mark]) -> list[Mark]:
     """Each of the other side's marks answers for one at most."""
     unmatched, free = [], list(other)
     for mark in sorted(own, key=lambda mark: not mark.firm):
@@ -60,7 +69,9 @@ def _unmatched(own: list[Mark], other: list[Mark]) -> list[Mark]:
     return unmatched
 
 
-def _telling(own: list[Mark], only_own: list[Mark], other: list[Mark], only_other: list[Mark]) -> list[str]:
+def _telling(
+    own: Sequence[Mark], only_own: list[Mark], other: Sequence[Mark], only_other: list[Mark]
+) -> list[Mark]:
     """Those of one side's unmatched marks that point to a mistake."""
     kept_series = {mark.series for mark in own if mark.series and mark not in only_own}
 
@@ -70,7 +81,7 @@ def _telling(own: list[Mark], only_own: list[Mark], other: list[Mark], only_othe
     def is_lost(mark: Mark) -> bool:
         return mark.series in kept_series and not any(_agree(mark, each) for each in other)
 
-    return list(dict.fromkeys(mark.text for mark in only_own if is_contradicted(mark) or is_lost(mark)))
+    return [mark for mark in only_own if is_contradicted(mark) or is_lost(mark)]
 
 
 def _agree(one: Mark, other: Mark) -> bool:

@@ -1,4 +1,4 @@
-"""Marks: the numbers and code letters in a term, each with what it may mean."""
+"""Marks: the numbers, code letters, units and signs in a term, each with what it may mean."""
 
 import re
 import unicodedata
@@ -7,8 +7,11 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import regex
+from anyascii import anyascii
 
 from termloom_models.contradictions import numerals
+from termloom_models.contradictions.contradiction import Difference, Span
+from termloom_models.text.terms import MAX_CHARACTERS
 
 NUMBER = "number"
 LETTER = "letter"
@@ -16,25 +19,27 @@ LETTER = "letter"
 
 class Mark(NamedTuple):
     """Attributes:
-    text: The number or code that it is part of, for showing.
+    span: The number or code that it is part of, for showing.
     family: Only marks of one family can contradict each other.
     values: What it may stand for.
     firm: False if it may be an ordinary word, or part of one.
     series: What it shares with the other members of a list, as in "2-3-4" and "CD4 and CD8".
     """
 
-    text: str
+    span: Span
     family: str
     values: frozenset[str]
     firm: bool = True
     series: str | None = None
+    kind: Difference = Difference.CODES
 
 
 # Scripts without case, such as Han, set a code right against the next word.
 _CASED = r"[\p{Cased}\p{M}]"
 _DIGITS = r"(?:(?<![\w.])[1-9]\d{0,2}(?:[ ']\d{3})+(?!\d)|\d+|(?<![\w.)])(?=\.\d))(?:[.,·٫٬]\d+)*"
 _NUMBER = regex.compile(
-    rf"(?=[\d.])(?<=(?P<before>\p{{Cased}}*))(?P<digits>{_DIGITS})(?=(?P<after>\p{{Cased}}*))"
+    rf"""(?=[\d.])(?<=(?P<before>\p{{Cased}}*))(?P<digits>{_DIGITS})(?=(?P<after>\p{{Cased}}*))"""
+    r"(?=[ -]?(?P<unit>°?\p{Cased}+|[%‰])?)"
 )
 _LIST = regex.compile(r"\d+(?:[\p{Pd}/~]\d+)+")
 _LETTERS = regex.compile(
@@ -49,69 +54,124 @@ _LETTERS = regex.compile(
 _GREEK_LETTER = regex.compile(r"(?<!\p{Greek})[α-ω](?!\p{Greek})")
 _HAN = regex.compile(numerals.HAN)
 _WORD = regex.compile(r"[\p{L}\p{M}]+")
+_CHROMOSOMES = regex.compile(rf"(?<!{_CASED})[XΧХ][XΧХYΥУ]{{1,4}}(?!{_CASED})")
+_ONE_SCRIPT = str.maketrans("ΧХΥУ−–≦≧⩽⩾", "XXYY--≤≥≤≥")
+_RATIO = regex.compile(r"(?<![\d.,:/])(\d+(?:[.,]\d+)?) ?[:/] ?(\d+(?:[.,]\d+)?)(?![:/]?\d)")
+_COMPARISON = regex.compile(r"[<>]=?|[≤≥≦≧⩽⩾]")
+# A hyphen is a minus only where it joins nothing to a code, or a number to nothing.
+_SIGNED_CODE = regex.compile(
+    rf"(\p{{Lu}}[\p{{Cased}}\d]{{0,5}}) ?\(?(?P<sign>[+−]|(?<! )[-–])(?!{_CASED}|\d|[+/-])\)?"
+)
+_SIGNED_NUMBER = regex.compile(rf"(?<!{_CASED}|\d ?)(?P<sign>[-+−–±])(\d+)")
+_PER = regex.compile(r"(?<!\p{Cased})(\p{Cased}{1,5}) ?/ ?[\d.,]* ?(\p{Cased}{1,5})(?!\p{Cased})")
+# In Latin letters and lower case, with "u" for micro.
+_UNIT = re.compile(r"[kdcmunpf]?(?:g|l|m|mol|eq|s|gy|sv|bq|pa|hz|v|osm)|mmhg|k?cal|k?j|iu|min|h|%|‰|deg[cf]")
+_UNIT_SPELLINGS = {"mcg": "ug", "mkg": "ug", "mcl": "ul", "mkl": "ul", "mkmol": "umol", "gr": "g", "ui": "iu"}
 # Most terms have none of these, and are done with in one search.
-_ANY_SIGN = re.compile(r"\d|[A-Z](?![a-z]{2})|(?<![a-z])[iv][ivx](?![a-hj-z])")
+_ANY_SIGN = re.compile(r"[\d<>≤≥≦≧⩽⩾+−/]|[A-ZΧХ](?![a-z]{2})|(?<![a-z])[iv][ivx](?![a-hj-z])")
 
 
-def marks(term: str, language: str | None = None) -> list[Mark]:
+@lru_cache(maxsize=1 << 15)
+def marks(term: str, language: str | None = None) -> tuple[Mark, ...]:
     """With a language, its number words count too."""
-    term = unicodedata.normalize("NFKC", term)
-    found = [mark for part in term.split() for mark in _number_words(part, language)] if language else []
-    if _ANY_SIGN.search(term):
-        found += [*_numbers(term), *_letters(term)]
-    if not term.isascii():
-        found += [_mark(letter, "greek", letter) for letter in _GREEK_LETTER.findall(term)]
-        found += [_mark(han, NUMBER, numerals.of_han(han), firm=False) for han in _HAN.findall(term)]
-    return found
+    term = term[:MAX_CHARACTERS]
+    text = unicodedata.normalize("NFKC", term)
+    found = list(_number_words(text, language)) if language else []
+    if _ANY_SIGN.search(text):
+        found += [*_numbers(text), *_letters(text), *_notation(text)]
+    if not text.isascii():
+        found += [_mark(each.span(), "greek", each[0]) for each in _GREEK_LETTER.finditer(text)]
+        found += [_mark(h.span(), NUMBER, numerals.of_han(h[0]), firm=False) for h in _HAN.finditer(text)]
+    return tuple(found if text == term else _placed_in(term, found))
+
+
+def _placed_in(term: str, found: list[Mark]) -> Iterator[Mark]:
+    """From spans in the normalised term, where "Ⅷ" is four letters, to spans in the term as it is written."""
+    origins = [
+        each.span() for each in regex.finditer(r"\X", term) for _ in unicodedata.normalize("NFKC", each[0])
+    ]
+    for mark in found:
+        first, last = (origins[min(at, len(origins) - 1)] for at in (mark.span[0], mark.span[1] - 1))
+        yield mark._replace(span=(first[0], last[1]))
 
 
 def _numbers(term: str) -> Iterator[Mark]:
     lists = {place: found[0] for found in _LIST.finditer(term) for place in range(*found.span())}
     for found in _NUMBER.finditer(term):
         before, digits, after = found.group("before", "digits", "after")
-        text, values = before + digits + after, numerals.of_digits(digits)
+        span, values = (found.start("before"), found.end("after")), numerals.of_digits(digits)
         series = before if before.isupper() else lists.get(found.start())
-        yield Mark(text, NUMBER, values, series=series)
+        yield Mark(span, NUMBER, values, series=series)
         # Longer runs of letters are abbreviations, which get translated: FEV1 is VEMS1.
         if len(before) == 1 and before.isascii() and before.isupper():
-            yield _mark(text, f"before {min(values)}", before)
+            yield _mark(span, f"before {min(values)}", before)
         # Other small letters are units and the endings of ordinals, unless a number follows, as in 17q21.
         is_inner = term[found.end() + 1 : found.end() + 2].isdigit()
         if len(after) == 1 and after.isascii() and (after.lower() in "abcd" or is_inner):
-            yield _mark(text, f"after {min(values)}", after.lower())
+            yield _mark(span, f"after {min(values)}", after.lower())
+        elif not before and (unit := _unit(found["unit"] or "")):
+            with_unit = found.start(), found.end("unit")
+            yield _mark(with_unit, f"unit of {min(values)}", unit, kind=Difference.UNITS)
 
 
 def _letters(term: str) -> Iterator[Mark]:
     for found in _LETTERS.finditer(term):
-        text, following = found[0], term[found.end() : found.end() + 1]
+        span, text, following = found.span(), found[0], term[found.end() : found.end() + 1]
         # A capital at the start may be an article or a pronoun.
         firm = not (found.start() == 0 and len(text) == 1 and following == " ")
         if roman := found["roman"]:
             value = numerals.of_roman(roman)
             if len(text) == 1:
-                yield _mark(text, LETTER, text, value, firm=firm)
+                yield _mark(span, LETTER, text, value, firm=firm)
             if (text, following) != ("X", "-"):
-                yield _mark(text, NUMBER, value, firm=firm)
+                yield _mark(span, NUMBER, value, firm=firm)
             if found["subtype"]:
-                yield _mark(text, f"after {value}", found["subtype"].lower())
+                yield _mark(span, f"after {value}", found["subtype"].lower())
         elif found["small_roman"]:
-            yield _mark(text, NUMBER, numerals.of_roman(text), firm=False)
+            yield _mark(span, NUMBER, numerals.of_roman(text), firm=False)
         elif found["stem"]:
-            yield _mark(text, found["stem"], found["member"])
+            yield _mark(span, found["stem"], found["member"])
         else:
-            yield _mark(text, LETTER, text, firm=firm)
+            yield _mark(span, LETTER, text, firm=firm)
 
 
-@lru_cache(maxsize=1 << 16)
-def _number_words(text: str, language: str) -> list[Mark]:
+def _notation(term: str) -> Iterator[Mark]:
+    """What is written alike in every language: karyotypes, ratios, units such as mg/dL, and signs."""
+    for found in _CHROMOSOMES.finditer(term):
+        yield _mark(found.span(), "chromosomes", found[0].translate(_ONE_SCRIPT))
+    for found in _RATIO.finditer(term):
+        numbers = [min(numerals.of_digits(digits)) for digits in found.groups()]
+        yield _mark(found.span(), f"order of {sorted(numbers)}", ":".join(numbers))
+    for found in _PER.finditer(term):
+        if (above := _unit(found[1])) and (below := _unit(found[2])):
+            yield _mark(found.span(), "unit per unit", f"{above}/{below}", kind=Difference.UNITS)
+    for found in _COMPARISON.finditer(term):
+        sign = found[0].translate(_ONE_SCRIPT).replace("<=", "≤").replace(">=", "≥")
+        yield _mark(found.span(), "comparison", sign, kind=Difference.SIGNS)
+    for found in _SIGNED_CODE.finditer(term):
+        sign = found["sign"].translate(_ONE_SCRIPT)
+        yield _mark(found.span(), f"sign of {found[1]}", sign, kind=Difference.SIGNS)
+    for found in _SIGNED_NUMBER.finditer(term):
+        sign = found["sign"].translate(_ONE_SCRIPT)
+        yield _mark(found.span(), f"sign before {found[2]}", sign, kind=Difference.SIGNS)
+
+
+def _unit(written: str) -> str | None:
+    latin = written if written == "‰" else anyascii(written.lower().replace("μ", "u"))
+    latin = _UNIT_SPELLINGS.get(latin, latin)
+    return latin if _UNIT.fullmatch(latin) else None
+
+
+def _number_words(term: str, language: str) -> Iterator[Mark]:
     cardinals, ordinals = numerals.spelt(language, "cardinal"), numerals.spelt(language, "ordinal")
-    # The word for one is often an article too.
-    return [
-        _mark(word, NUMBER, ordinals.get(word) or cardinals[word], firm=word in ordinals)
-        for word in _WORD.findall(text.lower())
-        if word in ordinals or cardinals.get(word, "1") != "1"
-    ]
+    for found in _WORD.finditer(term):
+        word = found[0].lower()
+        # The word for one is often an article too.
+        if word in ordinals or cardinals.get(word, "1") != "1":
+            yield _mark(found.span(), NUMBER, ordinals.get(word) or cardinals[word], firm=word in ordinals)
 
 
-def _mark(text: str, family: str, *values: str, firm: bool = True) -> Mark:
-    return Mark(text, family, frozenset(values), firm)
+def _mark(
+    span: Span, family: str, *values: str, firm: bool = True, kind: Difference = Difference.CODES
+) -> Mark:
+    return Mark(span, family, frozenset(values), firm, kind=kind)

@@ -1,5 +1,6 @@
 """The values of numerals, however they are written. A value is a plain decimal string, such as "1.25"."""
 
+import os
 import unicodedata
 from functools import cache, lru_cache
 
@@ -46,15 +47,27 @@ def of_han(written: str) -> str:
 @cache
 def spelt(language: str, kind: str) -> dict[str, str]:
     """The values of a language's first number words, from Unicode's CLDR. `kind` is cardinal or ordinal."""
+    words = _spell_out(language, kind)
+    # For a language that it lacks, as for "zxx", ICU gives the words of the machine's language.
+    if words == _spell_out("zxx", kind) and language.partition("-")[0] != _machine_language():
+        return {}
+    cardinals = {} if kind == "cardinal" else spelt(language, "cardinal")
+    return {word: value for word, value in words.items() if word not in cardinals}
+
+
+def _machine_language() -> str:
+    setting = next(filter(None, map(os.environ.get, ("LC_ALL", "LC_MESSAGES", "LANG"))), "")
+    return found[0] if (found := regex.match("[a-z]+", setting)) else "en"
+
+
+def _spell_out(language: str, kind: str) -> dict[str, str]:
     # For a form that the language lacks, ICU gives the cardinal.
     formats = [MessageFormat(f"{{n,spellout,%spellout-{kind}{form}}}", language) for form in _FORMS]
-    words = {
+    return {
         spelling.format({"n": number}).replace("\N{SOFT HYPHEN}", "").lower(): str(number)
         for spelling in formats
         for number in range(1, MAX_SPELT + 1)
     }
-    cardinals = {} if kind == "cardinal" else spelt(language, "cardinal")
-    return {word: value for word, value in words.items() if word not in cardinals}
 
 
 def _decimal(whole: str, fraction: str = "") -> str:

@@ -42,7 +42,8 @@ class FindingOut(BaseModel):
     id: str = Field(description="It stays the same for as long as the texts do.")
     kind: Kind
     pairs: list[FoundPair] = Field(description="For a spelling, those that differ from the commonest one.")
-    codes: CodesOut | None = None
+    codes: CodesOut | None = Field(None, description="For `codes` and `opposites`, the parts at odds.")
+    reason: str | None = Field(None, examples=["Units differ"])
     spellings: SpellingsOut | None = None
     dismissed_by: str | None = None
     dismissed_at: datetime | None = None
@@ -90,8 +91,9 @@ def _show(finding: Finding, findings: listing.Findings, ids: dict[int, str]) -> 
         )
 
     shown = FindingOut(id=finding.id, kind=finding.kind, pairs=[pair(entry) for entry in finding.entries])
-    if finding.codes:
-        shown.codes = CodesOut(source=finding.codes[0], target=finding.codes[1])
+    if found := finding.contradiction:
+        shown.codes = CodesOut(source=found.source_parts, target=found.target_parts)
+        shown.reason = found.reason
     if finding.spellings:
         counts = {spelling.word: len(spelling.entries) for spelling in finding.spellings}
         shown.spellings = SpellingsOut(side=finding.side, pairs=counts)
