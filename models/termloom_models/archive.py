@@ -12,7 +12,9 @@ from termloom_models.errors import ModelFormatError
 from termloom_models.numerics.arrays import Arrays
 
 # Raise this with any change to what is stored, or to the pieces and features that it refers to.
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
+# Release 0.1.0 wrote format 2, which differs only in lacking some entries.
+READABLE_VERSIONS = (2, 3)
 
 File = str | Path | IO[bytes]
 Manifest = dict[str, Any]
@@ -44,7 +46,7 @@ def read(file: File) -> tuple[Manifest, Arrays]:
         *(AttributeError, KeyError, TypeError, ValueError),
     ) as error:
         raise ModelFormatError(DAMAGED) from error
-    if version != FORMAT_VERSION:
+    if version not in READABLE_VERSIONS:
         raise ModelFormatError(
             f"The model file has format {version}, and this version reads format {FORMAT_VERSION}. "
             "Train the model again."

@@ -11,7 +11,7 @@ from rapidfuzz.distance import Levenshtein
 from termloom_models.errors import TrainingError
 from termloom_models.method import Method
 from termloom_models.model import Candidate, Progress, fit
-from termloom_models.task import PRIOR_NO_ANSWER_SHARE, Task
+from termloom_models.task import NO_ANSWER_SHARE, Task
 from termloom_models.text.terms import fold
 
 DEPTH = 100
@@ -77,7 +77,7 @@ def hold_out(task: Task, share: float = 0.2, *, drafts: bool = False) -> Split:
             f"Evaluating needs {MIN_SOURCES} source terms or more, and there are {len(groups)}."
         )
     count = min(max(round(len(groups) * share), 1), len(groups) - 1)
-    held, hidden = set(groups[:count]), set(groups[: int(count * PRIOR_NO_ANSWER_SHARE)])
+    held, hidden = set(groups[:count]), set(groups[: int(count * NO_ANSWER_SHARE)])
     needed = {target.casefold() for source, target in pairs if group[source] not in hidden}
     gone = {target.casefold() for _, target in pairs} - needed
     answers: dict[str, set[str]] = {source: set() for source, _ in pairs if group[source] in held}

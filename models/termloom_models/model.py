@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from importlib import import_module
-from typing import ClassVar, Literal, NamedTuple, Self
+from typing import TYPE_CHECKING, ClassVar, Literal, NamedTuple, Self
 
 from termloom_models import archive
 from termloom_models.errors import ModelFormatError, TrainingError
@@ -12,9 +12,14 @@ from termloom_models.method import METHODS, Method
 from termloom_models.numerics.arrays import Arrays
 from termloom_models.task import Pair, Task, require_list
 
+if TYPE_CHECKING:
+    from termloom_models.contradictions import Contradiction
+
 Progress = Callable[[float, str], None]
 # What a model file gives as its method if it holds a drafter, with or without a ranker.
 DRAFTING = "drafting"
+
+UNKNOWN_LANGUAGES = ("und", "und")
 
 
 class Candidate(NamedTuple):
@@ -80,12 +85,14 @@ class Report:
 
     Attributes:
         seed_pairs: The number of distinct pairs learnt from.
-        calibrated: False if there were too few seeds, so that scores are only a rough guide.
+        calibrated: Whether the scores are probabilities. If not, they only put candidates in order.
         top1: The fraction of held-out sources with an answer ranked first; None if they are too few.
         top10: The same, among the first ten.
         held_out_ranks: For each seed source, its best answer's rank from 1; None if not shortlisted.
         understated: True if these figures are only lower bounds.
         doubts: The seeds and taken pairs that are most likely wrong, the strongest doubt first.
+        answerable_share: The estimated share of the open terms that have a right candidate; None if the
+            scores are no probabilities, or no term is open. `top1` and `top10` assume that a term has one.
     """
 
     seed_pairs: int
@@ -95,6 +102,7 @@ class Report:
     held_out_ranks: Mapping[str, int | None] = field(default_factory=dict)
     understated: bool = False
     doubts: Sequence[Doubt] = ()
+    answerable_share: float | None = None
 
 
 class Model(ABC):
@@ -127,6 +135,12 @@ class Model(ABC):
 
     def prepare(self) -> None:  # noqa: B027 - most models have nothing to prepare
         """Do now what the first `suggest` or `next_words` would otherwise wait for."""
+
+    def contradiction(self, source: str, target: str) -> "Contradiction | None":
+        """The parts in which two terms say different things. Only the default method learns contrasts."""
+        from termloom_models.contradictions import ContradictionFinder
+
+        return ContradictionFinder(UNKNOWN_LANGUAGES).find(source, target)
 
     @abstractmethod
     def state(self) -> tuple[archive.Manifest, Arrays]:

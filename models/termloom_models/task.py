@@ -9,9 +9,8 @@ if TYPE_CHECKING:
 
 Pair = tuple[str, str]
 
-# One term in five is assumed to have no answer, as firmly as if 50 terms had shown it.
-PRIOR_NO_ANSWER_SHARE = 0.2
-PRIOR_STRENGTH = 50
+# Training and evaluation hide the answers of this share of the known terms, since real lexicons have gaps.
+NO_ANSWER_SHARE = 0.2
 
 
 @dataclass(frozen=True)
@@ -24,8 +23,8 @@ class Task:
         targets: The target lexicon, from which all candidates come.
         seeds: Pairs to learn from. They need not be in the lexicons, and a source may have several.
         rejected: Wrong pairs. They are hard negatives, and are never suggested.
-        unanswerable: Sources for which a person said "none of these".
-        answered: Sources for which a person found the answer in the lexicon.
+        unanswerable: Sources for which a person found no answer in the lexicon.
+        answered: Sources for which a person found the answer there.
         taken: Pairs that make their target taken, but are never learnt from.
         synonyms: For a source term, the other terms of its concept.
         corpora: Comparable text in the source and in the target language.
@@ -67,13 +66,6 @@ class Task:
             taken=respelt(self.taken),
             synonyms={term: list(others) for term, others in synonyms.items()},
         )
-
-    @property
-    def no_answer_share(self) -> float:
-        """The estimated share of source terms whose translation is not in the target lexicon."""
-        answered = set(self.answered)
-        missing = len(set(self.unanswerable) - answered)
-        return (missing + PRIOR_NO_ANSWER_SHARE * PRIOR_STRENGTH) / (missing + len(answered) + PRIOR_STRENGTH)
 
 
 def require_list(terms: Sequence[str], name: str) -> None:

@@ -56,7 +56,7 @@ def test_without_seeds_it_goes_by_spelling_across_scripts():
     pairs = invent_pairs(CYRILLIC, cognates=True, count=60)
     model = fit(task_of(pairs, 0))
     assert top1(model, pairs) >= 0.9
-    assert (model.report.calibrated, model.report.top1) == (False, None)
+    assert model.report.top1 is None
 
 
 def test_held_out_figures_are_low_when_there_is_nothing_to_learn():
@@ -108,13 +108,6 @@ def test_a_taken_target_ranks_lower_but_not_for_its_owner():
 def test_a_synonym_lends_its_candidates():
     model = small(["nosebleed"], ["noble", "épistaxis", "toux"], synonyms={"nosebleed": ["epistaxis"]})
     assert model.suggest(["nosebleed"], 1)[0][0].term == "épistaxis"
-
-
-def test_the_share_without_an_answer_follows_decisions():
-    names = [str(number) for number in range(500)]
-    assert TASK.no_answer_share == pytest.approx(0.2)
-    assert task_of(PAIRS, 0, unanswerable=names[:400], answered=names[400:]).no_answer_share > 0.7
-    assert task_of(PAIRS, 0, answered=names).no_answer_share < 0.03
 
 
 @pytest.mark.parametrize(

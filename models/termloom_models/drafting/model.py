@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Self
 
 from termloom_models.archive import Manifest
+from termloom_models.contradictions import Contradiction
 from termloom_models.drafting.drafter import Drafter
 from termloom_models.drafting.material import Material
 from termloom_models.drafting.tokens import Tokens, tokenise
@@ -102,7 +103,16 @@ class DraftingModel(Model):
     def next_words(self, source: str, typed: str, top: int = 5) -> list[Continuation]:
         return self.drafter.next_words(source, typed, top) if top > 0 else []
 
+    def contradiction(self, source: str, target: str) -> Contradiction | None:
+        return (
+            self.ranker.contradiction(source, target)
+            if self.ranker
+            else super().contradiction(source, target)
+        )
+
     def prepare(self) -> None:
+        if self.ranker:
+            self.ranker.prepare()
         self.drafter.prepare()
 
     def state(self) -> tuple[Manifest, Arrays]:

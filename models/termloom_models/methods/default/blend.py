@@ -7,6 +7,7 @@ from scipy import optimize
 
 from termloom_models.methods.default.shortlist import Shortlists
 from termloom_models.numerics.arrays import Floats, Mask
+from termloom_models.task import NO_ANSWER_SHARE
 
 PRIOR_TAKEN = -3.0
 # How firmly the weights keep to their priors. A few dozen seeds outweigh it.
@@ -30,7 +31,7 @@ class Blend:
         typical = np.median(np.where(np.isfinite(runners_up), runners_up, 0))
         return cls(np.append(feature_weights, [PRIOR_TAKEN, -typical - 2]).astype(np.float32))
 
-    def fitted(self, shortlist: Shortlists, right: Mask, no_answer_share: float) -> "Blend":
+    def fitted(self, shortlist: Shortlists, right: Mask) -> "Blend":
         """Learn from held-out candidates, of which `right` (terms, width) marks the answers.
 
         This is a conditional logit. Each term counts twice: as it is, and with its answers hidden, when
@@ -53,7 +54,7 @@ class Blend:
             without = 1 + (odds * wrong).sum(axis=1)
             answer = np.where(found, (odds * right).sum(axis=1), 1)
             total = without + found * answer
-            shown = (1 - no_answer_share) * found
+            shown = (1 - NO_ANSWER_SHARE) * found
             value = shown @ np.log(total / answer) + (1 - shown) @ np.log(without)
             slopes = odds * (
                 wrong * (shown / total + (1 - shown) / without)[:, None]

@@ -45,7 +45,7 @@ def with_narrowing(problem: Problem, learn: Learner, pairs: WeightedPairs) -> Le
     terms = [problem.sources[row] for row in rows]
     wide = views.first_cut(terms, problem.is_taken, problem.lexicon_size, problem.sole_owned[rows])
     right = lookup(problem.answers, rows, wide.targets) & wide.valid
-    narrowing = views.quick.prior_blend(wide).fitted(wide, right, problem.no_answer_share).feature_weights
+    narrowing = views.quick.prior_blend(wide).fitted(wide, right).feature_weights
     return lambda weights: replace(learn(weights), narrowing=narrowing)
 
 

@@ -10,18 +10,20 @@ import numpy as np
 from scipy import sparse
 
 from termloom_models.archive import Manifest
+from termloom_models.contradictions import Contradiction, ContradictionFinder
 from termloom_models.method import Method
 from termloom_models.methods.default import optional_views
 from termloom_models.methods.default.bridge_examples import bridge_examples
 from termloom_models.methods.default.competition import Rivalry
+from termloom_models.methods.default.contradicted import demote_contradicted
 from termloom_models.methods.default.doubts import find_doubts
 from termloom_models.methods.default.explanation import Explainer
 from termloom_models.methods.default.problem import Problem
 from termloom_models.methods.default.reranking import Reranker
 from termloom_models.methods.default.shortlist import NO_TARGET
-from termloom_models.methods.default.training import check_size, train
+from termloom_models.methods.default.training import check_size, spelt_out, train
 from termloom_models.methods.default.view_set import ViewSet
-from termloom_models.model import Candidate, Model, Progress, Report
+from termloom_models.model import UNKNOWN_LANGUAGES, Candidate, Model, Progress, Report
 from termloom_models.numerics.arrays import (
     Arrays,
     Floats,
@@ -48,7 +50,7 @@ class DefaultModel(Model):
     """Training ranks all the task's sources, so that asking for one is a look-up. Others are ranked anew.
 
     Attributes:
-        sources, targets, lexicon_size, is_taken: As in `Problem`.
+        languages, sources, targets, lexicon_size, is_taken: As in `Problem`.
         seeds, rejected: Pairs of a source's and a target's number, (pairs, 2).
         synonyms: As in `Task`.
         The rest: As in `Trained`.
@@ -57,6 +59,7 @@ class DefaultModel(Model):
     method = "default"
 
     report: Report
+    languages: Sequence[str]
     sources: list[str]
     targets: list[str]
     lexicon_size: int
@@ -64,14 +67,15 @@ class DefaultModel(Model):
     is_taken: Mask
     seeds: Ints
     rejected: Ints
+    known_pairs: Ints
     standings: Floats
     candidates: Ints
     log_probabilities: Floats
     view_set: ViewSet
     reranker: Reranker
 
-    _VALUES = ("sources", "targets", "lexicon_size", "synonyms")
-    _ARRAYS = ("is_taken", "seeds", "rejected", "standings", "candidates", "log_probabilities")
+    _VALUES = ("languages", "sources", "targets", "lexicon_size", "synonyms")
+    _ARRAYS = ("is_taken", "seeds", "rejected", "known_pairs", "standings", "candidates", "log_probabilities")
 
     def __post_init__(self) -> None:
         self._rows = {term: row for row, term in enumerate(self.sources)}
@@ -89,6 +93,7 @@ class DefaultModel(Model):
         doubts = find_doubts(task, problem, trained.held_out) if trained.report.calibrated else []
         return cls(
             report=replace(trained.report, doubts=tuple(doubts)),
+            languages=problem.languages,
             sources=problem.sources,
             targets=problem.targets,
             lexicon_size=problem.lexicon_size,
@@ -96,6 +101,7 @@ class DefaultModel(Model):
             is_taken=problem.is_taken,
             seeds=_cells(problem.seeds[:, : problem.lexicon_size]),
             rejected=_cells(problem.rejected),
+            known_pairs=trained.known_pairs,
             standings=trained.standings,
             candidates=trained.candidates,
             # Logarithms keep their precision in float16 both near 0 and near 1.
@@ -124,6 +130,12 @@ class DefaultModel(Model):
     def explain(self, source: str, target: str) -> list[Pair]:
         return self._explainer.explain(source, target)
 
+    def contradiction(self, source: str, target: str) -> Contradiction | None:
+        return self._finder.find(source, target)
+
+    def prepare(self) -> None:
+        _ = self._finder
+
     def state(self) -> tuple[Manifest, Arrays]:
         arrays = {name: getattr(self, name) for name in self._ARRAYS}
         arrays |= nest("views", self.view_set.state()) | nest("reranker", self.reranker.state())
@@ -132,6 +144,11 @@ class DefaultModel(Model):
 
     @classmethod
     def restore(cls, report: Report, manifest: Manifest, arrays: Arrays) -> Self:
+        # Files of format 2 lack these two.
+        manifest, arrays = (
+            {"languages": UNKNOWN_LANGUAGES} | manifest,
+            {"known_pairs": arrays["seeds"]} | arrays,
+        )
         stored = {name: manifest[name] for name in cls._VALUES}
         stored.update({name: arrays[name] for name in cls._ARRAYS})
         sources, views = manifest["sources"], unnest("views", arrays)
@@ -149,6 +166,11 @@ class DefaultModel(Model):
     def _explainer(self) -> Explainer:
         view = cast(PieceView, self.view_set.views["pieces"])
         return Explainer(view.vocabulary, view.links, self.sources, self.targets)
+
+    @cached_property
+    def _finder(self) -> ContradictionFinder:
+        pairs = spelt_out(self.known_pairs, self.sources, self.targets)
+        return ContradictionFinder((self.languages[0], self.languages[1]), self.sources, self.targets, pairs)
 
     def _look_up(self, term: str) -> Scores:
         """A target is as likely as it is for the synonym that it suits best. A seed pair is certain."""
@@ -168,6 +190,7 @@ class DefaultModel(Model):
             owns_nothing = sparse.csr_array((len(block), len(self.targets)), dtype=bool)
             shortlist = self.view_set.shortlist(block, self.is_taken, self.lexicon_size, owns_nothing)
             scores = self.reranker.probabilities(shortlist, Rivalry.facing(self.standings, shortlist.targets))
+            scores = demote_contradicted(self._finder, block, self.targets, shortlist.targets, scores)
             for term, targets, row, valid in zip(
                 block, shortlist.targets, scores, shortlist.valid, strict=True
             ):

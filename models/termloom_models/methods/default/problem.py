@@ -36,7 +36,8 @@ class Problem:
     owned: The table of the targets that each source's concept has taken.
     is_seed: For each source, whether it has a seed pair.
     is_open: For each source, whether it still looks for a target.
-    answers: The table of pairs that the blend and the forest take as right: the seeds, and bridge examples.
+    answers: The table of pairs that the blend and the forest take as right: the seeds, and examples.
+    settled_counts: How many sources people found an answer for in the lexicon, and how many none.
     """
 
     def __init__(self, task: Task) -> None:
@@ -47,7 +48,9 @@ class Problem:
         self.sources = list(dict.fromkeys(chain(task.sources, mentioned, synonyms)))
         self.targets = list(dict.fromkeys(chain(task.targets, (target for _, target in seeds))))
         self.lexicon_size = len(set(task.targets))
-        self.no_answer_share = task.no_answer_share
+        self.languages = task.languages
+        answered = {*task.answered, *(source for source, _ in task.taken)}
+        self.settled_counts = len(answered), len(set(task.unanswerable) - answered)
         self._source_ids = {term: number for number, term in enumerate(self.sources)}
         self._target_ids = {term: number for number, term in enumerate(self.targets)}
 
@@ -76,7 +79,7 @@ class Problem:
 
     @property
     def has_answer(self) -> Mask:
-        """For each source, whether it has a seed pair or a bridge example."""
+        """For each source, whether it has a seed pair or an example."""
         known: Mask = self.answers.sum(axis=1) > 0
         return known
 

@@ -5,11 +5,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy import optimize, special
 
+from termloom_models.methods.default.answer_share import reweighed
 from termloom_models.methods.default.blend import Blend
 from termloom_models.methods.default.competition import Rivalry, shares, sum_of_others
 from termloom_models.methods.default.shortlist import Shortlists
 from termloom_models.numerics.arrays import Arrays, Floats, Ints, Mask, best_columns, nest, unnest
 from termloom_models.numerics.forest import Forest, grow_forests
+from termloom_models.task import NO_ANSWER_SHARE
 
 FINALISTS = 6
 FOREST_FOLDS = 3
@@ -20,6 +22,10 @@ HOPELESS = 3e-3
 # How the opinions of the random trees, the boosted trees and the blend are mixed, then an intercept.
 PRIOR_MIX = np.array([0.35, 0.35, 0.3, 0.0])
 MIX_STRENGTH = 10.0
+# When a seed's answer is hidden, a candidate that is then this likely is always among the examples.
+TEMPTING = 0.03
+# A forest that learnt from guesses trusts only what resembles them, and the blend trusts too much.
+BLEND_SHARE_WITH_GUESSES = 0.4
 
 
 @dataclass(frozen=True)
@@ -82,14 +88,22 @@ class Reranker:
     """Attributes:
     forest: None if there were too few seeds to grow one.
     mix: Weights as in `PRIOR_MIX`, which also calibrate.
+    odds_factor: How much likelier an answer is in the project than it was in training.
+    blend_share: The weight of the blend's own probabilities, which are averaged with the forest's.
     """
 
     blend: Blend
     forest: Forest | None
     mix: Floats
+    odds_factor: float = 1.0
+    blend_share: float = 0.0
 
     def probabilities(self, shortlist: Shortlists, rivalry: Rivalry) -> Floats:
         """That each candidate is right: (terms, width)."""
+        return self.adjusted(self.as_trained(shortlist, rivalry), shortlist, rivalry)
+
+    def as_trained(self, shortlist: Shortlists, rivalry: Rivalry) -> Floats:
+        """The same, if as many terms had an answer as in training."""
         finalists = choose_finalists(self.blend, shortlist, rivalry)
         if self.forest is None:
             return finalists.probabilities
@@ -97,14 +111,23 @@ class Reranker:
             finalists, special.expit((_opinions(self.forest, finalists.rows) * self.mix).sum(axis=1))
         )
 
+    def adjusted(self, as_trained: Floats, shortlist: Shortlists, rivalry: Rivalry) -> Floats:
+        """From the one to the other."""
+        probabilities = reweighed(as_trained, self.odds_factor)
+        if self.blend_share:
+            of_blend = shares(odds_of(self.blend, shortlist) / (1 + rivalry.claims))
+            probabilities += self.blend_share * (of_blend - probabilities)
+        return probabilities
+
     def state(self) -> Arrays:
         forest = nest("forest", self.forest.state()) if self.forest else {}
-        return {"blend": self.blend.weights, "mix": self.mix, **forest}
+        adjustments = np.array([self.odds_factor, self.blend_share])
+        return {"blend": self.blend.weights, "mix": self.mix, "adjustments": adjustments, **forest}
 
     @classmethod
     def restore(cls, state: Arrays) -> "Reranker":
-        forest = unnest("forest", state)
-        return cls(Blend(state["blend"]), Forest.restore(forest) if forest else None, state["mix"])
+        forest = Forest.restore(trees) if (trees := unnest("forest", state)) else None
+        return cls(Blend(state["blend"]), forest, state["mix"], *map(float, state.get("adjustments", ())))
 
 
 @dataclass(frozen=True)
@@ -136,8 +159,8 @@ def train_reranker(
     rivalry: Rivalry,
     right: Mask,
     hashes: Ints,
-    no_answer_share: float,
     rejections: Examples,
+    from_guesses: bool,
 ) -> tuple[Reranker, Floats]:
     """Grow and calibrate the forest on the seeds' held-out candidates.
 
@@ -146,16 +169,9 @@ def train_reranker(
     """
     folds = hashes % FOREST_FOLDS
     shown = choose_finalists(blend, shortlist, rivalry)
-    # Many real terms have no answer. Some seeds stand for them, shown again without theirs.
-    no_answer_odds = no_answer_share / (1 - no_answer_share)
-    again = hashes // FOREST_FOLDS % 1000 <= 1000 * no_answer_odds
-    again[0] = True
-    without = replace(shortlist, valid=shortlist.valid & ~right)[again]
-    hidden = choose_finalists(blend, without, rivalry[again])
-    hidden_weight = no_answer_odds / again.mean()
     examples = Examples.join(
         examples_of(shown, right, np.ones(right.shape), folds),
-        examples_of(hidden, right[again], np.full(without.valid.shape, hidden_weight), folds[again]),
+        _without_answers(blend, shortlist, rivalry, right, hashes),
         rejections,
     )
     all_but_one_fold = [examples.folds != fold for fold in range(FOREST_FOLDS)]
@@ -169,8 +185,29 @@ def train_reranker(
         opinions[~seen] = _opinions(fold_forest, examples.rows[~seen])
     # Rejections are picked for being wrong, so calibrating on them would lower every score.
     fair = slice(len(examples.rows) - len(rejections.rows))
-    mix = _calibrate(opinions[fair], examples.labels[fair], examples.weights[fair])
-    return Reranker(blend, forest, mix), _merge(shown, special.expit(opinions[: len(shown.rows)] @ mix))
+    if from_guesses:
+        # Guesses are picked for looking right, so calibrating on them would only confirm them.
+        reranker = Reranker(blend, forest, PRIOR_MIX, blend_share=BLEND_SHARE_WITH_GUESSES)
+    else:
+        reranker = Reranker(
+            blend, forest, _calibrate(opinions[fair], examples.labels[fair], examples.weights[fair])
+        )
+    return reranker, _merge(shown, special.expit(opinions[: len(shown.rows)] @ reranker.mix))
+
+
+def _without_answers(
+    blend: Blend, shortlist: Shortlists, rivalry: Rivalry, right: Mask, hashes: Ints
+) -> Examples:
+    """The seeds again with their answers hidden, to stand for the terms that have none.
+
+    Tempting candidates are rare and teach the most, so all are kept. Of the others a sample is enough.
+    """
+    no_answer_odds = NO_ANSWER_SHARE / (1 - NO_ANSWER_SHARE)
+    hidden = choose_finalists(blend, replace(shortlist, valid=shortlist.valid & ~right), rivalry)
+    sampled = hashes // FOREST_FOLDS % 1000 < 1000 * no_answer_odds
+    weights = np.where(hidden.probabilities > TEMPTING, no_answer_odds, sampled[:, None])
+    examples = examples_of(hidden, right, weights, hashes % FOREST_FOLDS)
+    return examples[examples.weights > 0]
 
 
 def _opinions(forest: Forest, rows: Floats) -> Floats:

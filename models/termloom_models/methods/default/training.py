@@ -1,15 +1,18 @@
 """Training of the default method: guess likely pairs, shortlist every source, and grow the forest.
 
-A *labelled* source is one whose answer is known, from a seed pair or a bridge example.
+A *labelled* source is one whose answer is known, from a seed pair, a bridge example or a sure guess.
 """
 
 from dataclasses import dataclass, replace
 
 import numpy as np
 
+from termloom_models.contradictions import ContradictionFinder
 from termloom_models.errors import TrainingError
+from termloom_models.methods.default.answer_share import chance_of_an_answer, estimate_odds_factor
 from termloom_models.methods.default.blend import Blend
 from termloom_models.methods.default.competition import Rivalry, compete, shares
+from termloom_models.methods.default.contradicted import demote_contradicted
 from termloom_models.methods.default.cross_fitting import WeightedPairs, cross_fit, with_narrowing
 from termloom_models.methods.default.doubts import HeldOut
 from termloom_models.methods.default.problem import Problem, lookup
@@ -27,6 +30,7 @@ from termloom_models.methods.default.view_set import ViewSet
 from termloom_models.model import Progress, Report
 from termloom_models.numerics.arrays import Floats, Ints, Mask, even_sample, slices
 from termloom_models.numerics.parallel import spread
+from termloom_models.task import NO_ANSWER_SHARE, Pair
 from termloom_models.views.base import View
 
 # About 4 GB on two cores, with terms of a few words.
@@ -34,6 +38,8 @@ MAX_TERMS = 150_000
 MAX_SEEDS = 75_000
 # Even weak guesses help, each counted by its probability: the right ones agree, and the wrong ones scatter.
 MIN_GUESS = 0.08
+SURE_GUESS = 0.9
+GUESSES_FOR_FOREST = 2000
 MAX_SEEDS_FOR_GUESSING = 1500
 MIN_SEEDS_FOR_FOREST = 50
 MIN_SEEDS_FOR_FIGURES = 10
@@ -50,6 +56,7 @@ class Trained:
     view_set: Views that learnt from all pairs, for terms that are in no lexicon.
     standings: The outcome of the competition, for such terms too.
     candidates, probabilities: For the problem's sources, (sources, width); `NO_TARGET` marks an empty place.
+    known_pairs: What contrasts are learnt from: the seeds, and while they are few, sure guesses. (pairs, 2).
     """
 
     view_set: ViewSet
@@ -58,6 +65,7 @@ class Trained:
     candidates: Ints
     probabilities: Floats
     held_out: HeldOut
+    known_pairs: Ints
     report: Report
 
 
@@ -106,28 +114,85 @@ def train_views(problem: Problem, view_set: ViewSet, progress: Progress) -> Trai
     shortlist = cross_fit(problem, learn, pairs, lambda done: progress(0.4 + 0.4 * done, label))
     view_set = learn(pairs.weights)
     del learn  # it holds the largest arrays of a training
+    return _judge(problem, view_set, shortlist, ranks, progress)
+
+
+def _judge(
+    problem: Problem,
+    view_set: ViewSet,
+    shortlist: Shortlists,
+    ranks_before_guessing: Floats | None,
+    progress: Progress,
+) -> Trained:
+    """From every source's shortlist to its probabilities."""
     final = _blend_and_compete(problem, view_set, shortlist)
+    has_guessed = ranks_before_guessing is not None
+    guesses = _sure_guesses(problem, final) if has_guessed else np.zeros((0, 2), np.int32)
+    known_pairs = np.vstack([np.column_stack(problem.seeds.nonzero()), guesses]).astype(np.int32)
+    from_guesses = problem.has_answer.sum() < MIN_SEEDS_FOR_FOREST <= len(known_pairs)
+    if from_guesses:
+        examples = guesses[even_sample(len(guesses), GUESSES_FOR_FOREST)]
+        problem = problem.with_examples(spelt_out(examples, problem.sources, problem.targets))
+        final = _blend_and_compete(problem, view_set, shortlist)
 
     progress(0.82, "Growing the forest")
     labelled = _labelled_sample(problem, TERMS_FOR_FOREST)
-    reranker, out_of_fold = _rerank(problem, final, labelled)
+    reranker, out_of_fold = _rerank(problem, final, labelled, from_guesses)
     progress(0.95, "Ranking")
     allowed = replace(shortlist, valid=shortlist.valid & ~final.rejected)
     blocks = slices(len(problem.sources), TERMS_AT_ONCE)
     probabilities = np.vstack(
-        list(spread(lambda b: reranker.probabilities(allowed[b], final.rivalry[b]), blocks))
+        list(spread(lambda b: reranker.as_trained(allowed[b], final.rivalry[b]), blocks))
     )
-    # A bridge example's source is still open, and must not be ranked by a forest that was told its answer.
+    # An example's source is still open, and must not be ranked by a forest that was told its answer.
     is_example = ~problem.is_seed[labelled]
     probabilities[labelled[is_example]] = out_of_fold[is_example]
     held_out = HeldOut(np.where(allowed.valid, shortlist.targets, NO_TARGET), probabilities.copy())
     held_out.probabilities[labelled] = out_of_fold
     candidates = np.where(held_out.targets < problem.lexicon_size, held_out.targets, NO_TARGET)
+
+    if reranker.forest:
+        trained_share = (1 - NO_ANSWER_SHARE) * float(final.right[labelled].any(axis=1).mean())
+        free_targets = int((~problem.is_taken[: problem.lexicon_size]).sum())
+        factor = estimate_odds_factor(
+            _open_chances(problem, probabilities), trained_share, *problem.settled_counts, free_targets
+        )
+        reranker = replace(reranker, odds_factor=factor)
+        probabilities = reranker.adjusted(probabilities, allowed, final.rivalry)
+    pairs = spelt_out(known_pairs, problem.sources, problem.targets)
+    finder = ContradictionFinder(problem.languages, problem.sources, problem.targets, pairs)
+    # A seed's own pair is certain anyway, and would take most of the time.
+    rows = np.flatnonzero(~problem.is_seed)
+    probabilities[rows] = demote_contradicted(
+        finder, [problem.sources[row] for row in rows], problem.targets, candidates[rows], probabilities[rows]
+    )
+
+    ranks = ranks_before_guessing
     if ranks is None:
         ranks = _answer_ranks(held_out.probabilities[problem.is_seed], final.right[problem.is_seed])
-    report = _report(problem, ranks, calibrated=reranker.forest is not None, understated=rounds > 0)
+    chances = _open_chances(problem, probabilities) if reranker.forest else None
+    report = _report(problem, ranks, chances, understated=has_guessed)
     progress(1.0, "Done")
-    return Trained(view_set, reranker, final.standings, candidates, probabilities, held_out, report)
+    return Trained(
+        view_set, reranker, final.standings, candidates, probabilities, held_out, known_pairs, report
+    )
+
+
+def spelt_out(pairs: Ints, sources: list[str], targets: list[str]) -> list[Pair]:
+    return [(sources[source], targets[target]) for source, target in pairs.tolist()]
+
+
+def _sure_guesses(problem: Problem, final: _Round) -> Ints:
+    """Pairs of an open source's and a target's number, (guesses, 2)."""
+    rows, places = np.nonzero((final.probabilities > SURE_GUESS) & problem.is_open[:, None])
+    return np.column_stack([rows, final.shortlist.targets[rows, places]])
+
+
+def _open_chances(problem: Problem, probabilities: Floats) -> Floats:
+    """For each open concept, its chance of an answer: the best of any of its synonyms."""
+    chances = np.zeros(len(problem.sources))
+    np.maximum.at(chances, problem.concepts, chance_of_an_answer(probabilities))
+    return chances[np.unique(problem.concepts[problem.is_open])]
 
 
 def check_size(problem: Problem) -> None:
@@ -162,9 +227,7 @@ def _blend_and_compete(problem: Problem, view_set: ViewSet, shortlist: Shortlist
     right = lookup(problem.answers, everyone, shortlist.targets) & shortlist.valid
     rejected = lookup(problem.rejected, everyone, shortlist.targets) & shortlist.valid
     labelled = _labelled_sample(problem, TERMS_FOR_BLEND)
-    blend = view_set.prior_blend(shortlist).fitted(
-        shortlist[labelled], right[labelled], problem.no_answer_share
-    )
+    blend = view_set.prior_blend(shortlist).fitted(shortlist[labelled], right[labelled])
     affinity = np.where(shortlist.valid & ~rejected, blend.affinity(shortlist), -np.inf)
     odds = odds_of(blend, shortlist) * ~rejected
     rivalry, standings = compete(
@@ -183,7 +246,7 @@ def _with_guesses(problem: Problem, seeds: WeightedPairs, guessing: _Round) -> W
     )
 
 
-def _rerank(problem: Problem, final: _Round, labelled: Ints) -> tuple[Reranker, Floats]:
+def _rerank(problem: Problem, final: _Round, labelled: Ints, from_guesses: bool) -> tuple[Reranker, Floats]:
     """The reranker, grown on these sources, and their held-out probabilities."""
     shortlist, rivalry = final.shortlist[labelled], final.rivalry[labelled]
     if len(labelled) < MIN_SEEDS_FOR_FOREST:
@@ -202,8 +265,8 @@ def _rerank(problem: Problem, final: _Round, labelled: Ints) -> tuple[Reranker, 
         rivalry,
         final.right[labelled],
         problem.hashes[labelled],
-        problem.no_answer_share,
         rejections,
+        from_guesses,
     )
 
 
@@ -213,14 +276,16 @@ def _answer_ranks(probabilities: Floats, right: Mask) -> Floats:
     return np.where(in_order.any(axis=1), in_order.argmax(axis=1) + 1, np.inf)
 
 
-def _report(problem: Problem, ranks: Floats, *, calibrated: bool, understated: bool) -> Report:
+def _report(problem: Problem, ranks: Floats, chances: Floats | None, understated: bool) -> Report:
+    """`chances` are the open concepts' chances of an answer, if the scores are probabilities."""
     terms = [problem.sources[row] for row in np.flatnonzero(problem.is_seed)]
     enough = len(terms) >= MIN_SEEDS_FOR_FIGURES
     return Report(
         seed_pairs=int(problem.seeds.nnz),
-        calibrated=calibrated,
+        calibrated=chances is not None,
         top1=float(np.mean(ranks == 1)) if enough else None,
         top10=float(np.mean(ranks <= 10)) if enough else None,
         held_out_ranks={t: int(r) if r < np.inf else None for t, r in zip(terms, ranks, strict=True)},
         understated=understated,
+        answerable_share=float(chances.mean()) if chances is not None and len(chances) else None,
     )
