@@ -12,7 +12,6 @@ from ranked_project import ranked_project
 
 from termloom.annotation.sheets import Marking, SheetMark
 from termloom.bulk import accepting, reopening
-from termloom.decisions import recording
 from termloom_models import Task
 
 
@@ -33,7 +32,7 @@ def main(pairs: int) -> None:
                 drawn = accepting.draw(session, project, user, 0.9, accepting.MIN_SAMPLE)
             marks = [
                 SheetMark(p.concept_id, p.term_id, True)
-                for p in accepting.sample_of(session, drawn).unchecked
+                for p in accepting.sample_of(session, project, drawn).unchecked
             ]
             accepting.check(session, project, user, drawn, Marking(marks))
             with timed(f"accept {drawn.rest:,}"):
@@ -44,9 +43,7 @@ def main(pairs: int) -> None:
             accepting.undo(session, project, user, first)
         accept()
         with timed("reopen"):
-            reopening.reopen(
-                session, project, user, reopening.Criteria(user.id), recording.newest_id(session, project)
-            )
+            reopening.reopen(session, project, user, reopening.Criteria(user.id), project.revision)
 
 
 if __name__ == "__main__":

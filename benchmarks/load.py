@@ -97,11 +97,16 @@ class Trial:
     def browsing(self) -> None:
         client = self._browser(self.people[0])
 
-        def as_typed(path: str, terms: Sequence[str]) -> list[str]:
+        def as_typed(path: str, terms: Sequence[str], **query: int) -> list[str]:
             chosen = self.chance.sample(terms, 20)
-            return [f"{PAGES}/{path}?{urlencode({'q': t[:n]})}" for t in chosen for n in range(1, 16)]
+            return [
+                f"{PAGES}/{path}?{urlencode({'q': t[:n], **query})}" for t in chosen for n in range(1, 16)
+            ]
 
-        time_each("Search for a target", client, as_typed("annotate/search", self.task.targets))
+        concept_id = int(data_attributes(client.ask(f"{PAGES}/annotate")[1])["concept"])
+        time_each(
+            "Search for a target", client, as_typed("annotate/search", self.task.targets, concept=concept_id)
+        )
         time_each("Search in the dictionary", client, as_typed("dictionary", self.task.sources))
         sizes = {"side=source": len(self.task.sources), "side=target": len(self.task.targets)}
         sizes["show=translated"] = len(self.task.seeds)
@@ -121,8 +126,8 @@ class Trial:
             _, page = client.ask(f"{PAGES}/annotate")
             while working and "concept" in (shown := data_attributes(page)):
                 time.sleep(max(due + len(seconds) - time.monotonic(), 0))
-                form = {"verdict": "accept", "term_id": shown["term-id"], "rank": "1", "seen_open": "True"}
-                form |= {"source_text": shown["source-text"], "model_id": shown["model"]}
+                form = {"verdict": "accept", "term_id": shown["term-id"], "model_id": shown["model"]}
+                form |= {name: shown[name] for name in ("text", "version", "shown")}
                 form |= {"submission": uuid4().hex, "csrf": "load"}
                 taken, page = client.ask(f"{PAGES}/annotate/{shown['concept']}", form)
                 seconds.append(taken)

@@ -15,9 +15,10 @@ from sqlalchemy import insert
 from sqlalchemy.orm import Session
 
 from termloom import projects
+from termloom.decisions import applying
 from termloom.reports import agreement, progress
 from termloom.settings import Settings
-from termloom.store import Concept, Database, Decision, Pair, Project, Side, State, Term, User, Verdict, now
+from termloom.store import Concept, Database, Decision, Project, Term, User, Verdict, now
 
 PEOPLE = range(1, 6)
 
@@ -26,23 +27,21 @@ def fill(session: Session, project: Project, size: int, blind_share: float) -> N
     """One accept a minute, each on a new term, or two on a blind one."""
     chance, start = random.Random(0), now() - timedelta(minutes=size)
     decisions: list[dict[str, Any]] = []
-    pairs: list[dict[str, Any]] = []
+    terms = 0
     while len(decisions) < size:
-        id, blind = len(pairs) + 1, chance.random() < blind_share
-        pair = {"project_id": project.id, "concept_id": id, "term_id": id}
-        pairs.append(pair | {"approved": True, "decision_id": len(decisions) + 1})
+        terms, blind = terms + 1, chance.random() < blind_share
         for user_id in chance.sample(PEOPLE, 1 + blind):
-            said = {"verdict": Verdict.ACCEPT, "rank": chance.choice([1, 1, 1, 2, 5]), "source_text": "term"}
-            at = start + timedelta(minutes=len(decisions))
-            decisions.append(pair | said | {"user_id": user_id, "blind": blind, "created_at": at})
-    ids = range(1, len(pairs) + 1)
-    concept = {"project_id": project.id, "side": Side.SOURCE, "state": State.TRANSLATED}
-    term = {"project_id": project.id, "side": Side.TARGET, "text": "mot", "folded": "mot", "preferred": True}
+            pair = {"project_id": project.id, "concept_id": terms, "term_id": terms, "source_text": "term"}
+            said = {"verdict": Verdict.ACCEPT, "rank": chance.choice([1, 1, 1, 2, 5]), "blind": blind}
+            when = {"created_at": start + timedelta(minutes=len(decisions)), "revision": len(decisions) + 1}
+            decisions.append(pair | said | when | {"user_id": user_id})
+    ids = range(1, terms + 1)
+    term = {"lexicon_id": project.target_lexicon_id, "text": "mot", "folded": "mot", "preferred": True}
     session.execute(insert(User), [{"name": str(id), "login": str(id)} for id in PEOPLE])
-    session.execute(insert(Concept), [concept] * len(ids))
+    session.execute(insert(Concept), [{"lexicon_id": project.source_lexicon_id}] * terms)
     session.execute(insert(Term), [term | {"concept_id": id} for id in ids])
     session.execute(insert(Decision), decisions)
-    session.execute(insert(Pair), pairs)
+    applying.apply(session, project, ids)
     session.commit()
 
 

@@ -11,6 +11,7 @@ from sqlalchemy.orm import Session
 
 from termloom import projects
 from termloom.accounts import users
+from termloom.candidates.ranking import Ranked
 from termloom.formats import clean_term, write_tsv
 from termloom.imports import uploads
 from termloom.imports.choices import Choices
@@ -23,6 +24,7 @@ from termloom.store import (
     Job,
     JobKind,
     JobState,
+    Origin,
     Project,
     Shortlist,
     Side,
@@ -30,6 +32,7 @@ from termloom.store import (
     TrainedModel,
     User,
 )
+from termloom.training import shortlists
 from termloom_models import Task
 
 # By source term: the top candidate and its score.
@@ -77,11 +80,12 @@ def _go_live(session: Session, project: Project, first_choices: FirstChoices) ->
             "concept_id": sources[clean_term(source)],
             "source_text": clean_term(source),
             "best_score": score,
-            "candidates": [[targets[clean_term(target)], score, [], []]],
+            "candidates": [Ranked(clean_term(target), score, Origin.LEXICON, targets[clean_term(target)])],
             "similar": [],
         }
         for source, (target, score) in first_choices.items()
     ]
     session.execute(insert(Shortlist), rows)
     project.live_model_id = model.id
+    shortlists.adopt(session, model)
     session.commit()

@@ -35,7 +35,7 @@ def test_a_backup_moves_everything_to_the_other_kind_of_database(small, other_ki
         moved = Workshop.reopened(other_kind, session)
         moved.decide("cough", "accept", "toux")
         moved.load("source", "bronchiolitis\n")
-        assert moved.candidates("bronchiolitis")[0].term.text == "bronchiolite aiguë"
+        assert moved.candidates("bronchiolitis")[0].text == "bronchiolite aiguë"
     with pytest.raises(Conflict, match="in use"):
         backups.restore(other_kind, tmp_path / "backup")
 

@@ -44,18 +44,15 @@ function give(verdict, target, element) {
   return true;
 }
 
-function fieldsOf({ verdict, termId, text, rank }) {
-  const { version, shown, model, submission, sourceText, seenOpen } = find("#desk").dataset;
+function fieldsOf({ verdict, termId, text }) {
+  const { version, shown, model, submission } = find("#desk").dataset;
   return {
     verdict,
     term_id: termId,
     text,
-    rank,
     version,
     shown,
     model_id: model,
-    source_text: sourceText,
-    seen_open: seenOpen,
     submission: `${submission}-${answersGiven++}`,
   };
 }

@@ -8,7 +8,7 @@ import { justShown } from "./reading.js";
 import { keepingWriting } from "./writing.js";
 
 /** The note that says how the term changed behind the person's back. */
-export const outdatedNote = () => find("#desk[data-outdated] :is(#outdated, .note:has([data-verdict]))");
+export const outdatedNote = () => find("#outdated");
 
 export function beginCard() {
   clearMarks();

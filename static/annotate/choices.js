@@ -10,8 +10,8 @@ export const selected = () => find(".choice.selected");
 
 /** What an answer says about a row, or about a button that stands for one. */
 export function targetOf(element) {
-  const { text = "", termId = "", rank = "" } = element.dataset;
-  return { text, termId, rank, typed: element.hasAttribute("data-typed") };
+  const { text = "", termId = "" } = element.dataset;
+  return { text, termId, typed: element.hasAttribute("data-typed") };
 }
 
 /** The person's own choice, which they can act on at once. */

@@ -15,7 +15,7 @@ export const typedText = () => field()?.value.normalize("NFC").replace(/\s+/g, "
 /** What a verdict would be about: the selected row, or else what was typed, with or without results. */
 export function chosen() {
   if (selected()) return { target: targetOf(selected()), element: selected() };
-  return typedText() ? { target: { text: typedText(), termId: "", rank: "", typed: true }, element: field() } : null;
+  return typedText() ? { target: { text: typedText(), termId: "", typed: true }, element: field() } : null;
 }
 
 export function moveSelection(step) {

@@ -5,13 +5,11 @@ from sqlalchemy import select, update
 
 from termloom import projects
 from termloom.accounts import users
-from termloom.annotation import bookmarks, queue, reservations, sheets
+from termloom.annotation import queue, reservations, sheets
 from termloom.annotation.queue import Leftovers
 from termloom.decisions import recording
-from termloom.decisions.history import history_of
-from termloom.decisions.recording import Answer
-from termloom.lexicon import editing
-from termloom.store import Concept, Order, Project, Reservation, Shortlist, State, User, Verdict, now
+from termloom.decisions.answers import Answer
+from termloom.store import Concept, Order, Project, Reservation, State, Status, User, Verdict, now
 from tests.support.ranked import numbered
 
 pytestmark = pytest.mark.on("sqlite", "postgres")
@@ -28,29 +26,15 @@ def test_the_surest_term_comes_first(small):
 
 
 @pytest.mark.parametrize("order", [Order.SUREST, Order.INSTRUCTIVE])
-def test_a_term_reopened_behind_the_bookmark_comes_first_once_that_has_moved(shop, monkeypatch, order):
-    monkeypatch.setattr(bookmarks, "MARGIN", 1)
-    monkeypatch.setattr(bookmarks, "SECONDS_KEPT", float("inf"))
+def test_a_reopened_term_has_its_place_again_at_once(shop, order):
     numbered(shop, 9)
-    shop.session.execute(update(Shortlist).values(teaching_place=Shortlist.concept_id))
-    projects.change(shop.session, shop.project, projects.Changes(queue_order=order))
+    shop.session.execute(update(Status).values(teaching_place=Status.concept_id))
+    shop.set(queue_order=order)
     decided = [shop.decide(f"S{number}", "none") for number in range(5)]
     assert next_id(shop, shop.member("first")) == "S5"
     shop.undo(decided[0])
     shop.undo(decided[4])
-    assert [next_id(shop, shop.member(name)) for name in ("second", "third")] == ["S4", "S6"]
-    monkeypatch.setattr(bookmarks, "SECONDS_KEPT", -1)
-    assert next_id(shop, shop.member("fourth")) == "S0"
-
-
-def test_the_bookmark_moves_among_terms_of_one_score(shop, monkeypatch):
-    monkeypatch.setattr(bookmarks, "MARGIN", 1)
-    numbered(shop, 9)
-    shop.session.execute(update(Shortlist).values(best_score=0.9997))
-    for number in range(4, 9):
-        shop.decide(f"S{number}", "none")
-    assert next_id(shop, shop.admin) == "S3"
-    assert bookmarks.current(shop.session, shop.project, Order.SUREST) == (0.9997, shop.concept("S5").id)
+    assert [next_id(shop, shop.member(name)) for name in ("second", "third", "fourth")] == ["S0", "S4", "S6"]
 
 
 def test_a_term_is_held_for_one_person_until_its_reservation_expires(small):
@@ -106,13 +90,13 @@ def test_terms_that_wait_for_a_second_answer_come_first_in_file_order(small):
 
 def test_an_accept_lowers_its_target_for_other_terms_at_once(small):
     small.train()
-    assert small.candidates("S5")[0].term.text == "bronchite aiguë"
+    assert small.candidates("S5")[0].text == "bronchite aiguë"
     decision = small.decide("cough", "accept", "bronchite aiguë")
     first, *others = small.candidates("S5")
     [taken] = [candidate for candidate in others if candidate.taken_by]
-    assert (first.term.text, taken.term.text) == ("bronchiolite aiguë", "bronchite aiguë")
+    assert (first.text, taken.text) == ("bronchiolite aiguë", "bronchite aiguë")
     small.undo(decision)
-    assert small.candidates("S5")[0].term.text == "bronchite aiguë"
+    assert small.candidates("S5")[0].text == "bronchite aiguë"
 
 
 def test_a_term_without_a_match_comes_back_once_for_a_strong_new_candidate(small):
@@ -122,11 +106,11 @@ def test_a_term_without_a_match_comes_back_once_for_a_strong_new_candidate(small
         small.decide(term, "none")
     small.load("target", "hépatomégalie\n")
     small.train()
-    assert small.concept("acute bronchitis").state is State.NO_MATCH
-    assert small.concept("hepatomegaly").state is State.OPEN
+    assert small.state("acute bronchitis") is State.NO_MATCH
+    assert small.state("hepatomegaly") is State.OPEN
     small.decide("hepatomegaly", "none")
     small.train()
-    assert small.concept("hepatomegaly").state is State.NO_MATCH
+    assert small.state("hepatomegaly") is State.NO_MATCH
 
 
 def test_twenty_annotators_share_no_term_but_the_blind_ones(shop):
@@ -164,12 +148,10 @@ def test_a_sheet_keeps_its_terms_from_the_queue(small):
 def test_a_target_that_an_import_takes_ranks_lower_before_any_retraining(small):
     small.train()
     small.load("seed", "source,target\ncough,bronchite aiguë\n")
-    assert small.candidates("S5")[0].term.text == "bronchiolite aiguë"
+    assert small.candidates("S5")[0].text == "bronchiolite aiguë"
 
 
 def test_a_term_that_lost_its_translation_says_which(small):
     small.decide("fever", "accept", "fièvre")
-    editing.set_retired(small.session, small.project, small.admin, small.target("fièvre"), True)
-    assert history_of(small.session, small.concept("fever")).retired_translations() == [
-        small.target("fièvre")
-    ]
+    small.retire(small.target("fièvre"), True)
+    assert small.history("fever").retired_translations() == [small.target("fièvre").id]

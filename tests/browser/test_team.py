@@ -44,4 +44,6 @@ def test_two_people_disagree_and_a_reviewer_settles_it(served, small, open_page)
     reviewer.press("2")
     expect(reviewer.heading).to_have_text("Nothing to settle")
     assert small.translations("fever") == ["fièvre"]
-    assert comments.on(small.session, small.concept("fever"))[-1].text == "Typed, and never sent"
+    assert (
+        comments.on(small.session, small.project, small.concept("fever"))[-1].text == "Typed, and never sent"
+    )

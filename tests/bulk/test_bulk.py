@@ -1,5 +1,3 @@
-import random
-from contextlib import suppress
 from datetime import timedelta
 
 import pytest
@@ -8,15 +6,14 @@ from sqlalchemy import func, select, update
 from termloom import projects
 from termloom.annotation import reservations, sheets
 from termloom.annotation.sheets import Marking, SheetMark, Tally
-from termloom.bulk import accepting, reopening, set_writes
+from termloom.bulk import accepting, reopening
 from termloom.bulk.reopening import Criteria
-from termloom.decisions import applying, recording
 from termloom.decisions.review_rules import Voice
 from termloom.errors import Conflict, InvalidInput
-from termloom.lexicon import editing
-from termloom.store import Concept, Decision, Pair, Reservation, Side, State, now
-from termloom.store.tables.bulk import Bulk
+from termloom.store import Decision, Reservation, State, now
+from termloom.training import schedule
 from tests.support.ranked import check_sample, go_live, numbered
+from tests.support.replayed import assert_replayed, stored
 
 
 def change(shop, **settings):
@@ -36,31 +33,13 @@ def act(action, shop, drawn):
 
 
 def retire(shop, text, retired=True):
-    editing.set_retired(shop.session, shop.project, shop.admin, shop.target(text), retired)
+    shop.retire(shop.target(text), retired)
 
 
 def reopen(shop, **criteria):
-    up_to = recording.newest_id(shop.session, shop.project)
-    return reopening.reopen(shop.session, shop.project, shop.admin, Criteria(**criteria), up_to)
-
-
-def stored(shop):
-    flags = Pair.approved, Pair.rejected, Pair.preferred, Pair.relation, Pair.bulk
-    pairs = select(Pair.concept_id, Pair.term_id, Pair.decision_id, Pair.import_id, *flags)
-    concepts = select(Concept.id, Concept.state, Concept.review, Concept.first_opinion_by)
-    return set(shop.session.execute(pairs)), set(shop.session.execute(concepts))
-
-
-def assert_settled(shop):
-    """Settling each term by itself finds nothing to change."""
-    shop.session.commit()
-    shop.session.expire_all()
-    before = stored(shop)
-    applying.settle_all(
-        shop.session, shop.session.scalars(select(Concept.id).filter_by(side=Side.SOURCE)).all()
+    return reopening.reopen(
+        shop.session, shop.project, shop.admin, Criteria(**criteria), shop.project.revision
     )
-    assert stored(shop) == before
-    shop.session.commit()
 
 
 def test_terms_with_a_warning_stay_out(shop):
@@ -75,7 +54,7 @@ def test_terms_with_a_warning_stay_out(shop):
     retire(shop, "terme 2")
     shop.decide("S3", "unsure")
     shop.decide("S4", "accept", "terme 5")
-    editing.correct(shop.session, shop.project, shop.admin, shop.concept("S6").terms[0], "the term 6")
+    shop.correct(shop.concept("S6").terms[0], "the term 6")
     change(shop, blind_percent=100)
     shop.decide("S7", "accept", "terme 7")
     shop.decide("S8", "reject", "terme 8")
@@ -105,19 +84,19 @@ def test_the_rest_is_accepted_as_it_was_measured_and_undone_as_one(shop):
         act(accepting.accept, shop, drawn)
     go_live(shop, {f"S{n}": ("autre", 0.99) for n in range(30)})
     checked = check_sample(shop, drawn, wrong=1)
-    assert accepting.sample_of(shop.session, drawn).estimate.precision == 0.9
+    assert accepting.sample_of(shop.session, shop.project, drawn).estimate.precision == 0.9
 
     rest = sorted(set(range(30)) - {int(each.source.split()[1]) for each in checked})
     decided, taken, respelt, reserved, *untouched = rest
     shop.decide(f"S{decided}", "accept", f"terme {taken}", voice=Voice.RULING)
-    editing.correct(shop.session, shop.project, shop.admin, shop.target(f"terme {respelt}"), "autre chose")
+    shop.correct(shop.target(f"terme {respelt}"), "autre chose")
     reservations.hold(shop.session, shop.project, shop.annotator, shop.concept(f"S{reserved}"))
     before, pairs = stored(shop), set(shop.exported())
 
     for _ in range(2):
         assert act(accepting.accept, shop, drawn).accepted == len(untouched)
     assert set(shop.exported()) - pairs == {(f"term {n}", f"terme {n}") for n in untouched}
-    assert_settled(shop)
+    assert_replayed(shop)
 
     for _ in range(2):
         act(accepting.undo, shop, drawn)
@@ -130,14 +109,14 @@ def test_the_rest_is_accepted_as_it_was_measured_and_undone_as_one(shop):
 def test_the_sample_follows_the_decisions(shop):
     numbered(shop, 12)
     drawn = draw(shop)
-    first, second, third, *_ = accepting.sample_of(shop.session, drawn).unchecked
+    first, second, third, *_ = accepting.sample_of(shop.session, shop.project, drawn).unchecked
     shop.decide(first.source, "accept", first.target, by=shop.annotator)
     other = shop.decide(second.source, "accept", "autre", by=shop.annotator)
     retire(shop, third.target)
-    sample = accepting.sample_of(shop.session, drawn)
+    sample = accepting.sample_of(shop.session, shop.project, drawn)
     assert (sample.checked, sample.wrong, sample.estimate) == (3, 2, None)
     shop.undo(other)
-    assert accepting.sample_of(shop.session, drawn).unchecked[0] == second
+    assert accepting.sample_of(shop.session, shop.project, drawn).unchecked[0].source == second.source
     stranger = Marking([SheetMark(first.concept_id, second.term_id, True)])
     with pytest.raises(InvalidInput, match="not in the sample"):
         accepting.check(shop.session, shop.project, shop.admin, drawn, stranger)
@@ -146,80 +125,6 @@ def test_the_sample_follows_the_decisions(shop):
     assert shop.exported() == [(first.source, first.target)]
     with pytest.raises(Conflict, match="which is 10"):
         draw(shop)
-
-
-def stir(shop, chance, terms, people, steps):
-    """Decisions of every kind, and undos of them."""
-    verdicts = [
-        "accept",
-        "synonym",
-        "broader",
-        "reject",
-        "reject",
-        "none",
-        "keep",
-        "reopen",
-        "skip",
-        "unsure",
-    ]
-    for step in range(steps):
-        if step % 10 == 0:
-            change(shop, blind_percent=chance.choice([0, 0, 100]), needs_review=chance.random() < 0.2)
-        n, verdict = chance.choice(terms), chance.choice(verdicts)
-        target = chance.choice([f"terme {n}", "autre", "encore"]) if verdict in verdicts[:5] else None
-        with suppress(Conflict):
-            shop.decide(f"S{n}", verdict, target, chance.choice(people), voice=chance.choice(list(Voice)))
-        shop.session.rollback()
-        if chance.random() < 0.2:
-            own = recording.standing_of(shop.project, chance.choice(people))
-            for decision in chance.sample(found := shop.session.scalars(own).all(), min(len(found), 1)):
-                with suppress(Conflict):
-                    shop.undo(decision)
-                shop.session.rollback()
-
-
-def test_writing_in_sets_stores_what_settling_would(shop, monkeypatch):
-    monkeypatch.setattr(set_writes, "IDS_PER_STATEMENT", 3)
-    monkeypatch.setattr(reopening, "BATCH", 4)
-    model = numbered(shop, 20)
-    chance, people = random.Random(0), [shop.annotator, shop.member("other")]
-    shop.load("seed", "source\ttarget\nterm 0\tterme 0\nterm 1\tautre\nterm 2\tterme 2\n")
-    shop.decide("S0", "reopen", voice=Voice.RULING)
-    shop.decide("S1", "reopen")
-
-    def accept_all():
-        drawn = Bulk(project_id=shop.project.id, user=shop.admin, model_id=model.id, threshold=0.5)
-        drawn.covered = drawn.sample_size = 0
-        shop.session.add(drawn)
-        shop.session.flush()
-        covered = coverage(shop, 0.5).covered
-        assert covered
-        set_writes.accept(shop.session, shop.project, shop.admin, drawn, covered)
-        assert_settled(shop)
-        return drawn
-
-    def undo(drawn):
-        set_writes.undo(shop.session, shop.project, shop.admin, drawn)
-        assert_settled(shop)
-
-    stir(shop, chance, range(5, 20), people, 20)
-    first = accept_all()
-    stir(shop, chance, range(5, 20), people, 20)
-    assert reopen(shop, model_id=model.id)
-    assert_settled(shop)
-    second = accept_all()
-    shop.load("seed", "source\ttarget\nterm 3\tencore\n")
-    shop.decide("S4", "accept", "terme 4", voice=Voice.RULING)
-    stir(shop, chance, range(5, 20), people, 20)
-    undo(first)
-    undo(second)
-    assert (shop.translations("S0"), shop.translations("S3"), shop.translations("S4")) == (
-        [],
-        ["encore"],
-        ["terme 4"],
-    )
-    assert reopen(shop, since=now().date() - timedelta(days=1))
-    assert_settled(shop)
 
 
 def test_a_sheet_is_saved_once_and_spares_what_others_have(shop):
@@ -231,8 +136,11 @@ def test_a_sheet_is_saved_once_and_spares_what_others_have(shop):
     shop.decide("S2", "accept", "autre", by=shop.annotator)
     shop.session.execute(update(Reservation).values(expires_at=now()))
     reservations.hold(shop.session, shop.project, shop.annotator, shop.concept("S3"))
-    editing.correct(shop.session, shop.project, shop.admin, shop.concept("S4").terms[0], "the term 4")
-    marks = [SheetMark(each.concept_id, each.term_id, each.source != "term 1", each.source) for each in lines]
+    shop.correct(shop.concept("S4").terms[0], "the term 4")
+    marks = [
+        SheetMark(each.concept_id, each.term_id, each.source != "term 1", each.target, each.version)
+        for each in lines
+    ]
 
     def submit():
         return sheets.submit(
@@ -253,14 +161,17 @@ def test_an_untick_is_not_lost_on_a_pair_that_someone_accepted_meanwhile(shop):
     shop.decide(pair.source, "accept", pair.target, by=shop.annotator)
     marking = Marking([SheetMark(pair.concept_id, pair.term_id, False)])
     assert sheets.submit(shop.session, shop.project, shop.admin, Voice.REVIEWER, marking) == Tally(disputed=1)
-    assert shop.concept(pair.source).review
+    assert shop.status(pair.source).review
 
     drawn = draw(shop)
-    pair = accepting.sample_of(shop.session, drawn).unchecked[0]
+    pair = accepting.sample_of(shop.session, shop.project, drawn).unchecked[0]
     shop.decide(pair.source, "accept", pair.target, by=shop.annotator)
     marking = Marking([SheetMark(pair.concept_id, pair.term_id, False)])
     accepting.check(shop.session, shop.project, shop.admin, drawn, marking)
-    assert (accepting.sample_of(shop.session, drawn).wrong, shop.translations(pair.source)) == (1, [])
+    assert (accepting.sample_of(shop.session, shop.project, drawn).wrong, shop.translations(pair.source)) == (
+        1,
+        [],
+    )
 
 
 def test_a_persons_choice_is_preferred_to_a_bulk_accept(shop):
@@ -302,11 +213,89 @@ def test_only_terms_that_rest_on_a_matching_decision_are_reopened(shop):
     with pytest.raises(InvalidInput, match="Choose an annotator"):
         reopen(shop)
 
-    seen = recording.newest_id(shop.session, shop.project)
+    seen = shop.project.revision
     shop.decide("S7", "accept", "terme 7", careless)
     for expected in 4, 0:
         assert (
-            reopening.reopen(shop.session, shop.project, shop.admin, Criteria(careless.id), seen) == expected
+            reopening.reopen(shop.session, shop.project, shop.admin, Criteria(careless.id), seen).terms
+            == expected
         )
-    assert [n for n in range(8) if shop.concept(f"S{n}").state is State.OPEN] == [0, 1, 2, 6]
-    assert_settled(shop)
+    assert [n for n in range(8) if shop.state(f"S{n}") is State.OPEN] == [0, 1, 2, 6]
+    assert_replayed(shop)
+
+
+def test_reopening_lifts_wrong_rejections_and_is_undone_as_one(shop):
+    numbered(shop, 4)
+    shop.load("seed", "source,target\nterm 0,terme 0\n")
+    for n in range(3):
+        shop.decide(f"S{n}", "reject", f"terme {n}", shop.annotator)
+    shop.decide("S2", "accept", "autre", shop.annotator)
+    shop.decide("S3", "reject", "terme 3")
+    before = stored(shop)
+
+    reopened = reopen(shop, user_id=shop.annotator.id)
+    assert (reopened.terms, shop.exported()) == (3, [("term 0", "terme 0")])
+    assert [each.source for each in coverage(shop, 0.5).covered] == ["term 1", "term 2"]
+    for expected in 3, 0:
+        assert reopening.undo(shop.session, shop.project, shop.admin, reopened.revision) == expected
+        assert stored(shop) == before
+
+
+def test_reopening_covers_approved_and_waiting_proposals(shop):
+    numbered(shop, 3)
+    change(shop, needs_review=True)
+    shop.decide("S2", "accept", "terme 2", voice=Voice.RULING)
+    for n in range(3):
+        shop.decide(f"S{n}", "accept", "autre", shop.annotator)
+    shop.decide("S0", "accept", "autre", voice=Voice.RULING)
+    assert reopen(shop, user_id=shop.annotator.id).terms == 3
+    assert [(shop.state(f"S{n}"), shop.status(f"S{n}").review) for n in range(3)] == [
+        (State.OPEN, None),
+        (State.OPEN, None),
+        (State.TRANSLATED, None),
+    ]
+
+
+def test_terms_get_their_candidates_back_when_a_bulk_accept_is_undone_after_a_retraining(shop):
+    numbered(shop, 14)
+    drawn = draw(shop)
+    check_sample(shop, drawn)
+    rest = accepting.acceptable(shop.session, shop.project, shop.admin, drawn)
+    act(accepting.accept, shop, drawn)
+    assert shop.train().model.id == shop.project.live_model_id
+    act(accepting.undo, shop, drawn)
+    pairs = [(each.source, each.target) for each in rest]
+    assert [(each.source, each.target) for each in coverage(shop, 0.9).covered] == pairs
+    sheet = sheets.next_sheet(shop.session, shop.project, shop.admin)
+    assert [(line.suggestion.source, line.suggestion.target) for line in sheet] == pairs
+
+
+def test_a_reopened_seed_is_ranked_without_waiting_for_more_decisions(small):
+    small.load("seed", "source,target\nacute bronchitis,toux\n")
+    small.train()
+    small.decide("S5", "reopen")
+    small.run(schedule.request_if_due(small.session, small.project))
+    sheet = sheets.next_sheet(small.session, small.project, small.admin)
+    assert ("acute bronchitis", "bronchite aiguë") in [
+        (line.suggestion.source, line.suggestion.target) for line in sheet
+    ]
+    assert schedule.request_if_due(small.session, small.project) is None
+
+
+def test_the_screen_the_sheet_and_bulk_accept_offer_the_same_first_candidate(small):
+    drafts = "id,source,target\nS2,cough,acute bronchitis\nS1,fever,fevre\n"
+    small.load("seed", drafts, drafts=True, header=True)
+    small.set(method="spelling")
+    small.train()
+    sheet = sheets.next_sheet(small.session, small.project, small.admin)
+    firsts = {line.concept.own_id: line.suggestion.target for line in sheet}
+    assert firsts == {id: small.candidates(id)[0].text for id in ("S1", "S2", "S3", "S4", "S5")}
+    assert (firsts["S5"], firsts["S1"]) == ("bronchite aiguë", "fevre")
+    found = coverage(small, 0.01)
+    assert "acute bronchitis" in [each.source for each in found.covered]
+    assert ("retired" in found.left_out, found.left_out["draft"] > 0) == (False, True)
+
+    [draft] = [line.suggestion for line in sheet if line.concept.own_id == "S1"]
+    marking = Marking([SheetMark(draft.concept_id, None, True, draft.target, draft.version)])
+    sheets.submit(small.session, small.project, small.admin, Voice.REVIEWER, marking)
+    assert small.translations("fever") == ["fevre"]

@@ -2,7 +2,6 @@ import pytest
 
 from termloom.checks import listing, rules
 from termloom.checks.findings import CheckedPair, Kind
-from termloom.lexicon import editing
 from termloom.training import doubts
 from termloom_models import Report
 from termloom_models.model import Doubt
@@ -99,7 +98,7 @@ def open_kinds(shop):
 
 
 def correct(shop, text, to):
-    editing.correct(shop.session, shop.project, shop.admin, shop.target(text), to)
+    shop.correct(shop.target(text), to)
 
 
 def test_findings_vanish_once_mended(flawed):
@@ -109,9 +108,7 @@ def test_findings_vanish_once_mended(flawed):
     correct(flawed, "Hypertonie", "Hypotonie")
     flawed.decide("Long ulna", "reject", "Fibula longue")
     assert open_kinds(flawed) == [Kind.SHARED]
-    editing.set_retired(
-        flawed.session, flawed.project, flawed.admin, flawed.concept("Ovarian cyst").terms[0], True
-    )
+    flawed.retire(flawed.concept("Ovarian cyst").terms[0])
     assert open_kinds(flawed) == []
 
 

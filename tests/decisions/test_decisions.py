@@ -4,21 +4,22 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from termloom import projects
-from termloom.decisions import recording
-from termloom.decisions.recording import Answer
+from termloom.decisions import log, recording, undoing
+from termloom.decisions.answers import Answer
+from termloom.decisions.review_rules import Voice
 from termloom.errors import Conflict, Forbidden, InvalidInput
 from termloom.lexicon import lookup
 from termloom.store import Project, Side, State, User, Verdict
 
 
-def log(shop):
-    return [decision.verdict for decision in shop.session.scalars(recording.log(shop.project))]
+def verdicts_in_log(shop):
+    return [decision.verdict for decision in shop.session.scalars(log.decisions(shop.project))]
 
 
 def test_an_accept_records_what_was_seen(small):
     decision = small.decide("fever", "accept", "fièvre", model_id=7, rank=2)
     assert (decision.source_text, decision.target_text, decision.rank) == ("fever", "fièvre", 2)
-    assert small.concept("fever").state is State.TRANSLATED
+    assert small.state("fever") is State.TRANSLATED
     assert small.exported() == [("fever", "fièvre")]
 
 
@@ -34,10 +35,10 @@ def test_the_accepted_term_is_preferred_over_a_synonym_until_another_is_chosen(s
 def test_a_reject_removes_a_seed_and_its_undo_brings_it_back(small):
     small.load("seed", "source,target\nfever,fièvre\n")
     rejection = small.decide("fever", "reject", "fièvre")
-    assert (small.exported(), small.concept("fever").state) == ([], State.OPEN)
+    assert (small.exported(), small.state("fever")) == ([], State.OPEN)
     small.undo(rejection)
     assert small.exported() == [("fever", "fièvre")]
-    assert log(small) == ["reject", "undo"]
+    assert verdicts_in_log(small) == ["reject", "undo"]
 
 
 def test_none_of_these_leaves_a_colleagues_translation(small):
@@ -67,7 +68,7 @@ def test_repeats_change_nothing(small):
     assert small.undo(first) == small.undo(first)
     # A retry that arrives after the undo must not bring the decision back.
     assert small.decide("fever", "accept", "fièvre", submission="a") == first
-    assert (log(small), small.exported()) == (["accept", "undo"], [])
+    assert (verdicts_in_log(small), small.exported()) == (["accept", "undo"], [])
 
 
 def test_a_change_of_mind_is_no_repeat(small):
@@ -95,7 +96,7 @@ def test_refusals(small):
         small.decide("fever", "accept", "  ")
     decision = small.decide("fever", "accept", "fièvre")
     with pytest.raises(Forbidden):
-        recording.undo(small.session, small.project, small.annotator, decision.id)
+        undoing.undo(small.session, small.project, small.annotator, decision.id, Voice.ANNOTATOR)
     projects.change(small.session, small.project, projects.Changes(archived=True))
     with pytest.raises(Conflict, match="archived"):
         small.decide("cough", "accept", "toux")
@@ -109,7 +110,7 @@ def test_undoing_in_reverse_passes_through_every_earlier_state(small, seed):
     states_before = {}
     for verdict in chance.choices(verdicts, k=20):
         state = (
-            small.concept("fever").state,
+            small.state("fever"),
             set(small.translations("fever")),
             small.translations("fever")[:1],
         )
@@ -118,4 +119,4 @@ def test_undoing_in_reverse_passes_through_every_earlier_state(small, seed):
     for decision, state in reversed(states_before.items()):
         small.undo(decision)
         translations = small.translations("fever")
-        assert (small.concept("fever").state, set(translations), translations[:1]) == state
+        assert (small.state("fever"), set(translations), translations[:1]) == state

@@ -4,13 +4,14 @@ from termloom import projects
 from termloom.accounts import users
 from termloom.annotation import queue, review
 from termloom.candidates import offers, unmatched
-from termloom.decisions import recording
-from termloom.decisions.history import history_of
+from termloom.decisions import log
+from termloom.decisions.outdated import Outdated
 from termloom.decisions.review_rules import Voice
 from termloom.errors import Conflict
-from termloom.lexicon import comments, dictionary, lookup
+from termloom.lexicon import comments, lookup
 from termloom.store import Relation, Review, Side, State
 from termloom.training import snapshot
+from tests.support.ranked import ranked
 
 
 @pytest.fixture
@@ -28,8 +29,8 @@ def rule(shop, *answer):
 
 
 def standing(shop, source):
-    concept = shop.concept(source)
-    return concept.state, concept.review, shop.translations(source)
+    status = shop.status(source)
+    return status.state, status.review, shop.translations(source)
 
 
 def learnt(shop):
@@ -70,9 +71,9 @@ def test_a_blind_answer_reaches_nobody_and_no_model(team):
     assert (standing(team, "fever"), learnt(team)) == ((State.OPEN, None, []), [])
     assert lookup.search(team.session, team.project, Side.TARGET, "hyper", 5) == []
     for reader, seen in (team.second, 0), (team.annotator, 2):
-        assert len(team.session.scalars(recording.log(team.project, reader)).all()) == seen
-        assert [e.kind for e in dictionary.history(team.session, fever, reader)].count("decision") == seen
-        assert bool(comments.on(team.session, fever, reader)) == bool(seen)
+        assert len(team.session.scalars(log.decisions(team.project, reader)).all()) == seen
+        assert [e.kind for e in team.timeline("fever", reader)].count("decision") == seen
+        assert bool(comments.on(team.session, team.project, fever, reader)) == bool(seen)
 
 
 def test_two_blind_answers_that_agree_count(team):
@@ -106,10 +107,9 @@ def test_a_disagreement_goes_to_review_even_if_a_reviewer_is_party_to_it(team):
     team.decide("S3", "synonym", "toux", voice=Voice.REVIEWER)
     team.decide("S3", "accept", "rhume", voice=Voice.REVIEWER)
     assert standing(team, "S3") == (State.IN_REVIEW, Review.DISAGREEMENT, [])
-    waiting = review.waiting(team.project)
-    assert queue.next_to_review(team.session, team.project, team.admin, waiting) == team.concept("S3")
+    assert queue.next_to_review(team.session, team.project, team.admin) == team.concept("S3")
     rule(team, "S3", "reject", "toux")
-    assert review.size(team.session, team.project) == 1
+    assert review.sizes(team.project)[review.Pile.ALL] == 1
     rule(team, "S3", "accept", "rhume")
     assert standing(team, "S3") == (State.TRANSLATED, None, ["rhume"])
 
@@ -119,7 +119,7 @@ def test_the_parties_to_a_disagreement_do_not_see_each_others_answer(team):
     team.decide("fever", "accept", "pyrexie", by=team.annotator)
     team.decide("fever", "accept", "fièvre", by=team.second)
     for reader, seen in (team.second, 1), (team.admin, 2):
-        history = dictionary.history(team.session, team.concept("fever"), reader)
+        history = team.timeline("fever", reader)
         assert [event.kind for event in history].count("decision") == seen
 
 
@@ -138,8 +138,7 @@ def test_going_back_replaces_ones_own_doubt(team):
 
 def test_a_near_match_is_kept_but_is_no_translation(team):
     team.decide("acute bronchitis", "broader", "bronchite")
-    concept = team.concept("S5")
-    [pair] = dictionary.qualified_pairs(team.session, [concept])[concept.id].values()
+    [pair] = team.entry("S5").near
     assert (pair.term.text, pair.relation) == ("bronchite", Relation.BROADER)
     assert standing(team, "S5") == (State.NEAR_MATCH, None, [])
     assert snapshot.take(team.session, team.project).task.seeds == []
@@ -169,31 +168,15 @@ def test_a_reviewer_is_offered_the_preferred_targets_before_the_synonyms(team):
     team.decide("fever", "synonym", "pyrexie", by=team.annotator)
     team.decide("fever", "accept", "fièvre", by=team.annotator)
     team.decide("fever", "close", "rhume", by=team.second)
-    offer = offers.for_reviewer(team.session, [], history_of(team.session, team.concept("fever")).outcome())
-    assert [candidate.term.text for candidate in offer] == ["fièvre", "rhume", "pyrexie"]
-
-
-@pytest.mark.parametrize(
-    ("late", "pile"),
-    [
-        (("accept", "fièvre"), None),
-        (("reject", "toux"), None),
-        (("accept", "toux"), Review.PROPOSAL),
-        (("broader", "fièvre"), Review.PROPOSAL),
-        (("reject", "fièvre"), Review.PROPOSAL),
-    ],
-)
-def test_a_late_answer_that_contradicts_an_unseen_one_goes_to_review(team, late, pile):
-    team.decide("fever", "accept", "fièvre", by=team.second)
-    team.decide("fever", *late, by=team.annotator, seen_open=True)
-    assert standing(team, "fever") == (State.TRANSLATED, pile, ["fièvre"])
+    offer = offers.for_reviewer(team.session, [], team.history("fever").outcome())
+    assert [candidate.text for candidate in offer] == ["fièvre", "rhume", "pyrexie"]
 
 
 def test_agreeing_on_a_synonym_does_not_approve_the_rest_of_a_blind_answer(team):
     setting(team, blind_percent=100)
     team.decide("fever", "accept", "fièvre", by=team.annotator)
-    for answer in ("synonym", "fièvre"), ("accept", "toux"):
-        team.decide("fever", *answer, by=team.second, seen_open=True)
+    agreeing = team.decide("fever", "synonym", "fièvre", by=team.second, version=0)
+    team.decide("fever", "accept", "toux", by=team.second, version=agreeing.revision)
     assert standing(team, "fever") == (State.TRANSLATED, Review.PROPOSAL, ["fièvre"])
 
 
@@ -205,8 +188,10 @@ def test_those_who_disagree_cannot_read_each_others_answer_until_it_is_settled(t
     team.decide("fever", "accept", "fièvre", by=team.second)
 
     def seen_by(reader):
-        log = team.session.scalars(recording.log(team.project, reader))
-        return "pyrexie" in [each.target_text for each in log], bool(comments.on(team.session, fever, reader))
+        said = team.session.scalars(log.decisions(team.project, reader))
+        return "pyrexie" in [each.target_text for each in said], bool(
+            comments.on(team.session, team.project, fever, reader)
+        )
 
     assert [seen_by(team.second), seen_by(team.admin)] == [(False, False), (True, True)]
     rule(team, "fever", "accept", "fièvre")
@@ -227,7 +212,7 @@ def test_an_overruled_proposal_does_not_come_back_with_its_term(team):
     setting(team, needs_review=True)
     team.decide("fever", "accept", "toux", by=team.annotator)
     rule(team, "fever", "none")
-    strong = {team.concept("fever").id: offers.Ranked(team.target("fièvre").id, 0.9)}
+    strong = {team.concept("fever").id: ranked(team, "fièvre", 0.9)}
     unmatched.bring_back(team.session, team.project, strong)
     team.session.commit()
     assert standing(team, "fever") == (State.OPEN, None, [])
@@ -245,5 +230,8 @@ def test_a_blind_round_ends_when_an_import_translates_the_term(team):
 
 def test_an_answer_to_a_term_that_a_release_has_changed_is_refused(team):
     team.load("source", "id\tterm\nS1\thay fever\n", release=True)
-    with pytest.raises(Conflict, match="changed “fever” to “hay fever”"):
-        team.decide("S1", "accept", "fièvre", source_text="fever")
+    with pytest.raises(Outdated) as refusal:
+        team.decide("S1", "accept", "fièvre", version=0)
+    assert ("fever", "hay fever") in [
+        (each.change.before, each.change.after) for each in refusal.value.news[:1]
+    ]

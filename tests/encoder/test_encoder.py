@@ -73,4 +73,4 @@ def test_it_is_a_project_setting(small):
     projects.change(small.session, small.project, projects.Changes(encoder=ENCODER))
     assert ENCODER in small.train().model.method
     [offer] = small.suggester.suggest(small.session, small.project, [Query("high fever")], 1)
-    assert offer[0].term.text == "fièvre"
+    assert offer[0].text == "fièvre"

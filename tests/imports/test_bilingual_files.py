@@ -1,8 +1,9 @@
 from termloom.candidates import offers
-from termloom.candidates.offers import Ranked
+from termloom.candidates.ranking import Ranking
 from termloom.imports import importer
 from termloom.store import State
 from termloom.training import snapshot
+from tests.support.ranked import ranked
 
 BABELON = (
     "subject_id\tpredicate_id\tsource_language\ttranslation_language\t"
@@ -14,9 +15,9 @@ BABELON = (
 
 
 def offered(shop, source, ranking, limit):
-    ranked = [Ranked(shop.target(text).id, 0.5) for text in ranking]
-    offer = offers.offer(shop.session, [shop.concept(source)], ranked, limit)
-    return [(candidate.term.text, candidate.draft) for candidate in offer]
+    lines = Ranking([ranked(shop, text, 0.5) for text in ranking])
+    offer = offers.offer(shop.session, shop.project, [shop.concept(source)], lines, limit)
+    return [(candidate.text, candidate.draft) for candidate in offer]
 
 
 def test_one_file_gives_seeds_drafts_and_work(shop):
@@ -30,12 +31,20 @@ def test_one_file_gives_seeds_drafts_and_work(shop):
 
 def test_a_draft_is_ranked_with_the_rest_and_only_for_its_own_term(small):
     small.load("seed", "source,target\ncough,tousser\n", drafts=True)
-    assert small.concept("cough").state is State.OPEN
+    assert small.state("cough") is State.OPEN
+    assert "tousser" not in small.terms("target")
     assert offered(small, "cough", ["tousser", "toux"], 9) == [("tousser", True), ("toux", False)]
     assert offered(small, "cough", ["toux", "rhume", "froid"], 2) == [("toux", False), ("tousser", True)]
     assert offered(small, "fever", ["tousser", "fièvre"], 9) == [("fièvre", False)]
     small.decide("cough", "reject", "tousser")
     assert offered(small, "cough", ["toux"], 9) == [("toux", False)]
+
+
+def test_a_draft_becomes_a_term_with_its_definition_when_it_is_accepted(small):
+    small.load("seed", "en,fr,definition (fr)\ncough,tousser,Expirer fort.\n", drafts=True)
+    small.decide("cough", "accept", "tousser")
+    assert small.terms("target", "touss") == ["tousser"]
+    assert small.target("tousser").concept.definition == "Expirer fort."
 
 
 def test_a_later_file_can_confirm_a_draft(shop):

@@ -4,6 +4,7 @@ from sqlalchemy import func, select
 from termloom import projects
 from termloom.imports import entries, importer, uploads
 from termloom.lexicon import lookup
+from termloom.projects.counts import of as counts_of
 from termloom.store import Concept, Job, JobState, Side, State, Term
 from termloom.store.files import File
 from termloom.store.visibility import WITH_PENDING
@@ -74,7 +75,7 @@ def test_skipped_rows_say_where_and_why(small):
     assert "turned down" in reasons["line 4"]
     assert "no source term" in reasons["line 5"]
     assert (upload.report["skipped"], upload.report["untranslated"]) == (3, 1)
-    assert small.concept("rash").state is State.OPEN
+    assert small.state("rash") is State.OPEN
     assert small.exported() == [("fever", "fièvre")]
 
 
@@ -86,7 +87,7 @@ def test_a_seed_names_a_homonym_by_its_id(small):
 def test_a_seed_settles_a_term_that_had_no_match(small):
     small.decide("fever", "none")
     small.load("seed", "source,target\nfever,fièvre\n")
-    assert small.concept("fever").state is State.TRANSLATED
+    assert small.state("fever") is State.TRANSLATED
 
 
 def test_a_seed_does_not_displace_the_preferred_translation(small):
@@ -119,7 +120,7 @@ def test_rows_are_hidden_until_the_last_commit_and_an_interrupted_import_can_run
     with database.session() as other:
         assert other.scalar(select(func.count(Term.id)), execution_options=WITH_PENDING) > entries.BATCH
         assert lookup.size(other, shop.project, Side.SOURCE) == 1
-        assert projects.progress(other, shop.project).total == 1
+        assert counts_of(projects.named(other, "med")).total == 1
         assert [concept.synonyms for concept in other.scalars(select(Concept))] == [[]]
     assert shop.terms("source") == ["fever"]
 

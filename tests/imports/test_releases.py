@@ -1,10 +1,9 @@
 import pytest
 
 from termloom.candidates import offers
-from termloom.decisions.history import history_of
+from termloom.candidates.ranking import Ranking
 from termloom.imports import uploads
 from termloom.imports.choices import Choices
-from termloom.lexicon import dictionary, editing
 from termloom.store import FileRole, State
 
 FIRST = "id,term\nA,fever\nB,anti-Jo-1 antibody\nC,cough\nD,rash\nE,gout\n"
@@ -41,11 +40,11 @@ def test_a_changed_term_is_reopened_with_its_old_text_and_translation(released, 
     assert counted(released.load("source", SECOND).report["release"]) == (1, 1, 1)
 
     concept = released.concept("B")
-    assert (concept.label, concept.synonyms, concept.state) == ("anti-Ro antibody", [], State.OPEN)
+    assert (concept.label, concept.synonyms, released.state("B")) == ("anti-Ro antibody", [], State.OPEN)
     assert released.exported() == []
-    assert history_of(released.session, concept).relabelling.before == "anti-Jo-1 antibody"
-    [former] = offers.offer(released.session, [concept], [], 9)
-    assert (former.term.text, former.former) == ("anticorps anti-Jo-1", True)
+    assert released.history("B").relabelling.before == "anti-Jo-1 antibody"
+    [former] = offers.offer(released.session, released.project, [concept], Ranking(), 9)
+    assert (former.text, former.former) == ("anticorps anti-Jo-1", True)
 
     released.decide("B", "accept", "anticorps anti-Jo-1")
     assert released.translations("B") == ["anticorps anti-Jo-1"]
@@ -55,7 +54,7 @@ def test_a_removed_term_is_retired_with_its_decisions_and_can_return(released):
     decision = released.decide("C", "accept", "toux")
     released.load("source", SECOND)
     assert released.concept("C").retired
-    assert decision in [event.what for event in dictionary.history(released.session, released.concept("C"))]
+    assert decision in released.timeline("C")
     released.load("source", FIRST)
     assert released.exported() == [("cough", "toux")]
     assert (released.concept("B").label, released.concept("B").synonyms) == ("anti-Jo-1 antibody", [])
@@ -78,8 +77,8 @@ def test_a_small_part_is_no_release_unless_the_admin_says_so(released):
 
 def test_a_release_leaves_other_vocabularies_and_peoples_edits_alone(shop):
     shop.load("source", "id,term\nHP:1,fevr\nHP:2,cough\nHP:3,rash\nMONDO:1,gout\n")
-    editing.correct(shop.session, shop.project, shop.admin, shop.concept("HP:1").terms[0], "fever")
-    editing.set_retired(shop.session, shop.project, shop.admin, shop.concept("HP:2").terms[0], True)
+    shop.correct(shop.concept("HP:1").terms[0], "fever")
+    shop.retire(shop.concept("HP:2").terms[0], True)
     shop.load("source", "id,term\nHP:1,fevr\nHP:2,cough\n")
     assert shop.terms("source") == ["fever", "gout"]
 
@@ -95,12 +94,12 @@ def test_a_target_that_a_release_removes_reopens_what_it_translated(shop):
     shop.load("target", "id,term\n1,fièvre\n2,toux\n")
     shop.decide("fever", "accept", "fièvre")
     shop.load("target", "id,term\n2,toux\n")
-    assert shop.concept("fever").state is State.OPEN
+    assert shop.state("fever") is State.OPEN
 
 
 def test_a_release_replaces_imported_definitions_and_not_a_persons(shop):
     shop.load("source", "id,term,definition\nA,fever,Hot.\nB,cough,Loud.\n")
-    editing.define(shop.session, shop.project, shop.admin, shop.concept("A"), "Above 38 °C.")
+    shop.revise(shop.concept("A"), definition="Above 38 °C.")
     shop.load("source", "id,term,definition\nA,fever,Hot.\nB,cough,A reflex.\n")
     assert [shop.concept(id).definition for id in "AB"] == ["Above 38 °C.", "A reflex."]
 

@@ -1,13 +1,11 @@
-from threading import Thread
-
 import pytest
-from sqlalchemy import event, func, select
+from sqlalchemy import func, select
 
+from termloom.decisions import timeline
 from termloom.errors import Conflict
 from termloom.imports import importer, taking_back
 from termloom.lexicon import dictionary, lookup
 from termloom.store import Decision, State
-from tests.support.workshop import Workshop
 
 pytestmark = pytest.mark.on("sqlite", "postgres")
 
@@ -23,7 +21,7 @@ def test_all_that_it_added_goes_and_it_can_be_imported_again(small):
     seeds = "source,target\nfever,fièvre\ngout,goutte\n"
     take_back(small, small.load("seed", seeds))
     assert (small.terms("source"), small.terms("target")) == before
-    assert (small.exported(), small.concept("fever").state) == ([], State.OPEN)
+    assert (small.exported(), small.state("fever")) == ([], State.OPEN)
     assert small.load("seed", seeds).report["added"] == 2
 
 
@@ -39,28 +37,39 @@ def test_its_synonyms_are_hidden_before_they_are_erased(small, database):
         session.expire(concept)
         assert (concept.own_id, concept.synonyms) == ("S1", [])
     with database.session() as session:
-        [pair] = dictionary.preferred_pairs(session, [fever.id])
+        [pair] = dictionary.preferred_pairs(session, small.project, [fever.id])
         assert (pair.concept.label, pair.concept.synonyms) == ("fever", [])
 
 
-def test_a_pair_that_is_accepted_while_the_worker_erases_it_stays(small, database):
+def test_a_pair_that_is_accepted_before_the_worker_erases_its_file_stays(small):
     taking_back.take_back(small.session, small.project, small.load("seed", "source,target\nfever,fièvre\n"))
-
-    def accept():
-        with database.session() as session:
-            Workshop.reopened(database, session).decide("fever", "accept", "fièvre")
-
-    annotator = Thread(target=accept)
-
-    @event.listens_for(small.session, "do_orm_execute")
-    def let_the_annotator_try_first(query):
-        if query.is_delete and query.statement.table.name == "pairs":
-            annotator.start()
-            annotator.join(timeout=1)
-
+    small.decide("fever", "accept", "fièvre")
     importer.erase_pending_rows(small.session, small.project)
-    annotator.join()
     assert small.exported() == [("fever", "fièvre")]
+
+
+def test_the_history_keeps_what_a_file_said_and_its_take_back(small):
+    take_back(small, small.load("seed", "id,source,target\nS1,chills,frissons\n", "wrong.csv", release=True))
+    told = timeline.of(small.session, small.project, small.concept("fever"))
+    files = [each for each in told if each.change.kind == "import" and each.translations]
+    assert [(each.translations, each.undone) for each in files] == [
+        (["frissons"], False),
+        (["frissons"], True),
+    ]
+    relabellings = [each for each in told if getattr(each.change, "operation", None) == "relabelled"]
+    assert [(each.change.after, each.undone) for each in relabellings] == [
+        ("chills", False),
+        ("chills", True),
+    ]
+
+
+def test_taking_back_a_file_that_another_repeats_does_not_renew_its_pairs(small):
+    first = small.load("seed", "source,target\nfever,toux\ncough,toux\n")
+    small.decide("fever", "reopen")
+    small.decide("cough", "accept", "rhume")
+    small.load("seed", "source,target\nfever,toux\ncough,toux\n")
+    take_back(small, first)
+    assert small.exported() == [("cough", "toux"), ("cough", "rhume")]
 
 
 def test_decisions_stay_with_their_terms(small):

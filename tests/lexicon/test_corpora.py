@@ -47,7 +47,7 @@ def test_annotators_get_snippets_and_shared_words_until_the_corpus_is_removed(wi
     with_text.load("bridge", BRIDGE)
     assert with_text.train().error is None
     assert (usage(with_text, "cough").frequency, usage(with_text, "cold").frequency) == (2, 0)
-    [toux] = [candidate for candidate in with_text.candidates("cough") if candidate.term.text == "toux"]
+    [toux] = [candidate for candidate in with_text.candidates("cough") if candidate.text == "toux"]
     assert ["child", "enfant"] in toux.context
 
     corpora.remove(

@@ -1,16 +1,14 @@
 import pytest
 
-from termloom import projects
 from termloom.bulk import accepting
 from termloom.candidates import unmatched
-from termloom.candidates.offers import Ranked
 from termloom.imports.taking_back import take_back
 from termloom.lexicon import browsing, editing
 from termloom.lexicon.browsing import Show
 from termloom.projects import counts
 from termloom.store import Side
 from termloom.store.paging import Window
-from tests.support.ranked import check_sample, numbered
+from tests.support.ranked import check_sample, numbered, ranked
 
 pytestmark = pytest.mark.on("sqlite", "postgres")
 
@@ -19,7 +17,7 @@ LISTS = [(Side.SOURCE, show) for show in Show] + [(Side.TARGET, Show.ALL), (Side
 
 def page(shop, side, show, window, search=""):
     found = browsing.entries(shop.session, shop.project, side, search, show, window)
-    return [concept.id for concept in found.items], found.total
+    return [entry.concept.id for entry in found.items], found.total
 
 
 def test_pages_from_either_end_make_up_the_list(small):
@@ -30,7 +28,7 @@ def test_pages_from_either_end_make_up_the_list(small):
             assert page(small, side, Show.ALL, Window(offset, 2)) == (whole[offset : offset + 2], total)
 
 
-def test_kept_counts_follow_every_kind_of_change(shop):
+def test_stored_counts_follow_every_kind_of_change(shop):
     numbered(shop, 14)
     by_admin = shop.session, shop.project, shop.admin
 
@@ -38,13 +36,12 @@ def test_kept_counts_follow_every_kind_of_change(shop):
         # Every term has an "e", and a search is counted afresh.
         for side, show in LISTS:
             assert page(shop, side, show, Window()) == page(shop, side, show, Window(), search="e e")
-        assert counts.progress(shop.session, shop.project) == projects.progress(shop.session, shop.project)
         return change
 
     counted()
     counted(shop.undo(counted(shop.decide("S0", "accept", "typed"))))
     counted(editing.add_concept(*by_admin, Side.SOURCE, "one more"))
-    counted(editing.set_retired(*by_admin, shop.target("autre"), True))
+    counted(shop.retire(shop.target("autre"), True))
     counted(take_back(shop.session, shop.project, counted(shop.load("seed", "fever\tfièvre\n"))))
     drawn = accepting.draw(*by_admin, 0.9, 10)
     counted(check_sample(shop, drawn))
@@ -54,8 +51,8 @@ def test_kept_counts_follow_every_kind_of_change(shop):
 
 def test_a_term_that_a_model_brings_back_is_counted_as_open(small):
     small.decide("fever", "none")
-    assert counts.progress(small.session, small.project).done == 1
-    best = {small.concept("fever").id: Ranked(small.target("fièvre").id, 0.9)}
+    assert counts.of(small.project).done == 1
+    best = {small.concept("fever").id: ranked(small, "fièvre", 0.9)}
     unmatched.bring_back(small.session, small.project, best)
     small.session.commit()
-    assert counts.progress(small.session, small.project).done == 0
+    assert counts.of(small.project).done == 0

@@ -5,11 +5,12 @@ from sqlalchemy import update
 
 from termloom import projects
 from termloom.accounts import users
-from termloom.decisions import applying
+from termloom.decisions import applying, log
 from termloom.decisions.review_rules import Voice
+from termloom.projects import counts
 from termloom.reports import agreement, progress
 from termloom.reports.progress import Places, Work
-from termloom.store import Decision, Import
+from termloom.store import Decision, Import, Verdict
 
 MONDAY = datetime(2030, 1, 7, 9, 30, tzinfo=UTC)
 
@@ -21,9 +22,14 @@ def blind(small):
 
 
 def accept_in_bulk(shop, source, target):
-    decision = shop.decide(source, "accept", target, rank=1)
-    decision.bulk_id = 1
-    applying.settle(shop.session, decision.concept)
+    concept = shop.concept(source)
+    said = {"concept_id": concept.id, "term_id": shop.target(target).id, "source_text": concept.label}
+    log.append(
+        shop.session,
+        shop.project,
+        [Decision(user_id=shop.admin.id, verdict=Verdict.ACCEPT, bulk_id=1, rank=1, **said)],
+    )
+    applying.apply(shop.session, shop.project, [concept.id])
     shop.session.commit()
 
 
@@ -51,7 +57,7 @@ def test_the_timeline_ends_at_the_terms_that_are_done(small, later, hours, perio
     totals = [(done.imported, done.one_by_one, done.in_bulk) for done in timeline.periods]
     assert (timeline.period_hours, totals) == (hours, [(1, 0, 0)] * (periods - 1) + [(1, 2, 1)])
     assert timeline.periods[0].start.date() == MONDAY.date()
-    assert timeline.periods[-1].total == projects.progress(small.session, small.project).done
+    assert timeline.periods[-1].total == counts.of(small.project).done
 
 
 def test_work_counts_terms_and_sets_rulings_and_bulk_apart(small):
@@ -106,7 +112,8 @@ def test_agreement_is_corrected_for_picking_the_same_position(blind):
     both(blind, "S2", ("accept", "toux", 1), ("accept", "toux", 2))
     both(blind, "S3", ("accept", "rhume", 1), ("none", None, None))
     both(blind, "S4", ("unsure", None, None), ("unsure", None, None))
-    blind.undo(both(blind, "S5", ("none", None, None), ("none", None, None)))
+    blind.undo(blind.decide("S5", "none"))
+    blind.decide("S5", "none", by=blind.annotator)
     blind.decide("S3", "accept", "rhume", voice=Voice.RULING, replaces_own=True)
     chance = (4 / 8) ** 2 + 2 * (1 / 8) ** 2
     figures = measured(blind)
@@ -121,3 +128,19 @@ def test_agreement_takes_two_answers_from_one_round(blind):
         blind.decide(source, "reopen", voice=Voice.RULING)
         both(blind, source, ("accept", "toux", 1), ("accept", "toux", 1))
     assert (measured(blind).terms, measured(blind).agreed) == (2, 1)
+
+
+@pytest.mark.parametrize("second", ["fièvre", "pyrexie"])
+def test_agreement_counts_first_answers_and_never_changes_afterwards(blind, second):
+    blind.decide("fever", "accept", "toux", replaces_own=True)
+    blind.decide("fever", "accept", "fièvre", replaces_own=True)
+    last = blind.decide("fever", "accept", second, by=blind.annotator)
+    first = measured(blind)
+    assert (first.terms, first.agreed) == (1, second == "fièvre")
+    blind.undo(last)
+    for target in "fièvre", "rhume":
+        blind.decide("fever", "accept", target, by=blind.annotator, replaces_own=True)
+        assert measured(blind) == first
+    blind.decide("fever", "reopen", voice=Voice.REVIEWER)
+    both(blind, "fever", ("none", None, None), ("none", None, None))
+    assert measured(blind) == first

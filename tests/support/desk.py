@@ -4,14 +4,14 @@ import re
 
 from playwright.sync_api import expect
 
-from termloom.decisions import recording
+from termloom.decisions.log import decisions
 
 ANSWERS = re.compile(r"/annotate/\d+$")
 SEARCHES = re.compile(r"/annotate/search")
 
 
 def log(shop):
-    return [(d.verdict, d.target_text) for d in shop.session.scalars(recording.log(shop.project))]
+    return [(d.verdict, d.target_text) for d in shop.session.scalars(decisions(shop.project))]
 
 
 class SlowNetwork:

@@ -2,7 +2,18 @@
 
 from termloom.annotation.sheets import Marking, SheetMark
 from termloom.bulk import accepting
-from termloom.store import Job, JobKind, JobState, Shortlist, TrainedModel
+from termloom.candidates.ranking import Ranked
+from termloom.lexicon import lookup
+from termloom.store import Job, JobKind, JobState, Origin, Shortlist, TrainedModel
+from termloom.training import shortlists
+
+
+def ranked(shop, text, score):
+    """A text that the target lexicon lacks is taken for a draft."""
+    term_id, origin = lookup.targets_by_spelling(shop.session, shop.project, [text]).get(
+        text, (None, Origin.DRAFT)
+    )
+    return Ranked(text, score, origin, term_id)
 
 
 def go_live(shop, first_choices, calibrated=True):
@@ -15,10 +26,13 @@ def go_live(shop, first_choices, calibrated=True):
     for source, (target, score) in first_choices.items():
         concept = shop.concept(source)
         shortlist = Shortlist(model_id=model.id, concept_id=concept.id, source_text=concept.label, similar=[])
-        shortlist.best_score, shortlist.candidates = score, [[shop.target(target).id, score, [], []]]
+        shortlist.best_score, shortlist.candidates = score, [ranked(shop, target, score)]
         shop.session.add(shortlist)
+    shop.session.flush()
     shop.project.live_model_id = model.id
+    shortlists.adopt(shop.session, model)
     shop.session.commit()
+    shop.session.expire_all()
     return model
 
 
@@ -31,7 +45,7 @@ def numbered(shop, count):
 
 def check_sample(shop, drawn, wrong=0):
     """Returns the checked pairs, the wrong ones first."""
-    pairs = accepting.sample_of(shop.session, drawn).unchecked
+    pairs = accepting.sample_of(shop.session, shop.project, drawn).unchecked
     marks = [SheetMark(each.concept_id, each.term_id, place >= wrong) for place, each in enumerate(pairs)]
     accepting.check(shop.session, shop.project, shop.admin, drawn, Marking(marks))
     return pairs

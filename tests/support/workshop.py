@@ -5,14 +5,15 @@ import io
 
 from termloom import projects
 from termloom.accounts import members, users
-from termloom.decisions import recording
-from termloom.decisions.recording import Answer
+from termloom.decisions import history, recording, timeline, undoing
+from termloom.decisions.answers import Answer
+from termloom.decisions.review_rules import Voice
 from termloom.exports import exporting
 from termloom.folders import SAMPLE
 from termloom.imports import uploads
 from termloom.imports.choices import Choices
 from termloom.jobs import running
-from termloom.lexicon import browsing, dictionary, lookup
+from termloom.lexicon import browsing, dictionary, editing, lookup
 from termloom.projects import sample
 from termloom.store import FileRole, ProjectRole, Side, Verdict
 from termloom.store.paging import Window
@@ -88,22 +89,52 @@ class Workshop:
     def target(self, text):
         return lookup.spelt(self.session, self.project, Side.TARGET, text)[0]
 
-    def decide(self, source, verdict, target=None, by=None, **seen):
-        answer = Answer(Verdict(verdict), target, **seen)
+    def status(self, source):
+        return history.status_of(self.session, self.project, self.concept(source))
+
+    def state(self, source):
+        return self.status(source).state
+
+    def history(self, source):
+        return history.of(self.session, self.status(source))
+
+    def timeline(self, source, reader=None):
+        return [each.change for each in timeline.of(self.session, self.project, self.concept(source), reader)]
+
+    def set(self, **settings):
+        projects.change(self.session, self.project, projects.Changes(**settings))
+
+    def decide(self, source, verdict, target=None, by=None, rank=None, **given):
+        answer = Answer(Verdict(verdict), target, **({"shown": {target: rank}} if rank else {}) | given)
         return recording.record(self.session, self.project, by or self.admin, self.concept(source), answer)
 
-    def undo(self, decision):
-        return recording.undo(self.session, self.project, decision.user, decision.id)
+    def undo(self, decision, voice=None):
+        voice = voice or (Voice.REVIEWER if decision.ruling else Voice.ANNOTATOR)
+        return undoing.undo(self.session, self.project, decision.user, decision.id, voice)
+
+    def revise(self, concept, by=None, **form):
+        voice = Voice.ANNOTATOR if by else Voice.REVIEWER
+        return editing.revise(
+            self.session, self.project, by or self.admin, concept, editing.ConceptForm(**form), voice
+        )
+
+    def correct(self, term, text, by=None):
+        return self.revise(term.concept, by, spellings={term.id: text})
+
+    def retire(self, term, retired=True, by=None):
+        return self.revise(term.concept, by, retired={term.id: retired})
+
+    def entry(self, source):
+        return dictionary.entries(self.session, self.project, [self.concept(source)])[0]
 
     def translations(self, source):
-        concept = self.concept(source)
-        return [pair.term.text for pair in dictionary.translations(self.session, [concept])[concept.id]]
+        return [each.term.text for each in self.entry(source).exact]
 
     def terms(self, side, search="", show=browsing.Show.ALL):
         found = browsing.entries(
             self.session, self.project, Side(side), search, show, Window(0, 10_000)
         ).items
-        return [concept.label for concept in found]
+        return [entry.concept.label for entry in found]
 
     def candidates(self, source, limit=10):
         concept = self.concept(source)

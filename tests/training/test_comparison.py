@@ -9,7 +9,6 @@ import termloom_models
 from termloom import projects
 from termloom.cli.train import train as train_command
 from termloom.errors import Conflict, NotFound
-from termloom.lexicon import editing
 from termloom.store import Shortlist, State, TrainedModel
 from termloom.store.files import Piece
 from termloom.training import model_files, schedule, serving, shortlists
@@ -149,16 +148,16 @@ def test_terms_come_back_only_when_a_model_goes_live(small, train):
     train(GOOD)
     small.decide("pyrexia", "none", model_id=999)
     bad = train(BAD)
-    assert small.concept("pyrexia").state is State.NO_MATCH
+    assert small.state("pyrexia") is State.NO_MATCH
     switch(small, bad)
-    assert (small.project.live_model_id, small.concept("pyrexia").state) == (bad.id, State.OPEN)
+    assert (small.project.live_model_id, small.state("pyrexia")) == (bad.id, State.OPEN)
 
 
 def test_an_older_model_ranks_the_terms_as_they_are_now(small, train):
     old = train(GOOD)
     small.load("source", "pyrexia\n")
     small.decide("sign 0", "reopen")
-    editing.correct(small.session, small.project, small.admin, small.target("pyrexie"), "pyréxie")
+    small.correct(small.target("pyrexie"), "pyréxie")
     last_run = train(GOOD).job
     switch(small, old)
     assert listed(small, "pyrexia").candidates[0][0] == small.target("pyréxie").id
@@ -177,7 +176,7 @@ def test_a_switch_that_cannot_work_says_why_and_changes_nothing(small, train):
         schedule.request_switch(small.session, projects.create(small.session, "law", ("en", "de")), live.id)
     small.session.rollback()
     for text in small.terms("target"):
-        editing.set_retired(small.session, small.project, small.admin, small.target(text), True)
+        small.retire(small.target(text), True)
     assert "no candidates" in switch(small, stale).error
     assert small.project.live_model_id == live.id
 

@@ -6,7 +6,6 @@ from sqlalchemy import func, select, update
 
 from termloom import projects
 from termloom.errors import Conflict, InvalidInput
-from termloom.lexicon import editing
 from termloom.store import JobState, Shortlist, TrainedModel, now
 from termloom.store.files import File, Piece
 from termloom.training import model_files, schedule, snapshot
@@ -16,7 +15,7 @@ from tests.support.workshop import sample_answers
 
 
 def offered(shop, source):
-    return [candidate.term.text for candidate in shop.candidates(source)]
+    return [candidate.text for candidate in shop.candidates(source)]
 
 
 def due(shop):
@@ -55,7 +54,7 @@ def test_a_rejected_or_retired_target_is_not_offered_before_or_after_retraining(
     small.train()
     assert {"bronchiolite aiguë", "toux"} <= set(offered(small, "S5"))
     small.decide("S5", "reject", "bronchiolite aiguë")
-    editing.set_retired(small.session, small.project, small.admin, small.target("toux"), True)
+    small.retire(small.target("toux"), True)
     for _ in range(2):
         assert {"bronchiolite aiguë", "toux"}.isdisjoint(offered(small, "S5"))
         small.train()
@@ -63,8 +62,8 @@ def test_a_rejected_or_retired_target_is_not_offered_before_or_after_retraining(
 
 def test_a_corrected_term_is_ranked_as_it_is_now_spelt(small):
     small.train()
-    editing.correct(small.session, small.project, small.admin, small.concept("S5").terms[0], "pyrexia")
-    editing.correct(small.session, small.project, small.admin, small.target("pyrexie"), "pyréxie")
+    small.correct(small.concept("S5").terms[0], "pyrexia")
+    small.correct(small.target("pyrexie"), "pyréxie")
     assert offered(small, "S5")[0] == "pyréxie"
 
 
@@ -122,7 +121,7 @@ def test_a_damaged_model_is_retrained(small):
     with pytest.raises(NoModel, match="being trained"):
         ask()
     small.run(schedule.latest_run(small.session, small.project))
-    assert ask()[0][0].term.text == "pyrexie"
+    assert ask()[0][0].text == "pyrexie"
 
 
 def test_precedents_cover_each_word():

@@ -60,9 +60,9 @@ def test_the_pages_lead_from_a_threshold_to_a_reopening(client, shop):
 
     filters = {"annotator": "", "since": "0001-01-01", "until": "9999-12-31", "model": model.id}
     page = client.get(f"{PAGES}/decisions", params=filters).text
-    assert ("23 standing decisions" in page, "Reopen these 22 terms" in page) == (True, True)
-    up_to = re.search(r'name="up_to" value="(\d+)"', page)[1]
-    client.post(f"{PAGES}/decisions/reopen", data=filters | {"csrf": "x", "up_to": up_to})
+    assert ("23 standing decisions" in page, "Reopen these 23 terms" in page) == (True, True)
+    version = re.search(r'name="version" value="(\d+)"', page)[1]
+    client.post(f"{PAGES}/decisions/reopen", data=filters | {"csrf": "x", "version": version})
     assert shop.exported() == []
 
 

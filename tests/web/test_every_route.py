@@ -26,7 +26,7 @@ LEAST = [
         r"GET /P/(dictionary|concepts/_|targets/_)|GET /api/P/(terms(/_)?|comments|decisions|corpora)",
     ),
     ("annotator", r"\w+ /P/(annotate(/.*)?|history)|\w+ /api/P/queue(/next)?"),
-    ("annotator", r"POST /P/(dictionary|concepts/_/\w+|terms/_/\w+|decisions/_/undo)"),
+    ("annotator", r"POST /P/(dictionary|concepts/_/\w+|decisions/_/undo)"),
     ("annotator", r"POST /api/P/(terms|comments|decisions(/_/undo)?)"),
     ("reviewer", r"\w+ (/api)?/P/(review|bulk|sheet|checks|decisions)(/.*)?"),
     ("manager", r"\w+ (/api)?/P/(imports|corpora|extractions|models|settings)(/.*)?|PATCH /api/P"),

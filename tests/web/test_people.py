@@ -258,14 +258,11 @@ def test_where_pairs_need_review_so_do_edits_of_terms(client_of, small):
 
     def edits(client):
         answers = [
-            post(client, f"{MED}/terms/{term.id}/correct", text="toux sèche"),
-            post(client, f"{MED}/terms/{term.id}/retire", retired=True),
-            post(client, f"{concept}/synonyms", text="tussis"),
-            post(client, f"{concept}/definition", definition="Expiration brusque."),
+            post(client, f"{concept}/terms", term=term.id, text="toux sèche", retire=term.id, version=99),
             post(client, f"{MED}/dictionary", side="source", term="rash"),
             client.post(f"{API}/terms", json={"term": "itch"}),
         ]
-        return {answer.status_code for answer in answers}, "/correct" in client.get(concept).text
+        return {answer.status_code for answer in answers}, f"{concept}/terms" in client.get(concept).text
 
     assert edits(client_of(small.annotator)) == ({403}, False)
     assert edits(client_of(small.member("reviewer", "reviewer"))) == ({201, 303}, True)

@@ -35,7 +35,7 @@ def test_markup_comes_back_whole_and_no_page_takes_it_for_its_own(app, client, s
     for route in iter_route_contexts(app.routes):
         if "GET" in (route.methods or ()) and not route.path.startswith("/api/"):
             path = route.path.replace("{slug}", "med").replace("{side}", "source")
-            query = dict.fromkeys(["q", "source", "next", "sheet", "encoding"], MARKUP)
+            query = dict.fromkeys(["q", "source", "next", "sheet", "encoding"], MARKUP) | {"concept": 1}
             page = client.get(re.sub("{.*?}", "1", path), params=query)
             assert page.status_code < 500 or path == "/readyz", path
             assert not re.search("""<img src=x|['"] onfocus""", page.text), path
@@ -49,7 +49,7 @@ def test_wildcards_and_quotes_in_a_search_match_only_themselves(client, shop):
         assert found(client, search) == [term]
     for search in "%%%", "___", '"', '"" OR *', "' OR ''='", "NEAR(":
         assert len(found(client, search)) < 6, search
-        assert client.get(f"{PAGES}/annotate/search", params={"q": search}).status_code == 200
+        assert client.get(f"{PAGES}/annotate/search", params={"q": search, "concept": 1}).status_code == 200
 
 
 def test_line_breaks_become_spaces_and_reach_no_header(client, shop):

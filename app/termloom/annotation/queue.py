@@ -1,17 +1,20 @@
 """Choose the next term for an annotator or a reviewer."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
+from typing import Any
 
-from sqlalchemy import ColumnElement, Select, bindparam, case, exists, func, literal_column, select
-from sqlalchemy.orm import Session, aliased
+from sqlalchemy import ColumnElement, Select, bindparam, case, exists, func, literal_column, select, union_all
+from sqlalchemy.orm import QueryableAttribute, Session
 
 from termloom import projects
-from termloom.annotation import bookmarks, reservations
-from termloom.annotation.bookmarks import Place
-from termloom.decisions import recording
+from termloom.annotation import reservations, review
+from termloom.annotation.review import Pile
+from termloom.decisions import log
 from termloom.formats import clean_term
 from termloom.lexicon import lookup
+from termloom.projects import counts
 from termloom.store import (
     Concept,
     Decision,
@@ -19,37 +22,32 @@ from termloom.store import (
     Project,
     QueueChoice,
     Reservation,
-    Shortlist,
-    Side,
     State,
+    Status,
     Term,
     User,
     Verdict,
 )
 
-# The statements here are run with `reservations.parameters`.
-_OPEN = select(Concept).filter_by(
-    project_id=bindparam("project"), side=Side.SOURCE, retired=False, state=State.OPEN
-)
-_NOT_ANSWERED_BY_USER = Concept.first_opinion_by.is_distinct_from(bindparam("user"))
+# The statements here are run with `_parameters`.
+_TERMS = select(Status.concept_id).join(Status.concept).where(Status.project_id == bindparam("project"))
+_IS_OPEN = (Status.retired == False) & (Status.state == State.OPEN)  # noqa: E712 - an index needs the "="
+_NOT_ANSWERED_BY_USER = Status.first_opinion_by.is_distinct_from(bindparam("user"))
 _CHOICE = select(QueueChoice).filter_by(project_id=bindparam("project"), user_id=bindparam("user"))
 # The person's only reservation. Several mean that they have a sheet open, and not one term.
 _ON_SCREEN = select(case((func.count() == 1, func.min(Reservation.concept_id)))).where(reservations.OWN)
-_begun = aliased(Concept)
-_HALF_DONE_BY_OTHERS = (
-    select(_begun.id)
-    .where(_begun.project_id == bindparam("project"), _begun.first_opinion_by > 0)
-    .where(_begun.first_opinion_by != bindparam("user"))
-    .limit(500)
-    .subquery()
-)
 _SKIPS = (
     select(Decision.id)
-    .filter_by(concept_id=Concept.id, user_id=bindparam("user"), verdict=Verdict.SKIP)
-    .where(recording.stands())
-    .correlate(Concept)
+    .where(Decision.concept_id == Status.concept_id, Decision.verdict == Verdict.SKIP, log.stands())
+    # The sums keep SQLite from the indexes by person, which would have it read all their decisions.
+    .where(Decision.project_id + 0 == Status.project_id, Decision.user_id + 0 == bindparam("user"))
+    .correlate(Status)
 )
 _LAST_SKIP = _SKIPS.with_only_columns(func.max(Decision.id)).scalar_subquery()
+_BY_MODEL: dict[Order, tuple[QueryableAttribute[Any], list[ColumnElement[Any]]]] = {
+    Order.SUREST: (Status.score, [Status.score.desc(), Status.concept_id.desc()]),
+    Order.INSTRUCTIVE: (Status.teaching_place, [Status.teaching_place.asc(), Status.concept_id.asc()]),
+}
 
 
 @dataclass(frozen=True)
@@ -78,71 +76,81 @@ def choose(session: Session, project: Project, user: User, order: Order, search:
 def next_term(session: Session, project: Project, user: User) -> Concept | None:
     projects.lock_for_change(session, project)
     choice = choice_of(session, project, user)
-    next_one = _next_for_annotators(choice.order, choice.search)
-    return _take(session, project, user, next_one, bookmarks.current(session, project, choice.order))
+    return _take(session, project, user, _next_for_annotators(choice.order, choice.search))
 
 
-def next_to_review(session: Session, project: Project, user: User, wanted: Select[Concept]) -> Concept | None:
+def next_to_review(session: Session, project: Project, user: User, pile: Pile = Pile.ALL) -> Concept | None:
     projects.lock_for_change(session, project)
-    return _take(session, project, user, _next_of(wanted))
+    return _take(session, project, user, _next_for_reviewers(pile))
 
 
 def leftovers(session: Session, project: Project, user: User) -> Leftovers:
     def count(*conditions: ColumnElement[bool]) -> int:
-        terms = _OPEN.where(*conditions).with_only_columns(func.count(Concept.id))
-        return session.scalar(terms, reservations.parameters(project, user)) or 0
+        terms = _TERMS.where(_IS_OPEN, *conditions).with_only_columns(func.count(Concept.id))
+        return session.scalar(terms, _parameters(project, user)) or 0
 
-    by_state = projects.progress(session, project).by_state
-    answered = count(Concept.first_opinion_by == user.id)
+    stored = counts.of(project)
+    answered = count(Status.first_opinion_by == user.id)
     with_others = count(_NOT_ANSWERED_BY_USER, *_narrowing(choice_of(session, project, user).search))
-    outside_search = by_state[State.OPEN] - answered - with_others
-    return Leftovers(outside_search, with_others, answered, by_state[State.IN_REVIEW])
+    return Leftovers(
+        stored.named(State.OPEN) - answered - with_others,
+        with_others,
+        answered,
+        stored.named(State.IN_REVIEW),
+    )
 
 
 @lru_cache(maxsize=100)
 def _next_for_annotators(order: Order, search: str) -> Select[Concept]:
-    return _next_of(_OPEN.where(_NOT_ANSWERED_BY_USER, *_narrowing(search)), order, half_done_first=True)
+    free = _free(_NOT_ANSWERED_BY_USER, *_narrowing(search))
+    # A blind answer teaches and settles nothing until the second one is in. Such a term is open, and the
+    # sum keeps the database from looking for it among all the open ones.
+    half_done = _unskipped(free).where(Status.first_opinion_by.is_not(None), ~Concept.retired)
+    firsts = [half_done.order_by(Status.concept_id + 0)]
+    if order in _BY_MODEL:
+        column, keys = _BY_MODEL[order]
+        firsts.append(_unskipped(free).where(_IS_OPEN, column.is_not(None)).order_by(*keys))
+    return _next_of(free.where(_IS_OPEN), firsts)
 
 
-def _next_of(
-    wanted: Select[Concept], order: Order = Order.FILE, *, half_done_first: bool = False
-) -> Select[Concept]:
-    """The first wanted term that nobody else has reserved. Those that the person skipped come last."""
-    taken = exists().where(Reservation.concept_id == Concept.id, reservations.BY_OTHERS)
-    free = wanted.with_only_columns(Concept.id).where(~taken).correlate(None)
+@cache
+def _next_for_reviewers(pile: Pile) -> Select[Concept]:
+    return _next_of(_free(review.is_in(pile), ~Concept.retired))
+
+
+def _free(*conditions: ColumnElement[bool]) -> Select[int]:
+    taken = exists().where(Reservation.concept_id == Status.concept_id, reservations.BY_OTHERS)
+    return _TERMS.where(*conditions, ~taken).correlate(None)
+
+
+def _unskipped(terms: Select[int]) -> Select[int]:
     # Asked whether the last skip is null, Postgres would expect few such terms, and go through all.
-    fresh = free.where(~_SKIPS.exists())
+    return terms.where(~_SKIPS.exists())
+
+
+def _next_of(free: Select[int], firsts: Sequence[Select[int]] = ()) -> Select[Concept]:
+    """The first of `firsts` that finds a term, else file order. Those that the person skipped come last."""
     # Reloading the page must not bring another term, even if a new model has gone live.
-    picks = [fresh.where(Concept.id == _ON_SCREEN.scalar_subquery())]
-    if half_done_first:
-        # A blind answer teaches and settles nothing until the second one is in.
-        is_fresh = fresh.where(Concept.id == _HALF_DONE_BY_OTHERS.c.id).correlate(_HALF_DONE_BY_OTHERS)
-        picks.append(
-            select(_HALF_DONE_BY_OTHERS.c.id).where(is_fresh.exists()).order_by(_HALF_DONE_BY_OTHERS.c.id)
-        )
-    if sorting := bookmarks.SORTINGS.get(order):
-        ranked = fresh.join(Shortlist).where(Shortlist.model_id == bindparam("model"))
-        picks.append(ranked.where(sorting.from_place_on()).order_by(*sorting.keys()))
-    picks += [fresh.order_by(Concept.id), free.order_by(_LAST_SKIP)]
+    on_screen = _unskipped(free).where(Status.concept_id == _ON_SCREEN.scalar_subquery())
+    picks = [on_screen, *firsts, _unskipped(free).order_by(Status.concept_id), free.order_by(_LAST_SKIP)]
     # The database stops at the first pick that finds a term.
     first = func.coalesce(*(pick.limit(literal_column("1")).scalar_subquery() for pick in picks))
     return lookup.CONCEPTS_WITH_TERMS.where(Concept.id == select(first).scalar_subquery())
 
 
-def _take(
-    session: Session, project: Project, user: User, next_one: Select[Concept], bookmark: Place | None = None
-) -> Concept | None:
-    parameters = reservations.parameters(project, user) | {"model": project.live_model_id}
-    if bookmark:
-        parameters |= bookmark.parameters
-    concept = session.scalars(next_one, parameters).unique().one_or_none()
+def _take(session: Session, project: Project, user: User, next_one: Select[Concept]) -> Concept | None:
+    concept = session.scalars(next_one, _parameters(project, user)).unique().one_or_none()
     reservations.reserve(session, project, user, [concept.id] if concept else [])
     session.commit()
     return concept
 
 
+def _parameters(project: Project, user: User) -> dict[str, object]:
+    return reservations.parameters(project, user) | {"lexicon": project.source_lexicon_id}
+
+
 def _narrowing(search: str) -> list[ColumnElement[bool]]:
     if not search:
         return []
-    found = select(Term.concept_id).where(lookup.matches(search, bindparam("project"), Side.SOURCE))
-    return [Concept.id.in_(found) | (Concept.own_id == search)]
+    by_term = select(Term.concept_id).where(lookup.matches(search, bindparam("lexicon"))).correlate(None)
+    return [Status.concept_id.in_(union_all(by_term, *lookup.with_id_like(search, bindparam("lexicon"))))]

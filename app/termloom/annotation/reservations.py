@@ -13,7 +13,11 @@ RESERVED_FOR = timedelta(minutes=10)
 
 # A statement with one of these conditions is run with `parameters`.
 OWN = and_(Reservation.project_id == bindparam("project"), Reservation.user_id == bindparam("user"))
-BY_OTHERS = and_(Reservation.user_id != bindparam("user"), Reservation.expires_at > bindparam("now"))
+BY_OTHERS = and_(
+    Reservation.project_id + 0 == bindparam("project"),
+    Reservation.user_id != bindparam("user"),
+    Reservation.expires_at > bindparam("now"),
+)
 
 _RELEASE = delete(Reservation).where(OWN)
 _RESERVE = insert(Reservation)

@@ -2,10 +2,10 @@
 
 from enum import StrEnum
 
-from sqlalchemy import ColumnElement, Select, func, select
-from sqlalchemy.orm import Session
+from sqlalchemy import ColumnElement
 
-from termloom.store import Concept, Project, Review
+from termloom.projects import counts
+from termloom.store import Project, Review, Status
 
 
 class Pile(StrEnum):
@@ -14,18 +14,15 @@ class Pile(StrEnum):
     UNSURE = Review.UNSURE.value
     PROPOSAL = Review.PROPOSAL.value
     # Not part of ALL: it is for when there is nobody to give the second blind answer.
-    HALF_DONE = "half-done"
+    HALF_DONE = counts.HALF_DONE
 
 
-def waiting(project: Project, pile: Pile = Pile.ALL) -> Select[Concept]:
-    return select(Concept).where(Concept.project_id == project.id, _in(pile), ~Concept.retired)
-
-
-def size(session: Session, project: Project, pile: Pile = Pile.ALL) -> int:
-    return session.scalar(waiting(project, pile).with_only_columns(func.count(Concept.id))) or 0
-
-
-def _in(pile: Pile) -> ColumnElement[bool]:
+def is_in(pile: Pile) -> ColumnElement[bool]:
     if pile is Pile.HALF_DONE:
-        return Concept.first_opinion_by > 0
-    return Concept.review.in_(list(Review) if pile is Pile.ALL else [Review(pile)])
+        return Status.first_opinion_by.is_not(None)
+    return Status.review.is_not(None) if pile is Pile.ALL else Status.review == Review(pile)
+
+
+def sizes(project: Project) -> dict[Pile, int]:
+    stored = counts.of(project)
+    return {pile: stored.to_review if pile is Pile.ALL else stored.named(pile) for pile in Pile}

@@ -12,11 +12,12 @@ from termloom.annotation import reservations
 from termloom.candidates import eligibility
 from termloom.candidates.eligibility import FINAL, Obstacle, Suggestion
 from termloom.decisions import recording
-from termloom.decisions.recording import Answer
+from termloom.decisions.answers import Answer
+from termloom.decisions.outdated import Outdated
 from termloom.decisions.review_rules import Voice
 from termloom.errors import InvalidInput
 from termloom.lexicon import dictionary, lookup
-from termloom.store import Concept, Decision, Project, Side, Term, User, Verdict
+from termloom.store import Concept, Decision, Origin, Project, Term, User, Verdict
 
 LENGTH = 25
 # Terms are read this many at a time, until enough of them can go on the sheet.
@@ -28,17 +29,28 @@ OFF_SHEET = FINAL | {Obstacle.WITH_OTHERS}
 class Line:
     suggestion: Suggestion
     concept: Concept
-    term: Term
+    # None for a draft.
+    term: Term | None
     taken_by: Sequence[Term]
+
+    @property
+    def origin(self) -> Origin:
+        return (
+            self.term.origin
+            if self.term and Obstacle.DRAFT not in self.suggestion.obstacles
+            else Origin.DRAFT
+        )
 
 
 @dataclass(frozen=True)
 class SheetMark:
     concept_id: int
-    term_id: int
+    # None for a draft.
+    term_id: int | None
     right: bool
-    # The source term as the person saw it.
-    source_text: str | None = None
+    # What the person saw: the target's text, and the concept's version.
+    text: str = ""
+    version: int | None = None
 
 
 @dataclass(frozen=True)
@@ -69,7 +81,9 @@ def next_sheet(session: Session, project: Project, user: User) -> list[Line]:
     reserved = reservations.of_others(session, project, user)
     free: list[Suggestion] = []
     for offset in count(0, READ_AHEAD):
-        some = eligibility.assess(session, eligibility.live(project).offset(offset).limit(READ_AHEAD))
+        some = eligibility.assess(
+            session, project, eligibility.first_choices(project).offset(offset).limit(READ_AHEAD)
+        )
         free += [each for each in some if not each.obstacles & OFF_SHEET and each.concept_id not in reserved]
         if not some or len(free) >= LENGTH:
             break
@@ -80,13 +94,16 @@ def next_sheet(session: Session, project: Project, user: User) -> list[Line]:
 
 
 def lines(session: Session, shown: Sequence[Suggestion]) -> list[Line]:
-    term_ids = [each.term_id for each in shown]
+    term_ids = [each.term_id for each in shown if each.term_id]
     sources = select(Concept).where(Concept.id.in_([each.concept_id for each in shown]))
     targets = select(Term).where(Term.id.in_(term_ids)).options(joinedload(Term.concept))
     concepts = {concept.id: concept for concept in session.scalars(sources)}
     terms = {term.id: term for term in session.scalars(targets)}
     taken = dictionary.translated_by(session, term_ids)
-    return [Line(each, concepts[each.concept_id], terms[each.term_id], taken[each.term_id]) for each in shown]
+    return [
+        Line(each, concepts[each.concept_id], terms.get(each.term_id or 0), taken[each.term_id or 0])
+        for each in shown
+    ]
 
 
 def submit(session: Session, project: Project, user: User, voice: Voice, marking: Marking) -> Tally:
@@ -106,19 +123,16 @@ def record(
     reserved: Collection[int] = (),
 ) -> Tally:
     """Each mark is an ordinary decision, unless its pair has one of the given obstacles by now."""
-    pairs = [_pair(session, project, mark) for mark in marking.marks]
     tally = Tally()
-    for mark, (concept, term) in zip(marking.marks, pairs, strict=True):
-        # The decision's own commit ends the lock, so nobody comes between the look and the decision.
-        projects.lock_for_change(session, project)
-        key = marking.submission and f"{marking.submission}:{mark.concept_id}"
-        repeated = key and session.scalar(select(Decision.id).filter_by(user_id=user.id, submission=key))
-        if repeated or _is_outdated(session, mark, unless, reserved):
+    for place, mark in enumerate(marking.marks):
+        if place % LENGTH == 0:
+            # A sheet is saved whole. A long sample is several, so that others get their turn.
+            session.commit()
+            projects.lock_for_change(session, project)
+        decision = _decide(session, project, user, voice, marking, mark, unless, reserved)
+        if decision is None:
             tally.left_alone += 1
             continue
-        verdict = Verdict.ACCEPT if mark.right else Verdict.REJECT
-        answer = Answer(verdict, term, key, model_id=marking.model_id, rank=1, voice=voice, seen_open=True)
-        decision = recording.record(session, project, user, concept, answer)
         tally.accepted += mark.right
         tally.rejected += not mark.right and not decision.proposed
         tally.disputed += decision.proposed
@@ -127,21 +141,39 @@ def record(
     return tally
 
 
-def _pair(session: Session, project: Project, mark: SheetMark) -> tuple[Concept, Term]:
-    concept = lookup.concept(session, project, mark.concept_id)
-    term = lookup.term(session, project, mark.term_id)
-    if (concept.side, term.side) != (Side.SOURCE, Side.TARGET):
-        raise InvalidInput(f"“{concept.label}” and “{term.text}” are not a source term and a target term.")
-    return concept, term
-
-
-def _is_outdated(
-    session: Session, mark: SheetMark, unless: frozenset[Obstacle], reserved: Collection[int]
-) -> bool:
-    today = eligibility.assess_pair(session, mark.concept_id, mark.term_id)
-    if today is None or mark.source_text not in (None, today.source):
-        return True
+def _decide(
+    session: Session,
+    project: Project,
+    user: User,
+    voice: Voice,
+    marking: Marking,
+    mark: SheetMark,
+    unless: frozenset[Obstacle],
+    reserved: Collection[int],
+) -> Decision | None:
+    concept = lookup.source(session, project, mark.concept_id)
+    term = lookup.term(session, project, mark.term_id) if mark.term_id else None
+    key = marking.submission and f"{marking.submission}:{mark.concept_id}"
+    if key and session.scalar(select(Decision.id).filter_by(user_id=user.id, submission=key)):
+        return None
+    today = eligibility.assess_pair(session, project, mark.concept_id, mark.term_id, mark.text)
+    if today is None or mark.text not in ("", today.target):
+        return None
     # That a pair is wrong matters all the more once someone has accepted it.
-    if today.approved and not mark.right:
-        return False
-    return bool(today.obstacles & unless) or mark.concept_id in reserved
+    disputes = today.approved and not mark.right
+    if not disputes and (today.obstacles & unless or mark.concept_id in reserved):
+        return None
+    answer = Answer(
+        Verdict.ACCEPT if mark.right else Verdict.REJECT,
+        term or mark.text,
+        voice,
+        key,
+        disputes=disputes,
+        version=None if disputes else mark.version,
+        model_id=marking.model_id,
+        shown={today.target: 1},
+    )
+    try:
+        return recording.record_uncommitted(session, project, user, concept, answer)
+    except Outdated:
+        return None

@@ -10,13 +10,14 @@ from sqlalchemy.orm import Session
 from termloom import projects
 from termloom.annotation import reservations, sheets
 from termloom.annotation.sheets import Marking, Tally
-from termloom.bulk import precision, set_writes
+from termloom.bulk import precision
 from termloom.bulk.precision import Estimate
 from termloom.candidates import eligibility
-from termloom.candidates.eligibility import FINAL, Coverage, Suggestion
+from termloom.candidates.eligibility import FINAL, Coverage, Pairs, Suggestion
+from termloom.decisions import applying, log, undoing
 from termloom.decisions.review_rules import Voice
 from termloom.errors import Conflict, InvalidInput, NotFound
-from termloom.store import Project, TrainedModel, User, now
+from termloom.store import Decision, Project, TrainedModel, User, Verdict, now
 from termloom.store.tables.bulk import Bulk, CoveredPair
 
 DEFAULT_THRESHOLD = 0.9
@@ -93,23 +94,28 @@ def draw(session: Session, project: Project, user: User, threshold: float, sampl
     return bulk
 
 
-def sample_of(session: Session, bulk: Bulk) -> Sample:
+def sample_of(session: Session, project: Project, bulk: Bulk) -> Sample:
     """Whoever decided a sampled term has checked it. All but an approval of the very pair counts as wrong."""
     if bulk.accepted_at:
         return Sample(bulk, bulk.wrong_in_sample)
     places = {concept_id: place for place, concept_id in enumerate(session.scalars(_sampled(bulk)))}
-    drawn = eligibility.assess(session, _sampled(bulk))
+    drawn = eligibility.assess(session, project, _sampled(bulk))
     doubted = sorted((each for each in drawn if not each.approved), key=lambda each: places[each.concept_id])
     unchecked = [each for each in doubted if not each.obstacles & FINAL]
     wrong = bulk.sample_size - sum(each.approved for each in drawn) - len(unchecked)
     return Sample(bulk, wrong, unchecked, [each for each in doubted if each.obstacles & FINAL])
 
 
+def final_estimate(bulk: Bulk) -> Estimate:
+    """Of a bulk accept whose sample is closed."""
+    return precision.estimate(bulk.covered, bulk.sample_size, bulk.wrong_in_sample)
+
+
 def check(session: Session, project: Project, user: User, bulk: Bulk, marking: Marking) -> Tally:
     """The checks are rulings, so that they count at once in a project with blind annotation too."""
     if bulk.accepted_at:
         raise Conflict("The rest has been accepted already, so this sample is closed.")
-    sampled = {(concept_id, term_id) for concept_id, term_id, _ in session.execute(_sampled(bulk))}
+    sampled = {(concept_id, term_id) for concept_id, term_id, *_ in session.execute(_sampled(bulk))}
     if any((mark.concept_id, mark.term_id) not in sampled for mark in marking.marks):
         raise InvalidInput("One of these pairs is not in the sample.")
     return sheets.record(
@@ -124,11 +130,12 @@ def accept(session: Session, project: Project, user: User, bulk_id: int) -> Bulk
     if bulk.undone_at:
         raise Conflict("This bulk accept has been undone. Draw a new sample to accept again.")
     if not bulk.accepted_at:
-        sample = sample_of(session, bulk)
+        sample = sample_of(session, project, bulk)
         if sample.unchecked:
             raise Conflict(f"Check the whole sample first: {sample.checked} of {bulk.sample_size} are done.")
         rest = acceptable(session, project, user, bulk)
-        set_writes.accept(session, project, user, bulk, rest)
+        log.append(session, project, [_decision(user, bulk, each) for each in rest])
+        applying.apply(session, project, [each.concept_id for each in rest])
         bulk.user, bulk.accepted_at = user, now()
         bulk.accepted, bulk.wrong_in_sample = len(rest), sample.wrong
         session.execute(delete(CoveredPair).filter_by(bulk_id=bulk.id))
@@ -143,7 +150,7 @@ def acceptable(session: Session, project: Project, user: User, bulk: Bulk) -> li
     reserved = reservations.of_others(session, project, user)
     return [
         each
-        for each in eligibility.assess(session, _covered(bulk, CoveredPair.sample_place.is_(None)))
+        for each in eligibility.assess(session, project, _covered(bulk, CoveredPair.sample_place.is_(None)))
         if not each.obstacles
         and each.concept_id not in reserved
         and (each.concept_id, each.source, each.target) in frozen
@@ -159,7 +166,10 @@ def undo(session: Session, project: Project, user: User, bulk_id: int) -> Bulk:
             "Nothing has been accepted yet, so there is nothing to undo. Discard the sample instead."
         )
     if not bulk.undone_at:
-        set_writes.undo(session, project, user, bulk)
+        standing = select(Decision).where(Decision.bulk_id == bulk.id, log.stands()).order_by(Decision.id)
+        undos = [undoing.reversal(decision, user.id) for decision in session.scalars(standing)]
+        log.append(session, project, undos)
+        applying.apply(session, project, [each.concept_id or 0 for each in undos])
         bulk.undone_at = now()
     session.commit()
     return bulk
@@ -193,10 +203,26 @@ def pending(session: Session, project: Project) -> Bulk | None:
     return session.scalar(listing(project).filter_by(accepted_at=None))
 
 
-def _covered(bulk: Bulk, part: ColumnElement[bool]) -> Select[int, int, float]:
-    pairs = select(CoveredPair.concept_id, CoveredPair.term_id, CoveredPair.score)
+def _decision(user: User, bulk: Bulk, pair: Suggestion) -> Decision:
+    return Decision(
+        concept_id=pair.concept_id,
+        user_id=user.id,
+        verdict=Verdict.ACCEPT,
+        term_id=pair.term_id,
+        bulk_id=bulk.id,
+        source_text=pair.source,
+        target_text=pair.target,
+        model_id=bulk.model_id,
+        rank=1,
+    )
+
+
+def _covered(bulk: Bulk, part: ColumnElement[bool]) -> Pairs:
+    pairs = select(
+        CoveredPair.concept_id, CoveredPair.term_id, CoveredPair.target_text.label("text"), CoveredPair.score
+    )
     return pairs.where(CoveredPair.bulk_id == bulk.id, part)
 
 
-def _sampled(bulk: Bulk) -> Select[int, int, float]:
+def _sampled(bulk: Bulk) -> Pairs:
     return _covered(bulk, CoveredPair.sample_place.is_not(None)).order_by(CoveredPair.sample_place)

@@ -1,20 +1,23 @@
-"""Find decisions by who made them, when and with which model, and reopen the terms that rest on them."""
+"""Find decisions by who made them, when and with which model, and take away what rests on them."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time
+from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, Select, exists, func, select
-from sqlalchemy.orm import Session, aliased, joinedload
+from sqlalchemy import ColumnElement, Select, select
+from sqlalchemy.orm import Session, joinedload
 
 from termloom import projects
-from termloom.bulk import set_writes
-from termloom.decisions import recording
-from termloom.errors import InvalidInput
-from termloom.store import Concept, Decision, Pair, Project, State, TrainedModel, User, Verdict
+from termloom.decisions import applying, history, log, undoing
+from termloom.decisions.history import History
+from termloom.decisions.replay import Outcome
+from termloom.errors import InvalidInput, NotFound
+from termloom.store import Concept, Decision, Project, State, Status, Term, TrainedModel, User, Verdict
+from termloom.store.batches import in_batches
 
-# Others can write between two batches.
-BATCH = 500
+_CLOSED_BY = {State.NO_MATCH: Verdict.NONE, State.UNTRANSLATED: Verdict.KEEP}
 
 
 @dataclass(frozen=True)
@@ -30,6 +33,22 @@ class Criteria:
         return any((self.user_id, self.since, self.until, self.model_id))
 
 
+class Reopened(NamedTuple):
+    terms: int
+    # Names the action, for its undo.
+    revision: int
+
+
+class _Case(NamedTuple):
+    """What to do to one term."""
+
+    concept_id: int
+    label: str
+    reopen: bool
+    # Rejections in force, and answers that still wait for somebody.
+    withdraw: Sequence[Decision]
+
+
 def matching(project: Project, criteria: Criteria) -> Select[Decision]:
     """Standing decisions other than skips, newest first."""
     found = select(Decision).where(*_conditions(project, criteria))
@@ -37,43 +56,62 @@ def matching(project: Project, criteria: Criteria) -> Select[Decision]:
 
 
 def deciders(session: Session, project: Project) -> Sequence[User]:
-    has_decided = exists().where(Decision.project_id == project.id, Decision.user_id == User.id)
-    return session.scalars(select(User).where(has_decided).order_by(User.name)).all()
+    decided = select(Decision.id).where(Decision.project_id == project.id, Decision.user_id == User.id)
+    return session.scalars(select(User).where(decided.exists()).order_by(User.name)).all()
 
 
 def models_seen(session: Session, project: Project) -> Sequence[TrainedModel]:
     seen = TrainedModel.id.in_(select(Decision.model_id).filter_by(project_id=project.id))
-    models = (
-        select(TrainedModel)
-        .where(TrainedModel.project_id == project.id, seen)
-        .options(joinedload(TrainedModel.job))
-    )
-    return session.scalars(models.order_by(TrainedModel.id.desc())).all()
+    models = select(TrainedModel).where(TrainedModel.project_id == project.id, seen)
+    return session.scalars(
+        models.options(joinedload(TrainedModel.job)).order_by(TrainedModel.id.desc())
+    ).all()
 
 
 def reopenable(session: Session, project: Project, criteria: Criteria) -> int:
-    return session.scalars(select(func.count()).select_from(_resting(project, criteria).subquery())).one()
+    return sum(1 for _ in _cases(session, project, criteria, project.revision))
 
 
-def reopen(session: Session, project: Project, user: User, criteria: Criteria, up_to: int) -> int:
-    """Returns the number of terms. `up_to` is the newest decision that the reviewer could have seen."""
+def reopen(session: Session, project: Project, user: User, criteria: Criteria, version: int) -> Reopened:
+    """Terms that have changed since `version`, the revision that the reviewer saw, are spared."""
     if not criteria:
         raise InvalidInput("Choose an annotator, a date or a model first.")
-    projects.require_active(project)
-    resting = _resting(project, criteria).where(Decision.id <= up_to)
-    wanted, reopened = sorted(session.scalars(resting)), 0
-    for start in range(0, len(wanted), BATCH):
-        projects.lock_for_change(session, project)
-        still = session.scalars(resting.where(Decision.concept_id.in_(wanted[start : start + BATCH]))).all()
-        set_writes.reopen(session, project, user, still)
-        session.commit()
-        reopened += len(still)
-    session.expire_all()
-    return reopened
+    projects.lock_for_change(session, project)
+    cases, entries = list(_cases(session, project, criteria, version)), []
+    for concept_id, label, is_reopened, withdraw in cases:
+        entries += [undoing.reversal(decision, user.id) for decision in withdraw]
+        if is_reopened:
+            ruling = Decision(concept_id=concept_id, user_id=user.id, verdict=Verdict.REOPEN, ruling=True)
+            ruling.source_text = label
+            entries.append(ruling)
+    revision = log.append(session, project, entries)
+    applying.apply(session, project, [case.concept_id for case in cases])
+    session.commit()
+    return Reopened(len(cases), revision)
+
+
+def undo(session: Session, project: Project, user: User, revision: int) -> int:
+    """Take back one's own reopening, on the terms that nobody has touched since. Returns their number."""
+    projects.lock_for_change(session, project)
+    own = select(Decision.concept_id).filter_by(project_id=project.id, revision=revision, user_id=user.id)
+    ids = {id for id in session.scalars(own.where(Decision.ruling | Decision.undoes_id.is_not(None))) if id}
+    if not ids:
+        raise NotFound("You have made no such reopening.")
+    entries, restored = [], []
+    for batch in in_batches(sorted(ids)):
+        for concept_id, told in history.of_many(session, project.id, batch).items():
+            is_undone = any(each.undoes_id and each.revision > revision for each in told.changes)
+            if not is_undone and not told.since(revision):
+                entries += undoing.reversals_of_action(told, revision, user)
+                restored.append(concept_id)
+    log.append(session, project, entries)
+    applying.apply(session, project, restored)
+    session.commit()
+    return len(restored)
 
 
 def _conditions(project: Project, criteria: Criteria) -> list[ColumnElement[bool]]:
-    conditions = [Decision.project_id == project.id, Decision.verdict != Verdict.SKIP, recording.stands()]
+    conditions = [Decision.project_id == project.id, Decision.verdict != Verdict.SKIP, log.stands()]
     if criteria.user_id:
         conditions.append(Decision.user_id == criteria.user_id)
     if criteria.model_id:
@@ -85,40 +123,52 @@ def _conditions(project: Project, criteria: Criteria) -> list[ColumnElement[bool
     return conditions
 
 
-def _resting(project: Project, criteria: Criteria) -> Select[int]:
-    """The ids of the concepts whose present result rests on a matching decision."""
-    return (
-        select(Decision.concept_id)
-        .join(Decision.concept)
-        .where(*_conditions(project, criteria), ~Concept.retired, _made_a_pair() | _closed_without_pair())
-        .distinct()
+def _cases(session: Session, project: Project, criteria: Criteria, version: int) -> Iterator[_Case]:
+    found = (
+        select(Concept.id, Term.text, Decision.id)
+        .join(Concept, Concept.id == Decision.concept_id)
+        .join(Term, (Term.concept_id == Concept.id) & Term.preferred)
+        .join(Status, (Status.concept_id == Concept.id) & (Status.project_id == Decision.project_id))
+        .where(*_conditions(project, criteria), ~Concept.retired, Status.version <= version)
     )
+    matches = defaultdict(set)
+    for concept_id, label, decision_id in session.execute(found):
+        matches[concept_id, label].add(decision_id)
+    for batch in in_batches(sorted(matches)):
+        histories = history.of_many(session, project.id, [concept_id for concept_id, _ in batch])
+        for concept_id, label in batch:
+            told, ids = histories[concept_id], matches[concept_id, label]
+            outcome = told.outcome()
+            is_reopened, withdraw = _rests_on(told, outcome, ids), _to_withdraw(told, outcome, ids)
+            if is_reopened or withdraw:
+                yield _Case(concept_id, label, is_reopened, withdraw)
 
 
-def _made_a_pair() -> ColumnElement[bool]:
-    """A pair names the first of two blind answers that agreed, and rests on both."""
-    first = aliased(Decision)
-    agreed = exists().where(
-        first.id == Pair.decision_id, first.blind, first.id < Decision.id, first.verdict == Decision.verdict
-    )
-    return exists().where(
-        Pair.concept_id == Decision.concept_id,
-        Pair.term_id == Decision.term_id,
-        Pair.in_force(),
-        (Pair.decision_id == Decision.id) | (Decision.blind & agreed.correlate_except(first)),
-    )
+def _rests_on(told: History, outcome: Outcome, ids: Collection[int]) -> bool:
+    """A pair rests on its decision, and on the blind answers and proposals that led to that one."""
+    result = outcome.result
+    waiting = [decision for opinion in outcome.held.values() for decision in opinion.decisions]
+    counted = [decision for decision in told.decisions if decision not in waiting]
+    resets = (each.revision for each in counted if each.verdict is Verdict.REOPEN and not each.proposed)
+    start = max(resets, default=0)
+    for decision in counted:
+        if decision.id not in ids or decision.revision < start or decision.verdict is Verdict.REJECT:
+            continue
+        source = result.in_force.get(decision.term_id or 0)
+        led_to_it = (decision.blind or decision.proposed) and isinstance(source, Decision)
+        if source is decision or led_to_it or decision.verdict is _CLOSED_BY.get(result.state):
+            return True
+    return False
 
 
-def _closed_without_pair() -> ColumnElement[bool]:
-    later = aliased(Decision)
-    replaced = exists().where(
-        later.concept_id == Decision.concept_id,
-        later.id > Decision.id,
-        later.verdict.in_([Verdict.NONE, Verdict.KEEP, Verdict.REOPEN]),
-        ~later.blind & ~later.proposed,
-        recording.stands(later),
-    )
-    no_match = (Decision.verdict == Verdict.NONE) & (Concept.state == State.NO_MATCH)
-    kept = (Decision.verdict == Verdict.KEEP) & (Concept.state == State.UNTRANSLATED)
-    counts = Decision.blind | ~Decision.proposed
-    return ((no_match & (Decision.id > Concept.returned_after)) | kept) & counts & ~replaced
+def _to_withdraw(told: History, outcome: Outcome, ids: Collection[int]) -> list[Decision]:
+    waiting = [decision for opinion in outcome.held.values() for decision in opinion.decisions]
+    return [
+        decision
+        for decision in told.decisions
+        if decision.id in ids
+        and (
+            decision in waiting
+            or (decision.verdict is Verdict.REJECT and decision.term_id in outcome.result.rejected)
+        )
+    ]

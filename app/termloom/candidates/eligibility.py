@@ -7,25 +7,31 @@ from enum import StrEnum
 from itertools import compress
 from typing import Any
 
-from sqlalchemy import ColumnElement, Select, Subquery, exists, literal, select
+from sqlalchemy import (
+    ColumnElement,
+    Float,
+    Integer,
+    Select,
+    SQLColumnExpression,
+    Text,
+    cast,
+    exists,
+    func,
+    literal,
+    select,
+)
 from sqlalchemy.orm import Session, aliased
 
-from termloom.decisions import recording
-from termloom.store import (
-    Amendment,
-    Concept,
-    Decision,
-    Draft,
-    Origin,
-    Pair,
-    Project,
-    Shortlist,
-    State,
-    Term,
-    Verdict,
-)
-from termloom.store.tables.amendments import LABEL
+from termloom.candidates import drafts
+from termloom.candidates.ranking import Ranked
+from termloom.decisions import log
+from termloom.lexicon import lookup
+from termloom.store import Concept, Edit, ImportedDraft, Operation, Pair, Project, Shortlist, Status, Term
+from termloom.store.tables.dictionary import UNFINISHED_STATES
 from termloom_models.contradictions import codes
+
+# Each row has `concept_id`, `term_id` (None for a draft), `text` and `score`.
+Pairs = Select[*tuple[Any, ...]]
 
 
 class Obstacle(StrEnum):
@@ -40,6 +46,8 @@ class Obstacle(StrEnum):
     TAKEN = "taken"
     SHARED = "shared"
     CODES = "codes"
+    # No lexicon holds it, so a person must look.
+    DRAFT = "draft"
 
 
 # With one of these, nobody needs to be asked about the pair any more.
@@ -51,10 +59,13 @@ class Suggestion:
     """The texts are today's."""
 
     concept_id: int
-    term_id: int
+    # None for a draft.
+    term_id: int | None
     source: str
     target: str
     score: float
+    # The concept's, for `Answer.version`.
+    version: int
     # A person has approved this very pair.
     approved: bool
     obstacles: frozenset[Obstacle]
@@ -75,21 +86,29 @@ class Coverage:
         return round(sum(1 - each.score for each in self.covered))
 
 
-def live(project: Project) -> Select[int, int, float]:
-    """The live model's first choice for each unfinished term, the surest first."""
-    first_choice = Shortlist.candidates[0, 0].as_integer()
+def first_choices(project: Project) -> Pairs:
+    """The first candidate of each unfinished term's shortlist, the surest first."""
+    text, term_id = (Shortlist.candidates[0, Ranked._fields.index(name)] for name in ("text", "term_id"))
     return (
-        select(Shortlist.concept_id, first_choice.label("term_id"), Shortlist.best_score.label("score"))
-        .join(Concept, Concept.id == Shortlist.concept_id)
-        .where(Shortlist.model_id == project.live_model_id, ~Concept.retired)
-        .where(Concept.state.in_([State.OPEN, State.IN_REVIEW]))
+        select(
+            Status.concept_id,
+            term_id.as_integer().label("term_id"),
+            text.as_string().label("text"),
+            Status.score,
+        )
+        .join(
+            Shortlist, (Shortlist.model_id == Status.model_id) & (Shortlist.concept_id == Status.concept_id)
+        )
+        .join(Status.concept)
+        .where(Status.project_id == project.id, ~Status.retired, Status.state.in_(UNFINISHED_STATES))
+        .where(Status.score.is_not(None))
         .where(Concept.terms.any(Term.preferred & (Term.text == Shortlist.source_text)))
-        .order_by(Shortlist.best_score.desc(), Shortlist.concept_id)
+        .order_by(Status.score.desc(), Status.concept_id)
     )
 
 
 def reaching(session: Session, project: Project, threshold: float) -> list[Suggestion]:
-    sure = assess(session, live(project).where(Shortlist.best_score >= threshold))
+    sure = assess(session, project, first_choices(project).where(Status.score >= threshold))
     return [
         each.barred_by(Obstacle.CODES) if codes.mismatch(each.source, each.target) else each for each in sure
     ]
@@ -110,83 +129,73 @@ def with_rivalry(suggestions: Sequence[Suggestion]) -> list[Suggestion]:
     return [each.barred_by(Obstacle.SHARED) if claims[each.target] > 1 else each for each in suggestions]
 
 
-def assess_pair(session: Session, concept_id: int, term_id: int) -> Suggestion | None:
-    ids = literal(concept_id).label("concept_id"), literal(term_id).label("term_id")
-    return next(iter(assess(session, select(*ids, literal(0.0).label("score")))), None)
+def assess_pair(
+    session: Session, project: Project, concept_id: int, term_id: int | None, text: str
+) -> Suggestion | None:
+    values = {
+        "concept_id": (concept_id, Integer),
+        "term_id": (term_id, Integer),
+        "text": (text, Text),
+        "score": (0, Float),
+    }
+    pair: Pairs = select(*(cast(literal(value), kind).label(name) for name, (value, kind) in values.items()))
+    return next(iter(assess(session, project, pair)), None)
 
 
-def assess(session: Session, pairs: Select[int, int, float]) -> list[Suggestion]:
-    """`pairs` selects `concept_id`, `term_id` and `score`. The result has the surest first.
-
-    It has the obstacles that the database knows of, which are those that can arise at any time.
-    """
-    rows = session.execute(_assessment(pairs.subquery()))
+def assess(session: Session, project: Project, pairs: Pairs) -> list[Suggestion]:
+    """The surest first, with the obstacles that the database knows of: those that can arise at any time."""
+    given, label, target, its_concept = pairs.subquery(), aliased(Term), aliased(Term), aliased(Concept)
+    text = func.coalesce(target.text, given.c.text)
+    is_draft = exists().where(
+        ImportedDraft.project_id + 0 == project.id,
+        ImportedDraft.concept_id == Concept.id,
+        ImportedDraft.text == text,
+        drafts.in_use(project.target_lexicon_id),
+    )
+    is_listed = target.id.is_not(None) & lookup.in_use(target, its_concept.retired)
+    is_relabelled = exists().where(
+        Edit.concept_id == Concept.id, Edit.operation == Operation.RELABELLED, log.stands(Edit)
+    )
+    obstacles = {
+        Obstacle.DECIDED: Status.state.not_in(UNFINISHED_STATES),
+        Obstacle.REJECTED: _has_pair(text, Pair.rejected),
+        Obstacle.RETIRED: Concept.retired | ~(is_listed | is_draft),
+        Obstacle.WITH_OTHERS: Status.has_opinions,
+        Obstacle.REOPENED: is_relabelled,
+        Obstacle.TAKEN: _is_taken(target),
+        Obstacle.DRAFT: is_draft & ~is_listed,
+    }
+    rows = session.execute(
+        select(Concept.id, target.id, label.text, text, given.c.score, Status.version)
+        .add_columns(_has_pair(text, Pair.approved & ~Pair.bulk), *obstacles.values())
+        .select_from(given)
+        .join(Concept, Concept.id == given.c.concept_id)
+        .join(Status, (Status.concept_id == Concept.id) & (Status.project_id == project.id))
+        .join(label, (label.concept_id == Concept.id) & label.preferred)
+        .outerjoin(target, target.id == given.c.term_id)
+        .outerjoin(its_concept, its_concept.id == target.concept_id)
+        .order_by(given.c.score.desc(), Concept.id)
+    )
     return [
         Suggestion(
-            concept, term, source, target, score, approved, frozenset(compress(_STORED_OBSTACLES, flags))
+            concept, term, source, its_text, score, version, approved, frozenset(compress(obstacles, flags))
         )
-        for concept, term, source, target, score, approved, *flags in rows
+        for concept, term, source, its_text, score, version, approved, *flags in rows
     ]
 
 
-_label, _target, _its_concept = aliased(Term), aliased(Term), aliased(Concept)
-_twin, _other_source, _later = aliased(Term), aliased(Concept), aliased(Decision)
-
-
-def _own_pair(condition: ColumnElement[bool]) -> ColumnElement[bool]:
+def _has_pair(text: ColumnElement[str], condition: SQLColumnExpression[bool]) -> ColumnElement[bool]:
     """By spelling, since several target concepts may share one."""
-    its_term = exists().where(_twin.id == Pair.term_id, _twin.text == _target.text).correlate_except(_twin)
-    return exists().where(Pair.concept_id == Concept.id, condition, its_term)
+    twin = aliased(Term)
+    its_term = exists().where(twin.id == Pair.term_id, twin.text == text).correlate_except(twin)
+    own = Pair.concept_id == Status.concept_id, Pair.project_id == Status.project_id
+    return exists().where(*own, condition, its_term).correlate_except(Pair)
 
 
-def _is_taken() -> ColumnElement[bool]:
-    in_use = exists().where(_other_source.id == Pair.concept_id, ~_other_source.retired)
-    paired = exists().where(Pair.term_id == _twin.id, Pair.approved, in_use)
+def _is_taken(target: type[Term]) -> ColumnElement[bool]:
+    twin, source = aliased(Term), aliased(Concept)
+    in_use = exists().where(source.id == Pair.concept_id, ~source.retired)
+    paired = exists().where(Pair.term_id == twin.id, Pair.approved, in_use)
     return exists().where(
-        _twin.project_id == _target.project_id,
-        _twin.side == _target.side,
-        _twin.folded == _target.folded,
-        _twin.text == _target.text,
-        paired,
-    )
-
-
-def _is_on_offer() -> ColumnElement[bool]:
-    """A typed term is on offer while some pair uses it, and a draft also for its own source term."""
-    used = exists().where(Pair.term_id == _target.id, Pair.in_force())
-    drafted = exists().where(Draft.concept_id == Concept.id, Draft.term_id == _target.id)
-    listed = _target.origin.not_in([Origin.TYPED, Origin.DRAFT])
-    return ~_target.retired & ~_its_concept.retired & (listed | used | drafted)
-
-
-def _is_in_blind_round() -> ColumnElement[bool]:
-    """Also while its first annotator has only ruled candidates out."""
-    ended = exists().where(
-        _later.concept_id == Decision.concept_id, _later.id > Decision.id, _later.verdict == Verdict.REOPEN
-    )
-    begun = exists().where(Decision.concept_id == Concept.id, Decision.blind, recording.stands(), ~ended)
-    return Concept.first_opinion_by.is_not(None) | begun
-
-
-_STORED_OBSTACLES = {
-    Obstacle.DECIDED: Concept.state.not_in([State.OPEN, State.IN_REVIEW]),
-    Obstacle.REJECTED: _own_pair(Pair.rejected.is_(True)),
-    Obstacle.RETIRED: Concept.retired | ~_is_on_offer(),
-    Obstacle.WITH_OTHERS: Concept.review.is_not(None) | _is_in_blind_round(),
-    Obstacle.REOPENED: exists().where(Amendment.concept_id == Concept.id, Amendment.field == LABEL),
-    Obstacle.TAKEN: _is_taken(),
-}
-
-
-def _assessment(pairs: Subquery) -> Select[*tuple[Any, ...]]:
-    approved = _own_pair(Pair.approved & ~Pair.bulk)
-    return (
-        select(Concept.id, _target.id, _label.text, _target.text, pairs.c.score, approved)
-        .add_columns(*_STORED_OBSTACLES.values())
-        .select_from(pairs)
-        .join(Concept, Concept.id == pairs.c.concept_id)
-        .join(_label, (_label.concept_id == Concept.id) & _label.preferred)
-        .join(_target, _target.id == pairs.c.term_id)
-        .join(_its_concept, _its_concept.id == _target.concept_id)
-        .order_by(pairs.c.score.desc(), Concept.id)
+        twin.lexicon_id == target.lexicon_id, twin.folded == target.folded, twin.text == target.text, paired
     )

@@ -1,19 +1,19 @@
 """Turn a model's ranking into what people are offered, in the light of all that was decided since."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
 
 from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
-from termloom.decisions.history import history_of, is_untouched
+from termloom.candidates import drafts
+from termloom.candidates.ranking import Ranked, Ranking
+from termloom.decisions import history
 from termloom.decisions.replay import Opinion, Outcome, Result
 from termloom.lexicon import dictionary, lookup
 from termloom.store import (
     Concept,
     Decision,
-    Draft,
     Import,
     Job,
     Origin,
@@ -28,46 +28,34 @@ from termloom.store import (
 # Few targets translate two concepts, so being taken leaves a candidate this share of its chance.
 TAKEN_DISCOUNT = 0.05
 
-_DECIDED_PAIRS = (
-    select(Pair)
-    .where(Pair.concept_id.in_(bindparam("concepts")), Pair.approved | Pair.rejected)
-    .order_by(Pair.preferred.desc(), Pair.id)
+_trained_at = (
+    select(Job.revision).join(Job.model).where(TrainedModel.id == bindparam("model")).scalar_subquery()
 )
-_DRAFTS = select(Draft.term_id).where(Draft.concept_id.in_(bindparam("concepts")))
-# The live model has allowed for the others already.
+# The model has allowed for the others already.
 _TAKEN_SINCE_TRAINING = (
     select(Pair.term_id)
-    .join(Project, Project.id == Pair.project_id)
-    .join(TrainedModel, TrainedModel.id == Project.live_model_id)
-    .join(Job, Job.id == TrainedModel.job_id)
+    .join(Pair.concept)
+    .outerjoin(Decision, Decision.id == Pair.decision_id)
     .outerjoin(Import, Import.id == Pair.import_id)
-    .where(Pair.term_id.in_(bindparam("terms")), Pair.approved)
-    .where((Pair.decision_id > Job.last_decision_id) | (Import.revision > Job.revision))
+    .where(Pair.term_id.in_(bindparam("terms")), Pair.approved, Pair.concept_id.not_in(bindparam("concepts")))
+    .where((Decision.revision > _trained_at) | (Import.revision > _trained_at))
 )
-
-
-class Ranked(NamedTuple):
-    """One line of a model's ranking."""
-
-    term_id: int
-    score: float
-    matches: Sequence[Sequence[str]] = ()
-    context: Sequence[Sequence[str]] = ()
 
 
 @dataclass(frozen=True)
 class OfferedCandidate:
-    term: Term
+    text: str
     score: float
-    # Pieces of the source and of the target that translate each other.
+    origin: Origin
+    # None for a draft, until somebody decides on it.
+    term: Term | None = None
+    # Its place in the model's ranking, wherever it is shown.
+    rank: int | None = None
     matches: Sequence[Sequence[str]] = ()
-    # Words that occur near the source, with their translations that occur near the target.
     context: Sequence[Sequence[str]] = ()
     approved: bool = False
     # Other source terms that it already translates.
     taken_by: Sequence[Term] = ()
-    # A file proposed it for this term, unconfirmed.
-    draft: bool = False
     # It was the translation until a release changed the source term.
     former: bool = False
     relation: Relation | None = None
@@ -76,40 +64,51 @@ class OfferedCandidate:
     # For a reviewer: the decisions on it that do not count yet.
     proposals: Sequence[Decision] = ()
 
+    @property
+    def draft(self) -> bool:
+        return self.origin is Origin.DRAFT
+
+    @property
+    def term_id(self) -> int | None:
+        return self.term.id if self.term else None
+
 
 def offer(
-    session: Session, concepts: Sequence[Concept], ranking: Sequence[Ranked], limit: int
+    session: Session, project: Project, concepts: Sequence[Concept], ranking: Ranking, limit: int
 ) -> list[OfferedCandidate]:
     """The approved translations of these concepts of one spelling, then what is left of the ranking.
 
     Drafts and former translations are offered wherever the model puts them, if need be in the last places.
     """
-    pairs, drafts, former = _past(session, [each for each in concepts if not is_untouched(session, each)])
-    decided = {pair.term.text for pair in pairs}
-    unranked = (drafts | former) - {ranked.term_id for ranked in ranking}
-    ranking = [*ranking, *(Ranked(term_id, 0.0) for term_id in sorted(unranked))]
+    ids = [concept.id for concept in concepts]
+    pairs, former = _past(session, project, concepts)
+    drafted = drafts.of_any(session, project, concepts)
+    lines = _demote(session, ranking, ids)
+    listed = lookup.targets_by_spelling(session, project, drafted) if drafted else {}
+    unranked = [
+        Ranked(text, 0.0, Origin.DRAFT, listed[text][0] if text in listed else None) for text in drafted
+    ]
+    unranked += [Ranked("", 0.0, Origin.LEXICON, term_id) for term_id in former]
 
-    ids = [ranked.term_id for ranked in ranking]
-    ranking = _demote(ranking, set(session.scalars(_TAKEN_SINCE_TRAINING, {"terms": ids})))
-
-    def usable(lines: Sequence[Ranked]) -> list[OfferedCandidate]:
-        terms = {term.id: term for term in lookup.terms_in_use(session, [line.term_id for line in lines])}
-        taken = dictionary.translated_by(session, terms)
-        return [
-            OfferedCandidate(terms[id], score, matches, context, False, taken[id], id in drafts, id in former)
-            for id, score, matches, context in lines
-            if id in terms
-            and terms[id].text not in decided
-            and (terms[id].origin is not Origin.DRAFT or id in drafts or id in former or taken[id])
-        ]
+    decided = {pair.term.text for pair in pairs if not pair.relation}
+    # Most of a long list is never shown, and need not be looked up.
+    ranked = _on_offer(session, lines[: limit + len(pairs)], drafted, former)
+    if len(ranked) < limit + len(pairs) or unranked:
+        ranked |= _on_offer(session, lines[limit + len(pairs) :], drafted, former)
+    ranks = {text: rank for rank, text in enumerate(ranked, 1)}
+    rest = ranked | {
+        t: each for t, each in _on_offer(session, unranked, drafted, former).items() if t not in ranked
+    }
 
     offered = [
-        OfferedCandidate(pair.term, 1.0, approved=True, bulk=pair.bulk) for pair in pairs if pair.approved
+        OfferedCandidate(
+            pair.term.text, 1.0, _origin_once_approved(pair.term), pair.term, approved=True, bulk=pair.bulk
+        )
+        for pair in pairs
+        if pair.approved
     ]
-    offered += usable(ranking[:limit])
-    if len(ranking) > limit and (len(offered) < limit or drafts or former):
-        offered += usable(ranking[limit:])
-    return _cut(offered, limit)
+    offered += [each for text, each in rest.items() if text not in decided]
+    return [replace(each, rank=ranks.get(each.text)) for each in _cut(offered, limit, drafted)]
 
 
 def for_annotator(
@@ -118,14 +117,15 @@ def for_annotator(
     """A person's own blind or proposed decisions look to them as if they counted."""
     said = own.result if own else Result()
     relations = outcome.result.relations | said.relations
+    rejected = {decision.target_text for decision in said.rejected.values()}
     return [
         replace(
             each,
-            approved=each.approved or each.term.id in said.approved,
-            relation=relations.get(each.term.id),
+            approved=each.approved or each.term_id in said.approved,
+            relation=relations.get(each.term_id or 0),
         )
         for each in _led_by(session, [*said.approved, *relations], offered)
-        if each.term.id not in said.rejected
+        if each.term_id not in said.rejected and (each.term or each.text not in rejected)
     ]
 
 
@@ -136,55 +136,103 @@ def for_reviewer(
     results = [opinion.result for opinion in outcome.opinions]
     # Each person's preferred target comes before anyone's synonyms.
     chosen = [id for result in results if (id := result.preferred or next(iter(result.near), None))]
-    chosen += [id for result in [*results, outcome.result] for id in [*result.approved, *result.near]]
-    said = [decision for opinion in outcome.opinions for decision in opinion.decisions]
+    chosen += [id for result in [*results, outcome.result] for id in result.in_force]
+    said = [decision for opinion in outcome.opinions for decision in opinion.decisions if decision.term_id]
     return [
         replace(
             each,
-            relation=outcome.result.relations.get(each.term.id),
-            proposals=[decision for decision in said if decision.term_id == each.term.id],
+            relation=outcome.result.relations.get(each.term_id or 0),
+            proposals=[d for d in said if d.term_id == each.term_id or d.target_text == each.text],
         )
         for each in _led_by(session, [id for id in chosen if id not in outcome.result.rejected], offered)
     ]
 
 
-def _past(session: Session, concepts: Sequence[Concept]) -> tuple[Sequence[Pair], set[int], set[int]]:
-    """The decided pairs, and the term ids of the drafts and of the former translations."""
-    if not concepts:
-        return [], set(), set()
-    which = {"concepts": [concept.id for concept in concepts]}
-    histories = (history_of(session, each) for each in concepts if each.state is State.OPEN)
-    former = {term.id for history in histories for term in history.former_translations()}
-    return session.scalars(_DECIDED_PAIRS, which).all(), set(session.scalars(_DRAFTS, which)), former
+def _origin_once_approved(term: Term) -> Origin:
+    return Origin.LEXICON if term.origin is Origin.DRAFT else term.origin
+
+
+def _past(
+    session: Session, project: Project, concepts: Sequence[Concept]
+) -> tuple[Sequence[Pair], list[int]]:
+    """The pairs, and the term ids of the former translations."""
+    statuses = [history.status_of(session, project, concept) for concept in concepts]
+    touched = [status for status in statuses if status.version]
+    histories = (history.of(session, status) for status in touched if status.state is State.OPEN)
+    former = [term_id for told in histories for term_id in told.former_translations()]
+    return dictionary.pairs_of(session, project, [status.concept_id for status in touched]), former
+
+
+def _on_offer(
+    session: Session, lines: Sequence[Ranked], drafted: Collection[str], former: Collection[int]
+) -> dict[str, OfferedCandidate]:
+    """By today's text: the lines whose term is in use, and the concept's own drafts and old translations."""
+    if not lines:
+        return {}
+    found = lookup.terms_in_use(session, [line.term_id for line in lines if line.term_id])
+    terms = {term.id: term for term in found}
+    # A typed translation leaves the lexicon with its last pair, and is still worth offering here.
+    terms |= {id: session.get_one(Term, id) for id in former if id not in terms}
+    taken = dictionary.translated_by(session, terms)
+    offered: dict[str, OfferedCandidate] = {}
+    for text, score, origin, term_id, matches, context in lines:
+        term = terms.get(term_id or 0)
+        if term:
+            text, origin = term.text, term.origin
+        if term or text in drafted:
+            origin = Origin.DRAFT if text in drafted else origin
+            candidate = OfferedCandidate(text, score, origin, term, None, matches, context)
+            offered.setdefault(
+                text, replace(candidate, taken_by=taken[term_id or 0], former=term_id in former)
+            )
+    return offered
 
 
 def _led_by(
     session: Session, term_ids: Sequence[int], offered: Sequence[OfferedCandidate]
 ) -> list[OfferedCandidate]:
-    by_id = {candidate.term.id: candidate for candidate in offered}
-    if unranked := [id for id in term_ids if id not in by_id]:
-        taken = dictionary.translated_by(session, unranked)
-        by_id |= {id: OfferedCandidate(session.get_one(Term, id), 0.0, taken_by=taken[id]) for id in unranked}
-    return [by_id[id] for id in dict.fromkeys([*term_ids, *by_id])]
-
-
-def _demote(ranking: Sequence[Ranked], taken: set[int]) -> Sequence[Ranked]:
-    """A taken target keeps a small chance, and never stays ahead of all the free ones."""
-    if not taken:
-        return ranking
-    best_free = max((ranked.score for ranked in ranking if ranked.term_id not in taken), default=1.0)
-    lowered = [
-        ranked._replace(score=round(min(ranked.score * TAKEN_DISCOUNT, best_free), 4))
-        if ranked.term_id in taken
-        else ranked
-        for ranked in ranking
+    by_text = {candidate.text: candidate for candidate in offered}
+    terms = [session.get_one(Term, id) for id in dict.fromkeys(term_ids)]
+    taken = (
+        dictionary.translated_by(session, [term.id for term in terms if term.text not in by_text])
+        if terms
+        else {}
+    )
+    leaders = [
+        replace(by_text.pop(term.text), term=term)
+        if term.text in by_text
+        else OfferedCandidate(term.text, 0.0, term.origin, term, taken_by=taken.get(term.id, ()))
+        for term in terms
     ]
-    return sorted(lowered, key=lambda ranked: (-ranked.score, ranked.term_id in taken))
+    return [*leaders, *by_text.values()]
 
 
-def _cut(candidates: Sequence[OfferedCandidate], limit: int) -> list[OfferedCandidate]:
+def _demote(session: Session, ranking: Ranking, concept_ids: Sequence[int]) -> Sequence[Ranked]:
+    """A target that another concept has taken keeps a small chance, and never leads all the free ones."""
+    lines = ranking.lines
+    which = {
+        "model": ranking.model_id,
+        "concepts": concept_ids,
+        "terms": [line.term_id or 0 for line in lines],
+    }
+    taken = set(session.scalars(_TAKEN_SINCE_TRAINING, which)) if lines else set()
+    if not taken:
+        return lines
+    best_free = max((line.score for line in lines if line.term_id not in taken), default=1.0)
+    lowered = [
+        line._replace(score=round(min(line.score * TAKEN_DISCOUNT, best_free), 4))
+        if line.term_id in taken
+        else line
+        for line in lines
+    ]
+    return sorted(lowered, key=lambda line: (-line.score, line.term_id in taken))
+
+
+def _cut(
+    candidates: Sequence[OfferedCandidate], limit: int, drafted: Collection[str]
+) -> list[OfferedCandidate]:
     def is_dispensable(place: int) -> bool:
         candidate = candidates[place]
-        return place > 0 and not (candidate.approved or candidate.draft or candidate.former)
+        return place > 0 and not (candidate.approved or candidate.text in drafted or candidate.former)
 
     return [candidates[place] for place in sorted(sorted(range(len(candidates)), key=is_dispensable)[:limit])]

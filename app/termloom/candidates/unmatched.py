@@ -5,29 +5,30 @@ from collections.abc import Mapping
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from termloom.candidates.offers import Ranked
-from termloom.decisions import applying
-from termloom.store import Concept, Decision, Pair, Project, State, Verdict
+from termloom.candidates.ranking import Ranked
+from termloom.decisions import applying, history, log
+from termloom.store import Decision, Project, Returned, State, Status, Verdict
+from termloom.store.batches import in_batches
 
 STRONG = 0.5
 
 
 def bring_back(session: Session, project: Project, best: Mapping[int, Ranked]) -> None:
     """`best` is the first candidate by concept id. The caller holds the project's lock, and commits."""
-    strong = {concept_id: ranked.term_id for concept_id, ranked in best.items() if ranked.score >= STRONG}
-    refusals = session.execute(
-        select(Decision.concept_id, Decision.id, Decision.passed_over)
-        .join(Decision.concept)
-        .where(Concept.project_id == project.id, Concept.state == State.NO_MATCH)
-        .where(Decision.verdict == Verdict.NONE)
-        .order_by(Decision.id)
-    ).all()
-    newest = {concept_id: decision_id for concept_id, decision_id, _ in refusals}
-    seen = {concept_id for concept_id, _, shown in refusals if strong.get(concept_id) in (shown or ())}
-    for concept_id in sorted((strong.keys() & newest.keys()) - seen):
-        judged = select(Pair.id).filter_by(concept_id=concept_id, term_id=strong[concept_id], rejected=True)
-        if not session.scalar(judged):
-            concept = session.get_one(Concept, concept_id)
-            concept.returned_after = newest[concept_id]
-            applying.settle(session, concept)
-            project.revision += 1
+    unmatched = select(Status.concept_id).filter_by(
+        project_id=project.id, retired=False, state=State.NO_MATCH
+    )
+    ids = [id for id in session.scalars(unmatched) if id in best and best[id].score >= STRONG]
+    returning = []
+    for batch in in_batches(ids):
+        for concept_id, told in history.of_many(session, project.id, batch).items():
+            refusals = (
+                each for each in told.changes if isinstance(each, Decision) and each.verdict is Verdict.NONE
+            )
+            seen = {text for refusal in refusals for text in refusal.shown or ()}
+            rejected = told.outcome().result.rejected
+            seen |= {decision.target_text or "" for decision in rejected.values()}
+            if best[concept_id].text not in seen and best[concept_id].term_id not in rejected:
+                returning.append(concept_id)
+    log.append(session, project, [Returned(concept_id=id) for id in sorted(returning)])
+    applying.apply(session, project, returning)

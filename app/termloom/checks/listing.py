@@ -89,7 +89,7 @@ def _entries(session: Session, project: Project) -> list[CheckedPair]:
         .join(Concept, Concept.id == Pair.concept_id)
         .join(source, source.concept_id == Pair.concept_id)
         .where(Pair.project_id == project.id, Pair.approved, source.preferred, ~Concept.retired)
-        .order_by(Pair.id)
+        .order_by(Pair.concept_id, Pair.place)
     )
     return list(map(CheckedPair._make, rows))
 

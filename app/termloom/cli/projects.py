@@ -29,10 +29,11 @@ def create(
 def list_projects() -> None:
     """List the projects and how far each has got."""
     from termloom import projects
+    from termloom.projects import counts
 
     with open_database().session() as session:
         for project in session.scalars(projects.listing()).all():
-            progress = projects.progress(session, project)
+            progress = counts.of(project)
             done = f"{progress.done:,} of {progress.total:,} done" + ", archived" * project.archived
             print(project.slug, " → ".join(project.languages), project.name, done, sep="\t")
 

@@ -1,74 +1,126 @@
-"""Store a concept's pairs and state, as they follow from its imported pairs and its decisions.
+"""The one writer of pairs, statuses and counts. It replays each concept's history, and stores the outcome.
 
-Decisions are never changed, so this replays those that stand. Undo, retirement and every other
-change of mind then need no logic of their own.
+Nothing in the log is ever changed, so undo, retirement and take-backs need no logic of their own.
 """
 
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from typing import Any
 
-from sqlalchemy import bindparam, exists, or_, select
-from sqlalchemy.orm import Session, aliased
+from sqlalchemy import bindparam, delete, insert, select, union, update
+from sqlalchemy.orm import Session
 
-from termloom.decisions.history import history_of
-from termloom.decisions.replay import Outcome
-from termloom.store import Amendment, Concept, Decision, Import, Pair, Side, Term
-from termloom.store.tables.amendments import LABEL
+from termloom.decisions import history
+from termloom.decisions.replay import Fact, Result
+from termloom.projects import counts
+from termloom.store import Concept, Decision, ImportedPair, Pair, Project, Status, Term
+from termloom.store.batches import in_batches
 from termloom.store.visibility import WITH_PENDING
 
-_PAIRS = select(Pair).filter_by(concept_id=bindparam("concept")).order_by(Pair.id)
+_STORED = (
+    select(Concept.id, Concept.retired, Status.version)
+    .add_columns(Status.retired, Status.state, Status.review, Status.first_opinion_by)
+    .outerjoin(Status, (Status.concept_id == Concept.id) & (Status.project_id == bindparam("project")))
+    .where(Concept.id.in_(bindparam("concepts")), Concept.lexicon_id + 0 == bindparam("lexicon"))
+)
+_ADD_STATUSES, _ADD_PAIRS = insert(Status), insert(Pair)
+_CHANGE_STATUSES = update(Status).filter_by(concept_id=bindparam("concept"), project_id=bindparam("project"))
+_REMOVE_PAIRS = delete(Pair).filter_by(concept_id=bindparam("concept"), project_id=bindparam("project"))
 
 
-def touched_by(session: Session, upload: Import) -> Sequence[int]:
-    """The ids of the source concepts whose outcome an import bears on, beyond giving them first pairs."""
-    other = aliased(Pair)
-    has_more = or_(
-        exists().where(Decision.concept_id == Pair.concept_id),
-        exists().where(other.concept_id == Pair.concept_id, other.import_id != upload.id),
+def apply(
+    session: Session, project: Project, concept_ids: Iterable[int], *, pending: bool = False
+) -> dict[int, history.History]:
+    """Bring these concepts up to date. The caller holds the project's lock, and commits.
+
+    Target concepts are passed over. `pending` is for concepts that a running import has made and still
+    hides: they are counted when it commits. Returns the histories of the last batch, by concept id.
+    """
+    session.flush()
+    histories = {}
+    for batch in in_batches(sorted(set(concept_ids))):
+        histories = history.of_many(session, project.id, batch, pending=pending)
+        _store(session, project, batch, histories, pending)
+    for row in session:
+        if isinstance(row, Status | Pair):
+            session.expire(row)
+    return histories
+
+
+def sources_of(session: Session, project: Project, target_concept_ids: Collection[int]) -> set[int]:
+    """The ids of the source concepts whose history names a term of one of these."""
+    found: set[int] = set()
+    for batch in in_batches(target_concept_ids):
+        terms = select(Term.id).where(
+            Term.concept_id.in_(batch), Term.lexicon_id + 0 == project.target_lexicon_id
+        )
+        named = (
+            select(table.concept_id).where(table.term_id.in_(terms)) for table in (ImportedPair, Decision)
+        )
+        found.update(session.scalars(union(*named)))
+    return found
+
+
+def _store(
+    session: Session,
+    project: Project,
+    ids: Sequence[int],
+    histories: dict[int, history.History],
+    pending: bool,
+) -> None:
+    which = {"project": project.id, "lexicon": project.source_lexicon_id, "concepts": ids}
+    added, changed, emptied = [], [], []
+    pairs: list[dict[str, Any]] = []
+    differences: Counter[str] = Counter()
+    stored = session.execute(_STORED, which, execution_options=WITH_PENDING if pending else {}).all()
+    for concept_id, retired, version, *before in stored:
+        told = histories[concept_id]
+        outcome = told.outcome()
+        status = {
+            "retired": retired,
+            "state": outcome.state,
+            "review": outcome.review,
+            "first_opinion_by": outcome.first_opinion_by,
+        }
+        differences.update(counts.names_of(**status))
+        status["has_opinions"] = bool(outcome.held)
+        # A running import has no revision yet, and its own will be a later one.
+        status["version"] = project.revision + pending if version or told.changes or told.facts else 0
+        key = {"concept_id": concept_id, "project_id": project.id}
+        pairs += (key | pair for pair in _pairs(outcome.result))
+        if version is None:
+            added.append(key | status)
+            continue
+        differences.subtract(counts.names_of(*before))
+        where = {"concept": concept_id, "project": project.id}
+        changed.append(where | status)
+        if version:
+            emptied.append(where)
+    writes = (
+        (_ADD_STATUSES, added),
+        (_CHANGE_STATUSES, changed),
+        (_REMOVE_PAIRS, emptied),
+        (_ADD_PAIRS, pairs),
     )
-    paired = select(Pair.concept_id).where(Pair.import_id == upload.id, has_more)
-    changed = select(Amendment.concept_id).where(
-        Amendment.import_id == upload.id, Amendment.field.in_([LABEL, "retired"])
-    )
-    targets = select(Term.id).where(Term.concept_id.in_(changed))
-    translated = select(Pair.concept_id).where(Pair.term_id.in_(targets))
-    decided = select(Decision.concept_id).where(Decision.term_id.in_(targets))
-    relabelled = changed.where(Amendment.field == LABEL)
-    touched = Concept.id.in_(paired.union(translated, decided, relabelled))
-    return session.scalars(select(Concept.id).where(touched, Concept.side == Side.SOURCE)).all()
+    for statement, rows in writes:
+        if rows:
+            session.connection().execute(statement, rows)
+    if not pending:
+        counts.add(project, differences)
 
 
-def settle_all(session: Session, concept_ids: Iterable[int]) -> None:
-    for concept_id in concept_ids:
-        if concept := session.scalar(select(Concept).filter_by(id=concept_id)):
-            settle(session, concept)
-
-
-def settle(session: Session, concept: Concept) -> None:
-    """Bring the stored pairs and state up to date. The caller holds the project's lock, and commits."""
-    store(session, concept, history_of(session, concept).outcome())
-
-
-def store(session: Session, concept: Concept, outcome: Outcome) -> None:
-    result, which = outcome.result, {"concept": concept.id}
-    stored = {pair.term_id: pair for pair in session.scalars(_PAIRS, which, execution_options=WITH_PENDING)}
-    visible = session.scalars(_PAIRS, which).all() if stored else []
-    behind = result.approved | result.near | result.rejected
-
-    for term_id in behind:
-        if term_id not in stored:
-            stored[term_id] = Pair(project_id=concept.project_id, concept_id=concept.id, term_id=term_id)
-            session.add(stored[term_id])
-        elif stored[term_id] not in visible:
-            # A running import wrote the same pair, and may yet fail. The decision must not go with it.
-            stored[term_id].import_id = None
-    for term_id, pair in stored.items():
-        if term_id in behind or (pair.import_id and pair in visible):
-            pair.approved, pair.rejected = term_id in result.approved, term_id in result.rejected
-            pair.preferred, pair.relation = term_id == result.preferred, result.relations.get(term_id)
-            decision = behind.get(term_id)
-            pair.decision_id = decision.id if decision else None
-            pair.bulk = bool(decision and decision.bulk_id)
-        elif not pair.import_id:
-            session.delete(pair)
-    concept.state, concept.review = outcome.state, outcome.review
-    concept.first_opinion_by = outcome.first_opinion_by
+def _pairs(result: Result) -> Iterator[dict[str, Any]]:
+    sources, preferred, relations = result.in_force | result.rejected, result.preferred, result.relations
+    for place, term_id in enumerate(sorted(sources, key=lambda term_id: term_id != preferred)):
+        source = sources[term_id]
+        yield {
+            "term_id": term_id,
+            "place": place,
+            "approved": term_id in result.approved,
+            "rejected": term_id in result.rejected,
+            "preferred": term_id == preferred,
+            "relation": relations.get(term_id),
+            "bulk": result.is_bulk(term_id),
+            "decision_id": None if isinstance(source, Fact) else source.id,
+            "import_id": source.import_id if isinstance(source, Fact) else None,
+        }

@@ -1,109 +1,166 @@
-"""Read what has been said about a source concept: its imported pairs and its decisions."""
+"""Read all that has been said about source concepts: their changes and their imported pairs."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import TypeGuard
 
-from sqlalchemy import bindparam, exists, or_, select
-from sqlalchemy.orm import Session, joinedload
+from sqlalchemy import bindparam, func, select
+from sqlalchemy.orm import Session
 
-from termloom.decisions.replay import Outcome, replay
-from termloom.store import Amendment, Concept, Decision, Draft, Import, Pair, Term, User, Verdict
-from termloom.store.tables.amendments import LABEL, LABEL_TAKEN_BACK
-
-_DECISIONS = (
-    select(Decision)
-    .filter_by(concept_id=bindparam("concept"))
-    .options(joinedload(Decision.term).joinedload(Term.concept))
-    .order_by(Decision.id)
+from termloom.decisions import log
+from termloom.decisions.replay import Event, Fact, Outcome, replay
+from termloom.store import (
+    Change,
+    Concept,
+    Decision,
+    Edit,
+    Import,
+    ImportedPair,
+    Operation,
+    Project,
+    Returned,
+    Status,
+    Term,
+    User,
+    Verdict,
 )
-_IMPORTED_PAIRS = (
-    select(Pair, Import.revision)
-    .join(Import, Import.id == Pair.import_id)
-    .where(Pair.concept_id == bindparam("concept"))
-    .order_by(Pair.id)
+from termloom.store.visibility import WITH_PENDING
+
+_IS_RETIRED = Term.retired | Concept.retired
+_CHANGES = (
+    select(Change, _IS_RETIRED)
+    .outerjoin(Term, Term.id == Change.term_id)
+    .outerjoin(Concept, Concept.id == Term.concept_id)
+    # The sum keeps SQLite from the project's index, which would have it read the whole log.
+    .where(Change.project_id + 0 == bindparam("project"), Change.concept_id.in_(bindparam("concepts")))
+    .order_by(Change.revision, Change.id)
 )
-_LABEL_CHANGES = (
-    select(Amendment)
-    .filter_by(concept_id=bindparam("concept"))
-    .where((Amendment.field == LABEL) | (Amendment.field == LABEL_TAKEN_BACK))
-    .order_by(Amendment.id)
-)
-_HAS_PAST = select(
-    or_(
-        *(
-            exists().where(table.__table__.c.concept_id == bindparam("concept"))
-            for table in (Decision, Pair, Draft, Amendment)
-        )
+_FACTS = (
+    select(ImportedPair.concept_id, _IS_RETIRED, Term.id, Import.id)
+    .add_columns(func.coalesce(ImportedPair.known_since, Import.revision, 0))
+    .join(Import, Import.id == ImportedPair.import_id)
+    .join(Term, Term.id == ImportedPair.term_id)
+    .join(Concept, Concept.id == Term.concept_id)
+    .where(
+        ImportedPair.project_id == bindparam("project"), ImportedPair.concept_id.in_(bindparam("concepts"))
     )
+    .order_by(ImportedPair.id)
 )
 
 
 @dataclass(frozen=True)
 class History:
-    """What is in force: nothing that was undone, or said about another text."""
+    """Of one concept in one project, oldest first."""
 
-    imported: list[Pair]
-    decisions: list[Decision]
-    # The last release that changed the preferred term, and what was in force until then.
-    relabelling: Amendment | None = None
-    former: "History | None" = None
+    changes: list[Change] = field(default_factory=list)
+    facts: list[Fact] = field(default_factory=list)
+    # The ids of the target terms named here that are retired. Nothing said about them counts meanwhile.
+    retired: set[int] = field(default_factory=set)
 
     def outcome(self) -> Outcome:
-        return replay(self.imported, self.decisions)
+        return self._replay(self.events)
+
+    def after(self, undos: Sequence[Change]) -> "History":
+        """As it would be with these entries added."""
+        return replace(self, changes=[*self.changes, *undos])
+
+    @cached_property
+    def relabelling(self) -> Edit | None:
+        """The last release that changed the preferred term."""
+        return next((each for each in reversed(self._standing) if _relabels(each)), None)
+
+    @cached_property
+    def events(self) -> list[Event]:
+        """What is in force: nothing that was undone, or said about another text."""
+        return self._events_between(self.relabelling.revision if self.relabelling else 0, None)
+
+    @property
+    def decisions(self) -> list[Decision]:
+        return [event for event in self.events if isinstance(event, Decision)]
+
+    def since(self, revision: int) -> list[Event]:
+        """What has come after this revision and still stands, skips aside."""
+        later = (event for event in self.events if event.revision > revision)
+        return [each for each in later if not (isinstance(each, Decision) and each.verdict is Verdict.SKIP)]
 
     def was_skipped_by(self, user: User) -> bool:
         return any((each.user_id, each.verdict) == (user.id, Verdict.SKIP) for each in self.decisions)
 
-    def retired_translations(self) -> list[Term]:
-        """Those that the concept lost because a release or a person retired them."""
-        accepted = (each.term for each in self.decisions if each.verdict.approves and not each.blind)
-        terms = [*(pair.term for pair in self.imported), *accepted]
-        return list(dict.fromkeys(term for term in terms if term and term.out_of_use))
+    def has_returned(self) -> bool:
+        return any(isinstance(event, Returned) for event in self.events)
 
-    def former_translations(self) -> list[Term]:
-        if self.former is None:
+    def retired_translations(self) -> list[int]:
+        """The ids of those that the concept lost because a release or a person retired them."""
+        if not self.retired:
             return []
-        events: list[Pair | Decision] = [*self.former.imported, *self.former.decisions]
-        terms = {each.term.id: each.term for each in events if each.term}
-        return [terms[id] for id in self.former.outcome().result.approved]
+        return [id for id in replay(self.events).result.approved if id in self.retired]
+
+    def former_translations(self) -> list[int]:
+        """The ids of those that it had until a release changed its preferred term."""
+        if self.relabelling is None:
+            return []
+        return list(self._replay(self._events_between(0, self.relabelling.revision)).result.approved)
+
+    @cached_property
+    def _standing(self) -> list[Change]:
+        return log.standing(self.changes)
+
+    def _events_between(self, start: int, end: int | None) -> list[Event]:
+        if not self.changes:
+            return sorted(self.facts, key=lambda fact: fact.revision)
+        # While a release that was later taken back was in force, the concept had its text only by mistake.
+        revisions = {change.id: change.revision for change in self.changes}
+        mistaken = [
+            range(revisions[each.undoes_id], each.revision)
+            for each in self.changes
+            if each.undoes_id and _relabels(each)
+        ]
+        events: list[Event] = [
+            change
+            for change in self._standing
+            if isinstance(change, Decision | Returned)
+            and not any(change.revision in span for span in mistaken)
+        ]
+        within = (
+            e for e in [*events, *self.facts] if start <= e.revision and not (end and e.revision >= end)
+        )
+        return sorted(within, key=lambda event: event.revision)
+
+    def _replay(self, events: Sequence[Event]) -> Outcome:
+        return replay(event for event in events if event.term_id not in self.retired)
 
 
-def history_of(session: Session, concept: Concept) -> History:
-    if is_untouched(session, concept):
-        return History([], [])
-    imported = session.execute(_IMPORTED_PAIRS, {"concept": concept.id}).all()
-    decisions = [
-        decision
-        for decision in _standing(decisions_on(session, concept))
-        if decision.verdict is not Verdict.NONE or decision.ruling or decision.id > concept.returned_after
-    ]
-    relabelling = None
-    for each in session.scalars(_LABEL_CHANGES, {"concept": concept.id}):
-        if each.field == LABEL:
-            relabelling = each
-        else:
-            # These were about a text that the concept had only by mistake.
-            decisions = [d for d in decisions if not each.after_decision_id < d.id <= each.after]
-    if relabelling is None:
-        return History([pair for pair, _ in imported], decisions)
-    revision, last_before = relabelling.upload.revision or 0, relabelling.after_decision_id
-    former = History(
-        [pair for pair, at in imported if (at or 0) < revision], [d for d in decisions if d.id <= last_before]
-    )
-    since = [pair for pair, at in imported if (at or 0) >= revision]
-    return History(since, [d for d in decisions if d.id > last_before], relabelling, former)
+def of(session: Session, status: Status) -> History:
+    """Most terms in a queue have no history, and their version says so without a query."""
+    if not status.version:
+        return History()
+    return of_many(session, status.project_id, [status.concept_id])[status.concept_id]
 
 
-def decisions_on(session: Session, concept: Concept) -> Sequence[Decision]:
-    """All of them, oldest first."""
-    return session.scalars(_DECISIONS, {"concept": concept.id}).all()
+def of_many(
+    session: Session, project_id: int, concept_ids: Collection[int], *, pending: bool = False
+) -> dict[int, History]:
+    """With `pending`, for concepts that a running import has made and still hides."""
+    histories: dict[int, History] = defaultdict(History)
+    which, options = {"project": project_id, "concepts": list(concept_ids)}, WITH_PENDING if pending else {}
+    for change, is_retired in () if pending else session.execute(_CHANGES, which):
+        history = histories[change.concept_id or 0]
+        history.changes.append(change)
+        if is_retired and change.term_id:
+            history.retired.add(change.term_id)
+    for concept_id, is_retired, *columns in session.execute(_FACTS, which, execution_options=options):
+        histories[concept_id].facts.append(fact := Fact(*columns))
+        if is_retired:
+            histories[concept_id].retired.add(fact.term_id)
+    return histories
 
 
-def is_untouched(session: Session, concept: Concept) -> bool:
-    """It has no decision, pair, draft or amendment. Most terms in a queue are, so this saves many queries."""
-    return not session.scalar(_HAS_PAST, {"concept": concept.id})
+def status_of(session: Session, project: Project, concept: Concept) -> Status:
+    """The concept is one of the source lexicon."""
+    return session.get_one(Status, (concept.id, project.id))
 
 
-def _standing(decisions: Sequence[Decision]) -> list[Decision]:
-    undone = {decision.undoes_id for decision in decisions}
-    return [d for d in decisions if d.id not in undone and d.verdict is not Verdict.UNDO]
+def _relabels(change: Change) -> TypeGuard[Edit]:
+    return isinstance(change, Edit) and change.operation is Operation.RELABELLED

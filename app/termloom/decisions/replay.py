@@ -1,18 +1,30 @@
 """What a concept's imported pairs and decisions come to. The rules of agreement and review are here."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
-from termloom.store import Decision, Pair, Relation, Review, State, User, Verdict
+from termloom.store import Decision, Relation, Returned, Review, State, User, Verdict
 
 _STATE_AFTER = {Verdict.NONE: State.NO_MATCH, Verdict.KEEP: State.UNTRANSLATED, Verdict.REOPEN: State.OPEN}
 
 
+class Fact(NamedTuple):
+    """An imported pair, and the revision from which it counts."""
+
+    term_id: int
+    import_id: int
+    revision: int
+
+
+Event = Fact | Decision | Returned
+
+
 @dataclass
 class Result:
-    """Of verdicts that count. Each dict maps a target term's id to its decision, or to None for an import."""
+    """Of verdicts that count. Each dict maps a target term's id to what put it there."""
 
-    approved: dict[int, Decision | None] = field(default_factory=dict)
+    approved: dict[int, Decision | Fact] = field(default_factory=dict)
     near: dict[int, Decision] = field(default_factory=dict)
     rejected: dict[int, Decision] = field(default_factory=dict)
     # Terms that may be the preferred translation, the strongest claim first.
@@ -23,7 +35,7 @@ class Result:
     def preferred(self) -> int | None:
         """A bulk accept, which nobody looked at, has the weakest claim."""
         claimed = [term for term in self.claims if term in self.approved] or self.approved
-        return min(claimed, key=self._is_bulk, default=None)
+        return min(claimed, key=self.is_bulk, default=None)
 
     @property
     def relations(self) -> dict[int, Relation | None]:
@@ -35,9 +47,23 @@ class Result:
             return State.TRANSLATED
         return State.NEAR_MATCH if self.near else self.state_without_pairs
 
-    def admit(self, imported: Pair) -> None:
-        if imported.term_id not in self.rejected | self.near:
-            self.approved.setdefault(imported.term_id, None)
+    @property
+    def in_force(self) -> dict[int, Decision | Fact]:
+        """The translations and the near matches."""
+        return self.approved | self.near
+
+    @property
+    def exported(self) -> object:
+        """Equal for two results that the dictionary shows alike."""
+        return set(self.approved), self.preferred, self.relations, self.state is State.UNTRANSLATED
+
+    def is_bulk(self, term: int) -> bool:
+        source = self.approved.get(term)
+        return isinstance(source, Decision) and source.bulk_id is not None
+
+    def admit(self, imported: Fact) -> None:
+        if imported.term_id not in self.rejected and imported.term_id not in self.near:
+            self.approved.setdefault(imported.term_id, imported)
             self.claims.append(imported.term_id)
 
     def apply(self, decision: Decision) -> None:
@@ -56,12 +82,8 @@ class Result:
             self.approved.pop(term, None)
             (self.near if verdict.relation else self.rejected)[term] = decision
 
-    def _is_bulk(self, term: int) -> bool:
-        decision = self.approved[term]
-        return bool(decision and decision.bulk_id)
-
     def _approve(self, term: int, decision: Decision) -> None:
-        if term not in self.approved or self._is_bulk(term):
+        if term not in self.approved or self.is_bulk(term):
             self.approved[term] = decision
         self.state_without_pairs = State.OPEN
         if decision.verdict is not Verdict.SYNONYM:
@@ -72,13 +94,16 @@ class Result:
 class Opinion:
     """One person's blind or proposed decisions on a concept, and what they would come to."""
 
-    user: User
     decisions: list[Decision] = field(default_factory=list)
     result: Result = field(default_factory=Result)
 
     def add(self, decision: Decision) -> None:
         self.decisions.append(decision)
         self.result.apply(decision)
+
+    @property
+    def user(self) -> User:
+        return self.decisions[0].user
 
     @property
     def blind(self) -> bool:
@@ -107,11 +132,13 @@ class Opinion:
 class Outcome:
     result: Result = field(default_factory=Result)
     # By user id: what does not count yet.
-    held: dict[int, Opinion] = field(default_factory=dict)
+    held: dict[int | None, Opinion] = field(default_factory=dict)
     # A reviewer settled it, so annotators can only propose changes.
     ruled: bool = False
     # The last ruling gave it back to the annotators.
     sent_back: bool = False
+    # The revision at which the term was last settled or opened afresh. Answers before it are final.
+    round_start: int = 0
 
     @property
     def opinions(self) -> list[Opinion]:
@@ -122,7 +149,7 @@ class Outcome:
         """The user whose blind answer waits for a second one."""
         match self.opinions:
             case [only] if only.blind and self.result.state is State.OPEN:
-                return only.user.id
+                return only.decisions[0].user_id
         return None
 
     @property
@@ -139,22 +166,27 @@ class Outcome:
         has_pairs = self.result.approved or self.result.near
         return State.IN_REVIEW if self.review and not has_pairs else self.result.state
 
-    def take(self, event: Pair | Decision) -> None:
-        if isinstance(event, Pair):
+    def take(self, event: Event) -> None:
+        if isinstance(event, Fact):
             self.result.admit(event)
+        elif isinstance(event, Returned):
+            self._start_afresh(event)
         elif event.blind or event.proposed:
-            self.held.setdefault(event.user_id, Opinion(event.user)).add(event)
+            self.held.setdefault(event.user_id, Opinion()).add(event)
             self._count_if_agreed()
         elif event.ruling:
             self._rule(event)
         else:
             self.result.apply(event)
+            if event.verdict in (Verdict.REOPEN, Verdict.KEEP):
+                self.round_start = event.revision
+
+    def _start_afresh(self, event: Returned) -> None:
+        if self.result.state is State.NO_MATCH:
+            self.result.state_without_pairs = State.OPEN
+            self.held, self.ruled, self.sent_back, self.round_start = {}, False, False, event.revision
 
     def _rule(self, ruling: Decision) -> None:
-        if ruling.verdict is Verdict.NONE and ruling.id <= ruling.concept.returned_after:
-            # The term has come back, but what this overruled stays overruled.
-            self.held, self.ruled, self.sent_back = {}, False, False
-            return
         endorsed = self._endorsed_by(ruling)
         for decision in endorsed:
             if decision.verdict in (Verdict.REJECT, Verdict.REOPEN):
@@ -166,7 +198,7 @@ class Outcome:
         # Striking out one target of an open case leaves the case open.
         if ruling.verdict is not Verdict.REJECT or self.result.state is not State.OPEN:
             self.sent_back = ruling.verdict is Verdict.REOPEN
-            self.held, self.ruled = {}, not self.sent_back
+            self.held, self.ruled, self.round_start = {}, not self.sent_back, ruling.revision
 
     def _endorsed_by(self, ruling: Decision) -> list[Decision]:
         """To accept a proposed target is also to drop what it was proposed in place of."""
@@ -187,13 +219,9 @@ class Outcome:
             self.held = {}
 
 
-def replay(imported: Iterable[Pair], decisions: Sequence[Decision]) -> Outcome:
-    """An imported pair counts from the moment of its import, so an older verdict on the concept yields."""
+def replay(events: Iterable[Event]) -> Outcome:
+    """The events come in the log's order, so an imported pair counts from the moment of its import."""
     outcome = Outcome()
-    arrivals = [((pair.after_decision_id, 1), pair) for pair in imported]
-    verdicts = [((decision.id, 0), decision) for decision in decisions]
-    events: list[tuple[tuple[int, int], Pair | Decision]] = [*arrivals, *verdicts]
-    for _, event in sorted(events, key=lambda timed: timed[0]):
-        if event.term is None or not event.term.out_of_use:
-            outcome.take(event)
+    for event in events:
+        outcome.take(event)
     return outcome

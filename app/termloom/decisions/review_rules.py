@@ -1,11 +1,10 @@
-"""On what footing a new decision stands: it counts at once, or it is blind, a proposal or a ruling."""
+"""Whether a new decision counts at once, or is blind, a proposal or a ruling."""
 
 import hashlib
 from enum import Enum, auto
-from typing import NamedTuple
 
 from termloom.decisions.replay import Outcome
-from termloom.store import Concept, Project, State, Term, User, Verdict
+from termloom.store import Decision, Project, State, Verdict
 
 
 class Voice(Enum):
@@ -16,67 +15,59 @@ class Voice(Enum):
     RULING = auto()
 
 
-class Standing(NamedTuple):
-    blind: bool = False
-    proposed: bool = False
-    ruling: bool = False
+def classify(project: Project, outcome: Outcome, decision: Decision, voice: Voice, *, disputes: bool) -> None:
+    """Mark the decision as blind, proposed or a ruling, or leave it to count at once.
 
-
-def standing_of_answer(
-    project: Project,
-    concept: Concept,
-    outcome: Outcome,
-    user: User,
-    voice: Voice,
-    verdict: Verdict,
-    term: Term | None,
-    *,
-    seen_open: bool = False,
-) -> Standing:
+    `disputes` says that it goes against something that others have a part in, so a reviewer must look.
+    """
+    verdict = decision.verdict
+    decision.blind = decision.proposed = decision.ruling = False
     if verdict is Verdict.SKIP:
-        return Standing()
-    if voice is Voice.RULING and verdict is not Verdict.UNSURE:
-        return Standing(ruling=True)
+        return
     needs_review = voice is Voice.ANNOTATOR and project.settings.needs_review
-    if is_blind_for(project, concept, outcome, user) and verdict is not Verdict.REOPEN:
-        return Standing(blind=True, proposed=needs_review and _changes_dictionary(outcome, verdict, term))
-    if verdict is Verdict.UNSURE or (seen_open and _contradicts_others(outcome, user, verdict, term)):
-        return Standing(proposed=True)
-    if voice is not Voice.ANNOTATOR:
-        return Standing(ruling=outcome.review is not None or (verdict is Verdict.REOPEN and outcome.ruled))
+    if voice is Voice.RULING and verdict is not Verdict.UNSURE:
+        decision.ruling = True
+    elif verdict is not Verdict.REOPEN and is_blind_for(
+        project, decision.concept_id, outcome, decision.user_id
+    ):
+        decision.blind, decision.proposed = True, needs_review and _changes_dictionary(outcome, decision)
+    elif verdict is Verdict.UNSURE or disputes:
+        decision.proposed = True
+    elif voice is Voice.REVIEWER:
+        decision.ruling = outcome.review is not None or verdict is Verdict.REOPEN
+    else:
+        decision.proposed = only_proposes(project, outcome, voice) and _changes_dictionary(outcome, decision)
+
+
+def only_proposes(project: Project, outcome: Outcome, voice: Voice) -> bool:
+    """Whether a change by this person to the concept's pairs needs a reviewer."""
     contested = outcome.ruled or outcome.review is not None
-    return Standing(proposed=(needs_review or contested) and _changes_dictionary(outcome, verdict, term))
+    return voice is Voice.ANNOTATOR and (project.settings.needs_review or contested)
 
 
-def is_blind_for(project: Project, concept: Concept, outcome: Outcome, user: User) -> bool:
+def is_blind_for(project: Project, concept_id: int | None, outcome: Outcome, user_id: int | None) -> bool:
     """A round that has begun is finished, even if the project's share has changed since."""
     if outcome.result.state is not State.OPEN:
         return False
-    if own := outcome.held.get(user.id):
+    if own := outcome.held.get(user_id):
         return own.blind
     begun = any(opinion.blind for opinion in outcome.held.values())
-    return outcome.state is State.OPEN and (begun or _lot(concept) < project.settings.blind_percent)
+    return outcome.state is State.OPEN and (begun or _lot(concept_id) < project.settings.blind_percent)
 
 
-def _contradicts_others(outcome: Outcome, user: User, verdict: Verdict, term: Term | None) -> bool:
-    result = outcome.result
-    pairs = result.approved | result.near
-    theirs = {id for id, decision in pairs.items() if decision is None or decision.user_id != user.id}
-    if not theirs or term is None:
-        return False
+def _changes_dictionary(outcome: Outcome, decision: Decision) -> bool:
+    verdict, result = decision.verdict, outcome.result
     if verdict is Verdict.REJECT:
-        return term.id in theirs
-    return term.id not in theirs or result.relations.get(term.id) is not verdict.relation
-
-
-def _changes_dictionary(outcome: Outcome, verdict: Verdict, term: Term | None) -> bool:
-    if verdict is Verdict.REJECT and term:
-        return term.id in outcome.result.approved | outcome.result.near
+        return decision.term_id in result.in_force
+    if verdict is Verdict.ACCEPT and result.preferred is not None and decision.term_id == result.preferred:
+        source = result.approved[result.preferred]
+        # To return to one's own answer, which counts already, asks nothing of a reviewer.
+        return not (isinstance(source, Decision) and source.user_id == decision.user_id and not source.blind)
     if verdict is Verdict.REOPEN:
         return outcome.state is not State.NO_MATCH
     return verdict is not Verdict.NONE or outcome.review is not None
 
 
-def _lot(concept: Concept) -> int:
+def _lot(concept_id: int | None) -> int:
     """From 0 to 99, fixed for the concept and unrelated to its place in the file."""
-    return int.from_bytes(hashlib.sha256(str(concept.id).encode()).digest()[:4]) % 100
+    return int.from_bytes(hashlib.sha256(str(concept_id).encode()).digest()[:4]) % 100

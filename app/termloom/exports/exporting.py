@@ -22,7 +22,7 @@ from termloom.formats.writers import (
     Omissions,
 )
 from termloom.formats.writers.table import flag_cell
-from termloom.store import Concept, Decision, Pair, Project, Side, State, Term, User
+from termloom.store import Concept, Decision, Pair, Project, State, Status, Term, User
 from termloom.store.tables.lexicon import GENERATED_ID_PREFIX
 
 BATCH = 1000
@@ -84,19 +84,22 @@ def omissions(session: Session, project: Project, formats: Sequence[Format]) -> 
 def _records(session: Session, project: Project, with_open_terms: bool) -> Iterator[ExportedConcept]:
     label, target, target_concept = aliased(Term), aliased(Term), aliased(Concept)
     query = (
-        select(Concept.id, Concept.own_id, label.text, Concept.definition, Concept.state)
+        select(Concept.id, Concept.own_id, label.text, Concept.definition, Status.state)
         .add_columns(_spelt_like_an_earlier_one(label))
         .add_columns(target.text, target_concept.definition, Pair.relation, Pair.bulk)
+        .join(Status, (Status.concept_id == Concept.id) & (Status.project_id == project.id))
         .join(label, (label.concept_id == Concept.id) & label.preferred)
-        .outerjoin(Pair, (Pair.concept_id == Concept.id) & Pair.in_force())
+        .outerjoin(
+            Pair, (Pair.concept_id == Concept.id) & (Pair.project_id == Status.project_id) & Pair.in_force()
+        )
         .outerjoin(target, target.id == Pair.term_id)
         .outerjoin(target_concept, target_concept.id == target.concept_id)
-        .where(Concept.project_id == project.id, Concept.side == Side.SOURCE, ~Concept.retired)
-        .order_by(Concept.id, Pair.preferred.desc(), Pair.id)
+        .where(~Concept.retired)
+        .order_by(Concept.id, Pair.place)
         .execution_options(yield_per=BATCH)
     )
     if not with_open_terms:
-        query = query.where(Concept.state.in_([*_SETTLED, State.NEAR_MATCH]))
+        query = query.where(Status.state.in_([*_SETTLED, State.NEAR_MATCH]))
     concepts = (list(rows) for _, rows in groupby(session.execute(query), itemgetter(0)))
     while batch := list(islice(concepts, BATCH)):
         synonyms = _synonyms(session, [rows[0][0] for rows in batch])
@@ -123,13 +126,19 @@ def _records(session: Session, project: Project, with_open_terms: bool) -> Itera
 
 def _spelt_like_an_earlier_one(label: type[Term]) -> ColumnElement[bool]:
     """Asked of the database, since a writer would have to remember every term."""
-    other, its_concept = aliased(Term), aliased(Concept)
-    is_exported = exists().where(
-        its_concept.id == other.concept_id, its_concept.state.in_(_SETTLED), ~its_concept.retired
+    other, its_status = aliased(Term), aliased(Status)
+    is_exported = (
+        exists()
+        .where(
+            its_status.concept_id == other.concept_id,
+            its_status.project_id == Status.project_id,
+            its_status.state.in_(_SETTLED),
+            ~its_status.retired,
+        )
+        .correlate_except(its_status)
     )
     return exists().where(
-        other.project_id == label.project_id,
-        other.side == label.side,
+        other.lexicon_id == label.lexicon_id,
         other.folded == label.folded,
         other.text == label.text,
         other.preferred,
@@ -153,7 +162,7 @@ def _log(session: Session, project: Project) -> Iterator[list[str]]:
         .join(Decision.user)
         .join(Decision.concept)
         .where(Decision.project_id == project.id)
-        .order_by(Decision.id)
+        .order_by(Decision.revision, Decision.id)
         .execution_options(yield_per=BATCH)
     )
     for decision, user, own_id in rows:

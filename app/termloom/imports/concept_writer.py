@@ -5,10 +5,9 @@ from collections.abc import Sequence
 from sqlalchemy.orm import Session
 
 from termloom.formats import Entry, language_name
-from termloom.imports.amendments import Change
 from termloom.imports.lexicon_writer import LexiconWriter, Placement, Skipped
 from termloom.imports.report import ImportReport
-from termloom.store import Import, Project
+from termloom.store import Edit, Import, Project
 
 
 class ConceptWriter:
@@ -18,8 +17,11 @@ class ConceptWriter:
         self.lexicon = LexiconWriter(session, project, upload.role.side, upload, report.release is not None)
         self.lexicons = (self.lexicon,)
         self.report = report
+        # The concepts from before the import that it gives pairs.
+        self.paired: set[int] = set()
 
-    def merge(self, entries: Sequence[Entry]) -> None:
+    def merge(self, entries: Sequence[Entry]) -> list[int]:
+        """Returns the ids of the batch's concepts that this import has made."""
         self.lexicon.load(entries)
         results = []
         for entry in entries:
@@ -33,6 +35,7 @@ class ConceptWriter:
         self.report.updated += results.count(Placement.UPDATED)
         self.report.already_there += results.count(Placement.UNCHANGED)
         self.lexicon.write()
+        return self.lexicon.concepts_from_this_file()
 
-    def finish(self) -> list[Change]:
-        return self.lexicon.changes()
+    def edits(self) -> list[Edit]:
+        return self.lexicon.edits()

@@ -6,16 +6,29 @@ from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
 from termloom import projects
-from termloom.decisions import applying, recording
+from termloom.decisions import applying, log
 from termloom.errors import TooLarge
 from termloom.formats import Entry, Reading
-from termloom.imports import amendments, choices, releases
+from termloom.imports import choices, releases
 from termloom.imports.concept_writer import ConceptWriter
 from termloom.imports.entries import BATCH, batches, prepared
 from termloom.imports.pair_writer import PairWriter
 from termloom.imports.report import ImportReport
-from termloom.lexicon import lookup
-from termloom.store import Concept, Draft, FileRole, Import, Job, Pair, Project, Repeat, Term, files
+from termloom.lexicon import edits, lookup
+from termloom.projects import counts
+from termloom.store import (
+    Concept,
+    FileImported,
+    FileRole,
+    Import,
+    ImportedDraft,
+    ImportedPair,
+    Job,
+    Project,
+    Repeat,
+    Term,
+    files,
+)
 from termloom.store.postgres import stop_reading
 from termloom.store.tables.work import UNFINISHED
 from termloom.store.visibility import WITH_PENDING
@@ -44,19 +57,23 @@ def run(session: Session, project: Project, upload: Import, progress: Progress) 
         for batch in batches(prepared(session, project, entries())):
             progress(done / total, f"{done:,} of {total:,} entries")
             projects.lock(session, project)
-            writer.merge(batch)
+            applying.apply(session, project, writer.merge(batch), pending=True)
             session.commit()
             done += len(batch)
             for each in writer.lexicons:
                 report.new_terms[each.side] = each.terms_added
                 _require_room(sizes[each.side] + each.terms_added)
     projects.lock_for_change(session, project)
-    upload.revision = projects.note_major_change(project)
-    changes = writer.finish()
+    changes = writer.edits()
     if release:
         changes += [*release.changes, *releases.label_changes(session, release)]
-    amendments.apply(session, upload, changes, recording.newest_id(session, project))
-    applying.settle_all(session, applying.touched_by(session, upload))
+    for change in changes:
+        change.import_id = upload.id
+    upload.revision = log.append(session, project, [FileImported(import_id=upload.id), *changes])
+    counts.add_concepts_of(session, project, upload, 1)
+    edits.carry_out(session, changes)
+    applying.apply(session, project, writer.paired | edits.concepts_affected(session, project, changes))
+    projects.note_major_change(project)
     upload.report = report.model_dump(mode="json")
 
 
@@ -66,14 +83,13 @@ def erase_pending_rows(session: Session, project: Project, restarted: Import | N
     abandoned = Import.job.has(Job.state.not_in(UNFINISHED)) | Import.job_id.is_(None)
     uncommitted = select(Import.id).filter_by(project_id=project.id, revision=None)
     uncommitted = uncommitted.where(abandoned | (Import.id == (restarted.id if restarted else 0)))
-    # Locked, since a decision on a hidden pair takes that row over.
-    projects.lock(session, project)
-    for table in Repeat, Draft, Pair, Term, Concept:
-        pending = select(table.id).where(table.import_id.in_(uncommitted)).limit(BATCH)
+    for table in Repeat, ImportedDraft, ImportedPair, Term, Concept:
+        # What a file said stays in the history of the concepts that outlive its take-back.
+        imports = uncommitted.filter_by(taken_back_at=None) if table is ImportedPair else uncommitted
+        pending = select(table.id).where(table.import_id.in_(imports)).limit(BATCH)
         while ids := session.scalars(pending, execution_options=WITH_PENDING).all():
             session.execute(delete(table).where(table.id.in_(ids)))
             session.commit()
-            projects.lock(session, project)
     session.commit()
 
 

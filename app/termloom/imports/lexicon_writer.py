@@ -11,10 +11,15 @@ from sqlalchemy.orm import Session
 
 from termloom.formats import Entry
 from termloom.imports import repeats
-from termloom.imports.amendments import Change
-from termloom.store import Concept, FileRole, Import, Origin, Project, Side, Term
+from termloom.store import Concept, Edit, FileRole, Import, Operation, Origin, Project, Side, Term
 from termloom.store.visibility import WITH_PENDING
 from termloom_models.text import fold
+
+_COMPLETIONS = {
+    "own_id": Operation.IDENTIFIED,
+    "definition": Operation.DEFINED,
+    "retired": Operation.RESTORED,
+}
 
 
 class Placement(Enum):
@@ -45,12 +50,12 @@ class Known:
 
 
 class LexiconWriter:
-    """Use `load`, then `place` for each entry of the batch, then `write`; and `changes` at the end."""
+    """Use `load`, then `place` for each entry of the batch, then `write`; and `edits` at the end."""
 
     def __init__(
         self, session: Session, project: Project, side: Side, upload: Import, is_release: bool
     ) -> None:
-        self.session, self.project_id, self.side = session, project.id, side
+        self.session, self.lexicon_id, self.side = session, project.lexicon_id(side), side
         self.language = project.language(side)
         self.import_id, self.for_seeds = upload.id, upload.role is FileRole.SEED
         self.origin = Origin.EXTRACTED if upload.extracted else Origin.LEXICON
@@ -58,7 +63,7 @@ class LexiconWriter:
         self.terms_added = 0
         # Changes to rows that people can already see wait for the last commit.
         self._amendments: dict[int, dict[str, Any]] = defaultdict(dict)
-        self._listings: dict[int, Change] = {}
+        self._listings: dict[int, Edit] = {}
         self._concepts: list[Known] = []
         self._by_id: dict[str, Known] = {}
         self._repeated: set[int] = set()
@@ -68,7 +73,7 @@ class LexiconWriter:
         """Fetch the stored concepts that these entries might mean."""
         folded = {fold(term.text) for entry in entries for term in entry.terms_in(self.language)[:1]}
         own_ids = {entry.id for entry in entries if entry.id}
-        here = {"project_id": self.project_id, "side": self.side}
+        here = {"lexicon_id": self.lexicon_id}
         by_text = select(Term.concept_id).filter_by(**here).where(Term.folded.in_(folded))
         by_id = select(Concept.id).filter_by(**here).where(Concept.own_id.in_(own_ids))
         rows = self.session.execute(
@@ -98,6 +103,10 @@ class LexiconWriter:
         for known in self._concepts:
             for text in known.terms:
                 self._by_text[text].append(known)
+
+    def is_retired(self, text: str) -> bool:
+        spelt = self._by_text[text]
+        return bool(spelt) and all(known.retired or text in known.retired_terms for known in spelt)
 
     def with_id(self, own_id: str | None) -> Known | None:
         return self._by_id.get(own_id or "")
@@ -157,12 +166,16 @@ class LexiconWriter:
         for (known, text), row_id in zip(terms, self._insert(Term, term_rows), strict=True):
             known.terms[text] = row_id
         self.terms_added += len(terms)
-        repeats.note(self.session, self.import_id, Term, self._repeated)
+        repeats.note(self.session, self.import_id, self._repeated)
         self._repeated = set()
 
-    def changes(self) -> list[Change]:
+    def concepts_from_this_file(self) -> list[int]:
+        """Of this batch."""
+        return [known.id for known in self._concepts if known.from_this_file]
+
+    def edits(self) -> list[Edit]:
         completions = [
-            Change(concept_id, name, True if name == "retired" else None, value)
+            Edit(concept_id=concept_id, operation=_COMPLETIONS[name], after=value or None)
             for concept_id, values in self._amendments.items()
             for name, value in values.items()
         ]
@@ -205,13 +218,19 @@ class LexiconWriter:
         if origin is known.unlisted[text]:
             return
         if term_id := known.terms[text]:
-            self._listings[term_id] = Change(known.id, "origin", known.unlisted[text], origin, term_id)
+            self._listings[term_id] = Edit(
+                concept_id=known.id,
+                term_id=term_id,
+                operation=Operation.LISTED,
+                before=known.unlisted[text],
+                after=origin,
+            )
         del known.unlisted[text]
 
     def _insert(self, table: type[Concept | Term], rows: Sequence[dict[str, Any]]) -> list[int]:
         if not rows:
             return []
-        shared = {"project_id": self.project_id, "side": self.side, "import_id": self.import_id}
+        shared = {"lexicon_id": self.lexicon_id, "import_id": self.import_id}
         # Ids rise in the order of the rows. Asking for that order would make SQLite insert them one by one.
         inserted = self.session.connection().execute(
             insert(table).returning(table.id), [shared | r for r in rows]

@@ -1,37 +1,42 @@
-"""Merge a seed list's entries into both lexicons and the dictionary."""
+"""Merge a seed list's entries into both lexicons, and note its pairs and drafts."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from sqlalchemy import insert, select, update
+from sqlalchemy import Row, func, insert, select
 from sqlalchemy.orm import Session
 
-from termloom import formats
-from termloom.decisions import recording
-from termloom.formats import Entry
-from termloom.imports import repeats
-from termloom.imports.amendments import Change
+from termloom.formats import Entry, EntryTerm
 from termloom.imports.lexicon_writer import Known, LexiconWriter, Skipped
 from termloom.imports.report import ImportReport
-from termloom.store import Concept, Draft, Import, Pair, Project, Side, State, Term
-from termloom.store.tables.base import UNSYNCED
+from termloom.lexicon import dictionary
+from termloom.store import Edit, Import, ImportedDraft, ImportedPair, Pair, Project, Side, Term
 from termloom.store.visibility import WITH_PENDING
+from termloom_models.text import fold
+
+# A source concept's id, and a target's spelling.
+Key = tuple[int, str]
 
 
 class PlacedPair(NamedTuple):
     entry: Entry
     source: Known
-    target: Known
-    term: formats.EntryTerm
+    # None for a draft, which joins no lexicon.
+    target: Known | None
+    term: EntryTerm
 
     @property
-    def key(self) -> tuple[int, str]:
+    def key(self) -> Key:
         return self.source.id, self.term.text
 
-    @property
-    def ids(self) -> dict[str, int]:
-        return {"concept_id": self.source.id, "term_id": self.target.terms[self.term.text]}
+
+class Said(NamedTuple):
+    """What a file has said about a pair."""
+
+    term_id: int
+    import_id: int
+    since: int | None
 
 
 class PairWriter:
@@ -41,13 +46,15 @@ class PairWriter:
         self.targets = LexiconWriter(session, project, Side.TARGET, upload, is_release=False)
         self.lexicons = self.sources, self.targets
         self.all_drafts = bool(upload.options.get("drafts"))
-        self.after_decision_id = recording.newest_id(session, project)
+        # The concepts from before the import that it gives pairs.
+        self.paired: set[int] = set()
 
-    def merge(self, entries: Sequence[Entry]) -> None:
+    def merge(self, entries: Sequence[Entry]) -> list[int]:
+        """Returns the ids of the batch's source concepts that this import has made."""
         targets = [self._targets_of(entry) for entry in entries]
         self.sources.load(entries)
         self.targets.load([target for of_entry in targets for target in of_entry])
-        proposals: list[PlacedPair] = []
+        placed: list[PlacedPair] = []
         for entry, of_entry in zip(entries, targets, strict=True):
             try:
                 source = self._place_source(entry)
@@ -55,17 +62,18 @@ class PairWriter:
                 self.report.skip(entry, str(reason))
                 continue
             self.report.untranslated += not of_entry
-            proposals += [PlacedPair(entry, source, self.targets.place(t)[0], t.terms[0]) for t in of_entry]
+            for target in of_entry:
+                [term] = target.terms
+                placed.append(
+                    PlacedPair(entry, source, None if term.draft else self.targets.place(target)[0], term)
+                )
         self.sources.write()
         self.targets.write()
-        self._write([proposal for proposal in proposals if self._is_in_use(proposal)])
+        self._write([pair for pair in placed if self._is_in_use(pair)])
+        return self.sources.concepts_from_this_file()
 
-    def finish(self) -> list[Change]:
-        """Runs in the last commit, once the import's rows are visible."""
-        paired = Concept.id.in_(select(Pair.concept_id).filter_by(import_id=self.import_id))
-        translated = update(Concept).where(paired).values(state=State.TRANSLATED)
-        self.session.execute(translated, execution_options=UNSYNCED)
-        return self.sources.changes() + self.targets.changes()
+    def edits(self) -> list[Edit]:
+        return self.sources.edits() + self.targets.edits()
 
     def _place_source(self, entry: Entry) -> Known:
         terms = entry.terms_in(self.sources.language)
@@ -95,63 +103,86 @@ class PairWriter:
             self.report.skip(entry, f"“{term.text}” is deprecated")
         elif source.retired and not (self.sources.is_release and not source.from_this_file):
             self.report.skip(entry, f"“{source.label}” is retired")
-        elif target.retired or term.text in target.retired_terms:
+        elif (
+            (target.retired or term.text in target.retired_terms)
+            if target
+            else self.targets.is_retired(term.text)
+        ):
             self.report.skip(entry, f"“{term.text}” is retired")
         else:
             return True
         return False
 
-    def _write(self, proposals: Sequence[PlacedPair]) -> None:
-        concept_ids = {proposal.source.id for proposal in proposals}
-        stored = self.session.execute(
-            select(Pair.id, Pair.concept_id, Term.text, Pair.approved, Pair.rejected)
-            .join(Term)
-            .where(Pair.concept_id.in_(concept_ids)),
-            execution_options=WITH_PENDING,
-        ).all()
-        approved = {(pair.concept_id, pair.text) for pair in stored if pair.approved}
-        unapproved = {(pair.concept_id, pair.text): pair.rejected for pair in stored if not pair.approved}
-        translated = {concept_id for concept_id, _ in approved}
-        confirmed = {proposal.key for proposal in proposals if not proposal.term.draft}
-        repeated = [pair.id for pair in stored if (pair.concept_id, pair.text) in confirmed]
-        repeats.note(self.session, self.import_id, Pair, repeated)
-        pairs, drafts = [], []
-        for proposal in proposals:
-            if proposal.key in approved:
+    def _write(self, placed: Sequence[PlacedPair]) -> None:
+        concept_ids = list({pair.source.id for pair in placed})
+        decided, said, drafted = (
+            self._decided(concept_ids),
+            self._said(concept_ids),
+            self._drafted(concept_ids),
+        )
+        facts, drafts = [], []
+        for pair in placed:
+            key, target, text = pair.key, pair.target, pair.term.text
+            stored, earlier = decided.get(key), said.get(key)
+            is_own = earlier is not None and earlier.import_id == self.import_id
+            if stored and not stored.approved:
+                fate = "someone has turned down" if stored.rejected else "a person must confirm again"
+                self.report.skip(pair.entry, f"{fate} “{text}” for this term")
+            elif earlier and earlier.since is not None and not stored:
+                self.report.skip(pair.entry, f"a person must confirm again “{text}” for this term")
+            elif stored or is_own or (target is None and key in drafted):
                 self.report.already_there += 1
-            elif proposal.key in unapproved:
-                fate = (
-                    "someone has turned down" if unapproved[proposal.key] else "a person must confirm again"
-                )
-                self.report.skip(proposal.entry, f"{fate} “{proposal.term.text}” for this term")
-            elif proposal.term.draft:
-                drafts.append(proposal)
             else:
-                pairs.append(proposal.ids | {"preferred": proposal.source.id not in translated})
-                approved.add(proposal.key)
-                translated.add(proposal.source.id)
-        shared = {
-            "project_id": self.project.id,
-            "approved": True,
-            "after_decision_id": self.after_decision_id,
-        }
-        self.report.added += self._insert(Pair, [pair | shared for pair in pairs])
-        if drafts:
-            self._write_drafts(drafts)
+                self.report.added += target is not None
+                self.report.drafts += target is None
+            if target is None:
+                if not (stored or earlier or drafted.get(key) == self.import_id):
+                    drafted[key] = self.import_id
+                    definition = pair.entry.definitions.get(self.targets.language) or None
+                    drafts.append(
+                        {"concept_id": key[0], "text": text, "folded": fold(text), "definition": definition}
+                    )
+            elif not is_own and (earlier or not stored or stored.approved):
+                term_id = earlier.term_id if earlier else stored.term_id if stored else target.terms[text]
+                # A release that relabels the source does not vouch for a translation that it merely repeats.
+                since = earlier.since if earlier else self.project.revision if stored else None
+                said[key] = Said(term_id, self.import_id, since)
+                facts.append(
+                    {"concept_id": key[0], "term_id": term_id, "text": text, "known_since": said[key].since}
+                )
+                if not (earlier or pair.source.from_this_file):
+                    self.paired.add(key[0])
+        shared = {"project_id": self.project.id, "import_id": self.import_id}
+        for table, rows in (ImportedPair, facts), (ImportedDraft, drafts):
+            if rows:
+                self.session.connection().execute(insert(table), [row | shared for row in rows])
 
-    def _write_drafts(self, proposals: Sequence[PlacedPair]) -> None:
-        stored = select(Draft.concept_id, Term.text, Draft.id).join(Term)
-        stored = stored.where(Draft.concept_id.in_({proposal.source.id for proposal in proposals}))
-        rows = self.session.execute(stored, execution_options=WITH_PENDING)
-        known = {(concept_id, text): draft_id for concept_id, text, draft_id in rows}
-        repeats.note(self.session, self.import_id, Draft, [known[p.key] for p in proposals if p.key in known])
-        new = {proposal.key: proposal.ids for proposal in proposals if proposal.key not in known}
-        self.report.drafts += self._insert(Draft, list(new.values()))
-        self.report.already_there += len(proposals) - len(new)
+    def _decided(self, concept_ids: Sequence[int]) -> dict[Key, Row[int, str, int, bool, bool]]:
+        pairs = select(Pair.concept_id, Term.text, Pair.term_id, Pair.approved, Pair.rejected).join(Term)
+        pairs = pairs.where(dictionary.OF_PROJECT, Pair.concept_id.in_(concept_ids))
+        rows = self.session.execute(pairs, {"project": self.project.id}, execution_options=WITH_PENDING)
+        return {(row.concept_id, row.text): row for row in rows}
 
-    def _insert(self, table: type[Pair | Draft], rows: Sequence[dict[str, int]]) -> int:
-        if rows:
-            self.session.connection().execute(
-                insert(table), [r | {"import_id": self.import_id} for r in rows]
-            )
-        return len(rows)
+    def _said(self, concept_ids: Sequence[int]) -> dict[Key, Said]:
+        since = func.coalesce(ImportedPair.known_since, Import.revision)
+        rows = self.session.execute(
+            select(ImportedPair.concept_id, Term.text, Term.id, Import.id, since)
+            .join(Term, Term.id == ImportedPair.term_id)
+            .join(Import, Import.id == ImportedPair.import_id)
+            .where(ImportedPair.project_id == self.project.id, ImportedPair.concept_id.in_(concept_ids))
+            .where(Import.revision.is_not(None) | (Import.id == self.import_id))
+            .order_by(ImportedPair.id),
+            execution_options=WITH_PENDING,
+        )
+        return {(concept_id, text): Said(*rest) for concept_id, text, *rest in rows}
+
+    def _drafted(self, concept_ids: Sequence[int]) -> dict[Key, int | None]:
+        """The id of the last import that holds each draft."""
+        drafts = select(ImportedDraft.concept_id, ImportedDraft.text, ImportedDraft.import_id).order_by(
+            ImportedDraft.id
+        )
+        drafts = drafts.where(
+            ImportedDraft.project_id + 0 == self.project.id, ImportedDraft.concept_id.in_(concept_ids)
+        )
+        rows = self.session.execute(drafts, execution_options=WITH_PENDING)
+        return {(concept_id, text): import_id for concept_id, text, import_id in rows}

@@ -10,11 +10,11 @@ from sqlalchemy import Row, Select, exists, select
 from sqlalchemy.orm import Session
 
 from termloom.formats import Entry
-from termloom.imports.amendments import Change
 from termloom.imports.entries import batches
 from termloom.imports.report import Relabelling, Release
-from termloom.store import Concept, Edit, FileRole, Project, Side, Term
-from termloom.store.tables.amendments import LABEL
+from termloom.store import Concept, Edit, FileRole, Operation, Project, Side, Term
+from termloom.store.batches import in_batches
+from termloom.store.visibility import WITH_PENDING
 
 EXAMPLES = 10
 
@@ -33,7 +33,7 @@ class ReleaseComparison:
     missing: int = 0
     removed: list[str] = field(default_factory=list)
     relabelled: dict[int, Relabelling] = field(default_factory=dict)
-    changes: list[Change] = field(default_factory=list)
+    changes: list[Edit] = field(default_factory=list)
 
     def is_likely_for(self, role: FileRole) -> bool:
         """A seed list often covers part of a lexicon, and row numbers are alike in unrelated files."""
@@ -77,13 +77,23 @@ def compare(
     return comparer.comparison
 
 
-def label_changes(session: Session, comparison: ReleaseComparison) -> Iterator[Change]:
+def label_changes(session: Session, comparison: ReleaseComparison) -> Iterator[Edit]:
     """Make each new label the preferred term. For the last commit, when the new terms are there."""
     for concept_id, relabelling in comparison.relabelled.items():
-        yield Change(concept_id, LABEL, relabelling.before, relabelling.after)
-        for term in session.scalars(select(Term).filter_by(concept_id=concept_id)):
-            if term.preferred != (term.text == relabelling.after):
-                yield Change(concept_id, "preferred", term.preferred, not term.preferred, term.id)
+        yield Edit(
+            concept_id=concept_id,
+            operation=Operation.RELABELLED,
+            before=relabelling.before,
+            after=relabelling.after,
+        )
+    for ids in in_batches(comparison.relabelled):
+        terms = select(Term.concept_id, Term.id, Term.text, Term.preferred).where(Term.concept_id.in_(ids))
+        for concept_id, term_id, text, preferred in session.execute(
+            terms, execution_options=WITH_PENDING
+        ).all():
+            if preferred != (text == comparison.relabelled[concept_id].after):
+                operation = Operation.DEMOTED if preferred else Operation.PROMOTED
+                yield Edit(concept_id=concept_id, term_id=term_id, operation=operation, after=text)
 
 
 class _Comparer:
@@ -131,7 +141,7 @@ class _Comparer:
         else:
             retired = row.term_retired or (self.has_synonyms and row.import_id is not None)
         if retired != row.term_retired:
-            comparison.changes.append(Change(row.id, "retired", row.term_retired, retired, row.term_id))
+            comparison.changes.append(_retirement(row, retired, row.term_id))
 
     def _compare_concept(self, entry: Entry, label: StoredTerm) -> None:
         first, changes = entry.terms_in(self.language)[0], self.comparison.changes
@@ -141,31 +151,44 @@ class _Comparer:
             return
         if label.retired and not label.retired_by_hand:
             self.comparison.new_ids.add(entry.id)
-            changes.append(Change(label.id, "retired", True, False))
+            changes.append(_retirement(label, False))
         if first.status == "preferred" and first.text != label.text:
             self.comparison.relabelled[label.id] = Relabelling(
                 id=label.own_id, before=label.text, after=first.text
             )
         definition = entry.definitions.get(self.language)
         if definition and label.definition not in (None, definition) and not label.defined_by_hand:
-            changes.append(Change(label.id, "definition", label.definition, definition))
+            changes.append(
+                Edit(
+                    concept_id=label.id,
+                    operation=Operation.DEFINED,
+                    before=label.definition,
+                    after=definition,
+                )
+            )
 
     def _remove(self, label: StoredTerm) -> None:
         self.comparison.removed.append(label.text)
-        self.comparison.changes.append(Change(label.id, "retired", False, True))
+        self.comparison.changes.append(_retirement(label, True))
+
+
+def _retirement(row: StoredTerm, retired: bool, term_id: int | None = None) -> Edit:
+    operation = Operation.RETIRED if retired else Operation.RESTORED
+    return Edit(concept_id=row.id, term_id=term_id, operation=operation, after=row.text)
 
 
 def _stored_terms(project: Project, side: Side) -> Select[*tuple[Any, ...]]:
-    edited = exists().where(Edit.concept_id == Concept.id)
-    retired_by_hand = edited.where(Edit.action == Edit.RETIRED, Edit.after == Term.text)
-    defined_by_hand = edited.where(Edit.action == Edit.DEFINED, Edit.after == Concept.definition)
+    edited = exists().where(Edit.concept_id == Concept.id, Edit.user_id.is_not(None))
+    its_term = (Edit.term_id == Term.id) | (Edit.term_id.is_(None) & (Edit.after == Term.text))
+    retired_by_hand = edited.where(Edit.operation == Operation.RETIRED, its_term)
+    defined_by_hand = edited.where(Edit.operation == Operation.DEFINED, Edit.after == Concept.definition)
     return (
         select(Concept.id, Concept.own_id, Concept.definition, Concept.retired)
         .add_columns(defined_by_hand.label("defined_by_hand"))
         .add_columns(Term.id.label("term_id"), Term.text, Term.preferred, Term.import_id)
         .add_columns(Term.retired.label("term_retired"), retired_by_hand.label("retired_by_hand"))
         .join(Concept.terms)
-        .where(Concept.project_id == project.id, Concept.side == side, Concept.own_id.is_not(None))
+        .where(Concept.lexicon_id == project.lexicon_id(side), Concept.own_id.is_not(None))
     )
 
 

@@ -6,7 +6,6 @@ import time
 from sqlalchemy import select, update
 from sqlalchemy.orm import Session
 
-from termloom.decisions import recording
 from termloom.errors import NotFound, UserError
 from termloom.gc_tuning import collect_less
 from termloom.imports import corpus_importer, importer
@@ -79,7 +78,7 @@ def _fail(session: Session, job_id: int, message: str) -> None:
 
 def _work(session: Session, project: Project, job: Job, progress: "_Reporter") -> None:
     job.state, job.started_at = JobState.RUNNING, now()
-    job.revision, job.last_decision_id = project.revision, recording.newest_id(session, project)
+    job.revision = project.revision
     session.commit()
     if job.kind is JobKind.IMPORT:
         upload = session.scalars(select(Import).filter_by(job_id=job.id)).one()
@@ -91,7 +90,7 @@ def _work(session: Session, project: Project, job: Job, progress: "_Reporter") -
     else:
         try:
             runs.train(session, project, job, progress)
-        except runs.Outdated:
+        except runs.RunOutdated:
             session.refresh(project)
             _work(session, project, job, progress)
     # The result and the job's end become visible in the same commit.

@@ -2,13 +2,14 @@
 
 from enum import StrEnum
 
-from sqlalchemy import CompoundSelect, Select, bindparam, select, true, union_all
+from sqlalchemy import ColumnElement, CompoundSelect, Select, bindparam, select, true, union_all
 from sqlalchemy.orm import Session
 
 from termloom.formats import clean_term
-from termloom.lexicon import lookup
+from termloom.lexicon import dictionary, lookup
+from termloom.lexicon.dictionary import DictionaryEntry
 from termloom.projects import counts
-from termloom.store import Concept, Pair, Project, Side, State, Term
+from termloom.store import Concept, Pair, Project, Side, State, Status, Term
 from termloom.store.paging import Page, Window, length_of, page_from_nearer_end, page_in_one_pass
 
 _ALPHABETICAL = Term.folded, Term.concept_id
@@ -16,8 +17,11 @@ _CONCEPTS = lookup.CONCEPTS_WITH_TERMS.where(Concept.id.in_(bindparam("concepts"
 
 
 class Show(StrEnum):
+    """A target concept is shown with the source concepts that it is paired with, and is open without any."""
+
     ALL = "all"
     OPEN = State.OPEN.value
+    # All that waits for a reviewer, and so also a translated term with a proposal on it.
     IN_REVIEW = State.IN_REVIEW.value
     TRANSLATED = State.TRANSLATED.value
     BULK = "bulk"
@@ -29,52 +33,91 @@ class Show(StrEnum):
 
 def entries(
     session: Session, project: Project, side: Side, search: str, show: Show, window: Window
-) -> Page[Concept]:
-    """The search covers the concepts' terms, their ids and their translations."""
+) -> Page[DictionaryEntry]:
+    """The search covers the concepts' terms, their ids and the terms that they are paired with."""
     shown = _labels(project, side, show)
     if search := clean_term(search):
         found = shown.where(Term.concept_id.in_(_found(project, side, search)))
         page = page_in_one_pass(session, found.order_by(*_ALPHABETICAL), window)
     else:
-        shown = shown.where(Term.project_id == project.id)
-        total = _total(session, project, side, show, shown)
-        page = page_from_nearer_end(session, shown, _ALPHABETICAL, total, window)
+        shown = shown.where(Term.lexicon_id == project.lexicon_id(side))
+        page = page_from_nearer_end(
+            session, shown, _ALPHABETICAL, _total(session, project, side, show, shown), window
+        )
     on_page = session.scalars(_CONCEPTS, {"concepts": page.items}).unique()
     concepts = sorted(on_page, key=lambda concept: page.items.index(concept.id))
-    return Page(concepts, page.total, page.offset, page.limit)
+    return Page(dictionary.entries(session, project, concepts), page.total, page.offset, page.limit)
 
 
 def _total(session: Session, project: Project, side: Side, show: Show, shown: Select[int]) -> int:
     if side is Side.TARGET or show in (Show.BULK, Show.RETIRED):
-        return counts.kept(project, (side, show), lambda: length_of(session, shown))
-    progress = counts.progress(session, project)
-    return progress.total if show is Show.ALL else progress.by_state[State(show)]
+        return length_of(session, shown)
+    stored = counts.of(project)
+    return (
+        stored.total
+        if show is Show.ALL
+        else stored.to_review
+        if show is Show.IN_REVIEW
+        else stored.named(show)
+    )
 
 
 def _labels(project: Project, side: Side, show: Show) -> Select[int]:
     """Concept ids, from their preferred terms alone: an index holds all that this reads of those."""
-    labels = select(Term.concept_id).where(Term.side == side, Term.preferred)
+    labels = select(Term.concept_id).where(Term.preferred)
     retired = lookup.of_retired_concept(project, side)
     if show is Show.RETIRED:
         return labels.where(retired)
-    if side is Side.TARGET:
-        return labels.where(lookup.in_use(concept_retired=retired))
+    labels = labels.where(~retired if side is Side.SOURCE else lookup.in_use(concept_retired=retired))
     if show is Show.ALL:
-        return labels.where(~retired)
-    if show is Show.BULK:
-        in_bulk = select(Pair.concept_id).filter_by(project_id=project.id, bulk=True)
-        return labels.where(~retired, Term.concept_id.in_(in_bulk))
-    in_state = select(Concept.id).filter_by(
-        project_id=project.id, side=side, retired=False, state=State(show)
-    )
+        return labels
     # Without IS TRUE, Postgres would join the two, and then have to sort them all.
-    return labels.where(Term.concept_id.in_(in_state).is_(true()))
+    return labels.where((_source_is if side is Side.SOURCE else _target_is)(project, show).is_(true()))
+
+
+def _source_is(project: Project, show: Show) -> ColumnElement[bool]:
+    if show is Show.BULK:
+        return Term.concept_id.in_(select(Pair.concept_id).filter_by(project_id=project.id, bulk=True))
+    return Term.concept_id.in_(select(Status.concept_id).where(Status.project_id == project.id, _has(show)))
+
+
+def _target_is(project: Project, show: Show) -> ColumnElement[bool]:
+    paired = select(Term.concept_id).join(Pair).where(Pair.project_id == project.id, Pair.in_force())
+    paired = paired.join(
+        Status, (Status.concept_id == Pair.concept_id) & (Status.project_id == Pair.project_id)
+    )
+    own = {
+        Show.OPEN: true(),
+        Show.TRANSLATED: Pair.approved,
+        Show.BULK: Pair.bulk,
+        Show.NEAR_MATCH: Pair.relation.is_not(None),
+    }
+    is_paired = Term.concept_id.in_(
+        paired.where(~Status.retired, own[show] if show in own else _has(show)).correlate(None)
+    )
+    return ~is_paired if show is Show.OPEN else is_paired
+
+
+def _has(show: Show) -> ColumnElement[bool]:
+    if show is Show.IN_REVIEW:
+        return Status.review.is_not(None)
+    return (Status.retired == False) & (Status.state == State(show))  # noqa: E712 - an index needs the "="
 
 
 def _found(project: Project, side: Side, search: str) -> CompoundSelect[int]:
-    by_term = select(Term.concept_id).where(lookup.matches(search, project.id, side))
-    by_id = select(Concept.id).filter_by(project_id=project.id, side=side, own_id=search)
-    if side is Side.TARGET:
-        return union_all(by_term, by_id)
-    targets = select(Term.id).where(lookup.matches_as_translation(search, project.id, Side.TARGET))
-    return union_all(by_term, by_id, select(Pair.concept_id).where(Pair.approved, Pair.term_id.in_(targets)))
+    lexicon_id = project.lexicon_id(side)
+    by_term = select(Term.concept_id).where(lookup.matches(search, lexicon_id))
+    if side is Side.SOURCE:
+        targets = select(Term.id).where(lookup.matches_as_counterpart(search, project.target_lexicon_id))
+        by_pair = select(Pair.concept_id).where(Pair.in_force(), Pair.term_id.in_(targets))
+    else:
+        sources = select(Term.concept_id).where(
+            lookup.matches_as_counterpart(search, project.source_lexicon_id)
+        )
+        paired = (
+            Pair.in_force(),
+            Pair.project_id + 0 == project.id,
+            Pair.concept_id.in_(sources.correlate(None)),
+        )
+        by_pair = select(Term.concept_id).join(Pair).where(*paired)
+    return union_all(by_term, *lookup.with_id_like(search, lexicon_id), by_pair)

@@ -1,16 +1,33 @@
-"""Changes that people make to a lexicon by hand. Each is recorded in its concept's history."""
+"""Changes that people make to a lexicon by hand."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from termloom import projects
-from termloom.decisions import applying
-from termloom.errors import Conflict, InvalidInput
+from termloom.decisions import applying, log, outdated
+from termloom.decisions.review_rules import Voice
+from termloom.errors import Conflict, InvalidInput, NotFound
 from termloom.formats import clean_prose, clean_term
-from termloom.lexicon import lookup
-from termloom.store import Concept, Decision, Edit, Origin, Pair, Project, Side, Term, User
+from termloom.lexicon import edits, lookup, proposed_edits
+from termloom.store import Concept, Decision, Edit, Operation, Origin, Pair, Project, Side, Term, User
 from termloom.store.visibility import WITH_PENDING
-from termloom_models.text import fold
+
+
+@dataclass(frozen=True)
+class ConceptForm:
+    """What a concept's form holds when it is saved. What is left out, or is as before, does not change."""
+
+    # By term id.
+    spellings: Mapping[int, str] = field(default_factory=dict)
+    # By term id: whether it is to be out of use. A preferred term takes its whole concept along.
+    retired: Mapping[int, bool] = field(default_factory=dict)
+    new_synonym: str = ""
+    definition: str | None = None
+    # The project's revision when the form was shown.
+    version: int | None = None
 
 
 def add_concept(
@@ -22,76 +39,96 @@ def add_concept(
     own_id: str = "",
     definition: str = "",
 ) -> Concept:
-    text, own_id = _required(text), clean_term(own_id)
+    """A translation of this spelling that was only typed becomes the concept, and keeps its pairs."""
+    text, own_id, definition = _required(text), clean_term(own_id), clean_prose(definition)
     projects.lock_for_change(session, project)
-    holders = select(Concept.id).filter_by(project_id=project.id, side=side, own_id=own_id)
+    holders = select(Concept.id).filter_by(lexicon_id=project.lexicon_id(side), own_id=own_id)
     if own_id and session.scalar(holders, execution_options=WITH_PENDING):
         raise Conflict(f"Another concept has the id “{own_id}”.")
     twins = lookup.spelt(session, project, side, text)
+    typed = next((twin for twin in twins if twin.origin is Origin.TYPED and not twin.out_of_use), None)
     if not own_id and any(twin.origin is not Origin.TYPED for twin in twins):
         raise Conflict(f"“{text}” is already in the {side} lexicon. To add another meaning, give it an id.")
-    concept = Concept(
-        project_id=project.id, side=side, own_id=own_id or None, definition=clean_prose(definition) or None
-    )
-    session.add(lookup.new_term(concept, text, preferred=True))
-    _commit(session, project, user, concept, "added", after=text)
+    if typed and typed.preferred:
+        concept = typed.concept
+        changes = [_edit(Operation.LISTED, concept, typed, Origin.TYPED, Origin.LEXICON)]
+    else:
+        concept, changes = Concept(lexicon_id=project.lexicon_id(side)), []
+        session.add(lookup.new_term(concept, text, preferred=True))
+        session.flush()
+    changes.append(_edit(Operation.ADDED, concept, after=text))
+    if own_id:
+        changes.append(_edit(Operation.IDENTIFIED, concept, None, concept.own_id, own_id))
+    if definition:
+        changes.append(_edit(Operation.DEFINED, concept, None, concept.definition, definition))
+    _commit(session, project, user, changes)
     return concept
 
 
-def add_synonym(session: Session, project: Project, user: User, concept: Concept, text: str) -> None:
-    text = _required(text)
+def revise(
+    session: Session, project: Project, user: User, concept: Concept, form: ConceptForm, voice: Voice
+) -> bool:
+    """Save all of it as one action, or none. Says whether a part is only a proposal to a reviewer.
+
+    Pairs follow a corrected term, while decisions keep the text that was seen.
+    """
     projects.lock_for_change(session, project)
-    _require_new(concept, text)
-    session.add(lookup.new_term(concept, text, preferred=False))
-    _commit(session, project, user, concept, "added the synonym", after=text)
+    if form.version is not None:
+        news = outdated.news_since(session, project, concept, form.version, user)
+        if any(isinstance(each.change, Edit) and each.change.concept_id == concept.id for each in news):
+            raise outdated.Outdated(concept, news)
+    changes = list(_changes_to_terms(session, project, concept, form))
+    proposals = (
+        proposed_edits.of(session, project, user, concept, changes) if voice is Voice.ANNOTATOR else []
+    )
+    if proposals:
+        changes = []
+    if synonym := clean_term(form.new_synonym):
+        _require_new(synonym, [*(term.text for term in concept.terms), *(each.after for each in changes)])
+        session.add(term := lookup.new_term(concept, synonym, preferred=False))
+        session.flush()
+        changes.append(_edit(Operation.ADDED, concept, term, after=synonym))
+    if form.definition is not None:
+        definition = clean_prose(form.definition) or None
+        # A form gives the definition back, cleaned, even if nobody has touched it.
+        if definition != (clean_prose(concept.definition or "") or None):
+            changes.append(_edit(Operation.DEFINED, concept, None, concept.definition, definition))
+    _commit(session, project, user, changes, proposals)
+    return bool(proposals)
 
 
-def define(session: Session, project: Project, user: User, concept: Concept, definition: str) -> None:
-    projects.lock_for_change(session, project)
-    before, concept.definition = concept.definition, clean_prose(definition) or None
-    if before != concept.definition:
-        _commit(session, project, user, concept, Edit.DEFINED, before, concept.definition)
-    session.commit()
+def _changes_to_terms(
+    session: Session, project: Project, concept: Concept, form: ConceptForm
+) -> Iterator[Edit]:
+    terms = {term.id: term for term in concept.terms}
+    if (form.spellings.keys() | form.retired.keys()) - terms.keys():
+        raise NotFound("This concept has no such term.")
+    taken: list[str | None] = [term.text for term in concept.terms]
+    for term_id, spelling in form.spellings.items():
+        term, text = terms[term_id], _required(spelling)
+        if text != term.text:
+            _require_new(text, taken)
+            _require_no_twin(session, project, term, text)
+            taken.append(text)
+            yield _edit(Operation.CORRECTED, concept, term, term.text, text)
+    for term_id, retired in form.retired.items():
+        term = terms[term_id]
+        if retired != term.is_marked_retired:
+            operation = Operation.RETIRED if retired else Operation.RESTORED
+            yield _edit(operation, concept, None if term.preferred else term, after=term.text)
 
 
-def correct(session: Session, project: Project, user: User, term: Term, text: str) -> None:
-    """Respell a term. Its pairs follow it; the decisions keep the text that was seen."""
-    text = _required(text)
-    projects.lock_for_change(session, project)
-    if text != term.text:
-        _require_new(term.concept, text)
-        twins = lookup.spelt(session, project, term.side, text)
-        if not term.concept.own_id and any(twin.origin is not Origin.TYPED for twin in twins):
-            raise Conflict(f"“{text}” is already in the {term.side} lexicon. Use that one, and retire this.")
-        for concept in _sources_paired_with(session, [term]):
-            twin = (
-                select(Pair).join(Term).where(Pair.concept_id == concept.id, Pair.approved, Term.text == text)
-            )
-            if session.scalar(twin):
-                raise Conflict(f"“{concept.label}” already has the translation “{text}”. Remove one instead.")
-        before, term.text, term.folded = term.text, text, fold(text)
-        _commit(session, project, user, term.concept, "corrected", before, text, term.id)
-    session.commit()
-
-
-def set_retired(session: Session, project: Project, user: User, term: Term, retired: bool) -> None:
-    """Take a term out of use, or bring it back. A preferred term takes its whole concept along."""
-    projects.lock_for_change(session, project)
-    subject = term.concept if term.preferred else term
-    if subject.retired != retired:
-        subject.retired = retired
-        for concept in _sources_paired_with(session, term.concept.terms):
-            applying.settle(session, concept)
-        action = Edit.RETIRED if retired else "restored"
-        _commit(session, project, user, term.concept, action, after=term.text)
-    session.commit()
-
-
-def _sources_paired_with(session: Session, terms: list[Term]) -> list[Concept]:
-    ids = [term.id for term in terms]
-    imported = select(Pair.concept_id).where(Pair.term_id.in_(ids))
-    decided = select(Decision.concept_id).where(Decision.term_id.in_(ids))
-    return list(session.scalars(select(Concept).where(Concept.id.in_(imported.union(decided)))))
+def _require_no_twin(session: Session, project: Project, term: Term, text: str) -> None:
+    side = project.side_of(term)
+    twins = lookup.spelt(session, project, side, text)
+    if not term.concept.own_id and any(twin.origin is not Origin.TYPED for twin in twins):
+        raise Conflict(f"“{text}” is already in the {side} lexicon. Use that one, and retire this.")
+    paired = select(Pair.concept_id).filter_by(term_id=term.id)
+    doubled = select(Pair).where(
+        Pair.concept_id.in_(paired), Pair.approved, Pair.term_id.in_([t.id for t in twins])
+    )
+    if pair := session.scalar(doubled):
+        raise Conflict(f"“{pair.concept.label}” already has the translation “{text}”. Remove one instead.")
 
 
 def _required(text: str) -> str:
@@ -100,24 +137,33 @@ def _required(text: str) -> str:
     raise InvalidInput("A term cannot be empty.")
 
 
-def _require_new(concept: Concept, text: str) -> None:
-    if any(term.text == text for term in concept.terms):
+def _require_new(text: str, taken: Sequence[str | None]) -> None:
+    if text in taken:
         raise Conflict(f"This concept already has the term “{text}”.")
+
+
+def _edit(
+    operation: Operation,
+    concept: Concept,
+    term: Term | None = None,
+    before: str | None = None,
+    after: str | None = None,
+) -> Edit:
+    term_id = term.id if term else None
+    return Edit(operation=operation, concept_id=concept.id, term_id=term_id, before=before, after=after)
 
 
 def _commit(
     session: Session,
     project: Project,
     user: User,
-    concept: Concept,
-    action: str,
-    before: str | None = None,
-    after: str | None = None,
-    corrected_term_id: int | None = None,
+    changes: Sequence[Edit],
+    proposals: Sequence[Decision] = (),
 ) -> None:
-    session.flush()
-    edit = Edit(action=action, before=before, after=after, corrected_term_id=corrected_term_id)
-    edit.concept_id, edit.user = concept.id, user
-    session.add(edit)
-    project.revision += 1
+    for change in changes:
+        change.user_id = user.id
+    edits.carry_out(session, changes)
+    log.append(session, project, [*changes, *proposals])
+    proposed_on = {each.concept_id or 0 for each in proposals}
+    applying.apply(session, project, edits.concepts_affected(session, project, changes) | proposed_on)
     session.commit()

@@ -1,6 +1,6 @@
 """Look up concepts and terms."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 import regex
@@ -10,7 +10,6 @@ from sqlalchemy import (
     SQLColumnExpression,
     and_,
     bindparam,
-    exists,
     func,
     or_,
     select,
@@ -19,35 +18,42 @@ from sqlalchemy.orm import Session, aliased, contains_eager
 
 from termloom.errors import Ambiguous, Conflict, InvalidInput, NotFound
 from termloom.formats import clean_term
-from termloom.store import Concept, Edit, Origin, Pair, Project, Side, Term
+from termloom.store import Concept, Edit, Operation, Origin, Pair, Project, Side, Term
 from termloom.store.search import IdOrParameter, holding, starting_with
 from termloom.store.tables.lexicon import GENERATED_ID_PREFIX
 from termloom_models.text import fold
 
 MAX_SEARCH_WORDS = 12
 _LETTER = r"[\p{Latin}\p{Greek}\p{Cyrillic}\p{Hebrew}\p{Arabic}]"
+_GENERATED_ID = regex.compile(GENERATED_ID_PREFIX + "([0-9]{1,9})", regex.IGNORECASE)
 
 _TERMS = select(Term).join(Term.concept).options(contains_eager(Term.concept))
 
 
-def in_use(concept_retired: SQLColumnExpression[bool] = Concept.retired) -> ColumnElement[bool]:
+def in_use(
+    term: type[Term] = Term, concept_retired: SQLColumnExpression[bool] = Concept.retired
+) -> ColumnElement[bool]:
     """The term is part of its lexicon today. By default, the query must join terms to their concepts."""
-    has_pair = exists().where(Pair.term_id == Term.id, Pair.in_force())
-    return and_(~Term.retired, ~concept_retired, or_(Term.origin != Origin.TYPED, has_pair.correlate(Term)))
+    source = aliased(Concept)
+    pairs = select(Pair.term_id).join(source, source.id == Pair.concept_id)
+    has_pair = pairs.where(Pair.term_id == term.id, Pair.in_force()).correlate(term).exists()
+    return and_(~term.retired, ~concept_retired, or_(term.origin != Origin.TYPED, has_pair))
 
 
 def of_retired_concept(project: Project, side: Side) -> ColumnElement[bool]:
     """Over a whole lexicon, this is much quicker than a join."""
-    return Term.concept_id.in_(select(Concept.id).filter_by(project_id=project.id, side=side, retired=True))
+    return Term.concept_id.in_(
+        select(Concept.id).filter_by(lexicon_id=project.lexicon_id(side), retired=True)
+    )
 
 
 _TERMS_IN_USE = _TERMS.where(Term.id.in_(bindparam("terms")), in_use())
 _TERMS_SPELT = (
-    _TERMS.where(Term.project_id == bindparam("project"), Term.side == bindparam("side"))
+    _TERMS.where(Term.lexicon_id == bindparam("lexicon"))
     .where(Term.folded == bindparam("folded"), Term.text == bindparam("text"))
     .order_by(Concept.retired, Term.retired, Term.preferred.desc(), Term.id)
 )
-_TERM_WITH_ID = _TERMS.where(Term.id == bindparam("id"), Term.project_id == bindparam("project"))
+_TERM_WITH_ID = _TERMS.where(Term.id == bindparam("id"), Term.lexicon_id.in_(bindparam("lexicons")))
 CONCEPTS_WITH_TERMS = (
     select(Concept)
     .join(Concept.terms)
@@ -55,7 +61,7 @@ CONCEPTS_WITH_TERMS = (
     .order_by(Term.preferred.desc(), Term.id)
 )
 _CONCEPT_WITH_ID = CONCEPTS_WITH_TERMS.where(
-    Concept.id == bindparam("id"), Concept.project_id == bindparam("project")
+    Concept.id == bindparam("id"), Concept.lexicon_id.in_(bindparam("lexicons"))
 )
 
 
@@ -65,41 +71,65 @@ def terms_in_use(session: Session, ids: Sequence[int]) -> Sequence[Term]:
 
 def spelt(session: Session, project: Project, side: Side, text: str) -> Sequence[Term]:
     """The terms with exactly this spelling, retired ones too; the likeliest to be meant comes first."""
-    which = {"project": project.id, "side": side, "folded": fold(text), "text": text}
+    which = {"lexicon": project.lexicon_id(side), "folded": fold(text), "text": text}
     return session.scalars(_TERMS_SPELT, which).all()
+
+
+def targets_by_spelling(
+    session: Session, project: Project, texts: Collection[str] | None = None
+) -> dict[str, tuple[int, Origin]]:
+    """The id and origin of the first term in use of each spelling, or of these spellings."""
+    terms = columns_in_use(project, Side.TARGET, Term.text, Term.id, Term.origin).order_by(Term.id)
+    if texts is not None:
+        terms = terms.where(Term.folded.in_([fold(text) for text in texts]))
+    found: dict[str, tuple[int, Origin]] = {}
+    for text, term_id, origin in session.execute(terms):
+        found.setdefault(text, (term_id, origin))
+    return found
 
 
 def corrections(session: Session, project: Project, side: Side) -> dict[str, Term]:
     """Corrected terms by their former spellings, unless another term has that spelling now."""
     current = aliased(Term)
-    in_lexicon = select(current.text).where(current.project_id == project.id, current.side == side)
+    in_lexicon = select(current.text).where(current.lexicon_id == project.lexicon_id(side))
     rows = session.execute(
-        _TERMS.where(Term.project_id == project.id, Term.side == side)
+        _TERMS.where(Term.lexicon_id == project.lexicon_id(side))
         .add_columns(Edit.before)
-        .join(Edit, Edit.corrected_term_id == Term.id)
+        .join(Edit, (Edit.term_id == Term.id) & (Edit.operation == Operation.CORRECTED))
         .where(Edit.before.not_in(in_lexicon))
         .order_by(Edit.id)
     )
     return {former: term for term, former in rows}
 
 
-def matches(search: str, project_id: IdOrParameter, side: Side) -> ColumnElement[bool]:
+def matches(search: str, lexicon_id: IdOrParameter) -> ColumnElement[bool]:
     """Terms that hold every word of the search, whatever their case and accents.
 
     Nearly all hold any one letter of an alphabet, so that finds the terms that start with it.
     """
     folded = fold(clean_term(search))
     if regex.fullmatch(_LETTER, folded):
-        return starting_with(folded, project_id, side)
-    return holding(folded.split()[:MAX_SEARCH_WORDS], project_id, side)
+        return starting_with(folded, lexicon_id)
+    return holding(folded.split()[:MAX_SEARCH_WORDS], lexicon_id)
 
 
-def matches_as_translation(search: str, project_id: int, side: Side) -> ColumnElement[bool]:
+def matches_as_counterpart(search: str, lexicon_id: int) -> ColumnElement[bool]:
     """Like `matches`, except that one or two letters of an alphabet must be the whole term."""
     folded = fold(clean_term(search))
     if regex.fullmatch(_LETTER + "{1,2}", folded):
-        return and_(Term.project_id == project_id, Term.side == side, Term.folded == folded)
-    return matches(search, project_id, side)
+        return and_(Term.lexicon_id == lexicon_id, Term.folded == folded)
+    return matches(search, lexicon_id)
+
+
+def with_id_like(search: str, lexicon_id: IdOrParameter) -> list[Select[int]]:
+    """The concepts whose id holds the search. Nearly all hold any one or two letters, so those must be it."""
+    concepts = select(Concept.id).where(Concept.lexicon_id == lexicon_id).correlate(None)
+    if len(search) < 3 and not regex.search(r"\d", search):
+        return [concepts.where(Concept.own_id == search)]
+    found = [concepts.where(Concept.own_id.icontains(search, autoescape=True))]
+    if generated := _GENERATED_ID.fullmatch(search) or regex.fullmatch("([0-9]{1,9})", search):
+        found.append(concepts.where(Concept.id == int(generated[1]), Concept.own_id.is_(None)))
+    return found
 
 
 def search(session: Session, project: Project, side: Side, text: str, limit: int) -> list[Term]:
@@ -109,7 +139,10 @@ def search(session: Session, project: Project, side: Side, text: str, limit: int
     ids = [term.id for term in spelt(session, project, side, typed)]
     ids += session.scalars(
         select(Term.id)
-        .where(matches(typed, project.id, side), in_use(concept_retired=of_retired_concept(project, side)))
+        .where(
+            matches(typed, project.lexicon_id(side)),
+            in_use(concept_retired=of_retired_concept(project, side)),
+        )
         .order_by(
             Term.folded.startswith(fold(typed), autoescape=True).desc(), func.length(Term.folded), Term.id
         )
@@ -122,21 +155,21 @@ def search(session: Session, project: Project, side: Side, text: str, limit: int
 
 
 def concept(session: Session, project: Project, row_id: int) -> Concept:
-    if found := session.scalars(_CONCEPT_WITH_ID, {"id": row_id, "project": project.id}).unique().first():
+    if found := session.scalars(_CONCEPT_WITH_ID, _in_project(project, row_id)).unique().first():
         return found
     raise NotFound("This project has no such term.")
 
 
 def term(session: Session, project: Project, row_id: int) -> Term:
-    if found := session.scalar(_TERM_WITH_ID, {"id": row_id, "project": project.id}):
+    if found := session.scalar(_TERM_WITH_ID, _in_project(project, row_id)):
         return found
     raise NotFound("This project has no such term.")
 
 
 def concept_with_id(session: Session, project: Project, side: Side, public_id: str) -> Concept:
-    concepts = select(Concept).filter_by(project_id=project.id, side=side)
+    concepts = select(Concept).filter_by(lexicon_id=project.lexicon_id(side))
     found = session.scalar(concepts.filter_by(own_id=clean_term(public_id)))
-    if found is None and (generated := regex.fullmatch(GENERATED_ID_PREFIX + "([0-9]{1,9})", public_id)):
+    if found is None and (generated := _GENERATED_ID.fullmatch(public_id)):
         found = session.scalar(concepts.filter_by(id=int(generated[1])))
     if found is None:
         raise NotFound(f"The {side} lexicon has no concept with the id “{public_id}”.")
@@ -173,16 +206,26 @@ def size(session: Session, project: Project, side: Side) -> int:
 def columns_in_use(project: Project, side: Side, *columns: Any) -> Select[*tuple[Any, ...]]:
     """Plain values of a whole lexicon, which may be too large to load as objects."""
     terms = select(*columns).select_from(Term).join(Term.concept)
-    return terms.where(Term.project_id == project.id, Term.side == side, in_use())
+    return terms.where(Term.lexicon_id == project.lexicon_id(side), in_use())
+
+
+def source(session: Session, project: Project, row_id: int) -> Concept:
+    found = concept(session, project, row_id)
+    if project.side_of(found) is not Side.SOURCE:
+        raise NotFound("This project has no such source term.")
+    return found
 
 
 def new_term(concept: Concept, text: str, *, preferred: bool, origin: Origin = Origin.LEXICON) -> Term:
     return Term(
         concept=concept,
-        project_id=concept.project_id,
-        side=concept.side,
+        lexicon_id=concept.lexicon_id,
         text=text,
         folded=fold(text),
         preferred=preferred,
         origin=origin,
     )
+
+
+def _in_project(project: Project, row_id: int) -> dict[str, object]:
+    return {"id": row_id, "lexicons": [project.lexicon_id(side) for side in Side]}

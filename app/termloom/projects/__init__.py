@@ -5,12 +5,14 @@ from termloom.projects.lifecycle import (
     find,
     free_slug,
     listing,
+    named,
+    remove,
+)
+from termloom.projects.locking import (
+    forget_what_was_read,
     lock,
     lock_for_change,
-    named,
     note_major_change,
-    progress,
-    remove,
     require_active,
 )
 from termloom.projects.settings import Changes, change
@@ -20,13 +22,13 @@ __all__ = [
     "change",
     "create",
     "find",
+    "forget_what_was_read",
     "free_slug",
     "listing",
     "lock",
     "lock_for_change",
     "named",
     "note_major_change",
-    "progress",
     "remove",
     "require_active",
 ]

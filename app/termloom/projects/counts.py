@@ -1,53 +1,73 @@
-"""Counts for pages. They read a whole lexicon, so each process keeps them until the project changes."""
+"""How many source concepts are in each state and review pile. The counts are stored with the project."""
 
-from collections.abc import Callable, Hashable
-from time import monotonic
-from typing import Any, NamedTuple, TypeVar
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 
+from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
-from termloom import projects
-from termloom.projects.lifecycle import Progress
-from termloom.store import Project
+from termloom.store import Concept, Import, Project, Review, State, Status
+from termloom.store.tables.dictionary import UNFINISHED_STATES
+from termloom.store.visibility import WITH_PENDING
 
-LARGE_PROJECT = 2000
-SECONDS_OF_LAG = 1.5
-
-T = TypeVar("T")
+HALF_DONE = "half-done"
 
 
-class _Count(NamedTuple):
-    result: Any
-    made_at: float
-    revision: int
+@dataclass(frozen=True)
+class Counts:
+    by_name: Mapping[str, int]
+
+    def named(self, name: str) -> int:
+        """For a state, a reason for review, or `HALF_DONE`."""
+        return self.by_name.get(name, 0)
+
+    @property
+    def by_state(self) -> dict[State, int]:
+        return {state: self.named(state) for state in State}
+
+    @property
+    def total(self) -> int:
+        return sum(self.by_state.values())
+
+    @property
+    def done(self) -> int:
+        return self.total - sum(self.named(state) for state in UNFINISHED_STATES)
+
+    @property
+    def to_review(self) -> int:
+        """Translated terms too, where a change to them is proposed."""
+        return sum(self.named(review) for review in Review)
 
 
-_kept: dict[Hashable, _Count] = {}
+def of(project: Project) -> Counts:
+    return Counts(project.counts)
 
 
-def kept(project: Project, name: Hashable, count: Callable[[], T]) -> T:
-    """The result of `count`. The caller has no uncommitted changes."""
-    key = _key(project, name)
-    if key not in _kept or _kept[key].revision != project.revision:
-        _kept[key] = _Count(count(), monotonic(), project.revision)
-    result: T = _kept[key].result
-    return result
+def names_of(
+    retired: bool, state: State, review: Review | None, first_opinion_by: int | None
+) -> Iterator[str]:
+    """The counts that a concept of this status is in."""
+    if not retired:
+        yield from filter(None, (state, review, HALF_DONE if first_opinion_by else None))
 
 
-def progress(session: Session, project: Project) -> Progress:
-    return kept(project, Progress, lambda: projects.progress(session, project))
+def add(project: Project, differences: Counter[str]) -> None:
+    """The caller holds the project's lock."""
+    counts = Counter(project.counts)
+    counts.update(differences)
+    project.counts = {str(name): count for name, count in counts.items() if count}
 
 
-def recent_progress(session: Session, project: Project) -> Progress:
-    """Counting a large project takes as long as a decision, so a busy team shares a count for a moment."""
-    if last := _kept.get(_key(project, Progress)):
-        shared: Progress = last.result
-        is_recent = monotonic() - last.made_at < SECONDS_OF_LAG and last.revision >= project.major_revision
-        if is_recent and shared.total >= LARGE_PROJECT:
-            return shared
-    return progress(session, project)
-
-
-def _key(project: Project, name: Hashable) -> Hashable:
-    # An id alone is unique only within one database.
-    return project.id, project.created_at, name
+def add_concepts_of(session: Session, project: Project, upload: Import, sign: int) -> None:
+    """For the commit that shows an import's own concepts (`sign` is 1), or that hides them again (-1)."""
+    columns = Status.retired, Status.state, Status.review, Status.first_opinion_by
+    groups = select(func.count(), *columns).join(Status.concept).group_by(*columns)
+    groups = groups.where(Status.project_id == project.id, Concept.import_id == upload.id)
+    differences: Counter[str] = Counter()
+    for count, retired, state, review, first_opinion_by in session.execute(
+        groups, execution_options=WITH_PENDING
+    ):
+        names = names_of(retired, state, review, first_opinion_by)
+        differences.update(dict.fromkeys(names, sign * count))
+    add(project, differences)

@@ -1,46 +1,20 @@
-"""Create, change and remove projects."""
+"""Create, find and remove projects."""
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from anyascii import anyascii
-from sqlalchemy import Select, bindparam, delete, func, select, update
+from sqlalchemy import Select, bindparam, delete, exists, func, select
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
 from termloom.errors import Conflict, InvalidInput, NotFound
 from termloom.formats import clean_term, language_name, language_tag
-from termloom.store import Concept, Membership, Project, Side, State, User
-from termloom.store.visibility import WITH_PENDING, count_visible
+from termloom.store import Lexicon, Project, Side
 
 MAX_SLUG_LENGTH = 60
 
 _NAMED = select(Project).filter_by(slug=bindparam("slug"))
-# It changes nothing, but any write to the row locks it.
-_LOCK = (
-    update(Project)
-    .filter_by(id=bindparam("project"))
-    .values(revision=Project.revision)
-    .returning(Project)
-    .execution_options(synchronize_session=False)
-)
-_SOURCES = select(func.count()).select_from(Concept)
-_SOURCES = _SOURCES.filter_by(project_id=bindparam("project"), side=Side.SOURCE, retired=False)
-_COUNT_BY_STATE = select(*(count_visible(_SOURCES.filter_by(state=state), Concept) for state in State))
-
-
-@dataclass(frozen=True)
-class Progress:
-    by_state: dict[State, int]
-
-    @property
-    def total(self) -> int:
-        return sum(self.by_state.values())
-
-    @property
-    def done(self) -> int:
-        return self.total - self.by_state[State.OPEN] - self.by_state[State.IN_REVIEW]
 
 
 def create(session: Session, slug: str, languages: Sequence[str], name: str | None = None) -> Project:
@@ -52,9 +26,13 @@ def create(session: Session, slug: str, languages: Sequence[str], name: str | No
     source, target = map(language_tag, languages)
     if source == target:
         raise InvalidInput(f"Both languages are {language_name(source)}. Choose two different ones.")
+    lexicons = Lexicon(language=source), Lexicon(language=target)
+    session.add_all(lexicons)
+    session.flush()
     project = Project(
         slug=slug, name=clean_term(name or "") or slug, source_language=source, target_language=target
     )
+    project.source_lexicon_id, project.target_lexicon_id = (lexicon.id for lexicon in lexicons)
     session.add(project)
     try:
         session.commit()
@@ -85,46 +63,10 @@ def listing() -> Select[Project]:
     return select(Project).order_by(Project.archived, func.lower(Project.name), Project.id)
 
 
-def note_major_change(project: Project) -> int:
-    """Call for a new model at once. The caller holds the lock, and commits."""
-    project.revision += 1
-    project.major_revision = project.revision
-    return project.revision
-
-
 def remove(session: Session, project: Project) -> None:
+    """Its lexicons go with it, unless another project has them."""
+    lexicon_ids = [project.lexicon_id(side) for side in Side]
     session.execute(delete(Project).filter_by(id=project.id))
+    shared = exists().where(Lexicon.id.in_([Project.source_lexicon_id, Project.target_lexicon_id]))
+    session.execute(delete(Lexicon).where(Lexicon.id.in_(lexicon_ids), ~shared))
     session.commit()
-
-
-def progress(session: Session, project: Project) -> Progress:
-    counts = session.execute(_COUNT_BY_STATE, {"project": project.id}, execution_options=WITH_PENDING)
-    return Progress(dict(zip(State, counts.one(), strict=True)))
-
-
-def lock(session: Session, project: Project) -> None:
-    """Make other writers of this project wait until the caller commits, and read their work afresh.
-
-    Within one transaction only the first call does anything.
-    """
-    project_id = project.id
-    if session.info.get("lock") == (session.get_transaction(), project_id):
-        return
-    session.flush()
-    for row in session:
-        # The lock does not guard people and their roles, so reading them again would only cost time.
-        if not isinstance(row, User | Membership):
-            session.expire(row)
-    if session.scalar(_LOCK, {"project": project_id}) is None:
-        raise NotFound("This project has been deleted.")
-    session.info["lock"] = session.get_transaction(), project_id
-
-
-def lock_for_change(session: Session, project: Project) -> None:
-    lock(session, project)
-    require_active(project)
-
-
-def require_active(project: Project) -> None:
-    if project.archived:
-        raise Conflict("This project is archived, so it cannot be changed. A manager can restore it.")

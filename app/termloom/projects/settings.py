@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 from termloom.errors import Conflict, InvalidInput
 from termloom.formats import clean_term
 from termloom.project_settings import SETTINGS, ProjectSettings, Setting, Values
-from termloom.projects.lifecycle import lock, note_major_change, require_active
+from termloom.projects.locking import lock, note_major_change, require_active
 from termloom.store import Job, Project
 from termloom.store.tables.work import UNFINISHED
 from termloom_models import TrainingError

@@ -1,21 +1,18 @@
 """How often two people who annotated a term blind said the same, and how much of that is chance."""
 
-from collections import Counter
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
-from operator import itemgetter
+from operator import attrgetter
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from termloom.decisions import recording
+from termloom.decisions import log
 from termloom.decisions.replay import Opinion
-from termloom.store import Decision, Project, User, Verdict
+from termloom.store import Decision, Project, Verdict
 
-# A term's blind decisions in order, each as person, verdict, target and rank. People and targets are
-# numbered afresh for each term, so that thousands of terms come to a few stories.
-_Story = tuple[tuple[int, Verdict, int | None, int | None], ...]
 # A rank in the list, or the name of an answer that has none.
 _Position = int | str
 
@@ -44,63 +41,56 @@ class Agreement:
 def measure(session: Session, project: Project) -> Agreement:
     terms = agreed = 0
     positions: Counter[_Position] = Counter()
-    for story, count in Counter(_stories(session, project)).items():
-        if opinions := _first_two(story):
-            terms += count
-            agreed += count * opinions[0].agrees_with(opinions[1])
-            for opinion in opinions:
-                positions[_position(opinion)] += count
+    for said in _decisions_by_blind_term(session, project):
+        if opinions := _first_two(said):
+            terms += 1
+            agreed += opinions[0].agrees_with(opinions[1])
+            positions.update(map(_position, opinions))
     # An unsure answer agrees with none, not even with another.
     del positions[Verdict.UNSURE]
     by_chance = sum(count**2 for count in positions.values()) / (2 * terms) ** 2 if terms else None
     return Agreement(terms, agreed, by_chance)
 
 
-def _stories(session: Session, project: Project) -> Iterator[_Story]:
-    rows = session.execute(
-        select(Decision.concept_id, Decision.user_id, Decision.verdict, Decision.term_id, Decision.rank)
-        .where(Decision.project_id == project.id, Decision.blind | (Decision.verdict == Verdict.REOPEN))
-        .where(recording.stands())
-        .order_by(Decision.concept_id, Decision.id)
-    ).all()
-    for _, said in groupby(rows, itemgetter(0)):
-        people: dict[int, int] = {}
-        targets: dict[int, int] = {}
-        yield tuple(
-            (
-                people.setdefault(user_id, len(people)),
-                verdict,
-                None if term_id is None else targets.setdefault(term_id, len(targets)),
-                None if verdict is Verdict.REJECT else rank,
-            )
-            for _, user_id, verdict, term_id, rank in said
-        )
+def _decisions_by_blind_term(session: Session, project: Project) -> Iterator[list[Decision]]:
+    blind = select(Decision.concept_id).filter_by(project_id=project.id, blind=True).correlate(None)
+    said = select(Decision).where(Decision.project_id == project.id, Decision.concept_id.in_(blind))
+    in_order = said.order_by(Decision.concept_id, Decision.id).execution_options(yield_per=1000)
+    return (list(decisions) for _, decisions in groupby(session.scalars(in_order), attrgetter("concept_id")))
 
 
-def _first_two(story: _Story) -> list[Opinion]:
-    """The first two answers in one round. A later round is by people who may know how this one ended."""
-    opinions: dict[int, Opinion] = {}
+def _first_two(said: Sequence[Decision]) -> list[Opinion]:
+    """The two answers as they stood when the second was complete. From then on, both people may know more.
+
+    So nothing that follows changes them: no undo, no second thought and no later round.
+    """
     both: list[Opinion] = []
-    for person, verdict, target, rank in story:
-        if both and (verdict is Verdict.REOPEN or both[0].agrees_with(both[1])):
-            break
-        if verdict is Verdict.REOPEN:
-            opinions = {}
+    for end in range(1, len(said) + 1):
+        if end < len(said) and said[end].revision == said[end - 1].revision:
             continue
-        decision = Decision(verdict=verdict, term_id=target, rank=rank, blind=True)
-        opinions.setdefault(person, Opinion(User(id=person))).add(decision)
+        if both and said[end - 1].ruling:
+            return both
+        opinions: dict[int | None, Opinion] = defaultdict(Opinion)
+        for decision in log.standing(said[:end]):
+            if decision.blind:
+                opinions[decision.user_id].add(decision)
+            elif decision.verdict is Verdict.REOPEN:
+                opinions.clear()
         given = [opinion for opinion in opinions.values() if opinion.given]
         both = given[:2] if len(given) > 1 else []
-    return both
+        if both and (both[0].agrees_with(both[1]) or all(map(_is_complete, both))):
+            return both
+    return []
+
+
+def _is_complete(opinion: Opinion) -> bool:
+    """False while its author is still adding synonyms."""
+    return any(each.verdict not in (Verdict.SYNONYM, Verdict.REJECT) for each in opinion.decisions)
 
 
 def _position(opinion: Opinion) -> _Position:
     result = opinion.result
     if opinion.unsure:
         return Verdict.UNSURE
-    chosen = (
-        next(iter(result.near.values()), None)
-        if result.preferred is None
-        else result.approved[result.preferred]
-    )
-    return (chosen.rank or "unlisted") if chosen else result.state
+    chosen = result.in_force.get(result.preferred or next(iter(result.near), 0))
+    return (chosen.rank or "unlisted") if isinstance(chosen, Decision) else result.state

@@ -13,7 +13,6 @@ from sqlalchemy import (
     case,
     cast,
     exists,
-    false,
     func,
     literal,
     select,
@@ -21,10 +20,10 @@ from sqlalchemy import (
 )
 from sqlalchemy.orm import Session, aliased
 
-from termloom.decisions import recording
-from termloom.store import Concept, Decision, Import, Pair, Project, Side, State, User, Verdict
+from termloom.decisions import log
+from termloom.store import Concept, Decision, Import, Pair, Project, State, Status, User, Verdict
 
-ANSWERS = *recording.CLOSING, Verdict.SYNONYM, Verdict.KEEP
+ANSWERS = *(verdict for verdict in Verdict if verdict.closes), Verdict.SYNONYM, Verdict.KEEP
 HOUR, DAY, WEEK = timedelta(hours=1), timedelta(days=1), timedelta(weeks=1)
 MAX_PERIODS = 90
 
@@ -127,7 +126,7 @@ def work(session: Session, project: Project) -> list[Work]:
             terms(singly & Decision.ruling),
             terms(~singly),
         )
-        .where(Decision.project_id == project.id, Decision.verdict.in_(ANSWERS), recording.stands())
+        .where(Decision.project_id == project.id, Decision.verdict.in_(ANSWERS), log.stands())
         .group_by(Decision.user_id)
     )
     people = [Work(session.get_one(User, id).name, *rest) for id, *rest in session.execute(counts).all()]
@@ -137,13 +136,16 @@ def work(session: Session, project: Project) -> list[Work]:
 def places(session: Session, project: Project) -> Places:
     """Each term counts once. Rulings do not, since a reviewer's list is led by the annotators' choices."""
     in_force = exists().where(
-        Pair.concept_id == Decision.concept_id, Pair.term_id == Decision.term_id, Pair.approved
+        Pair.project_id == project.id,
+        Pair.concept_id == Decision.concept_id,
+        Pair.term_id == Decision.term_id,
+        Pair.approved,
     )
     saw_a_list = Decision.model_id.is_not(None) | Decision.rank.is_not(None)
     earliest = (
         select(func.min(Decision.id))
         .where(Decision.project_id == project.id, Decision.verdict == Verdict.ACCEPT, saw_a_list)
-        .where(Decision.bulk_id.is_(None), ~Decision.ruling, recording.stands(), in_force)
+        .where(Decision.bulk_id.is_(None), ~Decision.ruling, log.stands(), in_force)
         .group_by(Decision.concept_id)
     )
     accepts = select(Decision.rank, _rejected_above()).where(Decision.id.in_(earliest))
@@ -157,16 +159,19 @@ def _rejected_above() -> ColumnElement[int]:
     rejection = aliased(Decision)
     return (
         select(func.count(rejection.term_id.distinct()))
-        .where(rejection.concept_id == Decision.concept_id, rejection.verdict == Verdict.REJECT)
+        .where(
+            rejection.concept_id == Decision.concept_id,
+            rejection.project_id + 0 == Decision.project_id,
+            rejection.verdict == Verdict.REJECT,
+        )
         .where(rejection.id < Decision.id, rejection.rank <= Decision.rank)
-        .where(rejection.term_id != Decision.term_id, recording.stands(rejection))
+        .where(rejection.term_id != Decision.term_id, log.stands(rejection))
         .scalar_subquery()
     )
 
 
 def _done_terms(project: Project) -> Subquery:
     """A row for each, with its `way` and when it got done (`at`)."""
-    in_use = Concept.project_id == project.id, Concept.side == Side.SOURCE, Concept.retired == false()
     way = case(
         (Pair.decision_id.is_(None), _Way.IMPORTED.value),
         (Pair.bulk, _Way.IN_BULK.value),
@@ -181,14 +186,18 @@ def _done_terms(project: Project) -> Subquery:
         .join(Pair.concept)
         .outerjoin(Decision, Decision.id == Pair.decision_id)
         .outerjoin(Import, Import.id == Pair.import_id)
-        .where(*in_use, Pair.in_force())
+        .where(Pair.project_id == project.id, ~Concept.retired, Pair.in_force())
         .group_by(Pair.concept_id)
     )
     closed = (
         select(func.max(Decision.created_at), literal(_Way.ONE_BY_ONE.value))
-        .join(Decision.concept)
-        .where(*in_use, Concept.state.in_([State.NO_MATCH, State.UNTRANSLATED]))
-        .where(Decision.verdict.in_([Verdict.NONE, Verdict.KEEP]), recording.stands())
+        .join(Status, (Status.concept_id == Decision.concept_id) & (Status.project_id == Decision.project_id))
+        .where(
+            Status.project_id == project.id,
+            ~Status.retired,
+            Status.state.in_([State.NO_MATCH, State.UNTRANSLATED]),
+        )
+        .where(Decision.verdict.in_([Verdict.NONE, Verdict.KEEP]), log.stands())
         .group_by(Decision.concept_id)
     )
     return union_all(paired, closed).subquery()

@@ -4,11 +4,22 @@ from termloom.project_settings import Order
 from termloom.store import files
 from termloom.store.database import Database
 from termloom.store.tables import bulk, findings
-from termloom.store.tables.amendments import Amendment, Repeat
 from termloom.store.tables.base import Base, now
+from termloom.store.tables.changes import (
+    Change,
+    Decision,
+    Edit,
+    FileImported,
+    Operation,
+    Relation,
+    Returned,
+    Verdict,
+)
+from termloom.store.tables.comments import Comment
 from termloom.store.tables.corpora import CorpusFile, Extraction, Usage
-from termloom.store.tables.dictionary import Comment, Decision, Draft, Edit, Pair, Relation, Verdict
-from termloom.store.tables.lexicon import Concept, Origin, Review, Side, State, Term
+from termloom.store.tables.dictionary import Pair, Review, State, Status
+from termloom.store.tables.imported import ImportedDraft, ImportedPair
+from termloom.store.tables.lexicon import Concept, Lexicon, Origin, Repeat, Side, Term
 from termloom.store.tables.people import (
     Credential,
     CredentialKind,
@@ -24,8 +35,8 @@ from termloom.store.tables.queue import QueueChoice, Reservation
 from termloom.store.tables.work import FileRole, Import, Job, JobKind, JobState, Shortlist, TrainedModel
 
 __all__ = [
-    "Amendment",
     "Base",
+    "Change",
     "Comment",
     "Concept",
     "CorpusFile",
@@ -33,18 +44,22 @@ __all__ = [
     "CredentialKind",
     "Database",
     "Decision",
-    "Draft",
     "Edit",
     "Extraction",
     "FailedLogin",
+    "FileImported",
     "FileRole",
     "Identity",
     "Import",
+    "ImportedDraft",
+    "ImportedPair",
     "Invitation",
     "Job",
     "JobKind",
     "JobState",
+    "Lexicon",
     "Membership",
+    "Operation",
     "Order",
     "Origin",
     "Pair",
@@ -54,10 +69,12 @@ __all__ = [
     "Relation",
     "Repeat",
     "Reservation",
+    "Returned",
     "Review",
     "Shortlist",
     "Side",
     "State",
+    "Status",
     "Term",
     "TrainedModel",
     "Usage",

@@ -8,12 +8,12 @@ import sys
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import ColumnElement, and_, column, select, table
+from sqlalchemy import ColumnElement, and_, column, select, table, true
 from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.sql.compiler import SQLCompiler
 from sqlalchemy.sql.functions import FunctionElement
 
-from termloom.store.tables.lexicon import Side, Term
+from termloom.store.tables.lexicon import Term
 
 INDEX = "term_trigrams"
 
@@ -22,21 +22,21 @@ IdOrParameter = int | ColumnElement[int]
 _trigrams = table(INDEX, column("rowid"), column(INDEX))
 
 
-def holding(words: Sequence[str], project_id: IdOrParameter, side: Side) -> ColumnElement[bool]:
+def holding(words: Sequence[str], lexicon_id: IdOrParameter) -> ColumnElement[bool]:
     """A lexicon's terms whose folded spelling holds all these. Words of one or two letters need a scan."""
-    exactly = and_(Term.side == side, *map(_holds, words))
+    exactly = and_(true(), *map(_holds, words))
     trigrams = {word[start : start + 3] for word in words for start in range(len(word) - 2)}
     if not trigrams:
-        return (Term.project_id == project_id) & exactly
+        return (Term.lexicon_id == lexicon_id) & exactly
     quoted = " ".join('"' + trigram.replace('"', '""') + '"' for trigram in sorted(trigrams))
     indexed = Term.id.in_(select(_trigrams.c.rowid).where(_trigrams.c[INDEX].op("MATCH")(quoted)))
-    # The sum keeps SQLite from the project's index: it takes a project's terms for few, and would read all.
-    return _hint(indexed) & (Term.project_id + 0 == project_id) & exactly
+    # The sum keeps SQLite from the lexicon's index: it takes a lexicon's terms for few, and would read all.
+    return _hint(indexed) & (Term.lexicon_id + 0 == lexicon_id) & exactly
 
 
-def starting_with(start: str, project_id: IdOrParameter, side: Side) -> ColumnElement[bool]:
+def starting_with(start: str, lexicon_id: IdOrParameter) -> ColumnElement[bool]:
     in_range = _hint(Term.folded.between(start, start + chr(sys.maxunicode)))
-    in_lexicon = (Term.project_id == project_id) & (Term.side == side)
+    in_lexicon = Term.lexicon_id == lexicon_id
     return in_lexicon & in_range & Term.folded.startswith(start, autoescape=True)
 
 

@@ -7,7 +7,7 @@ which it does not reach: load a concept's terms with `selectinload`, or with a j
 
 from weakref import WeakKeyDictionary
 
-from sqlalchemy import ColumnElement, Executable, Select, or_, select
+from sqlalchemy import Executable, or_, select
 from sqlalchemy.orm import ORMExecuteState, with_loader_criteria
 
 from termloom.store.tables.base import Imported
@@ -35,9 +35,3 @@ def hide_pending_rows(query: ORMExecuteState) -> None:
         if query.statement not in _restricted:
             _restricted[query.statement] = query.statement.options(_committed_only)
         query.statement = _restricted[query.statement]
-
-
-def count_visible(count: Select[int], table: type[Imported]) -> ColumnElement[int]:
-    """For a query that runs `WITH_PENDING`. To subtract the hidden rows is quicker than to test each row."""
-    hidden = count.where(table.import_id.in_(_pending))
-    return count.scalar_subquery() - hidden.scalar_subquery()

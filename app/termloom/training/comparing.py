@@ -41,7 +41,7 @@ class HeldOutRanks:
             for source, concept_id in data.seed_concepts.items()
             if source in report.held_out_ranks
         }
-        return cls(ranks, [_checksum(text) for text in data.target_ids] if ranks else [])
+        return cls(ranks, [_checksum(text) for text in data.task.targets] if ranks else [])
 
     @classmethod
     def of(cls, model: TrainedModel) -> Self:
@@ -97,7 +97,7 @@ def compare(new: TrainedModel, live: TrainedModel) -> ModelComparison | None:
 def out_of_date(live: TrainedModel, new: TrainedModel, data: Snapshot) -> str | None:
     """Why the live model no longer fits the project, however well it once did."""
     record = HeldOutRanks.of(live)
-    free = data.target_ids.keys() - {target for _, target in [*data.task.seeds, *data.task.taken]}
+    free = set(data.task.targets) - {target for _, target in [*data.task.seeds, *data.task.taken]}
     if len({_checksum(text) for text in free} - set(record.targets)) > OUT_OF_DATE * len(free):
         return f"the target lexicon has many terms that model {live.id} cannot offer"
     if len(record.concepts - HeldOutRanks.of(new).concepts) > OUT_OF_DATE * len(record.ranks):

@@ -6,7 +6,7 @@ from sqlalchemy import delete, exists, select, union
 from sqlalchemy.orm import Session
 
 import termloom_models
-from termloom.store import Decision, Job, JobKind, Project, TrainedModel, files
+from termloom.store import Decision, Job, JobKind, Project, Status, TrainedModel, files
 from termloom.store.tables.bulk import Bulk
 from termloom.store.tables.work import UNFINISHED
 from termloom.training import schedule, shortlists
@@ -30,7 +30,7 @@ def load(session: Session, model: TrainedModel) -> termloom_models.Model:
 
 
 def prune(session: Session, project: Project) -> None:
-    """Keep the live model's shortlists, the newest files, and the figures of the newest runs."""
+    """Keep the shortlists that apply, the newest files, and the figures of the newest runs."""
     awaited = set(session.scalars(select(Job.chosen_model_id).where(Job.state.in_(UNFINISHED))))
     spare = select(TrainedModel).where(
         TrainedModel.project_id == project.id, TrainedModel.file_id.is_not(None)
@@ -38,8 +38,8 @@ def prune(session: Session, project: Project) -> None:
     spare = spare.where(TrainedModel.id != (project.live_model_id or 0)).order_by(TrainedModel.id.desc())
     models = session.scalars(spare).all()
     newest = [model for model in models if model.kept][: MODELS_KEPT - 1]
+    shortlists.remove_unused(session, project)
     for model in models:
-        shortlists.remove(session, model)
         if model not in newest and model.id not in awaited:
             _remove_file(session, model)
     _forget_old_runs(session, project)
@@ -47,18 +47,20 @@ def prune(session: Session, project: Project) -> None:
 
 def discard(session: Session, model: TrainedModel) -> None:
     """Remove what an interrupted attempt at a run left."""
-    shortlists.remove(session, model)
+    shortlists.remove_unused(session, session.get_one(Project, model.project_id))
     _remove_file(session, model)
     session.delete(model)
     session.commit()
 
 
 def _forget_old_runs(session: Session, project: Project) -> None:
-    """A run stays while its model has a file, or is named by a decision or a bulk accept."""
+    """A run stays while its model has a file, or is named by a decision, a bulk accept or a status."""
     oldest_kept = session.scalar(schedule.runs(project).offset(RUNS_KEPT - 1).limit(1))
     if oldest_kept is None:
         return
-    named = union(*(select(table.model_id).filter_by(project_id=project.id) for table in (Decision, Bulk)))
+    named = union(
+        *(select(table.model_id).filter_by(project_id=project.id) for table in (Decision, Bulk, Status))
+    )
     needed = exists().where(
         TrainedModel.job_id == Job.id, TrainedModel.file_id.is_not(None) | TrainedModel.id.in_(named)
     )

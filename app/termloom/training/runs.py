@@ -10,7 +10,7 @@ from sqlalchemy.orm import Session
 import termloom_models
 from termloom import projects
 from termloom.candidates import unmatched
-from termloom.candidates.offers import Ranked
+from termloom.candidates.ranking import Ranked
 from termloom.errors import Conflict
 from termloom.project_settings import ProjectSettings
 from termloom.store import Job, Project, Side, TrainedModel
@@ -24,7 +24,7 @@ FITTING = 0.75
 UNUSABLE = termloom_models.ModelFormatError, termloom_models.EncoderError
 
 
-class Outdated(Exception):
+class RunOutdated(Exception):
     """A file or another method came during the run, which should start again."""
 
 
@@ -41,7 +41,7 @@ def train(session: Session, project: Project, job: Job, progress: Progress) -> N
         progress(done * FITTING, stage)
         # Files tend to come in a row, and nobody wants to wait for a model of the first two.
         if schedule.is_outdated(session, job):
-            raise Outdated
+            raise RunOutdated
         stop_reading(session)
 
     def ranking(done: float, stage: str) -> None:
@@ -136,6 +136,8 @@ def _carry_on(session: Session, live: TrainedModel, data: Snapshot, progress: Pr
         shortlists.store(session, live, model_files.load(session, live), data, progress)
     except UNUSABLE:
         return f"model {live.id} can no longer be loaded"
+    projects.lock(session, session.get_one(Project, live.project_id))
+    shortlists.adopt(session, live)
     return None
 
 
@@ -144,4 +146,5 @@ def _go_live(
 ) -> None:
     projects.lock(session, project)
     project.live_model_id = model.id
+    shortlists.adopt(session, model)
     unmatched.bring_back(session, project, {id: ranked for id, ranked in best.items() if ranked})

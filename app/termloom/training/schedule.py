@@ -2,13 +2,28 @@
 
 from datetime import timedelta
 
-from sqlalchemy import Select, func, select
+from sqlalchemy import ColumnElement, Select, func, select
 from sqlalchemy.orm import Session, contains_eager, joinedload
 
 from termloom import projects
+from termloom.candidates import drafts
 from termloom.errors import Conflict, NotFound, UserError
 from termloom.lexicon import lookup
-from termloom.store import Decision, Job, JobKind, JobState, Project, Side, Term, TrainedModel, Verdict, now
+from termloom.store import (
+    Change,
+    Decision,
+    Job,
+    JobKind,
+    JobState,
+    Project,
+    Side,
+    State,
+    Status,
+    Term,
+    TrainedModel,
+    Verdict,
+    now,
+)
 from termloom.store.tables.work import UNFINISHED
 
 MODELS_CHARTED = 30
@@ -126,7 +141,9 @@ def current_job(session: Session, project: Project) -> Job | None:
 
 
 def empty_sides(session: Session, project: Project) -> list[Side]:
-    return [s for s in Side if not session.scalar(lookup.columns_in_use(project, s, Term.id).limit(1))]
+    """Drafts are something to rank too."""
+    empty = [s for s in Side if not session.scalar(lookup.columns_in_use(project, s, Term.id).limit(1))]
+    return [side for side in empty if side is Side.SOURCE or not drafts.exist(session, project)]
 
 
 def require_ready(session: Session, project: Project) -> None:
@@ -140,7 +157,7 @@ def decisions_since(session: Session, project: Project, run: Job) -> int:
     return session.scalars(
         select(func.count()).where(
             Decision.project_id == project.id,
-            Decision.id > run.last_decision_id,
+            Decision.revision > run.revision,
             Decision.verdict.not_in([Verdict.SKIP, Verdict.UNDO]),
         )
     ).one()
@@ -164,6 +181,31 @@ def _reason_to_train(session: Session, project: Project) -> str | None:
     if 0 < project.settings.retrain_after_decisions <= count:
         return f"{count:,} new decision{'s' * (count != 1)}"
     interval = timedelta(minutes=project.settings.retrain_after_minutes)
+    is_automatic = interval or project.settings.retrain_after_decisions
+    if is_automatic and _has_unranked_terms(session, project, last):
+        return "terms without candidates"
     if interval and now() - (last.finished_at or last.created_at) >= interval:
-        return "the interval passed"
+        return "the interval passed" if _has_news(session, project, last) else None
     return None
+
+
+def _has_unranked_terms(session: Session, project: Project, last: Job) -> bool:
+    """Such as a seed that was reopened. The live model has learnt its old pair, and would repeat that."""
+    unranked = select(Status.concept_id).filter_by(
+        project_id=project.id, retired=False, state=State.OPEN, model_id=None
+    )
+    changed = select(Change.concept_id).where(_is_news(project, last))
+    return last.state is JobState.DONE and bool(
+        session.scalar(unranked.where(Status.concept_id.in_(changed)).limit(1))
+    )
+
+
+def _has_news(session: Session, project: Project, last: Job) -> bool:
+    return bool(session.scalar(select(Change.id).where(_is_news(project, last)).limit(1)))
+
+
+def _is_news(project: Project, last: Job) -> ColumnElement[bool]:
+    """A person's change since the run, which a model could learn from."""
+    columns = Change.__table__.c
+    since = (Change.project_id == project.id) & (Change.revision > last.revision)
+    return since & Change.user_id.is_not(None) & columns.verdict.is_distinct_from(Verdict.SKIP)

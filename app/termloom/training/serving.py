@@ -9,22 +9,27 @@ from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
 import termloom_models
-from termloom.candidates import offers
-from termloom.candidates.offers import OfferedCandidate, Ranked
+from termloom.annotation.card import Suggestions
+from termloom.candidates import drafts, offers
+from termloom.candidates.offers import OfferedCandidate
+from termloom.candidates.ranking import Ranking
 from termloom.errors import Conflict, InvalidInput
 from termloom.formats import clean_term
 from termloom.lexicon import dictionary, lookup
-from termloom.store import Concept, Pair, Project, Shortlist, Side, Term, TrainedModel
+from termloom.store import Concept, Project, Shortlist, Side, Status, TrainedModel
+from termloom.store.tables.dictionary import UNFINISHED_STATES
 from termloom.training import model_files, schedule, shortlists
-from termloom_models.text import fold
 
 # More are ranked than were asked for, since some may have been rejected or retired.
 SPARE = 10
 MODELS_IN_MEMORY = 3
 
 _MODEL = select(TrainedModel).filter_by(id=bindparam("model"))
-_SHORTLIST = select(Shortlist).filter_by(
-    model_id=bindparam("model"), concept_id=bindparam("concept"), source_text=bindparam("text")
+_SHORTLIST = (
+    select(Shortlist, Status)
+    .join(Status, (Status.concept_id == Shortlist.concept_id) & (Status.model_id == Shortlist.model_id))
+    .where(Status.project_id == bindparam("project"), Status.concept_id == bindparam("concept"))
+    .where(Shortlist.source_text == bindparam("text"))
 )
 
 
@@ -57,43 +62,47 @@ class Suggester:
         if project.live_model_id is None:
             raise NoModel("This project has no model yet. Import both lexicons, and wait for the training.")
         stored = [
-            _from_shortlist(session, each.concept, shortlist(session, project, each.concept), limit)
-            if each.concept
-            else None
-            for each in queries
+            _stored_offer(session, project, each.concept, limit) if each.concept else None for each in queries
         ]
         missing = [query for query, found in zip(queries, stored, strict=True) if found is None]
         computed = iter(self._from_model(session, project, missing, limit) if missing else [])
         return [next(computed) if found is None else found for found in stored]
 
-    def suggest_with_precedents(
-        self, session: Session, project: Project, concept: Concept
-    ) -> tuple[list[OfferedCandidate], list[Pair]]:
-        """For the screen, which must show a term even while there is no model to rank for it."""
-        stored, limit = shortlist(session, project, concept), project.settings.candidates_shown
-        offered = _from_shortlist(session, concept, stored, limit)
-        if offered is None and project.live_model_id:
+    def for_card(self, session: Session, project: Project, concept: Concept) -> Suggestions:
+        """The screen must show a term even while there is no model to rank for it."""
+        stored, _ = _shortlist(session, project, concept)
+        limit, model_id = project.settings.candidates_shown, project.live_model_id
+        offered = _from_shortlist(session, project, concept, stored, limit) if stored else None
+        if stored and offered is not None:
+            model_id = stored.model_id
+        elif model_id:
             with suppress(NoModel):
                 [offered] = self._from_model(session, project, [Query(concept.label, concept)], limit)
         if offered is None:
-            offered = offers.offer(session, [concept], [], limit)
-        return offered, dictionary.preferred_pairs(session, stored.similar) if stored else []
+            offered = offers.offer(session, project, [concept], Ranking(), limit)
+        precedents = dictionary.preferred_pairs(session, project, stored.similar) if stored else []
+        return Suggestions(offered, session.scalar(_MODEL, {"model": model_id}), precedents)
 
     def _from_model(
         self, session: Session, project: Project, queries: Sequence[Query], limit: int
     ) -> list[list[OfferedCandidate]]:
-        def target_ids(texts: set[str]) -> dict[str, int]:
-            terms = lookup.columns_in_use(project, Side.TARGET, Term.text, Term.id).order_by(Term.id.desc())
-            ids = dict(session.execute(terms.where(Term.folded.in_([fold(text) for text in texts]))).all())
-            corrected = lookup.corrections(session, project, Side.TARGET) if texts - ids.keys() else {}
-            return ids | {former: term.id for former, term in corrected.items()}
-
-        texts, top = [query.text for query in queries], limit + SPARE
+        ranker = self._live(session, project)
         try:
-            rankings = shortlists.rank(self._live(session, project), texts, top, target_ids)
+            suggestions = ranker.suggest([query.text for query in queries], limit + SPARE)
         except termloom_models.EncoderError as error:
             raise NoModel(str(error)) from error
-        return [offers.offer(session, q.concepts, r, limit) for q, r in zip(queries, rankings, strict=True)]
+        offered, corrected = [], None
+        for query, suggested in zip(queries, suggestions, strict=True):
+            texts = {candidate.term for candidate in suggested}
+            targets = lookup.targets_by_spelling(session, project, texts)
+            if corrected is None and texts - targets.keys():
+                corrected = shortlists.former_spellings(session, project)
+            own = drafts.of_any(session, project, query.concepts)
+            lines = shortlists.lines(ranker, query.text, suggested, (corrected or {}) | targets, own)
+            offered.append(
+                offers.offer(session, project, query.concepts, Ranking(lines, project.live_model_id), limit)
+            )
+        return offered
 
     def _live(self, session: Session, project: Project) -> termloom_models.Model:
         model = session.get_one(TrainedModel, project.live_model_id)
@@ -122,19 +131,33 @@ def live_model(session: Session, project: Project) -> TrainedModel | None:
     return session.scalar(_MODEL, {"model": project.live_model_id})
 
 
-def shortlist(session: Session, project: Project, concept: Concept) -> Shortlist | None:
-    which = {"model": project.live_model_id, "concept": concept.id, "text": concept.label}
-    return session.scalar(_SHORTLIST, which)
+def _shortlist(
+    session: Session, project: Project, concept: Concept
+) -> tuple[Shortlist | None, Status | None]:
+    which = {"project": project.id, "concept": concept.id, "text": concept.label}
+    shortlist, status = session.execute(_SHORTLIST, which).first() or (None, None)
+    return shortlist, status
+
+
+def _stored_offer(
+    session: Session, project: Project, concept: Concept, limit: int
+) -> list[OfferedCandidate] | None:
+    """The old list of a concept that is done is kept for when it is reopened. A client gets today's."""
+    stored, status = _shortlist(session, project, concept)
+    if stored and status and (stored.model_id == project.live_model_id or status.state in UNFINISHED_STATES):
+        return _from_shortlist(session, project, concept, stored, limit)
+    return None
 
 
 def _from_shortlist(
-    session: Session, concept: Concept, stored: Shortlist | None, limit: int
+    session: Session, project: Project, concept: Concept, stored: Shortlist, limit: int
 ) -> list[OfferedCandidate] | None:
-    if stored is None:
-        return None
-    offered = offers.offer(session, [concept], [Ranked(*line) for line in stored.candidates], limit)
-    is_whole_lexicon = len(stored.candidates) < shortlists.LENGTH
-    return offered if len(offered) >= limit or is_whole_lexicon else None
+    """None if the model itself would have more to offer."""
+    offered = offers.offer(
+        session, project, [concept], Ranking.stored(stored.candidates, stored.model_id), limit
+    )
+    is_all_there_is = len(stored.candidates) < shortlists.LENGTH and limit <= shortlists.LENGTH
+    return offered if len(offered) >= limit or is_all_there_is else None
 
 
 def _load(session: Session, project: Project, model: TrainedModel) -> termloom_models.Model:

@@ -1,14 +1,15 @@
 """Rank a project's open terms with a model, and store the lists that pages read."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 
-from sqlalchemy import delete, insert, select, update
+from sqlalchemy import delete, exists, insert, select, update
 from sqlalchemy.orm import Session
 
 import termloom_models
-from termloom.candidates.offers import Ranked
+from termloom.candidates.ranking import Ranked
 from termloom.lexicon import lookup
-from termloom.store import Project, Shortlist, Side, TrainedModel
+from termloom.store import Origin, Project, Shortlist, Side, Status, TrainedModel
+from termloom.store.batches import in_batches
 from termloom.store.postgres import refresh_statistics, stop_reading
 from termloom.training.precedents import Precedents
 from termloom.training.snapshot import Snapshot
@@ -21,32 +22,34 @@ EXPLAINED = 3
 WITH_CONTEXT = 10
 BATCH = 500
 
-TargetIds = Callable[[set[str]], Mapping[str, int]]
+# By spelling, the id and origin of a term.
+TargetTerms = Mapping[str, tuple[int, Origin]]
 
 
 def store(
     session: Session, model: TrainedModel, ranker: termloom_models.Model, data: Snapshot, progress: Progress
 ) -> dict[int, Ranked | None]:
-    """Returns the best candidate of each term, by concept id. Lists in use are replaced batch by batch."""
+    """Returns the best candidate of each term, by concept id. The lists apply once they are adopted."""
     precedents = Precedents(data.translated_terms)
-    # An older model is sure of a pair that it learnt and that has been withdrawn. Without a list, such a
-    # term comes last in the queue and stays out of bulk accepts.
+    # An older model is sure of a pair that it learnt and that has been withdrawn. Such a term keeps
+    # the list that it had before, if it had one.
     withdrawn = ranker.report.held_out_ranks.keys() - data.seed_concepts.keys()
     terms = [
         (c, text) for c, text in (data.open_terms | data.unmatched_terms).items() if text not in withdrawn
     ]
-    corrected = lookup.corrections(session, session.get_one(Project, model.project_id), Side.TARGET)
+    targets = former_spellings(session, session.get_one(Project, model.project_id)) | data.target_terms
     stop_reading(session)
-    target_ids = {former: term.id for former, term in corrected.items()} | data.target_ids
     context = SharedContext(data.task, [text for _, text in terms]).of if data.task.corpora else None
     best: dict[int, Ranked | None] = {}
     chances: dict[int, list[float]] = {}
     for start in range(0, len(terms), BATCH):
         progress(start / len(terms), f"Ranking {len(terms):,} open terms")
         batch = dict(terms[start : start + BATCH])
-        rankings = rank(ranker, list(batch.values()), LENGTH, lambda _: target_ids, context)
         rows = []
-        for (concept_id, text), ranking in zip(batch.items(), rankings, strict=True):
+        for (concept_id, text), suggested in zip(
+            batch.items(), ranker.suggest(list(batch.values()), LENGTH), strict=True
+        ):
+            ranking = lines(ranker, text, suggested, targets, data.drafts.get(concept_id, ()), context)
             best[concept_id] = ranking[0] if ranking else None
             if concept_id in data.open_terms:
                 chances[concept_id] = [ranked.score for ranked in ranking]
@@ -55,46 +58,68 @@ def store(
                     "model_id": model.id,
                     "concept_id": concept_id,
                     "source_text": text,
-                    "best_score": ranking[0].score if ranking else 0.0,
-                    "teaching_place": len(terms),
+                    "best_score": ranking[0].score if ranking else None,
                     "candidates": ranking,
                     "similar": precedents.of(text),
                 }
             )
-        _delete(session, model, list(batch))
+        _delete(session, model.id, list(batch))
         session.execute(insert(Shortlist), rows)
         session.commit()
     _store_teaching_places(session, model, data, chances)
-    refresh_statistics(session.connection(), Shortlist)
-    session.commit()
     return best
 
 
-def rank(
+def adopt(session: Session, model: TrainedModel) -> None:
+    """Make the model's lists those that apply, all at once. The caller holds the lock, and commits."""
+    its_list = Shortlist.model_id == model.id, Shortlist.concept_id == Status.concept_id
+    places = {"model_id": model.id, "score": Shortlist.best_score, "teaching_place": Shortlist.teaching_place}
+    session.connection().execute(
+        update(Status).where(Status.project_id == model.project_id, *its_list).values(places)
+    )
+
+
+def former_spellings(session: Session, project: Project) -> dict[str, tuple[int, Origin]]:
+    """A model knows a corrected target as it was spelt when the model was trained."""
+    corrected = lookup.corrections(session, project, Side.TARGET)
+    return {former: (term.id, term.origin) for former, term in corrected.items()}
+
+
+def lines(
     ranker: termloom_models.Model,
-    texts: Sequence[str],
-    top: int,
-    target_ids: TargetIds,
+    source: str,
+    suggested: Sequence[termloom_models.Candidate],
+    targets: TargetTerms,
+    own_drafts: Collection[str],
     shared_context: Callable[[str, str], Sequence[Sequence[str]]] | None = None,
-) -> list[list[Ranked]]:
-    rankings = []
-    for text, suggested in zip(texts, ranker.suggest(texts, top), strict=True):
-        ids = target_ids({candidate.term for candidate in suggested})
-        ranking = []
-        for place, (target, score) in enumerate(suggested):
-            if target in ids:
-                matches = ranker.explain(text, target) if place < EXPLAINED else ()
-                context = shared_context(text, target) if shared_context and place < WITH_CONTEXT else ()
-                ranking.append(Ranked(ids[target], round(score, 4), matches, context))
-        rankings.append(ranking)
-    return rankings
+) -> list[Ranked]:
+    """Those of a model's candidates that the target lexicon holds, or that are this term's own drafts."""
+    ranking: list[Ranked] = []
+    for candidate in suggested:
+        text, place = candidate.term, len(ranking)
+        if text in targets or text in own_drafts:
+            term_id, origin = targets.get(text, (None, Origin.DRAFT))
+            matches = ranker.explain(source, text) if place < EXPLAINED else ()
+            context = shared_context(source, text) if shared_context and place < WITH_CONTEXT else ()
+            ranking.append(Ranked(text, round(candidate.score, 4), origin, term_id, matches, context))
+    return ranking
 
 
-def remove(session: Session, model: TrainedModel) -> None:
-    some = select(Shortlist.concept_id).filter_by(model_id=model.id).limit(BATCH)
-    while ids := session.scalars(some).all():
-        _delete(session, model, ids)
-        session.commit()
+def remove_unused(session: Session, project: Project) -> None:
+    """A concept that is done keeps the last list that it had, so that it has candidates if it is reopened."""
+    applies = exists().where(Status.concept_id == Shortlist.concept_id, Status.model_id == Shortlist.model_id)
+    models = select(TrainedModel.id).where(
+        TrainedModel.project_id == project.id, TrainedModel.id != (project.live_model_id or 0)
+    )
+    for model_id in session.scalars(
+        models.where(exists().where(Shortlist.model_id == TrainedModel.id))
+    ).all():
+        unused = select(Shortlist.concept_id).where(Shortlist.model_id == model_id, ~applies)
+        for ids in in_batches(session.scalars(unused).all(), BATCH):
+            _delete(session, model_id, ids)
+            session.commit()
+    refresh_statistics(session.connection(), Shortlist, Status)
+    session.commit()
 
 
 def _store_teaching_places(
@@ -110,7 +135,7 @@ def _store_teaching_places(
         session.commit()
 
 
-def _delete(session: Session, model: TrainedModel, concept_ids: Sequence[int]) -> None:
+def _delete(session: Session, model_id: int, concept_ids: Sequence[int]) -> None:
     session.execute(
-        delete(Shortlist).where(Shortlist.model_id == model.id, Shortlist.concept_id.in_(concept_ids))
+        delete(Shortlist).where(Shortlist.model_id == model_id, Shortlist.concept_id.in_(concept_ids))
     )

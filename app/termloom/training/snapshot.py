@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from sqlalchemy import Row, select
 from sqlalchemy.orm import Session
 
+from termloom.candidates import drafts
 from termloom.lexicon import corpora, lookup
-from termloom.store import Concept, Origin, Pair, Project, Side, State, Term
+from termloom.store import Concept, Origin, Pair, Project, Side, State, Status, Term
 from termloom_models.corpora.corpus import Corpus
 from termloom_models.task import Task
 
@@ -26,8 +27,10 @@ class Snapshot:
     open_terms: dict[int, str]
     unmatched_terms: dict[int, str]
     translated_terms: dict[int, str]
-    # Term ids by spelling.
-    target_ids: dict[str, int]
+    # By spelling, the id and origin of the target lexicon's term.
+    target_terms: dict[str, tuple[int, Origin]]
+    # By concept id. The model ranks them like terms, and each is then offered for its own concept alone.
+    drafts: dict[int, list[str]]
     texts: dict[Side, Text]
     # For each spelling with a seed pair, its concept's id. Of homonyms, one stands for all.
     seed_concepts: dict[str, int]
@@ -37,18 +40,17 @@ def take(session: Session, project: Project) -> Snapshot:
     labels: dict[int, str] = {}
     states: dict[int, State] = {}
     synonyms: dict[int, list[str]] = defaultdict(list)
-    columns = Concept.id, Concept.state, Term.text, Term.preferred
+    columns = Concept.id, Status.state, Term.text, Term.preferred
     sources = lookup.columns_in_use(project, Side.SOURCE, *columns).order_by(Term.id)
+    sources = sources.join(Status, (Status.concept_id == Concept.id) & (Status.project_id == project.id))
     for concept_id, state, text, preferred in session.execute(sources):
         if preferred:
             labels[concept_id], states[concept_id] = text, state
         else:
             synonyms[concept_id].append(text)
 
-    target_ids: dict[str, int] = {}
-    targets = lookup.columns_in_use(project, Side.TARGET, Term.text, Term.id).order_by(Term.id)
-    for text, term_id in session.execute(targets):
-        target_ids.setdefault(text, term_id)
+    target_terms = lookup.targets_by_spelling(session, project)
+    drafted = {c: texts for c, texts in drafts.of(session, project).items() if c in labels}
 
     all_pairs = [pair for pair in _pairs(session, project) if pair.concept_id in labels]
     pairs = [pair for pair in all_pairs if not pair.bulk]
@@ -66,7 +68,7 @@ def take(session: Session, project: Project) -> Snapshot:
         bridge=corpora.bridge(session, project),
         languages=project.languages,
         sources=list(labels.values()),
-        targets=list(target_ids),
+        targets=list(dict.fromkeys([*target_terms, *(text for texts in drafted.values() for text in texts)])),
         seeds=[(labels[pair.concept_id], pair.text) for pair in pairs if pair.approved],
         rejected=[(source, target) for source, target in rejected if source not in homonyms],
         taken=[(labels[pair.concept_id], pair.text) for pair in all_pairs if pair.bulk],
@@ -79,7 +81,8 @@ def take(session: Session, project: Project) -> Snapshot:
         open_terms={c: text for c, text in labels.items() if states[c] in (State.OPEN, State.IN_REVIEW)},
         unmatched_terms=unmatched,
         translated_terms={c: text for c, text in labels.items() if states[c] is State.TRANSLATED},
-        target_ids=target_ids,
+        target_terms=target_terms,
+        drafts=drafted,
         texts=texts,
         seed_concepts={
             labels[c]: c for c in sorted({p.concept_id for p in pairs if p.approved}, reverse=True)
@@ -92,5 +95,5 @@ def _pairs(session: Session, project: Project) -> Sequence[Row[int, bool, bool, 
         select(Pair.concept_id, Pair.approved, Pair.bulk, Pair.decision_id, Term.text, Term.origin)
         .join(Term)
         .where(Pair.project_id == project.id, Pair.approved | Pair.rejected)
-        .order_by(Pair.id)
+        .order_by(Pair.concept_id, Pair.place)
     ).all()

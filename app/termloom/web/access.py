@@ -17,6 +17,7 @@ from termloom.training.serving import Suggester, live_model
 MAX_INTEGER = 2**31 - 1
 
 Id = Annotated[int, Field(ge=1, le=MAX_INTEGER)]
+Version = Annotated[int, Field(ge=0, le=MAX_INTEGER)]
 RowId = Annotated[int, Path(ge=1, le=MAX_INTEGER)]
 Offset = Annotated[int, Query(ge=0, le=MAX_INTEGER)]
 

@@ -11,6 +11,7 @@ from sqlalchemy.exc import OperationalError
 from starlette.exceptions import HTTPException
 
 from termloom import errors
+from termloom.decisions.outdated import Outdated
 from termloom.store.full_disk import is_disk_full
 from termloom.web import guards
 from termloom.web.api.schemas import Failure, FailureDetail
@@ -21,6 +22,7 @@ STATUSES: dict[type[Exception], tuple[int, str]] = {
     errors.TooLarge: (413, "too_large"),
     errors.InvalidInput: (422, "invalid"),
     errors.NotFound: (404, "not_found"),
+    Outdated: (409, "outdated"),
     errors.Ambiguous: (409, "ambiguous"),
     errors.Conflict: (409, "conflict"),
     errors.Unauthenticated: (401, "unauthenticated"),

@@ -1,71 +1,54 @@
-"""Concepts and their terms."""
+"""Lexicons, their concepts and their terms. Nothing here belongs to one project."""
 
 from enum import StrEnum
 
-from sqlalchemy import Index, UniqueConstraint
+from sqlalchemy import ForeignKey, Index, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
-from termloom.store.tables.base import FRESH_IDS, Base, ConceptId, Id, Imported, ProjectId
+from termloom.store.tables.base import FRESH_IDS, Base, ConceptId, Id, Imported
 
 GENERATED_ID_PREFIX = "tl-"
 
 
 class Side(StrEnum):
+    """The part that a lexicon plays in a project."""
+
     SOURCE = "source"
     TARGET = "target"
 
 
-class State(StrEnum):
-    """How far a source concept has got. It follows from the concept's pairs and decisions."""
-
-    OPEN = "open"
-    IN_REVIEW = "in-review"
-    TRANSLATED = "translated"
-    NEAR_MATCH = "near-match"
-    NO_MATCH = "no-match"
-    UNTRANSLATED = "untranslated"
-
-
-class Review(StrEnum):
-    """Why a concept waits for a reviewer."""
-
-    DISAGREEMENT = "disagreement"
-    UNSURE = "unsure"
-    PROPOSAL = "proposal"
-
-
 class Origin(StrEnum):
+    """Where a term or a candidate comes from."""
+
     LEXICON = "lexicon"
     EXTRACTED = "extracted"
-    # Entered as a translation. It counts as part of the lexicon only while some pair uses it.
+    # A person gave it as a translation. It is part of the lexicon only while some pair uses it.
     TYPED = "typed"
-    # Known only as a draft. Until it is approved, it is offered for no other term.
+    # A file gives it without vouching for it.
     DRAFT = "draft"
+
+
+class Lexicon(Base):
+    __tablename__ = "lexicons"
+    __table_args__ = FRESH_IDS
+
+    id: Mapped[Id]
+    language: Mapped[str]
 
 
 class Concept(Imported, Base):
     __tablename__ = "concepts"
     __table_args__ = (
-        UniqueConstraint("project_id", "side", "own_id"),
-        Index(None, "project_id", "side", "retired", "state", "import_id"),
-        Index("ix_concepts_in_file_order", "project_id", "side", "retired", "state", "id"),
-        Index(None, "project_id", "review"),
-        Index(None, "project_id", "first_opinion_by"),
+        UniqueConstraint("lexicon_id", "own_id"),
+        Index(None, "lexicon_id", "retired"),
         FRESH_IDS,
     )
 
     id: Mapped[Id]
-    project_id: Mapped[ProjectId]
-    side: Mapped[Side]
+    lexicon_id: Mapped[int] = mapped_column(ForeignKey("lexicons.id", ondelete="CASCADE"))
     own_id: Mapped[str | None]
     definition: Mapped[str | None]
     retired: Mapped[bool] = mapped_column(default=False)
-    state: Mapped[State] = mapped_column(default=State.OPEN)
-    review: Mapped[Review | None]
-    # The user whose blind answer waits for a second one.
-    first_opinion_by: Mapped[int | None]
-    # A strong new candidate has turned up since this decision, so no "none of these" up to it counts.
-    returned_after: Mapped[int] = mapped_column(default=0)
 
     terms: Mapped[list["Term"]] = relationship(
         back_populates="concept", order_by="Term.preferred.desc(), Term.id", passive_deletes=True
@@ -90,16 +73,15 @@ class Term(Imported, Base):
     __table_args__ = (
         Index(
             "ix_terms_in_order",
-            *("project_id", "side", "folded", "concept_id", "preferred", "retired", "origin", "import_id"),
+            *("lexicon_id", "folded", "concept_id", "preferred", "retired", "origin", "import_id"),
         ),
         FRESH_IDS,
     )
 
     id: Mapped[Id]
     concept_id: Mapped[ConceptId] = mapped_column(index=True)
-    # Copies of the concept's, so that a look-up by spelling needs one index and no join.
-    project_id: Mapped[int]
-    side: Mapped[Side]
+    # A copy of the concept's, so that a look-up by spelling needs one index and no join.
+    lexicon_id: Mapped[int]
     text: Mapped[str]
     # Without case and accents. For search only: "charge" and "chargé" are two terms.
     folded: Mapped[str]
@@ -112,3 +94,18 @@ class Term(Imported, Base):
     @property
     def out_of_use(self) -> bool:
         return self.retired or self.concept.retired
+
+    @property
+    def is_marked_retired(self) -> bool:
+        """A preferred term is retired together with its concept."""
+        return self.concept.retired if self.preferred else self.retired
+
+
+class Repeat(Base):
+    """An import found this term there already, and keeps it if the first import is taken back."""
+
+    __tablename__ = "repeats"
+
+    id: Mapped[Id]
+    import_id: Mapped[int] = mapped_column(ForeignKey("imports.id", ondelete="CASCADE"), index=True)
+    term_id: Mapped[int] = mapped_column(ForeignKey("terms.id", ondelete="CASCADE"), index=True)

@@ -1,9 +1,9 @@
-from sqlalchemy import JSON, Dialect, TypeDecorator
+from sqlalchemy import JSON, Dialect, ForeignKey, TypeDecorator
 from sqlalchemy.orm import Mapped, mapped_column
 
 from termloom.project_settings import ProjectSettings
 from termloom.store.tables.base import FRESH_IDS, Base, Created, Id, Json
-from termloom.store.tables.lexicon import Side
+from termloom.store.tables.lexicon import Concept, Side, Term
 
 
 class SettingsJson(TypeDecorator[ProjectSettings]):
@@ -24,6 +24,9 @@ class Project(Base):
     id: Mapped[Id]
     slug: Mapped[str] = mapped_column(unique=True)
     name: Mapped[str]
+    source_lexicon_id: Mapped[int] = mapped_column(ForeignKey("lexicons.id"))
+    target_lexicon_id: Mapped[int] = mapped_column(ForeignKey("lexicons.id"))
+    # Copies of the lexicons', which every page needs and which never change.
     source_language: Mapped[str]
     target_language: Mapped[str]
     archived: Mapped[bool] = mapped_column(default=False)
@@ -31,7 +34,9 @@ class Project(Base):
     settings: Mapped[ProjectSettings] = mapped_column(SettingsJson, default=ProjectSettings())
 
     live_model_id: Mapped[int | None]
-    # Goes up with every change to concepts, terms or pairs, and whatever else a model could learn from.
+    # How many source concepts are in each state and review pile; see `projects.counts`.
+    counts: Mapped[dict[str, int]] = mapped_column(JSON, default=dict)
+    # Goes up with every action in the log of changes, and with whatever else a model could learn from.
     revision: Mapped[int] = mapped_column(default=0)
     # The last revision that calls for a new model at once: an import, or a change of method.
     major_revision: Mapped[int] = mapped_column(default=0)
@@ -42,3 +47,9 @@ class Project(Base):
 
     def language(self, side: Side) -> str:
         return self.source_language if side is Side.SOURCE else self.target_language
+
+    def lexicon_id(self, side: Side) -> int:
+        return self.source_lexicon_id if side is Side.SOURCE else self.target_lexicon_id
+
+    def side_of(self, row: Concept | Term) -> Side:
+        return Side.SOURCE if row.lexicon_id == self.source_lexicon_id else Side.TARGET

@@ -49,7 +49,6 @@ class Job(Base):
     finished_at: Mapped[datetime | None]
     # How far the project had got when the job started.
     revision: Mapped[int] = mapped_column(default=0)
-    last_decision_id: Mapped[int] = mapped_column(default=0)
     # Set when a kept model is to go live in place of a new one. Such a job waits in line with the
     # trainings, so that only one thing at a time changes a project's models.
     chosen_model_id: Mapped[int | None]
@@ -172,19 +171,15 @@ class Shortlist(Base):
     """A model's best candidates for one source concept. One row, since they are written and read together."""
 
     __tablename__ = "shortlists"
-    __table_args__ = (
-        Index(None, "model_id", "best_score", "concept_id"),
-        Index(None, "model_id", "teaching_place", "concept_id"),
-    )
 
     model_id: Mapped[int] = mapped_column(ForeignKey("models.id", ondelete="CASCADE"), primary_key=True)
     concept_id: Mapped[ConceptId] = mapped_column(primary_key=True, index=True)
     # The spelling that was ranked: after a correction the list no longer applies.
     source_text: Mapped[str]
-    best_score: Mapped[float]
+    best_score: Mapped[float | None]
     # Its place among the open terms when the most instructive come first.
-    teaching_place: Mapped[int] = mapped_column(default=0)
-    # Best first, each [target term's id, score, matching pieces, shared context words].
+    teaching_place: Mapped[int | None]
+    # Best first, each with the fields of `candidates.ranking.Ranked`.
     candidates: Mapped[list[Any]] = mapped_column(JSON)
     # Ids of translated concepts that resemble this one.
     similar: Mapped[list[int]] = mapped_column(JSON)

@@ -130,7 +130,7 @@ def discard_sample(visit: Reviewer, bulk_id: RowId) -> None:
 
 
 def _show(visit: ProjectVisit, drawn: Bulk) -> BulkOut:
-    sample = accepting.sample_of(visit.session, drawn)
+    sample = accepting.sample_of(visit.session, visit.project, drawn)
     estimate = sample.estimate
     return BulkOut(
         id=drawn.id,
@@ -143,7 +143,9 @@ def _show(visit: ProjectVisit, drawn: Bulk) -> BulkOut:
         sample_size=drawn.sample_size,
         wrong=sample.wrong,
         unchecked=[
-            SampledPair(concept=each.concept_id, term=each.term_id, source=each.source, target=each.target)
+            SampledPair(
+                concept=each.concept_id, term=each.term_id or 0, source=each.source, target=each.target
+            )
             for each in sample.unchecked
         ],
         estimate=EstimateOut.model_validate(estimate) if estimate else None,

@@ -5,6 +5,7 @@ from fastapi import APIRouter, Query
 from pydantic import BaseModel, Field
 
 from termloom.errors import InvalidInput
+from termloom.store import Origin
 from termloom.training import serving
 from termloom.web.access import ProjectVisit
 from termloom.web.api.auth import Viewer
@@ -25,7 +26,8 @@ class CandidatesRequest(Body):
 class CandidateOut(BaseModel):
     term: str
     score: float = Field(description="The probability that the pair is right; 1 for an approved pair.")
-    id: str = Field(description="The target concept.")
+    id: str | None = Field(description="The target concept; null for a draft that no lexicon holds.")
+    origin: Origin
     approved: bool
     bulk: bool = Field(description="It was approved in bulk: nobody looked at this very pair.")
     draft: bool = Field(description="A file proposed it for this term, unconfirmed.")
@@ -80,9 +82,10 @@ def _answer(visit: ProjectVisit, queries: Sequence[serving.Query], limit: int | 
             calibrated=model.calibrated,
             candidates=[
                 CandidateOut(
-                    term=candidate.term.text,
+                    term=candidate.text,
                     score=candidate.score,
-                    id=candidate.term.concept.public_id,
+                    id=candidate.term.concept.public_id if candidate.term else None,
+                    origin=candidate.origin,
                     approved=candidate.approved,
                     bulk=candidate.bulk,
                     draft=candidate.draft,

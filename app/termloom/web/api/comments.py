@@ -27,7 +27,9 @@ class CommentOut(BaseModel):
 def list_comments(visit: Viewer, id: str, side: Side = Side.SOURCE) -> list[CommentOut]:
     """Those on one concept, oldest first."""
     concept = lookup.concept_with_id(visit.session, visit.project, side, id)
-    return [_show(comment) for comment in comments.on(visit.session, concept, visit.blind_reader)]
+    return [
+        _show(comment) for comment in comments.on(visit.session, visit.project, concept, visit.blind_reader)
+    ]
 
 
 @router.post("", status_code=201)

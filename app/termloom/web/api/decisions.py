@@ -4,12 +4,13 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Header
 from pydantic import BaseModel, Field
 
-from termloom.decisions import recording
-from termloom.decisions.recording import Answer
+from termloom.decisions import log, recording, undoing
+from termloom.decisions.answers import Answer
+from termloom.formats import clean_term
 from termloom.lexicon import lookup
 from termloom.store import Decision, Side, Term, Verdict
 from termloom.store.paging import page_of
-from termloom.web.access import RowId
+from termloom.web.access import RowId, Version
 from termloom.web.api.auth import Annotator, Viewer
 from termloom.web.api.schemas import Body, Listing, Paging, listing
 
@@ -35,6 +36,11 @@ class NewDecision(Body):
         "keep",
         "reopen",
     ]
+    version: Version | None = Field(
+        None,
+        description="The concept's, as you read it. If it has changed since, the answer is 409 `outdated`.",
+    )
+    shown: list[str] = Field([], max_length=100, description="The candidates that the person saw, in order.")
 
 
 class DecisionOut(BaseModel):
@@ -63,19 +69,22 @@ def decide(
     target: Term | str | None = body.target
     if body.target_id:
         target = lookup.concept_with_id(visit.session, visit.project, Side.TARGET, body.target_id).terms[0]
-    answer = Answer(Verdict(body.verdict), target, submission=idempotency_key, voice=visit.voice)
+    shown = {clean_term(text): rank for rank, text in enumerate(body.shown, 1)}
+    answer = Answer(
+        Verdict(body.verdict), target, visit.voice, idempotency_key, version=body.version, shown=shown
+    )
     return _show(recording.record(visit.session, visit.project, visit.user, concept, answer))
 
 
 @router.post("/{decision_id}/undo", status_code=201)
 def undo_decision(visit: Annotator, decision_id: RowId) -> DecisionOut:
-    return _show(recording.undo(visit.session, visit.project, visit.user, decision_id))
+    return _show(undoing.undo(visit.session, visit.project, visit.user, decision_id, visit.voice))
 
 
 @router.get("")
 def list_decisions(visit: Viewer, window: Paging) -> Listing[DecisionOut]:
     """The log, oldest first. Only reviewers see others' blind answers on terms that are still open."""
-    return listing(page_of(visit.session, recording.log(visit.project, visit.blind_reader), window), _show)
+    return listing(page_of(visit.session, log.decisions(visit.project, visit.blind_reader), window), _show)
 
 
 def _show(decision: Decision) -> DecisionOut:

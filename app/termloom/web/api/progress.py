@@ -5,7 +5,7 @@ from datetime import datetime
 from fastapi import APIRouter
 from pydantic import Field
 
-from termloom import projects
+from termloom.projects import counts
 from termloom.reports import agreement, progress
 from termloom.training import schedule
 from termloom.web.api.auth import Viewer
@@ -72,7 +72,7 @@ class FiguresOut(Resource):
 def show_progress(visit: Viewer) -> FiguresOut:
     """The figures of the progress page. Undone decisions do not count."""
     session, project = visit.session, visit.project
-    tally = projects.progress(session, project)
+    tally = counts.of(project)
     return FiguresOut.model_validate(
         {
             "terms": tally.total,

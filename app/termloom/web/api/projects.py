@@ -2,10 +2,10 @@ from typing import Any
 
 from fastapi import APIRouter
 from pydantic import Field, create_model
-from sqlalchemy.orm import Session
 
 from termloom import projects
 from termloom.accounts import members, permissions
+from termloom.projects import counts
 from termloom.projects.settings import setting_fields
 from termloom.store import Project, State
 from termloom.store.paging import page_of
@@ -36,24 +36,24 @@ ProjectOut: Any = create_model(
 @router.get("")
 def list_projects(visit: Anyone, window: Paging) -> Listing[ProjectOut]:
     page = page_of(visit.session, members.visible_projects(visit.user), window)
-    return listing(page, lambda project: _show(visit.session, project))
+    return listing(page, _show)
 
 
 @router.post("", status_code=201)
 def create_project(visit: Admin, body: NewProject) -> ProjectOut:
-    return _show(visit.session, projects.create(visit.session, body.slug, body.languages, body.name))
+    return _show(projects.create(visit.session, body.slug, body.languages, body.name))
 
 
 @router.get("/{slug}")
 def get_project(visit: Viewer) -> ProjectOut:
-    return _show(visit.session, visit.project)
+    return _show(visit.project)
 
 
 @router.patch("/{slug}")
 def change_project(visit: Manager, changes: projects.Changes) -> ProjectOut:
     visit.require(permissions.to_change_settings(visit.project, changes.model_dump()))
     projects.change(visit.session, visit.project, changes)
-    return _show(visit.session, visit.project)
+    return _show(visit.project)
 
 
 @router.delete("/{slug}", status_code=204)
@@ -62,13 +62,13 @@ def delete_project(visit: Deleter) -> None:
     projects.remove(visit.session, visit.project)
 
 
-def _show(session: Session, project: Project) -> ProjectOut:
+def _show(project: Project) -> ProjectOut:
     return ProjectOut(
         slug=project.slug,
         name=project.name,
         languages=project.languages,
         archived=project.archived,
         live_model_id=project.live_model_id,
-        source_terms=projects.progress(session, project).by_state,
+        source_terms=counts.of(project).by_state,
         **project.settings.values(),
     )

@@ -10,6 +10,7 @@ from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 from termloom.accounts.permissions import Action
 from termloom.candidates import offers
 from termloom.candidates.offers import OfferedCandidate
+from termloom.candidates.ranking import Ranking
 from termloom.errors import InvalidInput, TooLarge, Unauthenticated
 from termloom.store import User
 from termloom.training import serving
@@ -138,15 +139,17 @@ def _offers(
     try:
         return visit.suggester.suggest(visit.session, visit.project, queries, limit)
     except serving.NoModel:
-        return [offers.offer(visit.session, query.concepts, [], limit) for query in queries]
+        return [
+            offers.offer(visit.session, visit.project, query.concepts, Ranking(), limit) for query in queries
+        ]
 
 
 def _matches(query: serving.Query, offer: Sequence[OfferedCandidate]) -> list[Match]:
     """Each target concept once. OpenRefine applies a match unseen, so homonyms are left to a person."""
     matches: dict[str, Match] = {}
     for candidate in offer:
-        concept = candidate.term.concept
-        if concept.public_id not in matches:
+        # The protocol needs an id, which a draft does not have yet.
+        if candidate.term and (concept := candidate.term.concept).public_id not in matches:
             matches[concept.public_id] = Match(
                 id=concept.public_id,
                 name=candidate.term.text,

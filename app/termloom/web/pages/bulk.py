@@ -1,6 +1,5 @@
 """Accept sure suggestions in bulk: choose a threshold, check a sample, and accept the rest."""
 
-from functools import partial
 from typing import Annotated
 from uuid import uuid4
 
@@ -29,7 +28,7 @@ def overview(
     if project.archived:
         return to_project(visit)
     if pending := accepting.pending(session, project):
-        sample = accepting.sample_of(session, pending)
+        sample = accepting.sample_of(session, project, pending)
         return render(
             visit,
             "bulk/sample.html",
@@ -47,7 +46,7 @@ def overview(
         model=visit.live_model,
         plan=SamplePlan.at(session, project, _share(percent)),
         page=page_of(session, accepting.finished(project), Window(offset, 10)),
-        sample_of=partial(accepting.sample_of, session),
+        estimate_of=accepting.final_estimate,
     )
 
 

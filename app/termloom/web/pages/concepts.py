@@ -3,10 +3,14 @@
 from typing import Annotated
 
 from fastapi import APIRouter, Form, Response
+from pydantic import BaseModel
 
-from termloom.decisions import recording
+from termloom.annotation import answering
+from termloom.decisions import timeline, undoing
+from termloom.errors import InvalidInput
 from termloom.lexicon import comments, dictionary, editing, lookup
-from termloom.web.access import ProjectVisit, RowId
+from termloom.lexicon.editing import ConceptForm
+from termloom.web.access import Id, ProjectVisit, RowId, Version
 from termloom.web.pages.auth import Annotator, Editor, Viewer
 from termloom.web.pages.desk import AnswerForm
 from termloom.web.pages.rendering import Text, is_fragment, render, to_project
@@ -14,78 +18,74 @@ from termloom.web.pages.rendering import Text, is_fragment, render, to_project
 router = APIRouter(prefix="/projects/{slug}")
 
 
+class TermsForm(BaseModel):
+    """The first two lists have an entry for each term. `retire` or `restore` is set by the button pressed."""
+
+    term: list[Id] = []
+    text: list[str] = []
+    synonym: str = ""
+    definition: str = ""
+    retire: Id | None = None
+    restore: Id | None = None
+    version: Version
+
+    def filled_in(self) -> ConceptForm:
+        if len(self.term) != len(self.text):
+            raise InvalidInput("This form is incomplete. Reload the page and try again.")
+        retired = {id: value for id, value in ((self.retire, True), (self.restore, False)) if id}
+        return ConceptForm(
+            dict(zip(self.term, self.text, strict=True)), retired, self.synonym, self.definition, self.version
+        )
+
+
 @router.get("/concepts/{concept_id}")
 def show_concept(visit: Viewer, concept_id: RowId) -> Response:
-    concept = lookup.concept(visit.session, visit.project, concept_id)
+    session, project = visit.session, visit.project
+    concept = lookup.concept(session, project, concept_id)
     return render(
         visit,
         "concept.html",
-        concept=concept,
-        counterparts=dictionary.counterparts(visit.session, [concept])[concept.id],
-        qualified=dictionary.qualified_pairs(visit.session, [concept])[concept.id],
-        comments=comments.on(visit.session, concept, visit.user),
-        history=dictionary.history(visit.session, concept, visit.user),
+        entry=dictionary.entries(session, project, [concept])[0],
+        comments=comments.on(session, project, concept, visit.user),
+        history=timeline.of(session, project, concept, visit.user),
     )
 
 
 @router.post("/concepts/{concept_id}/decide")
 def decide(visit: Annotator, concept_id: RowId, form: Annotated[AnswerForm, Form()]) -> Response:
-    concept = lookup.concept(visit.session, visit.project, concept_id)
-    answer = form.answer(visit, visit.voice)
-    decision = recording.record(visit.session, visit.project, visit.user, concept, answer)
+    answer = form.answer(visit.voice)
+    decision = answering.answer(visit.session, visit.project, visit.user, concept_id, form.term_id, answer)
     if decision.blind or decision.proposed:
         waits_for = "a second annotator agrees" if decision.blind else "a reviewer approves it"
-        return to_project(visit, f"/concepts/{concept.id}", f"Saved. It counts once {waits_for}.")
-    return _saved(visit, concept.id)
+        return _back(visit, concept_id, f"Saved. It counts once {waits_for}.")
+    return _back(visit, concept_id)
 
 
 @router.post("/decisions/{decision_id}/undo")
 def undo(visit: Annotator, decision_id: RowId, back_to_history: Annotated[bool, Form()] = False) -> Response:
-    reversal = recording.undo(visit.session, visit.project, visit.user, decision_id)
+    reversal = undoing.undo(visit.session, visit.project, visit.user, decision_id, visit.voice)
     return to_project(visit, "/history" if back_to_history else f"/concepts/{reversal.concept_id}", "Undone.")
 
 
 @router.post("/concepts/{concept_id}/comments")
 def comment(visit: Annotator, concept_id: RowId, text: Text = "") -> Response:
-    concept = lookup.concept(visit.session, visit.project, concept_id)
-    comments.add(visit.session, visit.project, visit.user, concept, text)
+    session, project = visit.session, visit.project
+    concept = lookup.concept(session, project, concept_id)
+    comments.add(session, project, visit.user, concept, text)
     if not is_fragment(visit.request):
-        return _saved(visit, concept.id)
-    return render(
-        visit,
-        "parts/comments.html",
-        concept=concept,
-        comments=comments.on(visit.session, concept, visit.user),
-    )
+        return _back(visit, concept.id)
+    return render(visit, "parts/comments.html", comments=comments.on(session, project, concept, visit.user))
 
 
-@router.post("/concepts/{concept_id}/definition")
-def define(visit: Editor, concept_id: RowId, definition: Text = "") -> Response:
+@router.post("/concepts/{concept_id}/terms")
+def revise(visit: Editor, concept_id: RowId, form: Annotated[TermsForm, Form()]) -> Response:
     concept = lookup.concept(visit.session, visit.project, concept_id)
-    editing.define(visit.session, visit.project, visit.user, concept, definition)
-    return _saved(visit, concept.id)
+    if editing.revise(visit.session, visit.project, visit.user, concept, form.filled_in(), visit.voice):
+        return _back(
+            visit, concept_id, "A reviewer has a say in this pair, so your change to its terms is a proposal."
+        )
+    return _back(visit, concept_id)
 
 
-@router.post("/concepts/{concept_id}/synonyms")
-def add_synonym(visit: Editor, concept_id: RowId, text: Text = "") -> Response:
-    concept = lookup.concept(visit.session, visit.project, concept_id)
-    editing.add_synonym(visit.session, visit.project, visit.user, concept, text)
-    return _saved(visit, concept.id)
-
-
-@router.post("/terms/{term_id}/correct")
-def correct(visit: Editor, term_id: RowId, text: Text = "") -> Response:
-    term = lookup.term(visit.session, visit.project, term_id)
-    editing.correct(visit.session, visit.project, visit.user, term, text)
-    return _saved(visit, term.concept_id)
-
-
-@router.post("/terms/{term_id}/retire")
-def retire(visit: Editor, term_id: RowId, retired: Annotated[bool, Form()]) -> Response:
-    term = lookup.term(visit.session, visit.project, term_id)
-    editing.set_retired(visit.session, visit.project, visit.user, term, retired)
-    return _saved(visit, term.concept_id)
-
-
-def _saved(visit: ProjectVisit, concept_id: int) -> Response:
-    return to_project(visit, f"/concepts/{concept_id}", "Saved.")
+def _back(visit: ProjectVisit, concept_id: int, notice: str = "Saved.") -> Response:
+    return to_project(visit, f"/concepts/{concept_id}", notice)

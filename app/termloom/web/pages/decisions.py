@@ -8,9 +8,8 @@ from pydantic import BaseModel, Field, field_validator
 
 from termloom.bulk import reopening
 from termloom.bulk.reopening import Criteria
-from termloom.decisions import recording
 from termloom.store.paging import Window, page_of
-from termloom.web.access import MAX_INTEGER, Id
+from termloom.web.access import MAX_INTEGER, Id, RowId, Version
 from termloom.web.pages.auth import Reviewer
 from termloom.web.pages.filters import counted
 from termloom.web.pages.rendering import render, to_project
@@ -36,10 +35,12 @@ class Filters(BaseModel):
 
 class PagedFilters(Filters):
     offset: int = Field(0, ge=0, le=MAX_INTEGER)
+    # The revision of a reopening that has just been made, which the page offers to undo.
+    reopened: Id | None = None
 
 
 class Reopening(Filters):
-    up_to: int = Field(ge=0, le=MAX_INTEGER)
+    version: Version
 
 
 @router.get("")
@@ -49,7 +50,6 @@ def standing(visit: Reviewer, filters: Annotated[PagedFilters, Query()]) -> Resp
         visit,
         "decisions.html",
         filters=filters,
-        up_to=recording.newest_id(session, project),
         page=page_of(session, reopening.matching(project, criteria), Window(filters.offset)),
         reopenable=reopening.reopenable(session, project, criteria) if criteria else None,
         people={user.id: user.name for user in reopening.deciders(session, project)},
@@ -62,5 +62,12 @@ def standing(visit: Reviewer, filters: Annotated[PagedFilters, Query()]) -> Resp
 
 @router.post("/reopen")
 def reopen(visit: Reviewer, form: Annotated[Reopening, Form()]) -> Response:
-    reopened = reopening.reopen(visit.session, visit.project, visit.user, form.criteria, form.up_to)
-    return to_project(visit, "/decisions", f"Reopened {counted(reopened, 'term')}.")
+    reopened = reopening.reopen(visit.session, visit.project, visit.user, form.criteria, form.version)
+    path = f"/decisions?reopened={reopened.revision}" if reopened.terms else "/decisions"
+    return to_project(visit, path, f"Reopened {counted(reopened.terms, 'term')}.")
+
+
+@router.post("/reopenings/{revision}/undo")
+def undo_reopening(visit: Reviewer, revision: RowId) -> Response:
+    restored = reopening.undo(visit.session, visit.project, visit.user, revision)
+    return to_project(visit, "/decisions", f"The reopening is undone on {counted(restored, 'term')}.")

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Form, Response
 
-from termloom.lexicon import browsing, dictionary, editing
+from termloom.lexicon import browsing, editing
 from termloom.lexicon.browsing import Show
 from termloom.store import Side
 from termloom.store.paging import Window
@@ -20,16 +20,7 @@ def entries(
     visit: Viewer, q: str = "", side: Side = Side.SOURCE, show: Show = Show.ALL, offset: Offset = 0
 ) -> Response:
     page = browsing.entries(visit.session, visit.project, side, q, show, Window(offset))
-    return render(
-        visit,
-        "dictionary.html",
-        q=q,
-        side=side,
-        show=show,
-        page=page,
-        counterparts=dictionary.counterparts(visit.session, page.items),
-        qualified=dictionary.qualified_pairs(visit.session, page.items),
-    )
+    return render(visit, "dictionary.html", q=q, side=side, show=show, page=page)
 
 
 @router.post("")

@@ -1,5 +1,6 @@
 """How templates write numbers, times and languages."""
 
+import json
 from collections.abc import Callable
 from datetime import datetime
 from functools import cache
@@ -52,6 +53,11 @@ def ago(moment: datetime) -> str:
     return f"{minutes // 60} h ago" if minutes < 24 * 60 else f"{moment.day} {moment:%b %Y}"
 
 
+def as_json(value: object) -> str:
+    """For an attribute. Jinja's own filter sorts the keys, and leaves quotes for the page to stumble over."""
+    return json.dumps(value, ensure_ascii=False)
+
+
 def direction(text: str, *languages: str) -> str:
     """The `dir` of a text in one of these languages, or of an empty field for one.
 
@@ -68,5 +74,5 @@ def _is_written_right_to_left(language: str) -> bool:
 
 ALL: dict[str, Callable[..., Any]] = {
     f.__name__: f
-    for f in (number, counted, chance, percent, duration, elapsed, ago, language_name, direction)
+    for f in (number, counted, chance, percent, duration, elapsed, ago, language_name, as_json, direction)
 }

@@ -11,7 +11,7 @@ from termloom.accounts.permissions import Action
 from termloom.imports import uploads
 from termloom.lexicon import corpora, lookup
 from termloom.projects import counts
-from termloom.projects.lifecycle import Progress
+from termloom.projects.counts import Counts
 from termloom.store import FileRole, Import, Job, Side, TrainedModel
 from termloom.store.paging import Window, length_of, page_of
 from termloom.training import schedule
@@ -37,8 +37,9 @@ class Overview:
 
     manages: bool
     annotates: bool
-    progress: Progress
+    progress: Counts
     sizes: dict[Side, int]
+    empty_side: Side | None
     imports: Sequence[Import]
     corpus_roles: set[FileRole]
     has_team: bool
@@ -52,8 +53,9 @@ class Overview:
         return cls(
             manages=visit.may(Action.MANAGE) and not project.archived,
             annotates=visit.may(Action.ANNOTATE) and not project.archived,
-            progress=counts.progress(session, project),
+            progress=counts.of(project),
             sizes={side: lookup.size(session, project, side) for side in Side},
+            empty_side=next(iter(schedule.empty_sides(session, project)), None),
             imports=page_of(session, uploads.listing(project), Window(0, IMPORTS_SHOWN)).items,
             corpus_roles={file.role for file in corpora.listing(session, project)},
             has_team=length_of(session, members.listing(project)) > 0,
@@ -71,10 +73,6 @@ class Overview:
         if self.last_run and self.last_run.error:
             return "mend-training"
         return "translate" if self.terms_left else "export"
-
-    @property
-    def empty_side(self) -> Side | None:
-        return next((side for side in Side if not self.sizes[side]), None)
 
     @property
     def terms_left(self) -> int:

@@ -34,7 +34,7 @@ SettingsForm = Annotated[projects.Changes, Depends(_posted_changes)]
 @router.get("/")
 def home(visit: Anyone) -> Response:
     listed = members.projects_of(visit.session, visit.user)
-    return render(visit, "home.html", projects=[(p, counts.progress(visit.session, p)) for p in listed])
+    return render(visit, "home.html", projects=[(p, counts.of(p)) for p in listed])
 
 
 @router.post("/projects")

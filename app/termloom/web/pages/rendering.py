@@ -11,7 +11,6 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from termloom.accounts import permissions
 from termloom.accounts.permissions import Action
-from termloom.annotation import review
 from termloom.folders import TEMPLATES
 from termloom.jobs import presence
 from termloom.project_settings import ORDER_LABELS
@@ -47,9 +46,7 @@ def render(visit: Visit, template: str, **context: Any) -> HTMLResponse:
     if project:
         context["project"] = project
         context["base"] = f"{root(visit.request)}/projects/{project.slug}"
-        count = counts.recent_progress if is_fragment(visit.request) else counts.progress
-        context["progress"] = lambda: count(visit.session, project)
-        context["to_review"] = lambda: review.size(visit.session, project)
+        context["tally"] = counts.of(project)
     return render_anonymous(visit.request, template, **context)
 
 

@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field
 from termloom.annotation import sheets
 from termloom.annotation.sheets import Marking, SheetMark, Tally
 from termloom.errors import InvalidInput
-from termloom.web.access import Id
+from termloom.web.access import Id, Version
 from termloom.web.pages.auth import Reviewer
 from termloom.web.pages.rendering import render, to_project
 
@@ -17,20 +17,25 @@ router = APIRouter(prefix="/projects/{slug}/sheet")
 
 
 class SheetForm(BaseModel):
-    """The first three lists have an entry for each line; `right` names the ticked lines' concepts."""
+    """The first four lists have an entry for each line; `right` names the ticked lines' concepts."""
 
     concept: list[Id] = []
-    term: list[Id] = []
-    source: list[str] = []
+    # 0 for a draft.
+    term: list[Version] = []
+    text: list[str] = []
+    version: list[Version] = []
     right: list[Id] = []
     model_id: Id | None = None
     submission: str | None = Field(None, pattern="^[0-9a-f]{1,64}$")
 
     def marking(self) -> Marking:
-        if not len(self.concept) == len(self.term) == len(self.source):
+        if not len(self.concept) == len(self.term) == len(self.text) == len(self.version):
             raise InvalidInput("This sheet is incomplete. Reload the page and try again.")
-        lines = zip(self.concept, self.term, self.source, strict=True)
-        marks = [SheetMark(concept, term, concept in self.right, source) for concept, term, source in lines]
+        lines = zip(self.concept, self.term, self.text, self.version, strict=True)
+        marks = [
+            SheetMark(concept, term or None, concept in self.right, text, version)
+            for concept, term, text, version in lines
+        ]
         return Marking(marks, self.model_id, self.submission)
 
 

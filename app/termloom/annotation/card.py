@@ -1,0 +1,163 @@
+"""One source term as a person is shown it: its candidates, its evidence, and where it stands."""
+
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+
+from sqlalchemy.orm import Session
+
+from termloom.candidates import offers
+from termloom.candidates.offers import OfferedCandidate
+from termloom.decisions import history, review_rules
+from termloom.decisions.history import History
+from termloom.decisions.replay import Opinion, Outcome
+from termloom.decisions.review_rules import Voice
+from termloom.lexicon import comments, corpora, dictionary, lookup
+from termloom.store import (
+    Comment,
+    Concept,
+    Origin,
+    Pair,
+    Project,
+    Side,
+    State,
+    Status,
+    Term,
+    TrainedModel,
+    Usage,
+    User,
+)
+
+# Below this, the first candidate is more likely to mislead than to help.
+UNLIKELY = 0.15
+SEARCH_RESULTS = 8
+
+
+@dataclass(frozen=True)
+class Suggestions:
+    """What a model has for a term. All is empty but the drafts while there is no model."""
+
+    candidates: Sequence[OfferedCandidate]
+    model: TrainedModel | None = None
+    precedents: Sequence[Pair] = ()
+
+
+@dataclass(frozen=True)
+class Card:
+    concept: Concept
+    status: Status
+    # Read before all else, so that an answer never claims to have seen more than was shown.
+    version: int
+    reviewing: bool
+    blind: bool
+    candidates: Sequence[OfferedCandidate]
+    model: TrainedModel | None
+    precedents: Sequence[Pair]
+    comments: Sequence[Comment]
+    source_usage: Usage | None
+    target_usages: Mapping[str, Usage]
+    history: History
+    outcome: Outcome
+    own: Opinion | None
+    former_translations: Sequence[Term]
+    retired_translations: Sequence[Term]
+
+    @property
+    def shown(self) -> dict[str, int | None]:
+        """For `Answer.shown`."""
+        return {candidate.text: candidate.rank for candidate in self.candidates}
+
+    @property
+    def opinions(self) -> list[Opinion]:
+        """The annotators' answers, which only a reviewer sees."""
+        return self.outcome.opinions if self.reviewing else []
+
+    @property
+    def is_settled(self) -> bool:
+        """Whether this person has nothing left to say on it."""
+        if self.reviewing:
+            return not self.opinions and self.status.state is not State.OPEN
+        return self.status.state is not State.OPEN or bool(self.own and self.own.given)
+
+    @property
+    def has_no_likely_candidate(self) -> bool:
+        is_unlikely = not self.candidates or self.candidates[0].score < UNLIKELY
+        return is_unlikely and not (self.is_settled or self.reviewing)
+
+    @property
+    def marks_origins(self) -> bool:
+        """Where all candidates come from the corpus, a mark on each would tell nothing."""
+        return any(candidate.origin is not Origin.EXTRACTED for candidate in self.candidates)
+
+    @property
+    def has_near_opinion(self) -> bool:
+        return any(opinion.result.near for opinion in self.opinions)
+
+    @property
+    def has_opinion_with_synonyms(self) -> bool:
+        return any(len(opinion.result.approved) > 1 for opinion in self.opinions)
+
+    @property
+    def has_opinion_to_keep(self) -> bool:
+        return any(opinion.result.state is State.UNTRANSLATED for opinion in self.opinions)
+
+
+@dataclass(frozen=True)
+class SearchResults:
+    terms: Sequence[Term]
+    taken: Mapping[int, Sequence[Term]]
+    # Term ids, as the person's card has them.
+    approved: set[int]
+    rejected: set[int]
+
+
+def of(
+    session: Session,
+    project: Project,
+    user: User,
+    concept: Concept,
+    voice: Voice,
+    suggest: Callable[[Concept], Suggestions],
+) -> Card:
+    status = history.status_of(session, project, concept)
+    version, suggestions, told = status.version, suggest(concept), history.of(session, status)
+    outcome = told.outcome()
+    own = outcome.held.get(user.id)
+    if reviewing := voice is Voice.RULING:
+        candidates = offers.for_reviewer(session, suggestions.candidates, outcome)
+    else:
+        candidates = offers.for_annotator(session, suggestions.candidates, outcome, own)
+    usages = corpora.usages(session, project, [concept.label, *(each.text for each in candidates)])
+    return Card(
+        concept,
+        status,
+        version,
+        reviewing,
+        blind=not reviewing and review_rules.is_blind_for(project, concept.id, outcome, user.id),
+        candidates=candidates,
+        model=suggestions.model,
+        precedents=suggestions.precedents,
+        comments=comments.on(session, project, concept, None if reviewing else user),
+        source_usage=usages[Side.SOURCE].get(concept.label),
+        target_usages=usages[Side.TARGET],
+        history=told,
+        outcome=outcome,
+        own=own,
+        former_translations=[session.get_one(Term, id) for id in told.former_translations()],
+        retired_translations=[session.get_one(Term, id) for id in told.retired_translations()],
+    )
+
+
+def search(session: Session, project: Project, user: User, concept: Concept, typed: str) -> SearchResults:
+    """Target terms for the concept, with what has been said about them."""
+    terms = lookup.search(session, project, Side.TARGET, typed, SEARCH_RESULTS) if typed else []
+    outcome = history.of(session, history.status_of(session, project, concept)).outcome()
+    approved, rejected = set(outcome.result.approved), set(outcome.result.rejected)
+    if own := outcome.held.get(user.id):
+        approved = approved - own.result.rejected.keys() | own.result.approved.keys()
+        rejected = rejected - own.result.in_force.keys() | own.result.rejected.keys()
+    taken = dictionary.translated_by(session, [term.id for term in terms])
+    by_others = {
+        id: [source for source in taken[id] if source.concept_id != concept.id] for id in list(taken)
+    }
+    return SearchResults(terms, defaultdict(list, by_others), approved, rejected)

@@ -1,0 +1,82 @@
+"""What a person says about one source concept, and the target term that they mean by it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from sqlalchemy import bindparam, select
+from sqlalchemy.orm import Session
+
+from termloom.decisions.review_rules import Voice
+from termloom.errors import Conflict, InvalidInput, NotFound
+from termloom.formats import clean_term
+from termloom.lexicon import lookup
+from termloom.store import Concept, ImportedDraft, Origin, Pair, Project, Side, Term, Verdict
+
+_PAIRED_TARGETS = (
+    select(Term)
+    .join(Pair)
+    .where(Pair.concept_id == bindparam("concept"), Pair.project_id + 0 == bindparam("project"))
+    .where(Term.text == bindparam("text"))
+)
+_DRAFT = select(ImportedDraft).filter_by(concept_id=bindparam("concept"), text=bindparam("text"))
+
+
+@dataclass(frozen=True)
+class Answer:
+    """The target, where the verdict has one, is a term or a spelling."""
+
+    verdict: Verdict
+    target: Term | str | None = None
+    voice: Voice = Voice.ANNOTATOR
+    # Names this request, so that sending it again changes nothing.
+    submission: str | None = None
+    # It takes the place of the person's earlier answer, as when they go back to mend a slip.
+    replaces_own: bool = False
+    # It goes against what someone else has just decided, and is only a proposal to a reviewer.
+    disputes: bool = False
+
+    # What the person saw. Without the concept's version, the answer is about the concept as it is now.
+    version: int | None = None
+    model_id: int | None = None
+    # The candidates' texts, each with its place in the model's ranking if it had one.
+    shown: Mapping[str, int | None] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        if self.verdict is Verdict.UNDO:
+            raise InvalidInput("To undo, name the decision to take back.")
+        if bool(self.text) != self.verdict.has_target:
+            needs = "needs a" if self.verdict.has_target else "takes no"
+            raise InvalidInput(f"The verdict “{self.verdict}” {needs} target term.")
+
+    @property
+    def text(self) -> str | None:
+        return self.target.text if isinstance(self.target, Term) else clean_term(self.target or "") or None
+
+
+def known_target(session: Session, project: Project, concept: Concept, answer: Answer) -> Term | None:
+    """The stored term that the answer names, if there is one."""
+    if not (text := answer.text):
+        return None
+    # Several target concepts may share the spelling. The one already paired with this source is meant.
+    term = session.scalar(_PAIRED_TARGETS, {"project": project.id, "concept": concept.id, "text": text})
+    if term is None and isinstance(answer.target, Term):
+        term = answer.target
+    term = term or next(iter(lookup.spelt(session, project, Side.TARGET, text)), None)
+    if term and project.side_of(term) is not Side.TARGET:
+        raise InvalidInput(f"“{text}” is not a target term.")
+    if term and term.out_of_use:
+        raise Conflict(f"“{text}” has been retired. Restore it in the dictionary to use it.")
+    return term
+
+
+def new_target(session: Session, project: Project, concept: Concept, answer: Answer) -> Term:
+    """For a typed translation or a draft. The term joins the lexicon only once a pair uses it."""
+    text = answer.text or ""
+    draft = session.scalar(_DRAFT, {"concept": concept.id, "text": text})
+    if answer.verdict is Verdict.REJECT and not draft and text not in answer.shown:
+        raise NotFound(f"“{text}” is not in the target lexicon, so there is nothing to reject.")
+    target = Concept(lexicon_id=project.target_lexicon_id, definition=draft.definition if draft else None)
+    term = lookup.new_term(target, text, preferred=True, origin=Origin.TYPED)
+    session.add(term)
+    session.flush()
+    return term

@@ -1,0 +1,103 @@
+"""An annotator's edit must not change a pair that a reviewer has settled. It becomes a proposal instead."""
+
+from collections.abc import Iterator, Sequence
+
+from sqlalchemy.orm import Session
+
+from termloom.decisions import answers, applying, history, review_rules
+from termloom.decisions.answers import Answer
+from termloom.decisions.replay import Result
+from termloom.decisions.review_rules import Voice
+from termloom.errors import Conflict
+from termloom.store import Comment, Concept, Decision, Edit, Operation, Project, Side, User, Verdict
+
+
+def of(
+    session: Session, project: Project, user: User, concept: Concept, edits: Sequence[Edit]
+) -> list[Decision]:
+    """The decisions that propose these edits of a concept's terms; none if they need no reviewer."""
+    if not edits:
+        return []
+    is_source = project.side_of(concept) is Side.SOURCE
+    ids = {concept.id} if is_source else applying.sources_of(session, project, [concept.id])
+    histories = history.of_many(session, project.id, ids)
+    outcomes = {id: histories[id].outcome() for id in sorted(ids)}
+    guarded = [
+        id
+        for id, outcome in outcomes.items()
+        if review_rules.only_proposes(project, outcome, Voice.ANNOTATOR)
+    ]
+    if is_source:
+        is_exported = guarded and outcomes[concept.id].result.exported != Result().exported
+        return [_on_source(session, project, user, concept, edits)] if is_exported else []
+    edited = {term.id for term in concept.terms for edit in edits if edit.term_id in (None, term.id)}
+    if any(edited & set(histories[id].retired_translations()) for id in guarded):
+        raise Conflict(
+            "That would bring back a translation that a reviewer has settled. Ask a reviewer to do it."
+        )
+    if not any(edited & outcomes[id].result.in_force.keys() for id in guarded):
+        return []
+    proposals = []
+    for id, outcome in outcomes.items():
+        source = session.get_one(Concept, id)
+        for verdict, term_id, text in _steps_on_targets(
+            session, project, source, concept, outcome.result, edits
+        ):
+            proposals.append(_proposal(user, source, verdict, term_id, text))
+    return proposals
+
+
+def _on_source(
+    session: Session, project: Project, user: User, concept: Concept, edits: Sequence[Edit]
+) -> Decision:
+    """No verdict respells or retires a source term, so the reviewer gets the wish as a comment."""
+    wishes = [
+        f"correct “{edit.before}” to “{edit.after}”"
+        if edit.operation is Operation.CORRECTED
+        else f"{'retire' if edit.operation is Operation.RETIRED else 'restore'} “{edit.after}”"
+        for edit in edits
+    ]
+    if concept.retired:
+        raise Conflict("A reviewer has settled this term. Ask a reviewer to restore or correct it.")
+    session.add(
+        Comment(
+            project_id=project.id, concept_id=concept.id, user=user, text=f"Please {', and '.join(wishes)}."
+        )
+    )
+    return _proposal(user, concept, Verdict.UNSURE)
+
+
+def _steps_on_targets(
+    session: Session,
+    project: Project,
+    source: Concept,
+    target: Concept,
+    result: Result,
+    edits: Sequence[Edit],
+) -> Iterator[tuple[Verdict, int, str]]:
+    """To drop each edited translation of the source, and to take its corrected spelling in its place."""
+    for term in target.terms:
+        own = [edit for edit in edits if edit.term_id in (None, term.id)]
+        if not own or term.id not in result.in_force:
+            continue
+        yield Verdict.REJECT, term.id, term.text
+        if [edit.operation for edit in own] == [Operation.CORRECTED]:
+            exact = Verdict.PREFER if term.id == result.preferred else Verdict.SYNONYM
+            answer = Answer(Verdict(result.relations.get(term.id) or exact), own[0].after)
+            corrected = answers.known_target(session, project, source, answer)
+            corrected = corrected or answers.new_target(session, project, source, answer)
+            yield answer.verdict, corrected.id, corrected.text
+
+
+def _proposal(
+    user: User, source: Concept, verdict: Verdict, term_id: int | None = None, text: str | None = None
+) -> Decision:
+    return Decision(
+        concept_id=source.id,
+        user_id=user.id,
+        verdict=verdict,
+        term_id=term_id,
+        source_text=source.label,
+        target_text=text,
+        proposed=True,
+    )

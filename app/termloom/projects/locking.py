@@ -1,0 +1,54 @@
+"""A project's writers take turns."""
+
+from sqlalchemy import bindparam, update
+from sqlalchemy.orm import Session
+
+from termloom.errors import Conflict, NotFound
+from termloom.store import Membership, Project, User
+
+# It changes nothing, but any write to the row locks it.
+_LOCK = (
+    update(Project)
+    .filter_by(id=bindparam("project"))
+    .values(revision=Project.revision)
+    .returning(Project)
+    .execution_options(synchronize_session=False)
+)
+
+
+def lock(session: Session, project: Project) -> None:
+    """Make other writers of this project wait until the caller commits, and read their work afresh.
+
+    Within one transaction only the first call does anything.
+    """
+    project_id = project.id
+    if session.info.get("lock") == (session.get_transaction(), project_id):
+        return
+    forget_what_was_read(session)
+    if session.scalar(_LOCK, {"project": project_id}) is None:
+        raise NotFound("This project has been deleted.")
+    session.info["lock"] = session.get_transaction(), project_id
+
+
+def lock_for_change(session: Session, project: Project) -> None:
+    lock(session, project)
+    require_active(project)
+
+
+def require_active(project: Project) -> None:
+    if project.archived:
+        raise Conflict("This project is archived, so it cannot be changed. A manager can restore it.")
+
+
+def note_major_change(project: Project) -> None:
+    """Call for a new model at once. The caller holds the lock, and commits."""
+    project.revision += 1
+    project.major_revision = project.revision
+
+
+def forget_what_was_read(session: Session) -> None:
+    session.flush()
+    for row in session:
+        # The lock does not guard people and their roles, so reading them again would only cost time.
+        if not isinstance(row, User | Membership):
+            session.expire(row)
