@@ -110,8 +110,11 @@ def listing(project: Project) -> Select[Import]:
     return select(Import).filter_by(project_id=project.id).order_by(Import.id.desc())
 
 
-def unsettled(recent: list[Import]) -> list[Import]:
-    """Of some imports, newest first: those under way, and those that lately came to nothing."""
+def unsettled_texts(session: Session, project: Project) -> list[Import]:
+    """Corpora and bridge dictionaries, newest first: those under way, or that lately came to nothing."""
+    recent = (
+        upload for upload in session.scalars(listing(project).limit(100)) if not upload.role.holds_terms
+    )
     cutoff = now() - SETBACK_SHOWN_FOR
     pending = (upload for upload in recent if not (upload.report and upload.report["added"]))
     return [

@@ -7,12 +7,9 @@ import time
 from fastapi import APIRouter, Request, Response
 from prometheus_client import CONTENT_TYPE_LATEST, CollectorRegistry, Gauge, Histogram, generate_latest
 from pydantic import BaseModel
-from sqlalchemy import func, select
-from sqlalchemy.exc import DBAPIError
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from termloom.jobs import presence
-from termloom.store import Job, JobState
 from termloom.web.api.auth import Admin
 
 _registry = CollectorRegistry()
@@ -38,23 +35,16 @@ async def health() -> dict[str, str]:
 @router.get("/readyz", responses={503: {"model": Readiness}})
 def readiness(request: Request, response: Response) -> Readiness:
     """200 if the database answers and a worker is alive. Needs no token."""
-    database = request.app.state.database
-    try:
-        with database.session() as session:
-            session.execute(select(Job.id).limit(1))
-        state = Readiness(database=True, worker=presence.has_worker(database))
-    except DBAPIError:
-        state = Readiness(database=False, worker=False)
-    response.status_code = 200 if state.worker else 503
-    return state
+    database, worker = presence.readiness(request.app.state.database)
+    response.status_code = 200 if worker else 503
+    return Readiness(database=database, worker=worker)
 
 
 @router.get("/api/v1/metrics", response_class=Response)
 def metrics(visit: Admin) -> Response:
     """For Prometheus. The request times are those of this web process."""
-    counts = dict(visit.session.execute(select(Job.state, func.count()).group_by(Job.state)).all())
-    for state in JobState:
-        _jobs.labels(state).set(counts.get(state, 0))
+    for state, count in presence.jobs_by_state(visit.session).items():
+        _jobs.labels(state).set(count)
     _worker_alive.set(presence.has_worker(visit.request.app.state.database))
     return Response(generate_latest(_registry), media_type=CONTENT_TYPE_LATEST)
 

@@ -20,13 +20,12 @@ router = APIRouter(prefix="/projects/{slug}/corpora")
 
 @router.get("")
 def corpus_files(visit: Manager) -> Response:
-    recent = visit.session.scalars(uploads.listing(visit.project).limit(100))
     return render(
         visit,
         "corpora.html",
         encodings=ENCODING_NAMES,
         files=corpora.listing(visit.session, visit.project),
-        uploads=uploads.unsettled([upload for upload in recent if not upload.role.holds_terms]),
+        uploads=uploads.unsettled_texts(visit.session, visit.project),
     )
 
 
