@@ -11,7 +11,7 @@ from termloom.cli.train import train as train_command
 from termloom.errors import Conflict, NotFound
 from termloom.store import Shortlist, State, TrainedModel
 from termloom.store.files import Piece
-from termloom.training import model_files, schedule, serving, shortlists
+from termloom.training import model_files, schedule, shortlists
 from termloom.training.comparing import ModelComparison, compare
 
 SEEDS = [(f"sign {n}", f"signe {n}") for n in range(12)]
@@ -51,7 +51,8 @@ def damage(shop, model):
 
 
 def listed(shop, source):
-    return serving.shortlist(shop.session, shop.project, shop.concept(source))
+    status = shop.status(source)
+    return shop.session.get(Shortlist, (status.model_id, status.concept_id))
 
 
 @pytest.mark.parametrize(("lost", "gained"), [(7, 0), (6, 0), (30, 12), (3, 9), (600, 500)])
@@ -88,7 +89,7 @@ def test_while_a_model_is_held_back_the_live_one_ranks_new_terms(small, train):
     bad = train(BAD)
     assert (bad.held_back, small.project.live_model_id) == (True, good.id)
     assert "lost first place on 12 of the 12" in bad.remark
-    assert listed(small, "pyrexia").candidates[0][0] == small.target("pyrexie").id
+    assert listed(small, "pyrexia").candidates[0][0] == "pyrexie"
     assert schedule.request_if_due(small.session, small.project) is None
     assert train([2, 2, *GOOD[2:]]).id == small.project.live_model_id
 
@@ -146,7 +147,7 @@ def test_terms_come_back_only_when_a_model_goes_live(small, train):
     small.load("source", "pyrexia\n")
     small.decide("pyrexia", "none")
     train(GOOD)
-    small.decide("pyrexia", "none", model_id=999)
+    small.decide("pyrexia", "none", shown={"toux": 1})
     bad = train(BAD)
     assert small.state("pyrexia") is State.NO_MATCH
     switch(small, bad)
@@ -160,9 +161,10 @@ def test_an_older_model_ranks_the_terms_as_they_are_now(small, train):
     small.correct(small.target("pyrexie"), "pyréxie")
     last_run = train(GOOD).job
     switch(small, old)
-    assert listed(small, "pyrexia").candidates[0][0] == small.target("pyréxie").id
-    assert listed(small, "sign 0") is None
-    assert set(small.session.scalars(select(Shortlist.model_id))) == {old.id}
+    assert listed(small, "pyrexia").candidates[0][3] == small.target("pyréxie").id
+    # The old model learnt that pair, and would only repeat it.
+    newer = small.session.scalars(select(Shortlist).where(Shortlist.model_id != old.id)).all()
+    assert newer == [listed(small, "sign 0")]
     assert schedule.latest_run(small.session, small.project) == last_run
 
 
@@ -203,7 +205,13 @@ def test_each_open_term_gets_its_teaching_place(small, train, monkeypatch):
     small.decide("cough", "none")
     train(GOOD)
     assert calls == [(4, 4, {source for source, _ in SEEDS})]
-    assert [listed(small, name).teaching_place for name in ("S5", "S1", "S3", "S4", "S2")] == [0, 1, 2, 3, 5]
+    assert [listed(small, name).teaching_place for name in ("S5", "S1", "S3", "S4", "S2")] == [
+        0,
+        1,
+        2,
+        3,
+        None,
+    ]
 
 
 def test_the_command_says_how_to_use_a_model_that_was_held_back(small, train, monkeypatch, capsys):

@@ -70,6 +70,11 @@ def of(session: Session, project: Project, concept: Concept, reader: User | None
             undone=not change.undoes_id and change not in standing,
             translations=given[change.import_id] if isinstance(change, FileImported) else (),
         )
-        for change, is_visible in reversed(rows)
+        for change, is_visible in sorted(rows, key=lambda row: _place(row[0]), reverse=True)
         if is_visible and not (isinstance(change, Edit) and change.operation in _DETAILS)
     ]
+
+
+def _place(change: Change) -> tuple[int, bool, int]:
+    """Read from the newest down, an import heads the edits that it made."""
+    return change.revision, isinstance(change, FileImported), change.id

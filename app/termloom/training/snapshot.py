@@ -95,5 +95,5 @@ def _pairs(session: Session, project: Project) -> Sequence[Row[int, bool, bool, 
         select(Pair.concept_id, Pair.approved, Pair.bulk, Pair.decision_id, Term.text, Term.origin)
         .join(Term)
         .where(Pair.project_id == project.id, Pair.approved | Pair.rejected)
-        .order_by(Pair.concept_id, Pair.place)
+        .order_by(Pair.decision_id.nulls_first(), Pair.concept_id, Pair.place)
     ).all()
