@@ -18,14 +18,14 @@ from termloom_models.drafting.tokens import Tokens, romanised
 from termloom_models.drafting.weights import PATH, PIECE
 
 MOST_CHOICES = 14
-MARGIN = 5
+MARGIN = 4.5
 # A word seen at most this often may well have been linked wrongly, or have a likelier translation.
 RARE = 1
 # Source words that start alike are taken for forms of one word, if little else differs.
 RELATIVE_START, LONGEST_ENDING = 4, 3
 FAMILY_START = 6
 BEST_FEW = 3
-REMEMBERED = 1 << 13
+REMEMBERED = 1 << 14
 
 
 class Choice(NamedTuple):
@@ -52,11 +52,11 @@ class Choices:
     def __init__(self, table: PhraseTable, new_words: NewWords, fluency: Fluency) -> None:
         self._table, self._new_words, self._fluency = table, new_words, fluency
         self._relatives: dict[str, list[str]] = defaultdict(list)
-        families: dict[str, set[str]] = defaultdict(set)
+        families: dict[str, dict[Tokens, None]] = defaultdict(dict)
         for (word, *others), renderings in table.renderings.items():
             if not others:
                 self._relatives[word[:RELATIVE_START]].append(word)
-                families[word[:FAMILY_START]].update(target[0] for target in renderings if len(target) == 1)
+                families[word[:FAMILY_START]].update(dict.fromkeys(renderings))
         self._inflector = Inflector(families.values(), fluency.vocabulary)
         self.of = lru_cache(REMEMBERED)(self._choose)
 
@@ -117,12 +117,12 @@ class Choices:
 
     def _inflected(self, choice: Choice) -> Iterator[Choice]:
         if choice.tokens and "copied" not in choice.features:
-            for form, chance in self._inflector.forms(choice.tokens[0]):
+            for form, chance in self._inflector.forms(choice.tokens):
                 features = choice.features | {"inflected": 1, "inflection": chance}
-                yield self._choice((form, *choice.tokens[1:]), features, choice.pair)
+                yield self._choice(form, features, choice.pair)
 
     def _length_misfit(self, words: Sequence[str], target: Tokens) -> dict[str, float]:
-        ratio = log((sum(map(len, target)) + 1) / (self._table.pace * sum(map(len, words)) + 1))
+        ratio = log((sum(map(len, target)) + 0.3) / (self._table.pace * sum(map(len, words)) + 0.3))
         return {"too long" if ratio > 0 else "too short": ratio**2} if target else {}
 
     def _choice(

@@ -23,7 +23,7 @@ from termloom_models.model import Continuation, Draft, DraftPart, Progress, Repo
 
 DRAFTS_PER_TERM = 10
 FOLDS = 5
-MOST_HELD_OUT = 700
+MOST_HELD_OUT = 500
 # With fewer held-out terms, the probabilities rest mostly on the general weights.
 FEWEST_TO_CALIBRATE = 50
 

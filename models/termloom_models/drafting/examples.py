@@ -9,6 +9,7 @@ from collections.abc import Collection, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+from termloom_models.drafting.boundaries import mend_boundaries
 from termloom_models.drafting.coining import coinable
 from termloom_models.drafting.letter_alignment import align_letters
 from termloom_models.drafting.tokens import END, START, Tokens, plain, tokenise, written_tokens
@@ -20,7 +21,7 @@ LONGEST_FILLER = 4
 FEWEST_USES = 4
 # Shares of a token's uses. A target token is loose if it so often has no link, and a source token is a
 # filler if it so often has no link but to loose ones, unless it has one steady translation.
-LOOSE_SHARE, FILLER_SHARE, STEADY_SHARE = 0.3, 0.6, 0.6
+LOOSE_SHARE, FILLER_SHARE, STEADY_SHARE = 0.3, 0.6, 0.7
 # A translation that a word gets less often than this is probably a wrong link.
 USUAL = 0.15
 
@@ -134,6 +135,7 @@ def _link_pairs(pairs: Sequence[Pair]) -> tuple[list[Example], frozenset[str]]:
     for number, (_, target, links) in enumerate(linked):
         source = Source(pairs[number][0], fillers)
         examples.append(Example(number, source, target, _origins(source, target, links, loose)))
+    mend_boundaries([(source.words, target, origins) for _, source, target, origins in examples])
     return examples, fillers
 
 

@@ -26,15 +26,17 @@ class Habits:
         everything = "".join(targets)
         self._apostrophe = "’" if everything.count("’") > everything.count("'") else "'"
 
-        # For a source that starts with a capital, and for one that does not: the votes for a capital.
-        self._initial = {True: 0.5, False: -0.5}
+        # Votes for a capital. A first letter goes by its script, and by whether the source has a capital.
+        self._initial: dict[tuple[str, bool], float] = {}
         self._inner: Counter[str] = Counter()
         for source, target in pairs:
             for place, (token, _) in enumerate(written_tokens(target)):
                 if token.islower() or token.istitle():
                     vote = 1 if token.istitle() else -1
                     if place == 0:
-                        self._initial[source[:1].isupper()] += vote
+                        self._initial.setdefault((_kind(token[0]), True), 0.5)
+                        case = _kind(token[0]), not source[0].islower()
+                        self._initial[case] = self._initial.get(case, 0) + vote
                     else:
                         self._inner[plain(token)[-ENDING:]] += vote
 
@@ -45,12 +47,15 @@ class Habits:
             form = self._forms.get(token) or source.names.get(token)
             if form is None:
                 form = token.capitalize() if self._inner[token[-ENDING:]] > 0 else token
-            if place == 0 and opening and form.islower() and self._initial[source.term[0].isupper()] > 0:
+            if place == 0 and opening and form.islower() and self._starts_with_capital(form, source.term):
                 form = form[0].title() + form[1:]
             if "'" in token:
                 form = form.replace("’", "'").replace("'", self._apostrophe)
             parts.append(" " + form if place and self._spaced(tokens[place - 1], token) else form)
         return parts
+
+    def _starts_with_capital(self, token: str, source: str) -> bool:
+        return self._initial.get((_kind(token[0]), not source[0].islower()), 0) > 0
 
     def _spaced(self, left: str, right: str) -> bool:
         for case in _cases(left, right):

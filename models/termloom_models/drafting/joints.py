@@ -8,7 +8,7 @@ from termloom_models.drafting.examples import Example, Source
 from termloom_models.drafting.tokens import END, START, Tokens
 from termloom_models.numerics.arrays import Floats, even_sample
 
-MOST_JOINTS = 40
+MOST_JOINTS = 31
 MOST_CASES = 40_000
 
 

@@ -40,11 +40,11 @@ def phrases_of(source: Source) -> Iterator[tuple[Tokens, Sequence[int]]]:
                 yield (words[first], GAP, words[last]), (first, last)
 
 
-def surroundings(source: Source, first: int, last: int) -> tuple[tuple[int, str], ...]:
-    """What may sway the choice among a phrase's translations."""
+def surroundings(source: Source, last: int) -> tuple[tuple[int, str], ...]:
+    """What may sway the choice among the translations of a phrase that ends at this word."""
     words = source.padded
     after = source.gaps[last + 1] or words[last + 1]
-    return (0, words[first - 1]), (1, words[last + 1]), (2, after[-2:]), (3, source.words[-1]), (4, words[0])
+    return (0, after[-2:]), (1, source.words[-1]), (2, words[0])
 
 
 class PhraseTable:
@@ -118,7 +118,7 @@ class PhraseTable:
                 )
             self.target_uses[target] += 1
             if len(words) <= 2:
-                for surrounding in surroundings(source, words[0], words[-1]):
+                for surrounding in surroundings(source, words[-1]):
                     counts = self.nearby.setdefault((phrase, surrounding), {})
                     counts[target] = counts.get(target, 0) + 1
 

@@ -10,10 +10,10 @@ from termloom_models.drafting.phrases import PhraseTable, phrases_of, surroundin
 from termloom_models.drafting.tokens import Tokens
 from termloom_models.drafting.weights import PIECE
 
-PER_WORD = 8
-PER_PHRASE = 4
+PER_WORD = 7
+PER_PHRASE = 3
 # The features for `phrases.surroundings`.
-SWAYS = "word before", "word after", "ending after", "last word", "first word"
+SWAYS = "ending after", "last word", "first word"
 
 
 class Piece(NamedTuple):
@@ -51,7 +51,7 @@ def _placed(
 ) -> Iterator[Piece]:
     nearby = [
         (name, PIECE[name], counts, sum(counts.values()) + 2)
-        for name, surrounding in zip(SWAYS, surroundings(source, words[0], words[-1]), strict=True)
+        for name, surrounding in zip(SWAYS, surroundings(source, words[-1]), strict=True)
         if (counts := table.nearby.get((phrase, surrounding)))
     ]
     for choice in choices:

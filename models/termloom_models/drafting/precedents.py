@@ -24,7 +24,7 @@ class Precedents:
         self._rarity = {key: log(1 + len(examples) / len(rows)) for key, rows in holders.items()}
         self._sizes = np.array([sum(map(self._rarity.__getitem__, _keys(e.source))) for e in examples])
 
-    def nearest(self, source: Source) -> list[tuple[Example, float]]:
+    def _nearest(self, source: Source) -> list[tuple[Example, float]]:
         """The most similar examples, with their similarity from 0 to 1."""
         shared, size = np.zeros(len(self._examples)), 0.0
         for key in _keys(source):
@@ -40,20 +40,14 @@ class Precedents:
         ]
 
     def judge(self, source: Source, drafts: Sequence[Tokens]) -> list[list[float]]:
-        """For each draft, how many of its tokens and pairs of tokens the similar terms' translations have."""
-        echoes: dict[object, float] = defaultdict(float)
-        nearest = self.nearest(source)
+        """For each draft, how many of its pairs of tokens the similar terms' translations have."""
+        echoes: dict[Tokens, float] = defaultdict(float)
+        nearest = self._nearest(source)
         total = sum(likeness**3 for _, likeness in nearest) + 0.05
         for example, likeness in nearest:
-            for key in {*example.target, *pairwise((START, *example.target, END))}:
-                echoes[key] += likeness**3 / total
-        return [
-            [
-                sum([echoes.get(token, 0) for token in dict.fromkeys(tokens)]),
-                sum([echoes.get(pair, 0) for pair in pairwise((START, *tokens, END))]),
-            ]
-            for tokens in drafts
-        ]
+            for pair in set(pairwise((START, *example.target, END))):
+                echoes[pair] += likeness**3 / total
+        return [[sum([echoes.get(pair, 0) for pair in pairwise((START, *tokens, END))])] for tokens in drafts]
 
 
 def _keys(source: Source) -> dict[object, None]:

@@ -18,7 +18,8 @@ Links = list[tuple[int, int]]
 
 ROUNDS_WITHOUT_ORDER = 4
 ROUNDS_WITH_ORDER = 5
-STEMS = (6, 4)
+# Besides whole words, these parts of them have translation tables.
+PARTS = slice(6), slice(4), slice(-4, None)
 UNLINKED = 0.15
 # An ideograph has a meaning, so it is less often without a counterpart.
 IDEOGRAPH_UNLINKED = 0.1
@@ -87,8 +88,8 @@ class _Side:
         self.words = np.array([numbers.setdefault(token, len(numbers)) for term in terms for token in term])
         self.names = list(numbers)
         self.views = [self.words]
-        for length in STEMS:
-            stems = [fold(name)[:length] if name.isalpha() else name for name in self.names]
+        for part in PARTS:
+            stems = [fold(name)[part] if name.isalpha() else name for name in self.names]
             self.views.append(np.unique(stems, return_inverse=True)[1][self.words])
         self.lengths = np.array([len(term) for term in terms])
         self.starts = starts_of(self.lengths)
