@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 from math import log
 from typing import NamedTuple
 
@@ -17,10 +16,8 @@ from termloom_models.drafting.phrases import GAP, PhraseTable
 from termloom_models.drafting.tokens import Tokens, romanised
 from termloom_models.drafting.weights import PATH, PIECE
 
-MOST_CHOICES = 14
-MARGIN = 4.5
-# A word seen at most this often may well have been linked wrongly, or have a likelier translation.
-RARE = 1
+MOST_CHOICES = 9
+MARGIN = 4
 # Source words that start alike are taken for forms of one word, if little else differs.
 RELATIVE_START, LONGEST_ENDING = 4, 3
 FAMILY_START = 6
@@ -58,13 +55,22 @@ class Choices:
                 self._relatives[word[:RELATIVE_START]].append(word)
                 families[word[:FAMILY_START]].update(dict.fromkeys(renderings))
         self._inflector = Inflector(families.values(), fluency.vocabulary)
-        self.of = lru_cache(REMEMBERED)(self._choose)
+        self._remembered: dict[Tokens, list[Choice]] = {}
+
+    def of(self, phrase: Tokens) -> list[Choice]:
+        # An `lru_cache` would refer back to this object, and keep all its tables until garbage is collected.
+        choices = self._remembered.get(phrase)
+        if choices is None:
+            if len(self._remembered) >= REMEMBERED:
+                self._remembered.clear()
+            choices = self._remembered[phrase] = self._choose(phrase)
+        return choices
 
     def _choose(self, phrase: Tokens) -> list[Choice]:
         """For a single word there is always one that is not empty."""
         choices = list(self._seen(phrase, MOST_CHOICES))
         if len(phrase) == 1:
-            if self._table.uses.get(phrase, 0) <= RARE or not any(choice.tokens for choice in choices):
+            if not any(choice.tokens for choice in choices):
                 choices += self._made_up(phrase[0])
             choices.sort(key=_worth, reverse=True)
             choices += [form for choice in choices[:BEST_FEW] for form in self._inflected(choice)]

@@ -11,6 +11,8 @@ from math import log
 from termloom_models.drafting.letter_alignment import WORD_END
 from termloom_models.drafting.ngrams import NgramModel
 from termloom_models.drafting.tokens import END
+from termloom_models.task import Pair
+from termloom_models.text.terms import is_han
 
 ORDER = 5
 BEAM = 6
@@ -26,6 +28,14 @@ SHORTEST_WORD, LONGEST_WORD = 4, 40
 
 def coinable(word: str) -> bool:
     return SHORTEST_WORD <= len(word) <= LONGEST_WORD and not any(map(str.isdigit, word))
+
+
+def by_kind(words: Sequence[Pair]) -> list[list[Pair]]:
+    """Words that are spelt by their sound follow other rules than those written mostly in ideographs."""
+    kinds: dict[bool, list[Pair]] = defaultdict(list)
+    for word, made in words:
+        kinds[sum(map(is_han, made)) > len(made) / 2].append((word, made))
+    return list(kinds.values())
 
 
 class Coiner:

@@ -1,9 +1,11 @@
 """Drafts with their probabilities, from a project's pairs alone or with the help of its other material."""
 
+import gc
 import threading
 import zlib
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from statistics import fmean
 from typing import Self
@@ -28,6 +30,18 @@ MOST_HELD_OUT = 500
 FEWEST_TO_CALIBRATE = 50
 
 
+@contextmanager
+def _without_garbage_collection() -> Iterator[None]:
+    """Counting makes a million small objects that all stay. Scanning them took a fifth of the time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
 class Drafter:
     """It never changes, so threads may share it.
 
@@ -46,8 +60,9 @@ class Drafter:
     def fit(cls, material: Material, progress: Progress) -> tuple[Self, Report]:
         """The drafter, and how its drafts fare on held-out pairs."""
         progress(0, "Linking the words of the pairs")
-        study = Study.of(material.pairs)
-        trials = dict(held_out_trials(material, study, progress))
+        with _without_garbage_collection():
+            study = Study.of(material.pairs)
+            trials = dict(_held_out_trials(material, study, progress))
         judge = Judge.of({}).taught(list(trials.values()))
         return cls(material, judge, study), _report(len(material.pairs), trials, judge)
 
@@ -67,8 +82,9 @@ class Drafter:
                 material = self.material
                 for pair in material.pairs:
                     self._known[tokenise(pair[0])].append(pair)
-                composer = Composer(self._study or Study.of(material.pairs), material)
-                self._tools = composer, Habits(material.pairs, material.terms)
+                with _without_garbage_collection():
+                    composer = Composer(self._study or Study.of(material.pairs), material)
+                    self._tools = composer, Habits(material.pairs, material.terms)
             return self._tools
 
     def draft(self, term: str) -> list[Draft]:
@@ -109,7 +125,7 @@ class Drafter:
         return DraftPart(source.quote(piece.words), target, pair)
 
 
-def held_out_trials(material: Material, study: Study, progress: Progress) -> Iterator[tuple[str, Trial]]:
+def _held_out_trials(material: Material, study: Study, progress: Progress) -> Iterator[tuple[str, Trial]]:
     """Draft some of the seeds' sources, each without its own pairs and without its answers in the lexicon."""
     answers: dict[Tokens, set[Tokens]] = defaultdict(set)
     written = {}

@@ -10,7 +10,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from termloom_models.drafting.boundaries import mend_boundaries
-from termloom_models.drafting.coining import coinable
+from termloom_models.drafting.coining import by_kind, coinable
 from termloom_models.drafting.letter_alignment import align_letters
 from termloom_models.drafting.tokens import END, START, Tokens, plain, tokenise, written_tokens
 from termloom_models.drafting.word_alignment import Links, align_words
@@ -102,7 +102,7 @@ class Study(NamedTuple):
     @classmethod
     def of(cls, pairs: Sequence[Pair]) -> "Study":
         examples, fillers = _link_pairs(pairs)
-        aligned = align_letters(word_pairs(examples))
+        aligned = [word for kind in by_kind(word_pairs(examples)) for word in align_letters(kind)]
         return cls(examples, fillers, {(word, "".join(parts)): parts for word, parts in aligned})
 
 

@@ -1,4 +1,4 @@
-"""Guesses at the translation of a word that the pairs have seldom or never."""
+"""Guesses at the translation of a word that no pair has."""
 
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
@@ -7,12 +7,12 @@ from math import exp, log
 from rapidfuzz.distance import Indel
 from rapidfuzz.process import extract
 
-from termloom_models.drafting.coining import Coiner, coinable
+from termloom_models.drafting.coining import Coiner, by_kind, coinable
 from termloom_models.drafting.fluency import Fluency
 from termloom_models.drafting.tokens import Tokens, tokenise
 from termloom_models.drafting.word_parts import WordParts
 from termloom_models.task import Pair
-from termloom_models.text import fold
+from termloom_models.text.terms import fold
 
 # A coined word is looked for among the known words that start like it.
 SHARED_START = 3
@@ -30,9 +30,10 @@ class NewWords:
         glossary: Mapping[str, Sequence[str]],
     ) -> None:
         """From single words with their translations, and what each letter becomes in the regular ones."""
-        self._coiner = Coiner(
-            [(pair[0], letters[pair]) for pair in words if pair in letters], fluency.letters
-        )
+        self._coiners = [
+            Coiner([(pair[0], letters[pair]) for pair in kind if pair in letters], fluency.letters)
+            for kind in by_kind(words)
+        ]
         self._parts = WordParts(words)
         self._glossary = glossary
         self._known = sorted((fold(word), word) for word in fluency.vocabulary)
@@ -45,7 +46,7 @@ class NewWords:
         if not coinable(word):
             return
         joined = dict(self._parts.join(word))
-        if coined := self._coiner.coin(word):
+        for coined in filter(None, (coiner.coin(word) for coiner in self._coiners)):
             best, best_score = coined[0]
             total = best_score + log(sum(exp(score - best_score) for _, score in coined))
             common = {"coined": 1, "coining doubt": total / len(word) - USUAL_COINAGE}

@@ -10,7 +10,7 @@ from termloom_models.drafting.phrases import PhraseTable, phrases_of, surroundin
 from termloom_models.drafting.tokens import Tokens
 from termloom_models.drafting.weights import PIECE
 
-PER_WORD = 7
+PER_WORD = 6
 PER_PHRASE = 3
 # The features for `phrases.surroundings`.
 SWAYS = "ending after", "last word", "first word"

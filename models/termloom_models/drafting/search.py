@@ -17,11 +17,11 @@ from termloom_models.drafting.weights import PATH
 from termloom_models.drafting.word_order import WordOrder
 from termloom_models.numerics.arrays import Floats, Ints
 
-DRAFTS = 14
-BEAM = 7
+DRAFTS = 12
+BEAM = 6
 # So many next steps are judged in full, out of all that a beam could take.
-STEPS = 22
-MARGIN = 6.5
+STEPS = 16
+MARGIN = 6
 IMPOSSIBLE = -1e6
 
 
