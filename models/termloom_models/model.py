@@ -42,14 +42,30 @@ class DraftPart(NamedTuple):
 
 
 class Draft(Candidate):
-    """A candidate that the lexicon does not hold. It unpacks as any other does, into term and score."""
+    """A candidate that the lexicon does not hold. It unpacks as any other does, into term and score.
+
+    Attributes:
+        parts: What the model composed it of. It has none if only outside engines gave it.
+        engines: The outside engines that gave it.
+    """
 
     parts: tuple[DraftPart, ...]
+    engines: tuple[str, ...]
 
-    def __new__(cls, term: str, score: float, parts: tuple[DraftPart, ...] = ()) -> Self:
+    def __new__(
+        cls, term: str, score: float, parts: tuple[DraftPart, ...] = (), engines: tuple[str, ...] = ()
+    ) -> Self:
         draft = tuple.__new__(cls, (term, score))
-        draft.parts = parts
+        draft.parts, draft.engines = parts, engines
         return draft
+
+    @property
+    def engine(self) -> str | None:
+        """The outside engine that it is owed to; None if the model composed it too."""
+        return self.engines[0] if self.engines and not self.parts else None
+
+    def scored(self, score: float) -> "Draft":
+        return Draft(self.term, score, self.parts, self.engines)
 
     @property
     def pairs(self) -> list[Pair]:
@@ -168,7 +184,7 @@ def fit(
     method = Method(method) if isinstance(method, str) else method
     progress = progress or (lambda fraction, label: None)
     if drafts:
-        if len(task.targets) == 0 and len(task.seeds) == 0:
+        if len(task.targets) == 0 and len(task.seeds) == 0 and not task.outside_drafts:
             raise TrainingError(
                 "Drafts are made from known pairs, and there are none. Add some pairs or target terms."
             )

@@ -29,6 +29,8 @@ class Task:
         synonyms: For a source term, the other terms of its concept.
         corpora: Comparable text in the source and in the target language.
         bridge: General-language word pairs, used only to compare contexts. The seeds extend it.
+        outside_drafts: For each outside engine, its translations of some sources, best first. Those of seeds
+            show what it is worth, so it must have made them without seeing their answers.
     """
 
     languages: tuple[str, str]
@@ -42,6 +44,7 @@ class Task:
     synonyms: Mapping[str, Sequence[str]] = field(default_factory=dict)
     corpora: "tuple[Corpus, Corpus] | None" = None
     bridge: Sequence[Pair] = ()
+    outside_drafts: Mapping[str, Mapping[str, Sequence[str]]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         require_list(self.sources, "sources")

@@ -238,3 +238,59 @@ def test_evaluation_measures_drafts_alone_and_their_scores_can_be_believed():
     assert 0.4 < figures.top[1] < 0.75 < figures.top[5]
     assert figures.saved > figures.top[1]
     assert figures.ece < 0.15
+
+
+def test_a_draft_that_contradicts_its_term_is_doubted():
+    grades = [(f"Grade {n} cyst", f"Kyste de grade {n}") for n in (1, 2, 4, 5)]
+    wrong = [(f"Grade 3 {finding.lower()}", f"{head} de grade 2") for finding, head in FINDINGS.items()]
+    model = drafting([*grades, *(pair for pair in wrong if "tumor" not in pair[0]), ("Tumor", "Tumeur")])
+    unchecked = model.drafter.draft("Grade 3 tumor")[0]
+    assert unchecked.term == "Tumeur de grade 2"
+    assert model.contradiction("Grade 3 tumor", unchecked.term).source_parts == ["3"]
+    assert dict(model.suggest(["Grade 3 tumor"], 10)[0])[unchecked.term] < unchecked.score / 4
+
+
+@pytest.fixture(scope="module")
+def with_engines():
+    """Each pair has a word of its own, which only the good engine knows."""
+    rng = random.Random(4)
+    words = [("".join(rng.choices(LATIN, k=4)), "".join(rng.choices(CYRILLIC, k=4))) for _ in range(90)]
+    pairs = [(f"big {source}", f"{target} гранд") for source, target in words]
+    good = {source: [target] for source, target in pairs[:40] + pairs[80:85]}
+    bad = {source: [f"гранд {rng.choice(CYRILLIC)}", " "] for source, _ in pairs[:40] + pairs[80:85]}
+    return fit(task_of(pairs, 80, targets=[], outside_drafts={"good": good, "bad": bad}), drafts=True), pairs
+
+
+def test_each_engines_worth_is_learnt_from_the_seeds(with_engines):
+    model, pairs = with_engines
+    for source, target in pairs[80:85]:
+        best, *others = model.suggest([source], 20)[0]
+        assert (best.term, best.origin, best.engine) == (target, "draft", "good")
+        assert best.score > 0.7
+        assert [draft.score < 0.05 for draft in others if draft.engine == "bad"] == [True]
+
+
+def test_a_term_that_no_engine_was_asked_about_keeps_its_own_drafts(with_engines):
+    model, pairs = with_engines
+    assert {draft.engine for draft in model.suggest([pairs[89][0]], 20)[0]} == {None}
+
+
+def test_outside_drafts_are_saved_with_the_model(with_engines):
+    (model, pairs), file = with_engines, io.BytesIO()
+    model.save(file)
+    loaded = first(load(io.BytesIO(file.getvalue())), pairs[80][0])
+    assert (loaded, loaded.engine) == (first(model, pairs[80][0]), "good")
+
+
+def test_an_engine_adds_to_a_draft_that_it_agrees_with_and_follows_the_projects_habits(french):
+    texts = {"Cyst of the stomach": ["kyste de l'estomac"], "Cyst of the eye": ["kyste de l'œil"]}
+    model = drafting(FRENCH, outside_drafts={"chat": texts})
+    agreed = first(model, "Cyst of the stomach")
+    assert (agreed.term, agreed.engine, agreed.engines) == ("Kyste de l’estomac", None, ("chat",))
+    assert agreed.score > first(french, "Cyst of the stomach").score
+    assert "Kyste de l’œil" in dict(model.suggest(["Cyst of the eye"], 10)[0])
+
+
+def test_an_engine_can_draft_before_there_are_any_pairs():
+    model = drafting([], outside_drafts={"chat": {"Cough": ["Toux"]}})
+    assert [(draft.term, draft.engine) for draft in model.suggest(["Cough"], 5)[0]] == [("Toux", "chat")]

@@ -50,9 +50,23 @@ class Habits:
             if place == 0 and opening and form.islower() and self._starts_with_capital(form, source.term):
                 form = form[0].title() + form[1:]
             if "'" in token:
-                form = form.replace("’", "'").replace("'", self._apostrophe)
+                form = self._with_apostrophes(form)
             parts.append(" " + form if place and self._spaced(tokens[place - 1], token) else form)
         return parts
+
+    def adopt(self, text: str, source: Source) -> str:
+        """Someone else's text, with the project's first letter and apostrophes."""
+        first = written_tokens(text)[0][0]
+        if first.islower() and self._starts_with_capital(first, source.term):
+            text = text[0].title() + text[1:]
+        elif self._forms.get(plain(first), "").islower() and not self._starts_with_capital(
+            first, source.term
+        ):
+            text = text[0].lower() + text[1:]
+        return self._with_apostrophes(text)
+
+    def _with_apostrophes(self, text: str) -> str:
+        return text.replace("’", "'").replace("'", self._apostrophe)
 
     def _starts_with_capital(self, token: str, source: str) -> bool:
         return self._initial.get((_kind(token[0]), not source[0].islower()), 0) > 0

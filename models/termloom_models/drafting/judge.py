@@ -16,13 +16,14 @@ from termloom_models.drafting.classifier import log_softmax
 from termloom_models.drafting.weights import CONFIDENCE, DRAFT
 from termloom_models.numerics.arrays import Floats, Mask, starts_of
 
+DRAFTS_PER_TERM = 10
 RANKING_INERTIA = 10.0
 CONFIDENCE_INERTIA = 2.0
 _COLUMNS = {name: column for column, name in enumerate(DRAFT)}
 _DOUBTFUL = [_COLUMNS[name] for name in CONFIDENCE if name in _COLUMNS]
 
 # The features of a term's drafts, (drafts, features), and which drafts are right.
-Trial = tuple[Floats, Mask]
+Options = tuple[Floats, Mask]
 
 
 @dataclass(frozen=True)
@@ -48,12 +49,16 @@ class Judge:
             "confidence": dict(zip(CONFIDENCE, self.confidence.tolist(), strict=True)),
         }
 
-    def taught(self, trials: Sequence[Trial]) -> "Judge":
-        if not trials:
+    def taught(self, terms: Sequence[Options]) -> "Judge":
+        if not terms:
             return self
-        ranking = _fit_ranking([trial for trial in trials if trial[1].any()], self.ranking)
-        table = np.array([_overview(features, features @ ranking) for features, _ in trials])
-        found = np.array([right.any() for _, right in trials])
+        solved = [(features, right) for features, right in terms if right.any()]
+        # How sharply drafts can be told apart takes far fewer terms to learn than each weight does.
+        scores = [((features @ self.ranking)[:, None], right) for features, right in solved]
+        sharpness = fit_choice(scores, np.ones(1), CONFIDENCE_INERTIA)
+        ranking = fit_choice(solved, sharpness * self.ranking, RANKING_INERTIA)
+        table = np.array([_overview(features, features @ ranking) for features, _ in terms])
+        found = np.array([right.any() for _, right in terms])
 
         def loss(weights: Floats) -> tuple[float, Floats]:
             logits = table @ weights
@@ -61,10 +66,12 @@ class Judge:
 
         return Judge(ranking, _minimise(loss, self.confidence, CONFIDENCE_INERTIA))
 
-    def probabilities(self, features: Floats) -> Floats:
+    def best_first(self, features: Floats) -> tuple[list[int], list[float]]:
+        """The rows of the best drafts, and their probabilities."""
         scores = features @ self.ranking
-        chances: Floats = np.exp(log_softmax(scores)) * expit(_overview(features, scores) @ self.confidence)
-        return chances
+        chances = np.exp(log_softmax(scores)) * expit(_overview(features, scores) @ self.confidence)
+        rows = np.argsort(-scores, kind="stable")[:DRAFTS_PER_TERM]
+        return rows.tolist(), chances[rows].tolist()
 
 
 def _overview(features: Floats, scores: Floats) -> Floats:
@@ -75,12 +82,13 @@ def _overview(features: Floats, scores: Floats) -> Floats:
     return np.array([1, lead, echo, np.log(length), *best[_DOUBTFUL]])
 
 
-def _fit_ranking(trials: Sequence[Trial], start: Floats) -> Floats:
-    if not trials:
+def fit_choice(terms: Sequence[Options], start: Floats, inertia: float) -> Floats:
+    """Weights that make a right row likeliest among each term's rows, and stay near `start`."""
+    if not terms:
         return start
-    table, right = np.vstack([features for features, _ in trials]), np.hstack([right for _, right in trials])
-    sizes = np.array([len(right) for _, right in trials])
-    starts, owners = starts_of(sizes), np.repeat(np.arange(len(trials)), sizes)
+    table, right = np.vstack([features for features, _ in terms]), np.hstack([right for _, right in terms])
+    sizes = np.array([len(right) for _, right in terms])
+    starts, owners = starts_of(sizes), np.repeat(np.arange(len(terms)), sizes)
 
     def loss(weights: Floats) -> tuple[float, Floats]:
         scores = table @ weights
@@ -90,7 +98,7 @@ def _fit_ranking(trials: Sequence[Trial], start: Floats) -> Floats:
             np.exp(scores - every[owners]) - np.exp(of_right - wanted[owners])
         ) @ table
 
-    return _minimise(loss, start, RANKING_INERTIA)
+    return _minimise(loss, start, inertia)
 
 
 def _minimise(loss: Callable[[Floats], tuple[float, Floats]], start: Floats, inertia: float) -> Floats:

@@ -1,15 +1,18 @@
 """What a drafter learns from."""
 
+import unicodedata
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Self
 
 import numpy as np
 
-from termloom_models.drafting.tokens import MAX_TOKENS, tokenise
-from termloom_models.task import Pair, Task
+from termloom_models.drafting.tokens import is_draftable, tokenise
+from termloom_models.task import Pair, Task, require_list
 
 MOST_BRIDGE_TRANSLATIONS = 6
+MOST_OUTSIDE_DRAFTS = 5
 
 
 @dataclass(frozen=True)
@@ -21,19 +24,29 @@ class Material:
         terms: The target lexicon, which shows how words are spelt and put together.
         words: More words that exist, from the target corpus.
         glossary: From the bridge dictionary, translations of the source terms' words.
+        outside: As `Task.outside_drafts`.
     """
 
     pairs: list[Pair]
     terms: list[str] = field(default_factory=list)
     words: list[str] = field(default_factory=list)
     glossary: dict[str, list[str]] = field(default_factory=dict)
+    outside: dict[str, dict[str, list[str]]] = field(default_factory=dict)
 
     @classmethod
     def of(cls, task: Task) -> Self:
-        pairs = sorted(
-            {pair for pair in task.seeds if all(0 < len(tokenise(term)) <= MAX_TOKENS for term in pair)}
-        )
-        return cls(pairs, sorted(set(task.targets)), _corpus_words(task), _glossary(task))
+        pairs = sorted({pair for pair in task.seeds if all(map(is_draftable, pair))})
+        outside = {
+            engine: {source: _usable(texts) for source, texts in sorted(by_source.items())}
+            for engine, by_source in sorted(task.outside_drafts.items())
+        }
+        return cls(pairs, sorted(set(task.targets)), _corpus_words(task), _glossary(task), outside)
+
+
+def _usable(texts: Sequence[str]) -> list[str]:
+    require_list(texts, "outside_drafts")
+    tidy = [" ".join(unicodedata.normalize("NFC", text).split()) for text in texts]
+    return list(filter(is_draftable, tidy))[:MOST_OUTSIDE_DRAFTS]
 
 
 def _corpus_words(task: Task) -> list[str]:

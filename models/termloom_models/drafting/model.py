@@ -1,16 +1,18 @@
 """A model that offers drafts beside the candidates of any ranker, or alone where there is no lexicon."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
+from math import prod
 from typing import Self
 
 from termloom_models.archive import Manifest
-from termloom_models.contradictions import Contradiction
+from termloom_models.contradictions import Contradiction, ContradictionFinder
 from termloom_models.drafting.drafter import Drafter
 from termloom_models.drafting.material import Material
 from termloom_models.drafting.tokens import Tokens, tokenise
 from termloom_models.method import METHODS, Method
+from termloom_models.methods.default.contradicted import CEILING, MIN_PROBABILITY, ODDS_FACTOR
 from termloom_models.model import (
     DRAFTING,
     Candidate,
@@ -40,9 +42,16 @@ class DraftingModel(Model):
     method = DRAFTING
 
     def __init__(
-        self, report: Report, ranker: Model | None, drafter: Drafter, rejected: Sequence[Pair]
+        self,
+        report: Report,
+        ranker: Model | None,
+        drafter: Drafter,
+        languages: tuple[str, str],
+        sources: Sequence[str],
+        rejected: Sequence[Pair],
     ) -> None:
         self.report, self.ranker, self.drafter = report, ranker, drafter
+        self._languages, self._sources = languages, list(sources)
         self._rejected_pairs = list(rejected)
         self._rejected: dict[str, set[Tokens]] = defaultdict(set)
         for source, target in rejected:
@@ -58,7 +67,9 @@ class DraftingModel(Model):
         drafter, report = Drafter.fit(
             material, lambda done, label: progress(share + done * (1 - share), label)
         )
-        return cls(ranker.report if ranker else report, ranker, drafter, task.rejected)
+        return cls(
+            ranker.report if ranker else report, ranker, drafter, task.languages, task.sources, task.rejected
+        )
 
     def _suggest(self, terms: Sequence[str], top: int) -> list[list[Candidate]]:
         rankings = self.ranker.suggest(terms, max(top, RANKED)) if self.ranker else [[] for _ in terms]
@@ -71,18 +82,19 @@ class DraftingModel(Model):
         """
         scores = [candidate.score for candidate in ranked[:RANKED]]
         probabilities = self.ranker is not None and METHODS[self.ranker.method].gives_probabilities
-        room = max(0.0, 1 - (sum(scores) if probabilities else max(scores, default=0)))
+        room = prod(1 - score for score in scores) if probabilities else max(0, 1 - max(scores, default=0))
         joined = {candidate.term: candidate for candidate in ranked}
         firm = {candidate.term: candidate.score for candidate in ranked[:RANKED]}
         for draft in self.drafter.draft(term):
             tokens = tokenise(draft.term)
             if tokens in self._rejected.get(term, ()):
                 continue
+            share = room * self._checked(term, draft)
             if spellings := self._lexicon.get(tokens):
                 listed = max(spellings, key=lambda spelling: firm.get(spelling, -1))
-                joined[listed] = Candidate(listed, round(firm.get(listed, 0) + room * draft.score, DECIMALS))
+                joined[listed] = Candidate(listed, round(firm.get(listed, 0) + share, DECIMALS))
             else:
-                joined[draft.term] = Draft(draft.term, round(room * draft.score, DECIMALS), draft.parts)
+                joined[draft.term] = draft.scored(round(share, DECIMALS))
         return sorted(joined.values(), key=lambda candidate: -candidate.score)
 
     @cached_property
@@ -104,22 +116,42 @@ class DraftingModel(Model):
         return self.drafter.next_words(source, typed, top) if top > 0 else []
 
     def contradiction(self, source: str, target: str) -> Contradiction | None:
-        return (
-            self.ranker.contradiction(source, target)
-            if self.ranker
-            else super().contradiction(source, target)
-        )
+        return self._find_contradiction(source, target)
+
+    @cached_property
+    def _find_contradiction(self) -> Callable[[str, str], Contradiction | None]:
+        if self.ranker and self.ranker.method == "default":
+            return self.ranker.contradiction
+        material = self.drafter.material
+        return ContradictionFinder(self._languages, self._sources, material.terms, material.pairs).find
+
+    def _checked(self, term: str, draft: Draft) -> float:
+        """A draft that contradicts its term is demoted as a lexicon's term is. A known pair stays certain."""
+        chance = draft.score
+        if not MIN_PROBABILITY < chance < 1 or self.contradiction(term, draft.term) is None:
+            return chance
+        return CEILING * chance * ODDS_FACTOR / (1 - chance + chance * ODDS_FACTOR)
 
     def prepare(self) -> None:
         if self.ranker:
             self.ranker.prepare()
         self.drafter.prepare()
+        self._find_contradiction  # noqa: B018 - it is learnt on first use
 
     def state(self) -> tuple[Manifest, Arrays]:
         ranker, arrays = self.ranker.labelled_state() if self.ranker else (None, {})
-        return {"ranker": ranker, "drafter": self.drafter.state(), "rejected": self._rejected_pairs}, arrays
+        return {
+            "ranker": ranker,
+            "drafter": self.drafter.state(),
+            "languages": self._languages,
+            "sources": self._sources,
+            "rejected": self._rejected_pairs,
+        }, arrays
 
     @classmethod
     def restore(cls, report: Report, manifest: Manifest, arrays: Arrays) -> Self:
         ranker = restored(manifest["ranker"], arrays) if manifest["ranker"] else None
-        return cls(report, ranker, Drafter.restore(manifest["drafter"]), manifest["rejected"])
+        drafter = Drafter.restore(manifest["drafter"])
+        return cls(
+            report, ranker, drafter, tuple(manifest["languages"]), manifest["sources"], manifest["rejected"]
+        )

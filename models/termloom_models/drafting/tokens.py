@@ -52,3 +52,7 @@ def romanised(token: str) -> str:
 def is_unspaced(character: str) -> bool:
     """Whether its script is written without spaces."""
     return regex.match(f"{_UNSPACED}|{_KATAKANA}", character) is not None
+
+
+def is_draftable(text: str) -> bool:
+    return 0 < len(tokenise(text)) <= MAX_TOKENS
