@@ -56,7 +56,7 @@ def open_transactions_after(database, monkeypatch):
 @pytest.mark.parametrize(
     "step",
     [
-        "termloom.imports.importer._check",
+        "termloom.imports.choices.read",
         "termloom.imports.corpus_importer._read_corpus",
         "termloom_models.corpora.extraction.extract_terms",
         "termloom_models.fit",

@@ -45,13 +45,12 @@ def test_repeats_are_found_across_batches(shop):
     assert counts(shop.load("source", MANY + MANY)) == (3 * entries.BATCH, 0, 3 * entries.BATCH, 0)
 
 
-def test_many_synonyms_make_batches_shorter_and_a_long_file_is_read_again(shop, monkeypatch):
+def test_many_synonyms_make_batches_shorter(shop, monkeypatch):
     monkeypatch.setattr(entries, "TERMS_IN_BATCH", 6)
-    monkeypatch.setattr(importer, "MAX_TERMS_KEPT", 8)
     rows = "".join(f"{letter},{letter}1,{letter}2|{letter}3\n" for letter in "abcde")
     upload, stages = shop.queue_import("source", "id,term,synonyms\n" + rows), []
     importer.run(shop.session, shop.project, upload, lambda _, stage: stages.append(stage))
-    assert stages[-3:] == ["0 of 5 entries", "2 of 5 entries", "4 of 5 entries"]
+    assert stages[1:4] == ["0 of 5 entries", "2 of 5 entries", "4 of 5 entries"]
     assert (counts(upload), upload.report["new_terms"]) == ((5, 0, 0, 0), {"source": 15})
 
 

@@ -140,3 +140,17 @@ def test_a_decision_on_a_changed_term_does_not_pass_to_the_old_one(small):
     assert small.session.scalar(select(func.count(Decision.id))) == 2
     small.decide("S1", "accept", "frissons")
     assert small.translations("S1") == ["fièvre", "frissons"]
+
+
+def test_it_says_what_it_kept_and_why(shop):
+    first = shop.load("seed", "source,target\nfever,fièvre\ngout,goutte\nacne,acné\nrash,éruption\n")
+    shop.load("seed", "source,target\nfever,fièvre\n")
+    shop.decide("gout", "prefer", "goutte")
+    kept = taking_back.take_back(shop.session, shop.project, first)
+    assert list(map(str, kept)) == [
+        "Kept 2 terms that another file holds too: “fever”, “fièvre”.",
+        "Kept 2 terms that people have worked on: “gout”, “goutte”.",
+        "Kept 1 pair that a person approved: “gout → goutte”.",
+        "Kept 1 pair that another file holds too: “fever → fièvre”.",
+    ]
+    assert taking_back.take_back(shop.session, shop.project, first) == kept

@@ -76,7 +76,7 @@ class Card:
     def is_settled(self) -> bool:
         """Whether this person has nothing left to say on it."""
         if self.reviewing:
-            return not self.opinions and self.status.state is not State.OPEN
+            return not (self.opinions or self.outcome.contested) and self.status.state is not State.OPEN
         return self.status.state is not State.OPEN or bool(self.own and self.own.given)
 
     @property

@@ -13,6 +13,7 @@ class Pile(StrEnum):
     DISAGREEMENT = Review.DISAGREEMENT.value
     UNSURE = Review.UNSURE.value
     PROPOSAL = Review.PROPOSAL.value
+    CORRECTION = Review.CORRECTION.value
     # Not part of ALL: it is for when there is nobody to give the second blind answer.
     HALF_DONE = counts.HALF_DONE
 

@@ -26,7 +26,18 @@ from termloom.candidates import drafts
 from termloom.candidates.ranking import Ranked
 from termloom.decisions import log
 from termloom.lexicon import lookup
-from termloom.store import Concept, Edit, ImportedDraft, Operation, Pair, Project, Shortlist, Status, Term
+from termloom.store import (
+    Concept,
+    Edit,
+    ImportedDraft,
+    Operation,
+    Origin,
+    Pair,
+    Project,
+    Shortlist,
+    Status,
+    Term,
+)
 from termloom.store.tables.dictionary import UNFINISHED_STATES
 from termloom_models.contradictions import codes
 
@@ -163,7 +174,7 @@ def assess(session: Session, project: Project, pairs: Pairs) -> list[Suggestion]
         Obstacle.WITH_OTHERS: Status.has_opinions,
         Obstacle.REOPENED: is_relabelled,
         Obstacle.TAKEN: _is_taken(target),
-        Obstacle.DRAFT: is_draft & ~is_listed,
+        Obstacle.DRAFT: (is_draft & ~is_listed) | (is_listed & (target.origin == Origin.DRAFT)),
     }
     rows = session.execute(
         select(Concept.id, target.id, label.text, text, given.c.score, Status.version)

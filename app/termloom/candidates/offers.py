@@ -107,7 +107,8 @@ def offer(
         for pair in pairs
         if pair.approved
     ]
-    offered += [each for text, each in rest.items() if text not in decided]
+    offered += [each for text, each in rest.items() if text not in decided or _has_meaning(each.term)]
+    offered = _with_namesakes(session, offered, pairs, limit)
     return [replace(each, rank=ranks.get(each.text)) for each in _cut(offered, limit, drafted)]
 
 
@@ -117,7 +118,7 @@ def for_annotator(
     """A person's own blind or proposed decisions look to them as if they counted."""
     said = own.result if own else Result()
     relations = outcome.result.relations | said.relations
-    rejected = {decision.target_text for decision in said.rejected.values()}
+    rejected = {each.target_text for each in said.rejected.values() if isinstance(each, Decision)}
     return [
         replace(
             each,
@@ -146,6 +147,37 @@ def for_reviewer(
         )
         for each in _led_by(session, [id for id in chosen if id not in outcome.result.rejected], offered)
     ]
+
+
+def _has_meaning(term: Term | None) -> bool:
+    return term is not None and term.concept.is_distinct
+
+
+def _with_namesakes(
+    session: Session, offered: Sequence[OfferedCandidate], pairs: Sequence[Pair], limit: int
+) -> list[OfferedCandidate]:
+    """A model ranks spellings. Where one has several meanings, each is offered with the spelling's score."""
+    terms = [each.term for each in offered[: limit + len(pairs)] if each.term and not each.approved]
+    namesakes = lookup.namesakes(session, terms)
+    taken = (
+        dictionary.translated_by(session, [term.id for same in namesakes.values() for term in same])
+        if namesakes
+        else {}
+    )
+    approved = {pair.term.text for pair in pairs if pair.approved}
+    rejected = {pair.term.id for pair in pairs if pair.rejected}
+    turned_down = {pair.term.text for pair in pairs if pair.rejected}
+    result = []
+    for each in offered:
+        if each.approved or each.text not in approved | turned_down | namesakes.keys():
+            result.append(each)
+        elif each.text not in approved:
+            meanings = (term for term in namesakes.get(each.text, ()) if term.id not in rejected)
+            result += [
+                replace(each, term=term, origin=term.origin, taken_by=taken.get(term.id, ()))
+                for term in meanings
+            ]
+    return result
 
 
 def _origin_once_approved(term: Term) -> Origin:
@@ -199,12 +231,14 @@ def _led_by(
         else {}
     )
     leaders = [
-        replace(by_text.pop(term.text), term=term)
+        replace(by_text[term.text], term=term)
         if term.text in by_text
         else OfferedCandidate(term.text, 0.0, term.origin, term, taken_by=taken.get(term.id, ()))
         for term in terms
     ]
-    return [*leaders, *by_text.values()]
+    leading = {term.text for term in terms}
+    is_namesake = {each.term_id for each in offered if _has_meaning(each.term) and each.term not in terms}
+    return [*leaders, *(each for each in offered if each.text not in leading or each.term_id in is_namesake)]
 
 
 def _demote(session: Session, ranking: Ranking, concept_ids: Sequence[int]) -> Sequence[Ranked]:

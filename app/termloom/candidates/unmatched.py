@@ -27,7 +27,7 @@ def bring_back(session: Session, project: Project, best: Mapping[int, Ranked]) -
             )
             seen = {text for refusal in refusals for text in refusal.shown or ()}
             rejected = told.outcome().result.rejected
-            seen |= {decision.target_text or "" for decision in rejected.values()}
+            seen |= {each.target_text or "" for each in rejected.values() if isinstance(each, Decision)}
             if best[concept_id].text not in seen and best[concept_id].term_id not in rejected:
                 returning.append(concept_id)
     log.append(session, project, [Returned(concept_id=id) for id in sorted(returning)])

@@ -10,8 +10,8 @@ from termloom.cli import reading_options as flags
 from termloom.cli.support import MAX_ID, Slug, console, open_project, wait_for
 
 if TYPE_CHECKING:
+    from termloom.imports.previews import Preview
     from termloom.imports.report import ImportReport, Release
-    from termloom.imports.uploads import Preview
 
 RoleName = Literal["source", "target", "seed", "source-corpus", "target-corpus", "bridge"]
 
@@ -28,9 +28,13 @@ def import_file(
     release: Annotated[
         bool | None,
         typer.Option(
-            help="It is a new release: apply changed terms, and retire those it lacks. "
-            "Default: yes for a lexicon that repeats at least half of the stored ids."
+            help="It is a new release: apply its changes, and retire the concepts that it lacks. "
+            "By default nothing is retired, and a lexicon's changes are applied if it has half of the ids."
         ),
+    ] = None,
+    retire: Annotated[
+        int | None,
+        typer.Option(min=0, metavar="N", help="The most concepts that a release may retire; 0 for none."),
     ] = None,
     languages: flags.Languages = None,
     columns: flags.Columns = None,
@@ -46,29 +50,29 @@ def import_file(
     continued_rows: flags.ContinuedRows = None,
 ) -> None:
     """Add lexicons, seed lists, corpora or bridge dictionaries to a project."""
-    from termloom.errors import InvalidInput
-    from termloom.formats import ChoiceNeeded
-    from termloom.imports import uploads
-    from termloom.imports.choices import Choices
+    from termloom.imports import previews, staging, uploads
+    from termloom.imports.choices import Choices, read
     from termloom.imports.report import ImportReport
     from termloom.store import FileRole
     from termloom.training import schedule
 
     options = flags.read_options(context.params)
-    choices = Choices(**options.model_dump(), drafts=drafts, release=release)
+    choices = Choices(**options.model_dump(), drafts=drafts, release=release, retire=retire)
     with open_project(slug) as (database, session, project), flags.answered_by_flags():
         for file in files:
+            reading = None
             if not FileRole(role).is_corpus:
-                shown = uploads.preview_file(session, project, FileRole(role), file, file.name, choices)
-                _show_preview(shown)
-                if shown.question:
-                    raise ChoiceNeeded(shown.question.text, *shown.question.answers)
-                if shown.problem:
-                    raise InvalidInput(shown.problem)
+                reading = read(project, FileRole(role), file, file.name, choices)
+                _show_preview(previews.of_reading(session, project, FileRole(role), reading, choices))
+                if reading.problem:
+                    raise reading.problem
             if preview:
                 continue
             with file.open("rb") as stream:
                 upload = uploads.receive(session, project, FileRole(role), file.name, stream, choices)
+            if reading:
+                staging.stage(session, project, upload, reading, choices)
+                del reading
             wait_for(database, uploads.start(session, project, upload))
             session.refresh(upload)
             _show_report(f"{file.name}, in {upload.role.unit}s", ImportReport.model_validate(upload.report))
@@ -89,8 +93,8 @@ def take_back(
     with open_project(slug) as (_, session, project):
         if number:
             upload = uploads.with_id(session, project, number)
-            taking_back.take_back(session, project, upload)
-            console.print(f"Took back {upload.file_name}.")
+            kept = taking_back.take_back(session, project, upload)
+            console.print(f"Took back {upload.file_name}.", *kept, sep="\n")
             return
         table = Table("Number", "File", "As", "When (UTC)", box=None)
         for upload in session.scalars(uploads.listing(project).where(Import.revision.is_not(None))):
@@ -117,15 +121,18 @@ def _show_preview(preview: "Preview") -> None:
     console.print(table)
     for note in flags.notes_on(layout):
         console.print(note)
-    if preview.release:
+    if release := preview.release:
         taken = "It is taken as a new release" if preview.is_release else "With --release it would be"
-        console.print(f"{taken}: {_counts(preview.release)}.")
+        console.print(f"{taken}, compared by {release.by}: {_counts(release)}.")
+        if preview.is_release and release.removed and not release.retires:
+            console.print(f"The removed ones stay. To retire them: --release --retire {release.removed}")
 
 
 def _show_report(title: str, report: "ImportReport") -> None:
     counts = [
         f"{report.added:,} added",
         report.updated and f"{report.updated:,} updated",
+        report.withdrawn and f"{report.withdrawn:,} withdrawn",
         report.drafts and f"{report.drafts:,} as drafts",
         report.untranslated and f"{report.untranslated:,} to translate",
         f"{report.already_there:,} already there",
@@ -137,4 +144,5 @@ def _show_report(title: str, report: "ImportReport") -> None:
 
 
 def _counts(release: "Release") -> str:
-    return f"{release.new:,} new, {release.changed:,} changed and {release.removed:,} removed concepts"
+    counts = f"{release.new:,} new, {release.changed:,} changed and {release.removed:,} removed concepts"
+    return f"{counts}. Changed: {release.kinds_of_change}" if release.changed else counts

@@ -57,9 +57,9 @@ def known_target(session: Session, project: Project, concept: Concept, answer: A
     """The stored term that the answer names, if there is one."""
     if not (text := answer.text):
         return None
-    # Several target concepts may share the spelling. The one already paired with this source is meant.
+    # Several target concepts may share the spelling. Unless one is named, the paired one is meant.
     term = session.scalar(_PAIRED_TARGETS, {"project": project.id, "concept": concept.id, "text": text})
-    if term is None and isinstance(answer.target, Term):
+    if isinstance(answer.target, Term) and (term is None or answer.target.concept.is_distinct):
         term = answer.target
     term = term or next(iter(lookup.spelt(session, project, Side.TARGET, text)), None)
     if term and project.side_of(term) is not Side.TARGET:

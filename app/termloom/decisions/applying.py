@@ -7,13 +7,13 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import Any
 
-from sqlalchemy import bindparam, delete, insert, select, union, update
+from sqlalchemy import Integer, bindparam, delete, exists, false, insert, literal, select, union, update
 from sqlalchemy.orm import Session
 
 from termloom.decisions import history
 from termloom.decisions.replay import Fact, Result
 from termloom.projects import counts
-from termloom.store import Concept, Decision, ImportedPair, Pair, Project, Status, Term
+from termloom.store import Concept, Decision, ImportedPair, Pair, Project, State, Status, Term
 from termloom.store.batches import in_batches
 from termloom.store.visibility import WITH_PENDING
 
@@ -22,6 +22,19 @@ _STORED = (
     .add_columns(Status.retired, Status.state, Status.review, Status.first_opinion_by)
     .outerjoin(Status, (Status.concept_id == Concept.id) & (Status.project_id == bindparam("project")))
     .where(Concept.id.in_(bindparam("concepts")), Concept.lexicon_id + 0 == bindparam("lexicon"))
+)
+_OPEN = insert(Status).from_select(
+    ["concept_id", "project_id", "version", "retired", "state", "has_opinions"],
+    select(
+        Concept.id,
+        bindparam("project", type_=Integer),
+        literal(0),
+        Concept.retired,
+        literal(State.OPEN.value),
+        false(),
+    )
+    .where(Concept.id.in_(bindparam("concepts")), Concept.lexicon_id + 0 == bindparam("lexicon"))
+    .where(~exists().where(Status.concept_id == Concept.id, Status.project_id == bindparam("project"))),
 )
 _ADD_STATUSES, _ADD_PAIRS = insert(Status), insert(Pair)
 _CHANGE_STATUSES = update(Status).filter_by(concept_id=bindparam("concept"), project_id=bindparam("project"))
@@ -40,7 +53,11 @@ def apply(
     histories = {}
     for batch in in_batches(sorted(set(concept_ids))):
         histories = history.of_many(session, project.id, batch, pending=pending)
-        _store(session, project, batch, histories, pending)
+        if pending:
+            _open(session, project, [id for id in batch if id not in histories])
+            batch = [id for id in batch if id in histories]
+        if batch:
+            _store(session, project, batch, histories, pending)
     for row in session:
         if isinstance(row, Status | Pair):
             session.expire(row)
@@ -59,6 +76,13 @@ def sources_of(session: Session, project: Project, target_concept_ids: Collectio
         )
         found.update(session.scalars(union(*named)))
     return found
+
+
+def _open(session: Session, project: Project, ids: Sequence[int]) -> None:
+    """For new concepts without a history, which a lexicon brings by the hundred thousand: one statement."""
+    if ids:
+        which = {"project": project.id, "lexicon": project.source_lexicon_id, "concepts": ids}
+        session.connection().execute(_OPEN, which)
 
 
 def _store(

@@ -120,7 +120,8 @@ class History:
         events: list[Event] = [
             change
             for change in self._standing
-            if isinstance(change, Decision | Returned)
+            if isinstance(change, Decision | Returned | Edit)
+            and (not isinstance(change, Edit) or change.operation.concerns_a_pair)
             and not any(change.revision in span for span in mistaken)
         ]
         within = (

@@ -123,7 +123,7 @@ def _already_said(
         return None
     if verdict is Verdict.NONE and outcome.state is State.OPEN and outcome.first_opinion_by != new.user_id:
         return None
-    if voice is Voice.RULING and outcome.opinions:
+    if voice is Voice.RULING and (outcome.opinions or outcome.contested):
         return None
     for earlier in reversed(standing):
         if (earlier.user_id, earlier.verdict, earlier.term_id) == (new.user_id, verdict, term_id):

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from termloom.store import Decision, Relation, Returned, Review, State, User, Verdict
+from termloom.store import Decision, Edit, Operation, Relation, Returned, Review, State, User, Verdict
 
 _STATE_AFTER = {Verdict.NONE: State.NO_MATCH, Verdict.KEEP: State.UNTRANSLATED, Verdict.REOPEN: State.OPEN}
 
@@ -17,7 +17,8 @@ class Fact(NamedTuple):
     revision: int
 
 
-Event = Fact | Decision | Returned
+# The edits are those that concern a pair.
+Event = Fact | Decision | Returned | Edit
 
 
 @dataclass
@@ -26,7 +27,9 @@ class Result:
 
     approved: dict[int, Decision | Fact] = field(default_factory=dict)
     near: dict[int, Decision] = field(default_factory=dict)
-    rejected: dict[int, Decision] = field(default_factory=dict)
+    rejected: dict[int, Decision | Edit] = field(default_factory=dict)
+    # The approved terms that a person has looked at, whatever put them there first.
+    confirmed: set[int] = field(default_factory=set)
     # Terms that may be the preferred translation, the strongest claim first.
     claims: list[int] = field(default_factory=list)
     state_without_pairs: State = State.OPEN
@@ -62,6 +65,9 @@ class Result:
         return isinstance(source, Decision) and source.bulk_id is not None
 
     def admit(self, imported: Fact) -> None:
+        # A later file overrules an earlier one, but never a person.
+        if isinstance(self.rejected.get(imported.term_id), Edit):
+            del self.rejected[imported.term_id]
         if imported.term_id not in self.rejected and imported.term_id not in self.near:
             self.approved.setdefault(imported.term_id, imported)
             self.claims.append(imported.term_id)
@@ -72,19 +78,28 @@ class Result:
             self.state_without_pairs = _STATE_AFTER.get(verdict, self.state_without_pairs)
             # "None of these" speaks of the candidates, and leaves a translation found meanwhile alone.
             if verdict in (Verdict.KEEP, Verdict.REOPEN):
-                self.approved, self.near, self.claims = {}, {}, []
+                self.approved, self.near, self.claims, self.confirmed = {}, {}, [], set()
             return
         self.rejected.pop(term, None)
         self.near.pop(term, None)
         if verdict.approves:
             self._approve(term, decision)
         else:
-            self.approved.pop(term, None)
-            (self.near if verdict.relation else self.rejected)[term] = decision
+            self.drop(term)
+            if verdict.relation:
+                self.near[term] = decision
+            else:
+                self.rejected[term] = decision
+
+    def drop(self, term: int) -> None:
+        self.approved.pop(term, None)
+        self.confirmed.discard(term)
 
     def _approve(self, term: int, decision: Decision) -> None:
         if term not in self.approved or self.is_bulk(term):
             self.approved[term] = decision
+        if decision.bulk_id is None:
+            self.confirmed.add(term)
         self.state_without_pairs = State.OPEN
         if decision.verdict is not Verdict.SYNONYM:
             self.claims.insert(0 if decision.verdict is Verdict.PREFER else len(self.claims), term)
@@ -139,6 +154,13 @@ class Outcome:
     sent_back: bool = False
     # The revision at which the term was last settled or opened afresh. Answers before it are final.
     round_start: int = 0
+    # By target term id: what files have withdrawn although a person approved it, since the last ruling.
+    withdrawals: dict[int, Edit] = field(default_factory=dict)
+
+    @property
+    def contested(self) -> list[Edit]:
+        """The withdrawals that wait for a reviewer."""
+        return [edit for term, edit in self.withdrawals.items() if term in self.result.approved]
 
     @property
     def opinions(self) -> list[Opinion]:
@@ -155,7 +177,7 @@ class Outcome:
     @property
     def review(self) -> Review | None:
         if not self.opinions or self.first_opinion_by:
-            return None
+            return Review.CORRECTION if self.contested else None
         if any(opinion.unsure for opinion in self.opinions):
             return Review.UNSURE
         return Review.PROPOSAL if self._unanimous() else Review.DISAGREEMENT
@@ -169,6 +191,9 @@ class Outcome:
     def take(self, event: Event) -> None:
         if isinstance(event, Fact):
             self.result.admit(event)
+            self.withdrawals.pop(event.term_id, None)
+        elif isinstance(event, Edit):
+            self._correct(event, event.term_id or 0)
         elif isinstance(event, Returned):
             self._start_afresh(event)
         elif event.blind or event.proposed:
@@ -180,6 +205,20 @@ class Outcome:
             self.result.apply(event)
             if event.verdict in (Verdict.REOPEN, Verdict.KEEP):
                 self.round_start = event.revision
+
+    def _correct(self, edit: Edit, term: int) -> None:
+        """A file replaces what files have said. What a person has said, only a reviewer does."""
+        result = self.result
+        if edit.operation is Operation.PUT_FIRST:
+            if result.preferred not in result.confirmed:
+                result.claims.insert(0, term)
+        elif term in result.confirmed:
+            self.withdrawals[term] = edit
+        elif term in result.approved:
+            result.drop(term)
+            result.claims = [each for each in result.claims if each != term]
+            if edit.after is None:
+                result.rejected[term] = edit
 
     def _start_afresh(self, event: Returned) -> None:
         if self.result.state is State.NO_MATCH:
@@ -195,6 +234,11 @@ class Outcome:
         for decision in endorsed:
             if decision.verdict is Verdict.PREFER and decision.term_id == ruling.term_id:
                 self.result.apply(decision)
+        if ruling.verdict in (Verdict.ACCEPT, Verdict.PREFER):
+            # To accept another translation is to side with the file.
+            for term in self.withdrawals.keys() - {ruling.term_id}:
+                self.result.drop(term)
+        self.withdrawals = {}
         # Striking out one target of an open case leaves the case open.
         if ruling.verdict is not Verdict.REJECT or self.result.state is not State.OPEN:
             self.sent_back = ruling.verdict is Verdict.REOPEN

@@ -17,7 +17,7 @@ from charset_normalizer.utils import any_specified_encoding
 from termloom.formats.code_pages import ENCODING_NAMES, code_pages
 from termloom.formats.errors import FormatError
 from termloom.formats.options import ReadOptions
-from termloom.formats.questions import Answer, ChoiceNeeded
+from termloom.formats.questions import ChoiceNeeded, PossibleAnswer
 from termloom.formats.text import excerpt
 
 PIECE_LENGTH = 50_000
@@ -124,5 +124,5 @@ def _encoding_name(name: str) -> str:
 
 
 def _ask(cause: str, *likely: str) -> ChoiceNeeded:
-    answers = (Answer(ENCODING_NAMES.get(each, each), {"encoding": each}) for each in likely)
+    answers = (PossibleAnswer(ENCODING_NAMES.get(each, each), {"encoding": each}) for each in likely)
     return ChoiceNeeded(f"{cause}. Save it as UTF-8, or choose its encoding.", *answers)

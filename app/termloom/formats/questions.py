@@ -9,7 +9,7 @@ ChoiceValue = str | int | bool | list[str]
 
 
 @dataclass(frozen=True)
-class Answer:
+class PossibleAnswer:
     label: str
     # The reading choices that say so, by name.
     choices: dict[str, ChoiceValue]
@@ -18,7 +18,7 @@ class Answer:
 @dataclass(frozen=True)
 class Question:
     text: str
-    answers: list[Answer] = field(default_factory=list)
+    answers: list[PossibleAnswer] = field(default_factory=list)
 
     def spelt_out(self, spell: Callable[[str, ChoiceValue], str]) -> str:
         """With what to pass for each answer. `spell` writes one choice, as a field or as a flag."""
@@ -30,7 +30,7 @@ class Question:
 
 
 class ChoiceNeeded(FormatError):
-    def __init__(self, text: str, *answers: Answer) -> None:
+    def __init__(self, text: str, *answers: PossibleAnswer) -> None:
         self.question = Question(text, list(answers))
         super().__init__(self.question.spelt_out(_as_field))
 

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 from termloom.formats import status_words
 from termloom.formats.errors import FormatError
 from termloom.formats.options import ReadOptions
-from termloom.formats.questions import Answer, ChoiceNeeded
+from termloom.formats.questions import ChoiceNeeded, PossibleAnswer
 from termloom.formats.records import EntryTerm, Status
 from termloom.formats.text import clean, excerpt
 
@@ -131,7 +131,7 @@ class StatusReader:
         raise ChoiceNeeded(
             f"What does {excerpt(value)} mean {place}?" + (f" Also unknown: {more}." if more else ""),
             *(
-                Answer(label, {"statuses": [*self._given, f"{value}={meaning}"]})
+                PossibleAnswer(label, {"statuses": [*self._given, f"{value}={meaning}"]})
                 for meaning, label in _LABELS.items()
             ),
         )

@@ -9,7 +9,7 @@ from termloom import formats
 from termloom.errors import InvalidInput
 from termloom.formats import Entry, Reading, ReadOptions
 from termloom.formats.spool import Spool
-from termloom.store import FileRole, Import, Project
+from termloom.store import FileRole, Project
 
 
 class Choices(ReadOptions):
@@ -21,30 +21,34 @@ class Choices(ReadOptions):
     drafts: bool = Field(default=False, description="A seed list's pairs are unconfirmed: offer them only.")
     release: bool | None = Field(
         default=None,
-        description="It is a new release of the lexicon: apply changed terms, and retire those it lacks. "
-        "By default, a lexicon is one if it repeats at least half of the stored ids.",
+        description="It is a new release: apply its changes, and retire the concepts that it lacks. "
+        "By default nothing is retired, and a lexicon's changes are applied if it has half of the ids.",
+    )
+    retire: int | None = Field(
+        default=None,
+        ge=0,
+        description="The most concepts that a release may retire, as a preview counted them. "
+        "With 0 it retires none; if it lacks more, it fails.",
     )
 
 
 def read(project: Project, role: FileRole, path: Path, name: str, choices: Choices) -> Reading:
+    options, wanted = read_options(project, role, choices), languages_of(project, role)
+    reading = formats.read(path, options, name)
+    if options.languages == wanted:
+        return reading
+    tags = dict(zip(options.languages, wanted, strict=True))
+    return replace(reading, parsed=Spool(_retagged(entry, tags) for entry in reading.parsed))
+
+
+def read_options(project: Project, role: FileRole, choices: Choices) -> ReadOptions:
     wanted = languages_of(project, role)
     tagged = tuple(map(formats.language_tag, choices.languages)) or wanted
     if len(tagged) != len(wanted) or len(set(tagged)) != len(wanted):
         raise InvalidInput("Choose one language for a lexicon, and two different ones for a list of pairs.")
     if choices.drafts and role is not FileRole.SEED:
         raise InvalidInput("Only pairs can be drafts. Import the file as a seed list.")
-    options = choices.model_copy(
-        update={"languages": tagged, "side": None if role.is_bilingual else role.value}
-    )
-    reading = formats.read(path, options, name)
-    if tagged == wanted:
-        return reading
-    tags = dict(zip(tagged, wanted, strict=True))
-    return replace(reading, parsed=Spool(_retagged(entry, tags) for entry in reading.parsed))
-
-
-def read_upload(project: Project, upload: Import, path: Path) -> Reading:
-    return read(project, upload.role, path, upload.file_name, Choices(**upload.options))
+    return choices.model_copy(update={"languages": tagged, "side": None if role.is_bilingual else role.value})
 
 
 def languages_of(project: Project, role: FileRole) -> tuple[str, ...]:

@@ -5,7 +5,9 @@ from collections.abc import Sequence
 from sqlalchemy.orm import Session
 
 from termloom.formats import Entry, language_name
-from termloom.imports.lexicon_writer import LexiconWriter, Placement, Skipped
+from termloom.imports.lexicon_writer import LexiconWriter, Placement
+from termloom.imports.namesakes import Skipped
+from termloom.imports.releases import ReleaseComparison
 from termloom.imports.report import ImportReport
 from termloom.store import Edit, Import, Project
 
@@ -13,8 +15,16 @@ from termloom.store import Edit, Import, Project
 class ConceptWriter:
     """The importer uses it just as it does `PairWriter`, which is for a seed list."""
 
-    def __init__(self, session: Session, project: Project, upload: Import, report: ImportReport) -> None:
-        self.lexicon = LexiconWriter(session, project, upload.role.side, upload, report.release is not None)
+    def __init__(
+        self,
+        session: Session,
+        project: Project,
+        upload: Import,
+        report: ImportReport,
+        release: ReleaseComparison | None,
+    ) -> None:
+        self.lexicon = LexiconWriter(session, project, upload.role.side, upload, release is not None)
+        self.changed = release.changed if release else set()
         self.lexicons = (self.lexicon,)
         self.report = report
         # The concepts from before the import that it gives pairs.
@@ -28,7 +38,8 @@ class ConceptWriter:
             try:
                 if not entry.terms_in(self.lexicon.language):
                     raise Skipped(f"it has no {language_name(self.lexicon.language)} term")
-                results.append(self.lexicon.place(entry)[1])
+                known, placement = self.lexicon.place(entry)
+                results.append(Placement.UPDATED if known.id in self.changed else placement)
             except Skipped as reason:
                 self.report.skip(entry, str(reason))
         self.report.added += results.count(Placement.ADDED)

@@ -10,7 +10,8 @@ from sqlalchemy.orm import Session
 from termloom import projects
 from termloom.errors import InvalidInput, TooLarge
 from termloom.formats.running_text import passages
-from termloom.imports import choices
+from termloom.imports import staging
+from termloom.imports.choices import Choices
 from termloom.imports.report import ImportReport
 from termloom.lexicon import corpora
 from termloom.store import CorpusFile, FileRole, Import, Project, Side, files
@@ -28,11 +29,11 @@ def run(session: Session, project: Project, upload: Import, progress: Progress) 
     """Leaves the last transaction open, for the caller to commit together with the job's end."""
     assert upload.file_id is not None
     report = ImportReport()
-    with files.on_disk(session, upload.file_id) as path:
-        stop_reading(session)
-        if upload.role is FileRole.BRIDGE:
-            content, size = _read_bridge(session, project, upload, path, report)
-        else:
+    if upload.role is FileRole.BRIDGE:
+        content, size = _read_bridge(session, project, upload, report)
+    else:
+        with files.on_disk(session, upload.file_id) as path:
+            stop_reading(session)
             content, size = _read_corpus(project, upload, path, progress)
     digest = hashlib.sha256(content).hexdigest()
     others = corpora.listing(session, project, upload.role)
@@ -63,10 +64,10 @@ def _read_corpus(project: Project, upload: Import, path: Path, progress: Progres
 
 
 def _read_bridge(
-    session: Session, project: Project, upload: Import, path: Path, report: ImportReport
+    session: Session, project: Project, upload: Import, report: ImportReport
 ) -> tuple[bytes, int]:
     pairs = set()
-    for entry in choices.read_upload(project, upload, path).entries():
+    for entry in staging.reading_of(session, project, upload, Choices(**upload.options)).entries():
         sources, targets = map(entry.terms_in, project.languages)
         if not (sources and targets):
             report.skip(entry, "it has a word in only one language")

@@ -11,12 +11,18 @@ from termloom.store import Project, Side
 
 BATCH = 1000
 # Synonyms count too, since a batch holds the project's lock and a statement may name each of its terms.
-TERMS_IN_BATCH = 5000
+TERMS_IN_BATCH = 2000
 MAX_HELD_BACK = 50_000
 
 
 def prepared(session: Session, project: Project, entries: Iterable[Entry]) -> Iterator[Entry]:
     return _preferred_first(_corrected(session, project, entries), project.languages)
+
+
+def as_drafts(entry: Entry, language: str) -> Entry:
+    return replace(
+        entry, terms=[replace(t, draft=True) if t.language == language else t for t in entry.terms]
+    )
 
 
 def _preferred_first(entries: Iterable[Entry], languages: tuple[str, str]) -> Iterator[Entry]:

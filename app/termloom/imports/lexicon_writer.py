@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from enum import Enum, auto
 from typing import Any
 
@@ -10,7 +10,8 @@ from sqlalchemy import insert, select
 from sqlalchemy.orm import Session
 
 from termloom.formats import Entry
-from termloom.imports import repeats
+from termloom.imports import namesakes, repeats
+from termloom.imports.namesakes import Known, Skipped
 from termloom.store import Concept, Edit, FileRole, Import, Operation, Origin, Project, Side, Term
 from termloom.store.visibility import WITH_PENDING
 from termloom_models.text import fold
@@ -28,27 +29,6 @@ class Placement(Enum):
     UNCHANGED = auto()
 
 
-class Skipped(Exception):
-    """An entry that cannot be placed; the message is the reason."""
-
-
-@dataclass(eq=False)
-class Known:
-    """A stored concept, or one that this batch is about to store."""
-
-    own_id: str | None
-    definition: str | None
-    from_this_file: bool
-    id: int = 0
-    label: str = ""
-    retired: bool = False
-    # Row ids by spelling; 0 until written.
-    terms: dict[str, int] = field(default_factory=dict)
-    retired_terms: set[str] = field(default_factory=set)
-    # The origins of the terms that no lexicon lists.
-    unlisted: dict[str, Origin] = field(default_factory=dict)
-
-
 class LexiconWriter:
     """Use `load`, then `place` for each entry of the batch, then `write`; and `edits` at the end."""
 
@@ -61,8 +41,12 @@ class LexiconWriter:
         self.origin = Origin.EXTRACTED if upload.extracted else Origin.LEXICON
         self.is_release = is_release
         self.terms_added = 0
+        self._seed_lists = set(
+            session.scalars(select(Import.id).filter_by(project_id=project.id, role=FileRole.SEED))
+        )
         # Changes to rows that people can already see wait for the last commit.
         self._amendments: dict[int, dict[str, Any]] = defaultdict(dict)
+        self._former_ids: dict[int, str] = {}
         self._listings: dict[int, Edit] = {}
         self._concepts: list[Known] = []
         self._by_id: dict[str, Known] = {}
@@ -90,7 +74,14 @@ class LexiconWriter:
                 found = Known(
                     row.own_id, row.definition, row.import_id == self.import_id, row.id, row.text, row.retired
                 )
-                stored[row.id] = replace(found, **self._amendments.get(row.id, {}))
+                if amended := self._amendments.get(row.id):
+                    found = replace(found, **amended)
+                found.is_numbered = (
+                    not self.for_seeds
+                    and row.import_id in self._seed_lists
+                    and (found.own_id or "").isdecimal()
+                )
+                stored[row.id] = found
             known = stored[row.id]
             known.terms[row.text] = row.term_id
             if row.term_retired:
@@ -118,6 +109,15 @@ class LexiconWriter:
         is_relabelled = known and label not in known.terms and terms[0].status == "preferred"
         if known and is_relabelled and not known.from_this_file and not self.is_release:
             raise Skipped(f"its id belongs to “{known.label}”; to change that, import it as a new release")
+        return self.merge_into(known, entry)
+
+    def spelt(self, text: str) -> list[Known]:
+        return self._by_text[text]
+
+    def merge_into(self, known: Known | None, entry: Entry) -> tuple[Known, Placement]:
+        """With None, the entry is a new concept."""
+        terms = entry.terms_in(self.language)
+        label, definition = terms[0].text, entry.definitions.get(self.language) or None
         if known is None:
             known = Known(entry.id, definition, True, label=label, retired=terms[0].status == "deprecated")
             self._concepts.append(known)
@@ -175,7 +175,12 @@ class LexiconWriter:
 
     def edits(self) -> list[Edit]:
         completions = [
-            Edit(concept_id=concept_id, operation=_COMPLETIONS[name], after=value or None)
+            Edit(
+                concept_id=concept_id,
+                operation=_COMPLETIONS[name],
+                before=self._former_ids.get(concept_id) if name == "own_id" else None,
+                after=value or None,
+            )
             for concept_id, values in self._amendments.items()
             for name, value in values.items()
         ]
@@ -183,25 +188,18 @@ class LexiconWriter:
 
     def _spelt_alike(self, own_id: str | None, label: str, definition: str | None) -> Known | None:
         spelt = self._by_text[label]
-        likeliest = [known for known in spelt if known.label == label] or spelt
+        if not spelt:
+            return None
         if own_id:
-            # A term that came without an id, say in a seed list, is the same concept.
-            bare = next((known for known in likeliest if not known.own_id and known.label == label), None)
-            # A seed list's ids need not be the lexicon's.
-            earlier = [known for known in likeliest if self.for_seeds and not known.from_this_file]
-            if bare or not earlier:
-                return bare
-            likeliest = earlier
-        if len(likeliest) > 1 and self.for_seeds and self.side is Side.SOURCE:
-            ids = ", ".join(known.own_id or "one without an id" for known in likeliest[:5])
-            raise Skipped(f"several concepts are spelt this way ({ids}); add a column of their ids")
-        defined = {known.definition for known in likeliest}
-        if definition and defined and not defined & {None, definition} and not self.for_seeds:
-            raise Skipped("it is already there with another definition; give ids to tell two meanings apart")
-        return likeliest[0] if likeliest else None
+            return namesakes.for_id(spelt, own_id, label)
+        if self.for_seeds:
+            return namesakes.for_seed_source(spelt, label)
+        return namesakes.for_lexicon(spelt, label, definition, self.is_release)
 
     def _complete(self, known: Known, own_id: str | None, definition: str | None) -> bool:
         """Fill in what the concept lacks, and say whether there was anything."""
+        if own_id and known.is_numbered and known.own_id and own_id != known.own_id:
+            self._former_ids[known.id], known.own_id, known.is_numbered = known.own_id, None, False
         offered = {"own_id": own_id, "definition": definition}
         lacking = {name: value for name, value in offered.items() if value and not getattr(known, name)}
         self._amend(known, **lacking)

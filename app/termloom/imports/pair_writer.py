@@ -2,21 +2,20 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from sqlalchemy import Row, func, insert, select
+from sqlalchemy import insert
 from sqlalchemy.orm import Session
 
 from termloom.formats import Entry, EntryTerm
-from termloom.imports.lexicon_writer import Known, LexiconWriter, Skipped
+from termloom.imports import namesakes
+from termloom.imports.lexicon_writer import LexiconWriter
+from termloom.imports.namesakes import Known, Skipped
+from termloom.imports.releases import ReleaseComparison
 from termloom.imports.report import ImportReport
-from termloom.lexicon import dictionary
-from termloom.store import Edit, Import, ImportedDraft, ImportedPair, Pair, Project, Side, Term
-from termloom.store.visibility import WITH_PENDING
+from termloom.imports.stored_pairs import Key, Said, StoredPairs, translating
+from termloom.store import Edit, Import, ImportedDraft, ImportedPair, Operation, Project, Side
 from termloom_models.text import fold
-
-# A source concept's id, and a target's spelling.
-Key = tuple[int, str]
 
 
 class PlacedPair(NamedTuple):
@@ -31,55 +30,51 @@ class PlacedPair(NamedTuple):
         return self.source.id, self.term.text
 
 
-class Said(NamedTuple):
-    """What a file has said about a pair."""
-
-    term_id: int
-    import_id: int
-    since: int | None
-
-
 class PairWriter:
-    def __init__(self, session: Session, project: Project, upload: Import, report: ImportReport) -> None:
+    def __init__(
+        self,
+        session: Session,
+        project: Project,
+        upload: Import,
+        report: ImportReport,
+        release: ReleaseComparison | None,
+    ) -> None:
         self.session, self.project, self.import_id, self.report = session, project, upload.id, report
-        self.sources = LexiconWriter(session, project, Side.SOURCE, upload, report.release is not None)
+        self.sources = LexiconWriter(session, project, Side.SOURCE, upload, release is not None)
         self.targets = LexiconWriter(session, project, Side.TARGET, upload, is_release=False)
         self.lexicons = self.sources, self.targets
-        self.all_drafts = bool(upload.options.get("drafts"))
         # The concepts from before the import that it gives pairs.
         self.paired: set[int] = set()
+        self._to_put_first = release.corrections.put_first if release else {}
+        self._put_first: dict[int, Edit] = {}
 
     def merge(self, entries: Sequence[Entry]) -> list[int]:
         """Returns the ids of the batch's source concepts that this import has made."""
-        targets = [self._targets_of(entry) for entry in entries]
         self.sources.load(entries)
-        self.targets.load([target for of_entry in targets for target in of_entry])
-        placed: list[PlacedPair] = []
-        for entry, of_entry in zip(entries, targets, strict=True):
-            try:
-                source = self._place_source(entry)
-            except Skipped as reason:
-                self.report.skip(entry, str(reason))
-                continue
-            self.report.untranslated += not of_entry
-            for target in of_entry:
-                [term] = target.terms
-                placed.append(
-                    PlacedPair(entry, source, None if term.draft else self.targets.place(target)[0], term)
-                )
+        translated = [(entry, source) for entry in entries if (source := self._place_source(entry))]
         self.sources.write()
+        wanted = [(entry, source, term) for entry, source in translated for term in self._translations(entry)]
+        stored = StoredPairs.of(self.session, self.project, self.import_id, {each[1].id for each in wanted})
+        placed = self._place_targets(wanted, stored)
         self.targets.write()
-        self._write([pair for pair in placed if self._is_in_use(pair)])
+        self._write([pair for pair in placed if self._is_in_use(pair)], stored)
         return self.sources.concepts_from_this_file()
 
     def edits(self) -> list[Edit]:
-        return self.sources.edits() + self.targets.edits()
+        return [*self.sources.edits(), *self.targets.edits(), *self._put_first.values()]
 
-    def _place_source(self, entry: Entry) -> Known:
+    def _place_source(self, entry: Entry) -> Known | None:
+        try:
+            return self._source_of(entry)
+        except Skipped as reason:
+            self.report.skip(entry, str(reason))
+            return None
+
+    def _source_of(self, entry: Entry) -> Known:
         terms = entry.terms_in(self.sources.language)
         if not terms:
             # A file of synonyms names its concepts by id alone.
-            if known := self.sources.with_id(entry.id):
+            if entry.terms and (known := self.sources.with_id(entry.id)):
                 return known
             raise Skipped(
                 "it has no source term" + (", and its id is not in the lexicon" if entry.id else "")
@@ -90,99 +85,112 @@ class PairWriter:
             raise Skipped(f"that term is retired; the concept is now “{known.label}”")
         return known
 
-    def _targets_of(self, entry: Entry) -> list[Entry]:
-        """Each translation as an entry of its own: the entry's id names the source concept."""
-        terms = entry.terms_in(self.targets.language)
-        if self.all_drafts:
-            terms = [replace(term, draft=True) for term in terms]
-        return [Entry(entry.location, None, [term], entry.definitions) for term in terms]
+    def _translations(self, entry: Entry) -> list[EntryTerm]:
+        terms, sources = entry.terms_in(self.targets.language), entry.terms_in(self.sources.language)
+        self.report.untranslated += not terms
+        # A pair is no surer than its source term.
+        return [replace(term, draft=True) for term in terms] if sources and sources[0].draft else terms
 
-    def _is_in_use(self, proposal: PlacedPair) -> bool:
-        entry, source, target, term = proposal
+    def _place_targets(
+        self, wanted: Sequence[tuple[Entry, Known, EntryTerm]], stored: StoredPairs
+    ) -> list[PlacedPair]:
+        """Each translation is a target concept of its own: the entry's id names the source concept."""
+        language = self.targets.language
+        targets = [Entry(entry.location, None, [term], entry.definitions) for entry, _, term in wanted]
+        self.targets.load(targets)
+        loaded = {known for _, _, term in wanted for known in self.targets.spelt(term.text)}
+        if any(known.definition for known in loaded) or any(language in each.definitions for each in targets):
+            in_pairs = translating(self.session, [id for known in loaded for id in known.terms.values()])
+            for known in loaded:
+                known.translates = not in_pairs.isdisjoint(known.terms.values())
+        chosen: dict[Key, Known] = {}
+        placed = []
+        for (entry, source, term), target in zip(wanted, targets, strict=True):
+            key, spelt = (source.id, term.text), self.targets.spelt(term.text)
+            if term.draft or (term.status == "deprecated" and spelt):
+                placed.append(PlacedPair(entry, source, None, term))
+                continue
+            term_id = stored.term_id(key)
+            meant = (
+                chosen.get(key)
+                or next((each for each in spelt if each.terms[term.text] == term_id), None)
+                or namesakes.for_translation(spelt, term.text, entry.definitions.get(language))
+            )
+            known = chosen[key] = self.targets.merge_into(meant, target)[0]
+            known.translates |= term.status != "deprecated"
+            placed.append(PlacedPair(entry, source, known, term))
+        return placed
+
+    def _is_in_use(self, pair: PlacedPair) -> bool:
+        entry, source, target, term = pair
+        is_retired = (
+            (target.retired or term.text in target.retired_terms)
+            if target
+            else self.targets.is_retired(term.text)
+        )
         if term.status == "deprecated":
             self.report.skip(entry, f"“{term.text}” is deprecated")
         elif source.retired and not (self.sources.is_release and not source.from_this_file):
             self.report.skip(entry, f"“{source.label}” is retired")
-        elif (
-            (target.retired or term.text in target.retired_terms)
-            if target
-            else self.targets.is_retired(term.text)
-        ):
+        elif is_retired:
             self.report.skip(entry, f"“{term.text}” is retired")
         else:
             return True
         return False
 
-    def _write(self, placed: Sequence[PlacedPair]) -> None:
-        concept_ids = list({pair.source.id for pair in placed})
-        decided, said, drafted = (
-            self._decided(concept_ids),
-            self._said(concept_ids),
-            self._drafted(concept_ids),
-        )
+    def _write(self, placed: Sequence[PlacedPair], stored: StoredPairs) -> None:
         facts, drafts = [], []
         for pair in placed:
-            key, target, text = pair.key, pair.target, pair.term.text
-            stored, earlier = decided.get(key), said.get(key)
-            is_own = earlier is not None and earlier.import_id == self.import_id
-            if stored and not stored.approved:
-                fate = "someone has turned down" if stored.rejected else "a person must confirm again"
-                self.report.skip(pair.entry, f"{fate} “{text}” for this term")
-            elif earlier and earlier.since is not None and not stored:
-                self.report.skip(pair.entry, f"a person must confirm again “{text}” for this term")
-            elif stored or is_own or (target is None and key in drafted):
-                self.report.already_there += 1
-            else:
-                self.report.added += target is not None
-                self.report.drafts += target is None
-            if target is None:
-                if not (stored or earlier or drafted.get(key) == self.import_id):
-                    drafted[key] = self.import_id
-                    definition = pair.entry.definitions.get(self.targets.language) or None
-                    drafts.append(
-                        {"concept_id": key[0], "text": text, "folded": fold(text), "definition": definition}
-                    )
-            elif not is_own and (earlier or not stored or stored.approved):
-                term_id = earlier.term_id if earlier else stored.term_id if stored else target.terms[text]
-                # A release that relabels the source does not vouch for a translation that it merely repeats.
-                since = earlier.since if earlier else self.project.revision if stored else None
-                said[key] = Said(term_id, self.import_id, since)
-                facts.append(
-                    {"concept_id": key[0], "term_id": term_id, "text": text, "known_since": said[key].since}
-                )
-                if not (earlier or pair.source.from_this_file):
-                    self.paired.add(key[0])
+            if pair.target and self.sources.is_release:
+                stored.forget_withdrawal(pair.key)
+            self._count(pair, stored)
+            if pair.target is None and (draft := self._draft(pair, stored)):
+                drafts.append(draft)
+            elif pair.target and (fact := self._fact(pair, pair.target, stored)):
+                facts.append(fact)
         shared = {"project_id": self.project.id, "import_id": self.import_id}
         for table, rows in (ImportedPair, facts), (ImportedDraft, drafts):
             if rows:
                 self.session.connection().execute(insert(table), [row | shared for row in rows])
 
-    def _decided(self, concept_ids: Sequence[int]) -> dict[Key, Row[int, str, int, bool, bool]]:
-        pairs = select(Pair.concept_id, Term.text, Pair.term_id, Pair.approved, Pair.rejected).join(Term)
-        pairs = pairs.where(dictionary.OF_PROJECT, Pair.concept_id.in_(concept_ids))
-        rows = self.session.execute(pairs, {"project": self.project.id}, execution_options=WITH_PENDING)
-        return {(row.concept_id, row.text): row for row in rows}
+    def _count(self, pair: PlacedPair, stored: StoredPairs) -> None:
+        key, text = pair.key, pair.term.text
+        decided, earlier = stored.decided.get(key), stored.said.get(key)
+        if key in stored.withdrawn and not (decided and decided.approved):
+            self.report.skip(pair.entry, f"a later file withdrew “{text}”; only a release brings it back")
+        elif decided and decided.rejected:
+            self.report.skip(pair.entry, f"someone has turned down “{text}” for this term")
+        elif (decided and not decided.approved) or (earlier and earlier.since is not None and not decided):
+            self.report.skip(pair.entry, f"a person must confirm again “{text}” for this term")
+        elif decided or earlier or (pair.target is None and key in stored.drafted):
+            self.report.already_there += 1
+        elif pair.target:
+            self.report.added += 1
+        else:
+            self.report.drafts += 1
 
-    def _said(self, concept_ids: Sequence[int]) -> dict[Key, Said]:
-        since = func.coalesce(ImportedPair.known_since, Import.revision)
-        rows = self.session.execute(
-            select(ImportedPair.concept_id, Term.text, Term.id, Import.id, since)
-            .join(Term, Term.id == ImportedPair.term_id)
-            .join(Import, Import.id == ImportedPair.import_id)
-            .where(ImportedPair.project_id == self.project.id, ImportedPair.concept_id.in_(concept_ids))
-            .where(Import.revision.is_not(None) | (Import.id == self.import_id))
-            .order_by(ImportedPair.id),
-            execution_options=WITH_PENDING,
-        )
-        return {(concept_id, text): Said(*rest) for concept_id, text, *rest in rows}
+    def _draft(self, pair: PlacedPair, stored: StoredPairs) -> dict[str, Any] | None:
+        key, text = pair.key, pair.term.text
+        if key in stored.decided or key in stored.said or stored.drafted.get(key) == self.import_id:
+            return None
+        stored.drafted[key] = self.import_id
+        definition = pair.entry.definitions.get(self.targets.language) or None
+        return {"concept_id": key[0], "text": text, "folded": fold(text), "definition": definition}
 
-    def _drafted(self, concept_ids: Sequence[int]) -> dict[Key, int | None]:
-        """The id of the last import that holds each draft."""
-        drafts = select(ImportedDraft.concept_id, ImportedDraft.text, ImportedDraft.import_id).order_by(
-            ImportedDraft.id
-        )
-        drafts = drafts.where(
-            ImportedDraft.project_id + 0 == self.project.id, ImportedDraft.concept_id.in_(concept_ids)
-        )
-        rows = self.session.execute(drafts, execution_options=WITH_PENDING)
-        return {(concept_id, text): import_id for concept_id, text, import_id in rows}
+    def _fact(self, pair: PlacedPair, target: Known, stored: StoredPairs) -> dict[str, Any] | None:
+        key, text = pair.key, pair.term.text
+        decided, earlier = stored.decided.get(key), stored.said.get(key)
+        is_own = earlier is not None and earlier.import_id == self.import_id
+        if is_own or (decided and not decided.approved and not earlier):
+            return None
+        term_id = stored.term_id(key) or target.terms[text]
+        # To repeat a pair is not to renew it: a release that relabels the source does not vouch for it.
+        since = earlier.since if earlier else self.project.revision if decided else None
+        stored.said[key] = Said(term_id, self.import_id, since)
+        if not (earlier or pair.source.from_this_file):
+            self.paired.add(key[0])
+        if self._to_put_first.get(key[0]) == text:
+            self._put_first[key[0]] = Edit(
+                concept_id=key[0], term_id=term_id, operation=Operation.PUT_FIRST, after=text
+            )
+        return {"concept_id": key[0], "term_id": term_id, "text": text, "known_since": since}

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from sqlalchemy import func, insert, literal, select, update
+from sqlalchemy import Select, exists, func, insert, literal, select, update
 from sqlalchemy.orm import Session
 
 from termloom.store import Concept, Import, Repeat, Term
@@ -12,6 +12,13 @@ def note(session: Session, import_id: int, term_ids: Collection[int]) -> None:
     if term_ids:
         rows = select(literal(import_id), Term.id).where(Term.id.in_(term_ids), Term.import_id != import_id)
         session.connection().execute(insert(Repeat).from_select([Repeat.import_id, Repeat.term_id], rows))
+
+
+def held_by_others(upload: Import) -> Select[str]:
+    """The texts of the terms that `hand_over` would move."""
+    others = select(Import.id).where(Import.id != upload.id, Import.revision.is_not(None))
+    repeated = exists().where(Repeat.term_id == Term.id, Repeat.import_id.in_(others))
+    return select(Term.text).where(Term.import_id == upload.id, repeated).order_by(Term.id)
 
 
 def hand_over(session: Session, upload: Import) -> None:

@@ -1,13 +1,15 @@
 """Take back an import that was a mistake. Whatever people have worked on stays."""
 
-from sqlalchemy import ColumnElement, exists, or_, select, update
+from collections import Counter
+from collections.abc import Sequence
+
+from sqlalchemy import ColumnElement, Select, exists, or_, select, update
 from sqlalchemy.orm import Session, aliased
 
 from termloom import projects
-from termloom.decisions import applying, log
 from termloom.errors import Conflict
-from termloom.imports import repeats
-from termloom.lexicon import edits
+from termloom.imports import finishing, repeats
+from termloom.imports.report import ImportReport, Kept, KeptKind
 from termloom.projects import counts
 from termloom.store import (
     Change,
@@ -23,31 +25,44 @@ from termloom.store import (
     JobState,
     Operation,
     Origin,
+    Pair,
     Project,
     Term,
     now,
 )
+from termloom.store.batches import in_batches
 from termloom.store.tables.base import UNSYNCED
+from termloom.store.visibility import WITH_PENDING
+
+EXAMPLES = 5
 
 
-def take_back(session: Session, project: Project, upload: Import) -> None:
-    """Its rows are hidden at once, like those of an import that never finished. The worker erases them."""
+def take_back(session: Session, project: Project, upload: Import) -> list[Kept]:
+    """Its rows are hidden at once, like those of an import that never finished. The worker erases them.
+
+    Returns what stays, which is also added to the import's report.
+    """
+    finishing.finish_interrupted(session, project)
     projects.lock_for_change(session, project)
     if upload.taken_back_at is None:
         _require_reversible(session, project, upload)
+        kept = _kept(session, "term", "that another file holds too", repeats.held_by_others(upload))
         repeats.hand_over(session, upload)
-        _keep_what_is_used(session, project, upload)
-        paired = select(ImportedPair.concept_id).join(Concept).where(ImportedPair.import_id == upload.id)
-        affected = set(session.scalars(paired.where(Concept.import_id.is_distinct_from(upload.id))))
-        counts.add_concepts_of(session, project, upload, -1)
-        undos = edits.take_back(session, upload)
+        kept += _keep_what_is_used(session, project, upload) + _kept_definitions(session, upload)
+        hidden = counts.of_concepts_from(session, project, upload)
+        counts.add(project, Counter({name: -count for name, count in hidden.items()}))
+        remainder = finishing.of_take_back(session, upload)
         entry_id = session.scalar(select(FileImported.id).filter_by(import_id=upload.id))
-        log.append(session, project, [FileImported(import_id=upload.id, undoes_id=entry_id), *undos])
         upload.revision, upload.taken_back_at = None, now()
-        projects.forget_what_was_read(session)
-        applying.apply(session, project, affected | edits.concepts_affected(session, project, undos))
-        projects.note_major_change(project)
+        finishing.begin(
+            session, project, upload, remainder, FileImported(import_id=upload.id, undoes_id=entry_id)
+        )
+        finishing.finish(session, project, upload, remainder)
+        session.commit()
+        kept += _kept_pairs(session, project, upload)
+        upload.report = {**(upload.report or {}), "kept": [each.model_dump() for each in kept]}
     session.commit()
+    return ImportReport.model_validate(upload.report).kept
 
 
 def _require_reversible(session: Session, project: Project, upload: Import) -> None:
@@ -76,28 +91,82 @@ def _require_reversible(session: Session, project: Project, upload: Import) -> N
         )
 
 
-def _keep_what_is_used(session: Session, project: Project, upload: Import) -> None:
+def _keep_what_is_used(session: Session, project: Project, upload: Import) -> list[Kept]:
     """Rows that belong to no import stay visible."""
     term, by_a_person = aliased(Term), Change.user_id.is_not(None)
     in_other_files = _linked(ImportedPair, ImportedPair.term_id == term.id, upload)
-    used = exists().where(Change.term_id == term.id, by_a_person) | in_other_files
+    decided = exists().where(Change.term_id == term.id, by_a_person)
+    withdrawn = exists().where(Edit.term_id == term.id, Edit.operation == Operation.WITHDRAWN)
+    used = decided | in_other_files | withdrawn
     worked_on = or_(
         exists().where(Change.concept_id == Concept.id, by_a_person),
         exists().where(Comment.concept_id == Concept.id),
+    )
+    needed = or_(
+        worked_on,
         _linked(ImportedPair, ImportedPair.concept_id == Concept.id, upload),
         _linked(ImportedDraft, ImportedDraft.concept_id == Concept.id, upload),
         exists().where(term.concept_id == Concept.id, used | term.import_id.is_distinct_from(upload.id)),
     )
-    kept_concepts = select(Concept.id).where(Concept.import_id == upload.id, worked_on)
-    kept_terms = select(term.id).where(term.import_id == upload.id, used | term.concept_id.in_(kept_concepts))
+    its_concepts = select(Concept.id).where(Concept.import_id == upload.id)
+    concept_ids = session.scalars(its_concepts.where(needed)).all()
+    by_people = decided | term.concept_id.in_(its_concepts.where(worked_on))
+    rows = session.execute(
+        select(
+            term.id, term.text, term.lexicon_id, by_people.label("by_people"), in_other_files.label("paired")
+        )
+        .where(term.import_id == upload.id, used | term.concept_id.in_(its_concepts.where(needed)))
+        .order_by(term.id)
+    ).all()
     # A target that only decisions know is like one that was typed: it is offered while it is approved.
-    only_decided = kept_terms.where(term.lexicon_id == project.target_lexicon_id, ~in_other_files)
-    for change in (
-        update(Term).where(Term.id.in_(only_decided)).values(origin=Origin.TYPED),
-        update(Term).where(Term.id.in_(kept_terms)).values(import_id=None),
-        update(Concept).where(Concept.id.in_(kept_concepts)).values(import_id=None),
+    only_decided = [row.id for row in rows if row.lexicon_id == project.target_lexicon_id and not row.paired]
+    for table, ids, values in (
+        (Term, only_decided, {"origin": Origin.TYPED}),
+        (Term, [row.id for row in rows], {"import_id": None}),
+        (Concept, concept_ids, {"import_id": None}),
     ):
-        session.execute(change, execution_options=UNSYNCED)
+        for batch in in_batches(ids):
+            session.execute(
+                update(table).where(table.id.in_(batch)).values(values), execution_options=UNSYNCED
+            )
+    return [
+        *_listed("term", "that people have worked on", [row.text for row in rows if row.by_people]),
+        *_listed("term", "that another file builds on", [row.text for row in rows if not row.by_people]),
+    ]
+
+
+def _kept_definitions(session: Session, upload: Import) -> list[Kept]:
+    changed = select(Term.text).join(Term.concept).join(Edit, Edit.concept_id == Concept.id)
+    changed = changed.where(Edit.import_id == upload.id, Edit.operation == Operation.DEFINED, Term.preferred)
+    changed = changed.where(Concept.definition.is_distinct_from(Edit.after))
+    return _kept(session, "definition", "that someone has changed since", changed)
+
+
+def _kept_pairs(session: Session, project: Project, upload: Import) -> list[Kept]:
+    label = aliased(Term)
+    is_its_pair = (Pair.concept_id == ImportedPair.concept_id) & (Pair.term_id == ImportedPair.term_id)
+    pairs = (
+        select(label.text + " → " + ImportedPair.text)
+        .select_from(ImportedPair)
+        .join(Pair, is_its_pair & (Pair.project_id == project.id) & Pair.approved)
+        .join(Concept, (Concept.id == Pair.concept_id) & Concept.import_id.is_distinct_from(upload.id))
+        .join(label, (label.concept_id == Concept.id) & label.preferred)
+        .where(ImportedPair.import_id == upload.id)
+    )
+    return [
+        *_kept(session, "pair", "that a person approved", pairs.where(Pair.import_id.is_(None))),
+        *_kept(session, "pair", "that another file holds too", pairs.where(Pair.import_id.is_not(None))),
+    ]
+
+
+def _kept(session: Session, what: KeptKind, reason: str, texts: Select[str]) -> list[Kept]:
+    return _listed(what, reason, session.scalars(texts, execution_options=WITH_PENDING).all())
+
+
+def _listed(what: KeptKind, reason: str, texts: Sequence[str]) -> list[Kept]:
+    return (
+        [Kept(what=what, count=len(texts), reason=reason, examples=list(texts[:EXAMPLES]))] if texts else []
+    )
 
 
 def _linked(

@@ -1,9 +1,7 @@
-"""Receive a file, show how it would be read, and queue its import."""
+"""Receive a file, and queue its import."""
 
-from dataclasses import dataclass, replace
 from datetime import timedelta
-from itertools import islice
-from pathlib import Path, PureWindowsPath
+from pathlib import PureWindowsPath
 from typing import IO
 
 from sqlalchemy import Select, delete, select
@@ -11,17 +9,12 @@ from sqlalchemy.orm import Session
 
 from termloom import formats, projects
 from termloom.errors import Conflict, NotFound
-from termloom.formats import FormatError, Layout, Question, ReadOptions
-from termloom.formats.questions import question_in
-from termloom.imports import choices, entries, releases
-from termloom.imports.choices import Choices
-from termloom.imports.report import Release
+from termloom.formats import ReadOptions
+from termloom.imports import staging
 from termloom.store import FileRole, Import, Job, JobKind, Project, files, now
 
 KEPT_UNCONFIRMED = timedelta(days=1)
 SETBACK_SHOWN_FOR = timedelta(minutes=10)
-
-_NO_RELEASE = "It is not taken as a new release: none of its preferred terms has the id of a stored concept."
 
 
 def receive(
@@ -35,46 +28,6 @@ def receive(
     session.add(upload)
     session.commit()
     return upload
-
-
-@dataclass(frozen=True)
-class Preview:
-    layout: Layout
-    # How it differs from the stored lexicon, if they share ids; and whether it would be taken as a release.
-    release: Release | None = None
-    is_release: bool = False
-    # Why it could not be imported as it is.
-    problem: str | None = None
-    # Set if a choice would settle the problem.
-    question: Question | None = None
-
-
-def preview(session: Session, project: Project, upload: Import, chosen: Choices) -> Preview:
-    if upload.file_id is None or upload.job:
-        raise Conflict("This file has already been imported.")
-    if upload.role.is_corpus:
-        raise Conflict("A corpus has no columns to preview.")
-    with files.on_disk(session, upload.file_id) as path:
-        return preview_file(session, project, upload.role, path, upload.file_name, chosen)
-
-
-def preview_file(
-    session: Session, project: Project, role: FileRole, path: Path, name: str, chosen: Choices
-) -> Preview:
-    reading = choices.read(project, role, path, name, chosen)
-    try:
-        first = list(islice(reading.entries(), entries.BATCH))
-        comparison = None
-        if role.holds_terms and (chosen.release or any(entry.id for entry in first)):
-            whole = entries.prepared(session, project, reading.entries())
-            comparison = releases.compare(session, project, releases.side_of(role), whole)
-    except FormatError as error:
-        return Preview(reading.layout, problem=str(error), question=question_in(error))
-    if comparison is None:
-        warnings = [_NO_RELEASE] if chosen.release else []
-        return Preview(replace(reading.layout, warnings=reading.layout.warnings + warnings))
-    is_release = comparison.is_likely_for(role) if chosen.release is None else chosen.release
-    return Preview(reading.layout, comparison.summary, is_release)
 
 
 def start(session: Session, project: Project, upload: Import, options: ReadOptions | None = None) -> Job:
@@ -92,10 +45,19 @@ def discard(session: Session, project: Project, upload: Import) -> None:
     projects.lock(session, project)
     if upload.job:
         raise Conflict("This import has already started.")
+    file_ids = upload.file_id, upload.staged_file_id
     session.delete(upload)
     session.commit()
+    for file_id in filter(None, file_ids):
+        files.remove(session, file_id)
+
+
+def remove_files(session: Session, upload: Import) -> None:
+    """Once its job has ended. What is left to do stays, for the next job to finish."""
     if upload.file_id:
         files.remove(session, upload.file_id)
+    if upload.finished_up_to is None:
+        staging.unstage(session, upload)
 
 
 def forget_unconfirmed(session: Session) -> None:

@@ -8,9 +8,9 @@ from sqlalchemy.orm import Session
 
 from termloom.errors import NotFound, UserError
 from termloom.gc_tuning import collect_less
-from termloom.imports import corpus_importer, importer
+from termloom.imports import corpus_importer, importer, uploads
 from termloom.lexicon import extraction
-from termloom.store import Database, Import, Job, JobKind, JobState, Project, files, now
+from termloom.store import Database, Import, Job, JobKind, JobState, Project, now
 from termloom.store.database import is_outage
 from termloom.store.full_disk import is_disk_full
 from termloom.training import model_files, runs, schedule
@@ -112,8 +112,8 @@ def _tidy_up(database: Database, job_id: int) -> None:
 
 
 def _remove_upload(session: Session, job: Job) -> None:
-    if file_id := session.scalar(select(Import.file_id).filter_by(job_id=job.id)):
-        files.remove(session, file_id)
+    if upload := session.scalar(select(Import).filter_by(job_id=job.id)):
+        uploads.remove_files(session, upload)
 
 
 class _Reporter:

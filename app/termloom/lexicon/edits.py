@@ -1,7 +1,7 @@
 """Carry out edits to a lexicon, whether a person or an import makes them, and take them back."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
 from sqlalchemy import bindparam, select, update
@@ -42,9 +42,10 @@ def carry_out(session: Session, edits: Iterable[Edit]) -> None:
     projects.forget_what_was_read(session)
 
 
-def take_back(session: Session, upload: Import) -> list[Edit]:
-    """Put back each value that the import set and nobody has changed since. Returns entries for the log."""
-    edits = session.scalars(select(Edit).filter_by(import_id=upload.id).order_by(Edit.id.desc())).all()
+def take_back(session: Session, upload: Import, concept_ids: Collection[int]) -> list[Edit]:
+    """Put back each value that the import set in these, and nobody has changed since. Returns log entries."""
+    its_own = select(Edit).where(Edit.import_id + 0 == upload.id, Edit.concept_id.in_(concept_ids))
+    edits = session.scalars(its_own.order_by(Edit.id.desc())).all()
     undos = []
     for edit in edits:
         if setting := _setting(edit):

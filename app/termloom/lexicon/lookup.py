@@ -1,5 +1,6 @@
 """Look up concepts and terms."""
 
+from collections import defaultdict
 from collections.abc import Collection, Sequence
 from typing import Any
 
@@ -53,6 +54,9 @@ _TERMS_SPELT = (
     .where(Term.folded == bindparam("folded"), Term.text == bindparam("text"))
     .order_by(Concept.retired, Term.retired, Term.preferred.desc(), Term.id)
 )
+_TERMS_FOLDED = _TERMS.where(
+    Term.lexicon_id == bindparam("lexicon"), Term.folded.in_(bindparam("folded")), in_use()
+).order_by(Term.id)
 _TERM_WITH_ID = _TERMS.where(Term.id == bindparam("id"), Term.lexicon_id.in_(bindparam("lexicons")))
 CONCEPTS_WITH_TERMS = (
     select(Concept)
@@ -67,6 +71,18 @@ _CONCEPT_WITH_ID = CONCEPTS_WITH_TERMS.where(
 
 def terms_in_use(session: Session, ids: Sequence[int]) -> Sequence[Term]:
     return session.scalars(_TERMS_IN_USE, {"terms": ids}).all()
+
+
+def namesakes(session: Session, terms: Sequence[Term]) -> dict[str, list[Term]]:
+    """By spelling, for those of these terms whose spelling several distinct concepts in use share."""
+    if not terms:
+        return {}
+    which = {"lexicon": terms[0].lexicon_id, "folded": [term.folded for term in terms]}
+    texts, found = {term.text for term in terms}, defaultdict(list)
+    for term in session.scalars(_TERMS_FOLDED, which):
+        if term.text in texts and term.concept.is_distinct:
+            found[term.text].append(term)
+    return {text: same for text, same in found.items() if len(same) > 1}
 
 
 def spelt(session: Session, project: Project, side: Side, text: str) -> Sequence[Term]:
@@ -133,7 +149,7 @@ def with_id_like(search: str, lexicon_id: IdOrParameter) -> list[Select[int]]:
 
 
 def search(session: Session, project: Project, side: Side, text: str, limit: int) -> list[Term]:
-    """Each spelling once: the very one typed, then those that start like it, then the shortest."""
+    """Each meaning once: the very one typed, then those that start like it, then the shortest."""
     typed = clean_term(text)
     # Asked for apart, since the index that orders the others knows only folded spellings.
     ids = [term.id for term in spelt(session, project, side, typed)]
@@ -148,9 +164,11 @@ def search(session: Session, project: Project, side: Side, text: str, limit: int
         )
         .limit(limit)
     )
-    distinct: dict[str, Term] = {}
+    distinct: dict[tuple[str, int], Term] = {}
     for term in sorted(terms_in_use(session, ids), key=lambda term: ids.index(term.id)):
-        distinct.setdefault(term.text, term)
+        is_new = all(text != term.text for text, _ in distinct)
+        if is_new or term.concept.is_distinct:
+            distinct.setdefault((term.text, term.concept_id), term)
     return list(distinct.values())[:limit]
 
 

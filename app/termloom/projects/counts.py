@@ -59,8 +59,8 @@ def add(project: Project, differences: Counter[str]) -> None:
     project.counts = {str(name): count for name, count in counts.items() if count}
 
 
-def add_concepts_of(session: Session, project: Project, upload: Import, sign: int) -> None:
-    """For the commit that shows an import's own concepts (`sign` is 1), or that hides them again (-1)."""
+def of_concepts_from(session: Session, project: Project, upload: Import) -> Counter[str]:
+    """To add in the commit that shows an import's own concepts, or take off in one that hides them."""
     columns = Status.retired, Status.state, Status.review, Status.first_opinion_by
     groups = select(func.count(), *columns).join(Status.concept).group_by(*columns)
     groups = groups.where(Status.project_id == project.id, Concept.import_id == upload.id)
@@ -69,5 +69,5 @@ def add_concepts_of(session: Session, project: Project, upload: Import, sign: in
         groups, execution_options=WITH_PENDING
     ):
         names = names_of(retired, state, review, first_opinion_by)
-        differences.update(dict.fromkeys(names, sign * count))
-    add(project, differences)
+        differences.update(dict.fromkeys(names, count))
+    return differences

@@ -11,6 +11,7 @@ from sqlalchemy import ForeignKey, delete, exists, insert, select
 from sqlalchemy.exc import OperationalError
 from sqlalchemy.orm import Mapped, Session, mapped_column
 
+from termloom.store.batches import Pace
 from termloom.store.tables.base import FRESH_IDS, Base, Created, Id, ProjectId
 
 # Each piece is its own commit, so that SQLite's one writer is never held for long.
@@ -39,10 +40,11 @@ def save(session: Session, project_id: int, stream: IO[bytes]) -> int:
     session.add(file)
     session.commit()
     file_id = file.id
+    pace = Pace(session)
     try:
         for number, content in enumerate(iter(lambda: stream.read(PIECE_BYTES), b"")):
             session.execute(insert(Piece).values(file_id=file_id, number=number, content=content))
-            session.commit()
+            pace.commit()
     except OperationalError:
         # On a full disk, the first pieces would take the last room. `remove_unused` comes only much later.
         session.rollback()
@@ -74,7 +76,7 @@ def remove(session: Session, file_id: int) -> None:
 def remove_unused(session: Session, older_than: datetime) -> None:
     """Remove the files that no row refers to. A newer one may still be on its way in."""
     tables = (table for table in Base.metadata.sorted_tables if table is not Piece.__table__)
-    owners = [table.c.file_id for table in tables if "file_id" in table.c]
+    owners = [column for table in tables for column in table.c if column.name.endswith("file_id")]
     unused = select(File.id).where(File.created_at < older_than)
     for file_id in session.scalars(unused.where(*(~exists().where(c == File.id) for c in owners))).all():
         remove(session, file_id)

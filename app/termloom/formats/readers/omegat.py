@@ -7,7 +7,7 @@ from termloom.formats.decoding import TextFile, open_text
 from termloom.formats.language_choice import SOURCE, TARGET
 from termloom.formats.language_evidence import find_swap
 from termloom.formats.options import ReadOptions
-from termloom.formats.questions import Answer, ChoiceNeeded
+from termloom.formats.questions import ChoiceNeeded, PossibleAnswer
 from termloom.formats.reading import RawFile
 from termloom.formats.records import Entry, EntryTerm
 from termloom.formats.spool import Spool
@@ -24,7 +24,9 @@ def read_omegat(path: Path, options: ReadOptions) -> RawFile:
     swap = find_swap(pairs, *options.languages) if len(options.languages) == 2 else None
     remedy = "To swap them, read the file as a table (CSV, TSV) and choose its columns."
     if swap and swap.is_sure:
-        raise ChoiceNeeded(f"{swap.cause} {remedy}", Answer("Read it as a table", {"format": "table"}))
+        raise ChoiceNeeded(
+            f"{swap.cause} {remedy}", PossibleAnswer("Read it as a table", {"format": "table"})
+        )
     return RawFile("omegat", file.encoding, entries, warnings=[f"{swap.cause} {remedy}"] if swap else [])
 
 

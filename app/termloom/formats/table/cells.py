@@ -6,7 +6,7 @@ from math import sqrt
 
 from termloom.formats.errors import FormatError
 from termloom.formats.options import LineBreaks
-from termloom.formats.questions import Answer, ChoiceNeeded
+from termloom.formats.questions import ChoiceNeeded, PossibleAnswer
 from termloom.formats.table.columns import Column, Columns
 from termloom.formats.table.rows import Row
 from termloom.formats.text import excerpt
@@ -53,8 +53,8 @@ def meaning_of_line_breaks(columns: Columns, rows: Iterable[Row], unit: str) -> 
         return "synonyms"
     raise ChoiceNeeded(
         f"{example} on separate lines of one cell. What are the lines of a term column's cell?",
-        Answer("Synonyms", {"line_breaks": "synonyms"}),
-        Answer("One term that was wrapped", {"line_breaks": "wrapped"}),
+        PossibleAnswer("Synonyms", {"line_breaks": "synonyms"}),
+        PossibleAnswer("One term that was wrapped", {"line_breaks": "wrapped"}),
     )
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from termloom.formats.languages import find_language, is_among, language_name
 from termloom.formats.options import ReadOptions
-from termloom.formats.questions import Answer, ChoiceNeeded
+from termloom.formats.questions import ChoiceNeeded, PossibleAnswer
 from termloom.formats.statuses import ADMITTED, DEPRECATED, PREFERRED, Standing, standing_of_word
 from termloom.formats.table.contents import Content
 from termloom.formats.table.headings import Heading, Kind, parse_heading, words_of
@@ -132,11 +132,13 @@ class Columns:
         """Whether the user chose its role."""
         return (self.options.roles or ())[column.index : column.index + 1] not in ((), (AUTOMATIC,))
 
-    def answer(self, label: str, roles: dict[Column, ColumnRole]) -> Answer:
+    def answer(self, label: str, roles: dict[Column, ColumnRole]) -> PossibleAnswer:
         """The choice that gives some columns their roles, and leaves the others as they were chosen."""
         given = self.options.roles or [AUTOMATIC] * len(self.all)
         names = dict(enumerate(given)) | {column.index: str(role) for column, role in roles.items()}
-        return Answer(label, {"roles": [names.get(index, str(IGNORE)) for index in range(len(self.all))]})
+        return PossibleAnswer(
+            label, {"roles": [names.get(index, str(IGNORE)) for index in range(len(self.all))]}
+        )
 
     def ask(self, text: str, column: Column, answers: dict[str, ColumnRole]) -> None:
         choices = (self.answer(label, {column: role}) for label, role in answers.items())

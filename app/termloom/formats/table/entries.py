@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from termloom.formats.options import LineBreaks
 from termloom.formats.placeholders import is_blank_id, is_sign
-from termloom.formats.questions import Answer, ChoiceNeeded
+from termloom.formats.questions import ChoiceNeeded, PossibleAnswer
 from termloom.formats.records import Entry, EntryTerm, OddKind
 from termloom.formats.statuses import (
     ADMITTED,
@@ -182,8 +182,8 @@ class EntryMaker:
             raise ChoiceNeeded(
                 f"{len(doubtful):,} rows have a translation and nothing in the source column, such as "
                 f"{excerpt(doubtful[0].terms[0].text)} in {doubtful[0].location}. What are they?",
-                Answer("More translations of the row above", {"continued_rows": True}),
-                Answer("Incomplete rows, to skip", {"continued_rows": False}),
+                PossibleAnswer("More translations of the row above", {"continued_rows": True}),
+                PossibleAnswer("Incomplete rows, to skip", {"continued_rows": False}),
             )
 
 

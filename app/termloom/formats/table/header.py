@@ -8,7 +8,7 @@ from functools import cached_property
 from termloom.formats.errors import FormatError
 from termloom.formats.languages import is_among
 from termloom.formats.options import ReadOptions
-from termloom.formats.questions import Answer, ChoiceNeeded
+from termloom.formats.questions import ChoiceNeeded, PossibleAnswer
 from termloom.formats.scripts import script_test
 from termloom.formats.table.contents import Content, contents
 from termloom.formats.table.headings import Heading, parse_heading, words_of
@@ -63,8 +63,8 @@ def doubt_about_header(rows: list[Row], options: ReadOptions) -> ChoiceNeeded | 
         return None
     return ChoiceNeeded(
         f"Is {excerpt(', '.join(candidate.cells))} a header that names the columns?",
-        Answer("It is the header", {"header": True}),
-        Answer("It holds terms", {"header": False}),
+        PossibleAnswer("It is the header", {"header": True}),
+        PossibleAnswer("It holds terms", {"header": False}),
     )
 
 

@@ -10,7 +10,7 @@ from termloom.formats.errors import FormatError
 from termloom.formats.language_choice import serving, standard_tag
 from termloom.formats.languages import find_language
 from termloom.formats.options import ReadOptions
-from termloom.formats.questions import Answer, ChoiceNeeded
+from termloom.formats.questions import ChoiceNeeded, PossibleAnswer
 from termloom.formats.reading import RawFile
 from termloom.formats.records import Entry
 from termloom.formats.table.headings import parse_heading, words_of
@@ -74,7 +74,7 @@ def _likeliest(tables: dict[str, Table], named_by_language: list[str]) -> tuple[
     )
     if not usable or (len(rivals) == 1 and not is_foreign):
         return sheet, None
-    answers = (Answer(f"“{each}”", {"sheet": each}) for each in usable[:_MAX_ANSWERS])
+    answers = (PossibleAnswer(f"“{each}”", {"sheet": each}) for each in usable[:_MAX_ANSWERS])
     return sheet, ChoiceNeeded(
         "Nothing says which sheet is in the right language. Choose the sheet.", *answers
     )

@@ -67,6 +67,15 @@ class Operation(StrEnum):
     RELABELLED = "relabelled"
     PROMOTED = "promoted"
     DEMOTED = "demoted"
+    # A file forbids a source concept's translation, or gives the one named in `after` in its place.
+    WITHDRAWN = "withdrawn"
+    # A release prefers this translation to those that earlier files gave.
+    PUT_FIRST = "put-first"
+
+    @property
+    def concerns_a_pair(self) -> bool:
+        """Then the edit's concept is a source concept, and its term a target."""
+        return self in (Operation.WITHDRAWN, Operation.PUT_FIRST)
 
 
 class Change(Base):

@@ -30,6 +30,8 @@ class Review(StrEnum):
     DISAGREEMENT = "disagreement"
     UNSURE = "unsure"
     PROPOSAL = "proposal"
+    # A file has withdrawn a translation that a person had approved.
+    CORRECTION = "correction"
 
 
 def _index_where_set(column: str, *columns: str) -> Index:

@@ -63,6 +63,11 @@ class Concept(Imported, Base):
         return [term.text for term in self.terms[1:] if not term.retired]
 
     @property
+    def is_distinct(self) -> bool:
+        """Whether anything tells it from another concept of the same spelling."""
+        return bool(self.own_id or self.definition)
+
+    @property
     def public_id(self) -> str:
         return self.own_id or f"{GENERATED_ID_PREFIX}{self.id}"
 

@@ -98,6 +98,11 @@ class FileRole(StrEnum):
         return Side(self.removesuffix("-corpus"))
 
     @property
+    def side_of_ids(self) -> Side:
+        """Of a lexicon or a seed list."""
+        return Side.SOURCE if self is FileRole.SEED else self.side
+
+    @property
     def unit(self) -> str:
         """What its entries are."""
         return "word" if self.is_corpus else "pair" if self.is_bilingual else "concept"
@@ -112,6 +117,10 @@ class Import(Base):
     role: Mapped[FileRole]
     file_name: Mapped[str]
     file_id: Mapped[int | None] = mapped_column(ForeignKey("files.id", ondelete="SET NULL"))
+    # The parsed file; or, while the import is being finished, what is left to do.
+    staged_file_id: Mapped[int | None]
+    # The last stored concept that is up to date with it; None once all are. See `imports.finishing`.
+    finished_up_to: Mapped[int | None]
     options: Mapped[Json]
     # The terms come from a corpus, and not from a person's file.
     extracted: Mapped[bool] = mapped_column(default=False)

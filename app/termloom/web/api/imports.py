@@ -5,9 +5,9 @@ from fastapi import APIRouter, Form, UploadFile
 from pydantic import ConfigDict, Field
 
 from termloom.errors import InvalidInput
-from termloom.formats import ChoiceNeeded, Layout, Question
+from termloom.formats import Layout, Question
 from termloom.formats.options import Format
-from termloom.imports import taking_back, uploads
+from termloom.imports import previews, taking_back, uploads
 from termloom.imports.choices import Choices
 from termloom.imports.report import ImportReport, Release
 from termloom.store import FileRole
@@ -80,13 +80,15 @@ def upload_file(visit: Manager, form: Annotated[Upload, Form(media_type="multipa
 def start_import(visit: Manager, import_id: RowId, body: ChoicesIn | None = None) -> ImportOut:
     """Start a previewed import: with the choices of its upload, or with these instead."""
     upload = uploads.with_id(visit.session, visit.project, import_id)
-    uploads.start(visit.session, visit.project, upload, body.choices() if body else None)
+    choices = body.choices() if body else Choices(**upload.options)
+    previews.require_readable(visit.session, visit.project, upload, choices)
+    uploads.start(visit.session, visit.project, upload, choices)
     return ImportOut.model_validate(upload)
 
 
 @router.post("/{import_id}/take-back")
 def take_import_back(visit: Manager, import_id: RowId) -> ImportOut:
-    """Remove what an import added and reverse what it changed. People's decisions stay."""
+    """Remove what an import added and reverse what it changed. `report.kept` says what stays, and why."""
     upload = uploads.with_id(visit.session, visit.project, import_id)
     taking_back.take_back(visit.session, visit.project, upload)
     return ImportOut.model_validate(upload)
@@ -106,9 +108,9 @@ def _receive(visit: ProjectVisit, form: Upload, file: UploadFile) -> ImportOut:
     session, project, choices = visit.session, visit.project, form.choices()
     upload = uploads.receive(session, project, form.role, file.filename or "", file.file, choices)
     try:
-        preview = None if form.role.is_corpus else uploads.preview(session, project, upload, choices)
-        if preview and preview.question and not form.preview:
-            raise ChoiceNeeded(preview.question.text, *preview.question.answers)
+        preview = None if form.role.is_corpus else previews.of_upload(session, project, upload, choices)
+        if preview and not form.preview:
+            previews.require_answered(preview)
     except InvalidInput:
         # The refusal names no id, so nobody could start this upload.
         uploads.discard(session, project, upload)

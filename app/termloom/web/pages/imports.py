@@ -10,10 +10,11 @@ from termloom.errors import InvalidInput
 from termloom.formats import FORMAT_NAMES
 from termloom.formats.code_pages import ENCODING_NAMES
 from termloom.formats.options import Delimiter, Format, LineBreaks
-from termloom.formats.questions import Answer, question_in
+from termloom.formats.questions import PossibleAnswer, question_in
 from termloom.formats.table.columns import AUTOMATIC, role_choices
-from termloom.imports import taking_back, uploads
+from termloom.imports import previews, taking_back, uploads
 from termloom.imports.choices import Choices, languages_of
+from termloom.imports.report import ImportReport
 from termloom.store import FileRole
 from termloom.web.access import RowId
 from termloom.web.pages.auth import Manager
@@ -37,13 +38,17 @@ class ChoicesForm(BaseModel):
     continued_rows: bool | Literal[""] = ""
     languages: list[str] = []
     drafts: bool = False
-    release: bool | None = None
+    release: bool | Literal[""] = ""
+    # Nothing is retired unless the box with the count is ticked.
+    retire: Annotated[int, Field(ge=0)] = 0
 
     def choices(self) -> Choices:
         is_automatic = set(self.roles) == {AUTOMATIC}
-        return Choices(**self.model_dump(exclude_defaults=True, exclude={"roles"} if is_automatic else None))
+        given = self.model_dump(exclude_defaults=True, exclude={"roles"} if is_automatic else None)
+        # To tick that box is to call the file a release.
+        return Choices(**given | {"retire": self.retire} | ({"release": True} if self.retire else {}))
 
-    def query_with(self, answer: Answer) -> str:
+    def query_with(self, answer: PossibleAnswer) -> str:
         """The preview's address once a question is answered in this way."""
         return urlencode(self.model_dump(exclude_defaults=True) | answer.choices, doseq=True)
 
@@ -69,11 +74,12 @@ def upload_files(
 def show_import(visit: Manager, import_id: RowId, form: Annotated[ChoicesForm, Query()]) -> Response:
     upload = uploads.with_id(visit.session, visit.project, import_id)
     if upload.job:
-        return render(visit, "import.html", upload=upload)
+        report = ImportReport.model_validate(upload.report) if upload.report else None
+        return render(visit, "import.html", upload=upload, report=report)
     languages = languages_of(visit.project, upload.role)
-    preview: uploads.Preview | None = None
+    preview: previews.Preview | None = None
     try:
-        preview = uploads.preview(visit.session, visit.project, upload, form.choices())
+        preview = previews.of_upload(visit.session, visit.project, upload, form.choices())
         problem, question = preview.problem, preview.question
     except InvalidInput as error:
         problem, question = str(error), question_in(error)
@@ -102,8 +108,9 @@ def start_import(visit: Manager, import_id: RowId, form: Annotated[ChoicesForm, 
 @router.post("/{import_id}/take-back")
 def take_back(visit: Manager, import_id: RowId) -> Response:
     upload = uploads.with_id(visit.session, visit.project, import_id)
-    taking_back.take_back(visit.session, visit.project, upload)
-    return to_project(visit, notice=f"Took back “{upload.file_name}”.")
+    kept = taking_back.take_back(visit.session, visit.project, upload)
+    # The import's page says what was kept, and why.
+    return to_project(visit, f"/imports/{upload.id}" if kept else "", f"Took back “{upload.file_name}”.")
 
 
 @router.post("/{import_id}/discard")
