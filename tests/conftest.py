@@ -9,12 +9,13 @@ from termloom.settings import Settings
 from termloom.store import Database
 from termloom.training.serving import Suggester
 from termloom.web.app import create_app
+from tests.support.drafting import partly_translated
 from tests.support.in_process import doing_jobs
 from tests.support.installation import Installation
 from tests.support.postgres import Postgres
 from tests.support.workshop import Workshop
 
-SLOW_FIXTURES = {"browser", "installation", "postgres"}
+SLOW_FIXTURES = {"browser", "drafting", "installation", "postgres"}
 # Most of their tests train on whole lexicons, start processes or send requests by the hundred.
 SLOW_FILES = {
     "models/test_align.py",
@@ -100,7 +101,10 @@ def settings(backend, migrated_folder, tmp_path, request):
     if backend == "postgres":
         url = request.getfixturevalue("postgres").new_database(like=request.getfixturevalue("migrated_url"))
         return Settings(data_dir=tmp_path / "data", database_url=url)
-    return Settings(data_dir=shutil.copytree(migrated_folder, tmp_path / "data"), database_url=None)
+    folder = (
+        request.getfixturevalue("drafting_folder") if "drafting" in request.fixturenames else migrated_folder
+    )
+    return Settings(data_dir=shutil.copytree(folder, tmp_path / "data"), database_url=None)
 
 
 @pytest.fixture
@@ -128,6 +132,24 @@ def small(shop):
     shop.load("source", "id\tterm\nS1\tfever\nS2\tcough\nS3\tcold\nS4\tcold\nS5\tacute bronchitis\n")
     shop.load("target", "fièvre\ntoux\nrhume\nfroid\nbronchite aiguë\nbronchiolite aiguë\npyrexie\n")
     return shop
+
+
+@pytest.fixture(scope="session")
+def drafting_folder(migrated_folder, tmp_path_factory):
+    folder = shutil.copytree(migrated_folder, tmp_path_factory.mktemp("drafting") / "data")
+    database = Database(Settings(data_dir=folder, database_url=None))
+    with database.session() as session:
+        partly_translated(Workshop(database, session))
+    database.engine.dispose()
+    return folder
+
+
+@pytest.fixture
+def drafting(backend, database, session):
+    """In place of `shop`: a trained project with some pairs and no target lexicon. SQLite's is a copy."""
+    if backend == "postgres":
+        return partly_translated(Workshop(database, session))
+    return Workshop.reopened(database, session)
 
 
 @pytest.fixture

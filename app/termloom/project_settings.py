@@ -107,6 +107,14 @@ class ProjectSettings:
             "teamwork", "Order of the queue", "Each annotator can choose another.", choices=ORDER_LABELS
         ),
     )
+    drafts: bool = field(
+        default=True,
+        metadata=_shown(
+            "ranking",
+            "Draft translations",
+            "Where no lexicon has the translation, the model composes one from the approved pairs.",
+        ),
+    )
     # Its name and each of its options count as a setting.
     method: Method = field(default_factory=Method)
 
@@ -125,8 +133,8 @@ class ProjectSettings:
         return self.of({**self.values(), **values})
 
     def method_values(self) -> dict[str, Any]:
-        """The method, and those options that it heeds: all that makes a difference to a model."""
-        heeded = {"method", *(option.name for option in OPTIONS if self.method.kind in option.kinds)}
+        """The method, the options that it heeds, and `drafts`: all that makes a difference to a model."""
+        heeded = {"method", "drafts", *(each.name for each in OPTIONS if self.method.kind in each.kinds)}
         return {name: value for name, value in self.values().items() if name in heeded}
 
 

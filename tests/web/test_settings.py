@@ -112,7 +112,7 @@ def test_save_and_retrain_starts_one_run(spelt, client, method):
 
 def test_save_and_retrain_says_so_if_there_is_nothing_to_train_on(shop, client):
     post(client, f"{PAGE}/ranking", method="spelling")
-    assert "Training starts once both lexicons have terms" in client.get(PAGE).text
+    assert "Training starts once there are target terms or translations" in client.get(PAGE).text
     assert stored(shop)["method"] == "spelling"
 
 

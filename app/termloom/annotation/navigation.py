@@ -31,6 +31,8 @@ def go_to(
     pile: Pile | None,
     concept_id: int | None = None,
     before: int | None = None,
+    *,
+    awaits_model: bool = False,
 ) -> Position:
     """Reserve the term that they decided before a given decision, or the given term, or else the next one.
 
@@ -45,7 +47,7 @@ def go_to(
     elif pile:
         concept = queue.next_to_review(session, project, user, pile)
     else:
-        concept = queue.next_term(session, project, user) if project.live_model_id else None
+        concept = None if awaits_model else queue.next_term(session, project, user)
     session.commit()
     last = log.previous(session, project, user)
     if earlier:

@@ -47,7 +47,7 @@ class Sample:
 def live_model(session: Session, project: Project) -> TrainedModel:
     if model := session.get(TrainedModel, project.live_model_id or 0):
         return model
-    raise Conflict("This project has no model yet. Import both lexicons, and wait for the training.")
+    raise Conflict("This project has no model yet. It trains once it has target terms or translations.")
 
 
 def coverages(session: Session, project: Project, thresholds: Sequence[float]) -> list[Coverage]:

@@ -1,13 +1,17 @@
-"""The translations that files propose. Each is offered for its own concept alone."""
+"""Drafts: those that files propose, each for its own concept alone, and what became of a model's."""
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 from sqlalchemy import ColumnElement, bindparam, exists, select
 from sqlalchemy.orm import Session, aliased
 
+from termloom.candidates.ranking import Ranked
+from termloom.lexicon import lookup
 from termloom.store import Concept, ImportedDraft, Project, Term
+from termloom.store.batches import in_batches
 from termloom.store.search import IdOrParameter
+from termloom_models.text import fold
 
 
 def in_use(target_lexicon_id: IdOrParameter) -> ColumnElement[bool]:
@@ -30,6 +34,12 @@ _OF_PROJECT = _DRAFTS.where(ImportedDraft.project_id == bindparam("project"))
 _OF_CONCEPTS = _DRAFTS.where(
     ImportedDraft.project_id + 0 == bindparam("project"), ImportedDraft.concept_id.in_(bindparam("concepts"))
 )
+_SPELT = (
+    select(Term.text, Term.id, lookup.in_use(), Term.retired | Concept.retired)
+    .join(Term.concept)
+    .where(Term.lexicon_id == bindparam("lexicon"), Term.folded.in_(bindparam("folded")))
+    .order_by(Term.id)
+)
 
 
 def of(
@@ -46,6 +56,28 @@ def of(
 def of_any(session: Session, project: Project, concepts: Collection[Concept]) -> list[str]:
     by_concept = of(session, project, [concept.id for concept in concepts]) if concepts else {}
     return [text for texts in by_concept.values() for text in texts]
+
+
+def become_terms(session: Session, project: Project, texts: Sequence[str]) -> dict[str, int | None]:
+    """Of these drafts, those that are terms by now: with the term's id, or None if it has been retired."""
+    found: dict[str, int | None] = {}
+    for batch in in_batches(texts):
+        which = {"lexicon": project.target_lexicon_id, "folded": [fold(text) for text in batch]}
+        for text, term_id, is_in_use, is_retired in session.execute(_SPELT, which):
+            if (is_in_use or is_retired) and not found.get(text):
+                found[text] = term_id if is_in_use else None
+    return found
+
+
+def as_of_today(session: Session, project: Project, lines: Sequence[Ranked]) -> list[Ranked]:
+    """A model knows neither the terms that came after its training nor those that were retired before it."""
+    terms = become_terms(session, project, [line.text for line in lines if line.producer])
+    return [
+        line._replace(term_id=terms[line.text], producer=None, built_from=())
+        if line.producer and line.text in terms
+        else line
+        for line in lines
+    ]
 
 
 def exist(session: Session, project: Project) -> bool:

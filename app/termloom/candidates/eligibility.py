@@ -8,6 +8,7 @@ from itertools import compress
 from typing import Any
 
 from sqlalchemy import (
+    Boolean,
     ColumnElement,
     Float,
     Integer,
@@ -16,6 +17,7 @@ from sqlalchemy import (
     Text,
     cast,
     exists,
+    false,
     func,
     literal,
     select,
@@ -25,7 +27,7 @@ from sqlalchemy.orm import Session, aliased
 from termloom.candidates import drafts
 from termloom.candidates.ranking import Ranked
 from termloom.decisions import log
-from termloom.lexicon import lookup
+from termloom.lexicon import dictionary, lookup
 from termloom.store import (
     Concept,
     Edit,
@@ -41,7 +43,8 @@ from termloom.store import (
 from termloom.store.tables.dictionary import UNFINISHED_STATES
 from termloom_models.contradictions import codes
 
-# Each row has `concept_id`, `term_id` (None for a draft), `text` and `score`.
+# Each row has `concept_id`, `term_id` (None for a draft), `text` and `score`. It may have `produced`,
+# which is true for a draft that a model or an engine made.
 Pairs = Select[*tuple[Any, ...]]
 
 
@@ -99,13 +102,16 @@ class Coverage:
 
 def first_choices(project: Project) -> Pairs:
     """The first candidate of each unfinished term's shortlist, the surest first."""
-    text, term_id = (Shortlist.candidates[0, Ranked._fields.index(name)] for name in ("text", "term_id"))
+    text, term_id, producer = (
+        Shortlist.candidates[0, Ranked._fields.index(name)] for name in ("text", "term_id", "producer")
+    )
     return (
         select(
             Status.concept_id,
             term_id.as_integer().label("term_id"),
             text.as_string().label("text"),
             Status.score,
+            producer.as_string().is_not(None).label("produced"),
         )
         .join(
             Shortlist, (Shortlist.model_id == Status.model_id) & (Shortlist.concept_id == Status.concept_id)
@@ -148,6 +154,7 @@ def assess_pair(
         "term_id": (term_id, Integer),
         "text": (text, Text),
         "score": (0, Float),
+        "produced": (term_id is None and bool(text), Boolean),
     }
     pair: Pairs = select(*(cast(literal(value), kind).label(name) for name, (value, kind) in values.items()))
     return next(iter(assess(session, project, pair)), None)
@@ -157,7 +164,7 @@ def assess(session: Session, project: Project, pairs: Pairs) -> list[Suggestion]
     """The surest first, with the obstacles that the database knows of: those that can arise at any time."""
     given, label, target, its_concept = pairs.subquery(), aliased(Term), aliased(Term), aliased(Concept)
     text = func.coalesce(target.text, given.c.text)
-    is_draft = exists().where(
+    is_draft = given.c.get("produced", false()) | exists().where(
         ImportedDraft.project_id + 0 == project.id,
         ImportedDraft.concept_id == Concept.id,
         ImportedDraft.text == text,
@@ -187,12 +194,28 @@ def assess(session: Session, project: Project, pairs: Pairs) -> list[Suggestion]
         .outerjoin(its_concept, its_concept.id == target.concept_id)
         .order_by(given.c.score.desc(), Concept.id)
     )
-    return [
+    assessed = [
         Suggestion(
             concept, term, source, its_text, score, version, approved, frozenset(compress(obstacles, flags))
         )
         for concept, term, source, its_text, score, version, approved, *flags in rows
     ]
+    return _with_drafts_as_of_today(session, project, assessed)
+
+
+def _with_drafts_as_of_today(
+    session: Session, project: Project, assessed: list[Suggestion]
+) -> list[Suggestion]:
+    """A draft may have been accepted for another term since it was made, or be spelt like a retired term."""
+    terms = drafts.become_terms(session, project, [each.target for each in assessed if not each.term_id])
+    taken = dictionary.translated_by(session, [id for id in terms.values() if id]) if terms else {}
+
+    def today(draft: Suggestion) -> Suggestion:
+        if (term_id := terms[draft.target]) is None:
+            return draft.barred_by(Obstacle.RETIRED)
+        return draft.barred_by(Obstacle.TAKEN) if taken[term_id] else draft
+
+    return [today(each) if not each.term_id and each.target in terms else each for each in assessed]
 
 
 def _has_pair(text: ColumnElement[str], condition: SQLColumnExpression[bool]) -> ColumnElement[bool]:

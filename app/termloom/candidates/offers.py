@@ -7,7 +7,7 @@ from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
 from termloom.candidates import drafts
-from termloom.candidates.ranking import Ranked, Ranking
+from termloom.candidates.ranking import FILE, Ranked, Ranking
 from termloom.decisions import history
 from termloom.decisions.replay import Opinion, Outcome, Result
 from termloom.lexicon import dictionary, lookup
@@ -53,6 +53,9 @@ class OfferedCandidate:
     rank: int | None = None
     matches: Sequence[Sequence[str]] = ()
     context: Sequence[Sequence[str]] = ()
+    # What made a draft, and from which approved pairs.
+    producer: str | None = None
+    built_from: Sequence[Sequence[str]] = ()
     approved: bool = False
     # Other source terms that it already translates.
     taken_by: Sequence[Term] = ()
@@ -78,12 +81,12 @@ def offer(
 ) -> list[OfferedCandidate]:
     """The approved translations of these concepts of one spelling, then what is left of the ranking.
 
-    Drafts and former translations are offered wherever the model puts them, if need be in the last places.
+    A file's drafts and former translations are offered wherever the model puts them, if need be last.
     """
     ids = [concept.id for concept in concepts]
     pairs, former = _past(session, project, concepts)
     drafted = drafts.of_any(session, project, concepts)
-    lines = _demote(session, ranking, ids)
+    lines = _demote(session, replace(ranking, lines=drafts.as_of_today(session, project, ranking.lines)), ids)
     listed = lookup.targets_by_spelling(session, project, drafted) if drafted else {}
     unranked = [
         Ranked(text, 0.0, Origin.DRAFT, listed[text][0] if text in listed else None) for text in drafted
@@ -198,7 +201,7 @@ def _past(
 def _on_offer(
     session: Session, lines: Sequence[Ranked], drafted: Collection[str], former: Collection[int]
 ) -> dict[str, OfferedCandidate]:
-    """By today's text: the lines whose term is in use, and the concept's own drafts and old translations."""
+    """By today's text: the lines whose term is in use, the drafts, and the concept's old translations."""
     if not lines:
         return {}
     found = lookup.terms_in_use(session, [line.term_id for line in lines if line.term_id])
@@ -207,13 +210,16 @@ def _on_offer(
     terms |= {id: session.get_one(Term, id) for id in former if id not in terms}
     taken = dictionary.translated_by(session, terms)
     offered: dict[str, OfferedCandidate] = {}
-    for text, score, origin, term_id, matches, context in lines:
+    for text, score, origin, term_id, matches, context, producer, built_from in lines:
         term = terms.get(term_id or 0)
         if term:
             text, origin = term.text, term.origin
-        if term or text in drafted:
+        if term or producer or text in drafted:
             origin = Origin.DRAFT if text in drafted else origin
-            candidate = OfferedCandidate(text, score, origin, term, None, matches, context)
+            producer = producer or (FILE if origin is Origin.DRAFT else None)
+            candidate = OfferedCandidate(
+                text, score, origin, term, None, matches, context, producer, built_from
+            )
             offered.setdefault(
                 text, replace(candidate, taken_by=taken[term_id or 0], former=term_id in former)
             )

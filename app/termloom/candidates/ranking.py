@@ -6,6 +6,10 @@ from typing import Any, NamedTuple
 
 from termloom.store import Origin
 
+# Producers of drafts. Any other is the name of an outside engine.
+MODEL = "model"
+FILE = "file"
+
 
 class Ranked(NamedTuple):
     """One line. A candidate is text: only one that a lexicon holds has a term."""
@@ -18,6 +22,10 @@ class Ranked(NamedTuple):
     matches: Sequence[Sequence[str]] = ()
     # Words that occur near the source, with their translations that occur near the target.
     context: Sequence[Sequence[str]] = ()
+    # What made a draft. None for a file's draft, which is on offer only as long as the file proposes it.
+    producer: str | None = None
+    # The approved pairs that a draft was built from.
+    built_from: Sequence[Sequence[str]] = ()
 
 
 @dataclass(frozen=True)

@@ -48,7 +48,8 @@ def train(session: Session, project: Project, job: Job, progress: Progress) -> N
         progress(FITTING + (1 - FITTING) * done, stage)
 
     try:
-        ranker = termloom_models.fit(data.task, fitting, method=settings.method)
+        task = data.task_for_drafts if settings.drafts else data.task
+        ranker = termloom_models.fit(task, fitting, method=settings.method, drafts=settings.drafts)
     except termloom_models.TrainingError as error:
         raise Conflict(str(error)) from error
     model = _store(session, project, job, settings, ranker, data)

@@ -15,6 +15,8 @@ from termloom.store import (
     Job,
     JobKind,
     JobState,
+    Origin,
+    Pair,
     Project,
     Side,
     State,
@@ -27,6 +29,9 @@ from termloom.store import (
 from termloom.store.tables.work import UNFINISHED
 
 MODELS_CHARTED = 30
+# Early on, each written translation teaches the drafts new words. Once there are this many for each pair
+# that the model has, it does not wait for the usual number of decisions.
+GROWTH_FOR_DRAFTS = 0.25
 
 
 def request(session: Session, project: Project, reason: str) -> Job:
@@ -148,9 +153,17 @@ def empty_sides(session: Session, project: Project) -> list[Side]:
 
 def require_ready(session: Session, project: Project) -> None:
     if empty := empty_sides(session, project):
+        or_type = ", or translate a term" if empty == [Side.TARGET] else ""
         raise Conflict(
-            f"There is nothing to train on yet: import the {' and the '.join(empty)} lexicon first."
+            f"There is nothing to train on yet: import the {' and the '.join(empty)} lexicon first{or_type}."
         )
+
+
+def awaits_first_model(session: Session, project: Project) -> bool:
+    """Whether annotators had better wait. With only source terms, there is no model until they have begun."""
+    if project.live_model_id or session.scalar(select(Decision.id).filter_by(project_id=project.id).limit(1)):
+        return False
+    return bool(current_job(session, project)) or empty_sides(session, project) != [Side.TARGET]
 
 
 def decisions_since(session: Session, project: Project, run: Job) -> int:
@@ -180,6 +193,8 @@ def _reason_to_train(session: Session, project: Project) -> str | None:
     count = decisions_since(session, project, last)
     if 0 < project.settings.retrain_after_decisions <= count:
         return f"{count:,} new decision{'s' * (count != 1)}"
+    if count and project.settings.retrain_after_decisions and _has_much_to_draft_from(session, project, last):
+        return "new translations to draft from"
     interval = timedelta(minutes=project.settings.retrain_after_minutes)
     is_automatic = interval or project.settings.retrain_after_decisions
     if is_automatic and _has_unranked_terms(session, project, last):
@@ -187,6 +202,20 @@ def _reason_to_train(session: Session, project: Project) -> str | None:
     if interval and now() - (last.finished_at or last.created_at) >= interval:
         return "the interval passed" if _has_news(session, project, last) else None
     return None
+
+
+def _has_much_to_draft_from(session: Session, project: Project, last: Job) -> bool:
+    if not (project.settings.drafts and last.model):
+        return False
+    written = session.scalars(
+        select(func.count())
+        .select_from(Decision)
+        .join(Pair, (Pair.concept_id == Decision.concept_id) & (Pair.decision_id == Decision.id))
+        .join(Term, Term.id == Pair.term_id)
+        .where(Decision.project_id == project.id, Decision.revision > last.revision)
+        .where(Pair.approved, Term.origin == Origin.TYPED)
+    ).one()
+    return written > max(1, GROWTH_FOR_DRAFTS * last.model.seed_pairs)
 
 
 def _has_unranked_terms(session: Session, project: Project, last: Job) -> bool:

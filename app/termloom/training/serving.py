@@ -60,7 +60,9 @@ class Suggester:
         self, session: Session, project: Project, queries: Sequence[Query], limit: int
     ) -> list[list[OfferedCandidate]]:
         if project.live_model_id is None:
-            raise NoModel("This project has no model yet. Import both lexicons, and wait for the training.")
+            raise NoModel(
+                "This project has no model yet. It trains once it has target terms or translations."
+            )
         stored = [
             _stored_offer(session, project, each.concept, limit) if each.concept else None for each in queries
         ]

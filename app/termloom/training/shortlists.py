@@ -6,7 +6,7 @@ from sqlalchemy import delete, exists, insert, select, update
 from sqlalchemy.orm import Session
 
 import termloom_models
-from termloom.candidates.ranking import Ranked
+from termloom.candidates.ranking import MODEL, Ranked
 from termloom.lexicon import lookup
 from termloom.store import Origin, Project, Shortlist, Side, Status, TrainedModel
 from termloom.store.batches import in_batches
@@ -15,7 +15,7 @@ from termloom.training.precedents import Precedents
 from termloom.training.snapshot import Snapshot
 from termloom_models.active_learning import teaching_order
 from termloom_models.corpora.concordance import SharedContext
-from termloom_models.model import Progress
+from termloom_models.model import Draft, Progress
 
 LENGTH = 24
 EXPLAINED = 3
@@ -93,16 +93,27 @@ def lines(
     own_drafts: Collection[str],
     shared_context: Callable[[str, str], Sequence[Sequence[str]]] | None = None,
 ) -> list[Ranked]:
-    """Those of a model's candidates that the target lexicon holds, or that are this term's own drafts."""
+    """A model's drafts, and its candidates that the target lexicon holds or a file proposes for this term."""
     ranking: list[Ranked] = []
     for candidate in suggested:
         text, place = candidate.term, len(ranking)
-        if text in targets or text in own_drafts:
+        if isinstance(candidate, Draft):
+            ranking.append(_drafted(source, candidate))
+        elif text in targets or text in own_drafts:
             term_id, origin = targets.get(text, (None, Origin.DRAFT))
             matches = ranker.explain(source, text) if place < EXPLAINED else ()
             context = shared_context(source, text) if shared_context and place < WITH_CONTEXT else ()
             ranking.append(Ranked(text, round(candidate.score, 4), origin, term_id, matches, context))
     return ranking
+
+
+def _drafted(source: str, draft: Draft) -> Ranked:
+    parts = [(part.source, part.target) for part in draft.parts if part.source and part.target]
+    parts.sort(key=lambda part: source.find(part[0].split()[0]))
+    score = round(draft.score, 4)
+    return Ranked(
+        draft.term, score, Origin.DRAFT, matches=parts, producer=draft.engine or MODEL, built_from=draft.pairs
+    )
 
 
 def remove_unused(session: Session, project: Project) -> None:

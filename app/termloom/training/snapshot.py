@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from sqlalchemy import Row, select
 from sqlalchemy.orm import Session
@@ -12,6 +12,9 @@ from termloom.lexicon import corpora, lookup
 from termloom.store import Concept, Origin, Pair, Project, Side, State, Status, Term
 from termloom_models.corpora.corpus import Corpus
 from termloom_models.task import Task
+
+# With fewer pairs, a ranker does not learn that a target which is taken is seldom right again.
+FEWEST_TO_RANK_TAKEN = 50
 
 
 @dataclass(frozen=True)
@@ -34,6 +37,17 @@ class Snapshot:
     texts: dict[Side, Text]
     # For each spelling with a seed pair, its concept's id. Of homonyms, one stands for all.
     seed_concepts: dict[str, int]
+
+    @property
+    def task_for_drafts(self) -> Task:
+        """While the only targets are the first few translations, ranking them would crowd out the drafts."""
+        seeds = self.task.seeds
+        has_only_taken = {target for _, target in seeds} >= set(self.task.targets)
+        return (
+            replace(self.task, targets=[])
+            if has_only_taken and len(seeds) < FEWEST_TO_RANK_TAKEN
+            else self.task
+        )
 
 
 def take(session: Session, project: Project) -> Snapshot:

@@ -30,7 +30,9 @@ class CandidateOut(BaseModel):
     origin: Origin
     approved: bool
     bulk: bool = Field(description="It was approved in bulk: nobody looked at this very pair.")
-    draft: bool = Field(description="A file proposed it for this term, unconfirmed.")
+    draft: bool = Field(description="Nobody has confirmed it: `producer` says what made it.")
+    producer: str | None = Field(description="For a draft: `model`, `file`, or an outside engine's name.")
+    built_from: list[tuple[str, str]] = Field(description="The approved pairs that a draft was built from.")
     taken_by: list[str] = Field(description="Other source terms that it already translates.")
 
 
@@ -89,6 +91,8 @@ def _answer(visit: ProjectVisit, queries: Sequence[serving.Query], limit: int | 
                     approved=candidate.approved,
                     bulk=candidate.bulk,
                     draft=candidate.draft,
+                    producer=candidate.producer,
+                    built_from=[(source, target) for source, target in candidate.built_from],
                     taken_by=[source.text for source in candidate.taken_by],
                 )
                 for candidate in offer

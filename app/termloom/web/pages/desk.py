@@ -94,12 +94,16 @@ class Desk:
 
     def _context(self, concept_id: int | None = None, before: int | None = None) -> Context:
         session, project, user = self.visit.session, self.visit.project, self.visit.user
-        position = navigation.go_to(session, project, user, self.pile, concept_id, before)
+        awaits = schedule.awaits_first_model(session, project)
+        position = navigation.go_to(
+            session, project, user, self.pile, concept_id, before, awaits_model=awaits
+        )
         context: Context = {
             **vars(position),
             **dict.fromkeys(("card", "saved", "undone", "outdated", "version")),
             "reviewing": self.pile is not None,
             "pile": self.pile,
+            "awaits_model": awaits,
             "pile_sizes": review.sizes(project),
             "submission": uuid4().hex,
         }

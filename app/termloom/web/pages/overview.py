@@ -21,7 +21,7 @@ from termloom.web.pages.rendering import render
 
 IMPORTS_SHOWN = 50
 
-NextStep = Literal["wait", "extract", "upload", "mend-training", "translate", "export"]
+NextStep = Literal["wait", "extract", "upload", "type", "mend-training", "translate", "export"]
 
 router = APIRouter()
 
@@ -46,6 +46,8 @@ class Overview:
     job: Job | None
     last_run: Job | None
     model: TrainedModel | None
+    awaits_model: bool
+    drafts: bool
 
     @classmethod
     def of(cls, visit: ProjectVisit) -> Self:
@@ -62,6 +64,8 @@ class Overview:
             job=schedule.current_job(session, project),
             last_run=schedule.latest_run(session, project),
             model=visit.live_model,
+            awaits_model=schedule.awaits_first_model(session, project),
+            drafts=project.settings.drafts,
         )
 
     @property
@@ -69,7 +73,9 @@ class Overview:
         if self.job:
             return "wait"
         if side := self.empty_side:
-            return "extract" if self.manages and FileRole.corpus_of(side) in self.corpus_roles else "upload"
+            if self.manages and FileRole.corpus_of(side) in self.corpus_roles:
+                return "extract"
+            return "upload" if side is Side.SOURCE else "type"
         if self.last_run and self.last_run.error:
             return "mend-training"
         return "translate" if self.terms_left else "export"
@@ -80,7 +86,7 @@ class Overview:
 
     @property
     def offers_inviting(self) -> bool:
-        return self.manages and not self.empty_side and not self.has_team
+        return self.manages and self.empty_side is not Side.SOURCE and not self.has_team
 
     @property
     def offers_export(self) -> bool:
@@ -88,7 +94,7 @@ class Overview:
 
     @property
     def offers_annotating(self) -> bool:
-        return self.annotates and self.model is not None and self.terms_left > 0
+        return self.annotates and not self.awaits_model and self.terms_left > 0
 
     @property
     def needs_target_lexicon(self) -> bool:
@@ -97,4 +103,4 @@ class Overview:
             each.role is FileRole.TARGET and each.job and not each.taken_back_at for each in self.imports
         )
         too_few = self.progress.done > 0 and self.sizes[Side.TARGET] < self.terms_left
-        return self.manages and too_few and not uploaded
+        return self.manages and too_few and not uploaded and not self.drafts

@@ -65,7 +65,9 @@ def save_and_retrain(visit: Manager, changes: SettingsForm) -> Response:
     visit.require(permissions.to_change_settings(visit.project, changes.model_dump()))
     if schedule.change_and_request(visit.session, visit.project, changes):
         return to_project(visit, "/models", "Saved. A new model is on its way.")
-    return to_project(visit, "/settings", "Saved. Training starts once both lexicons have terms.")
+    return to_project(
+        visit, "/settings", "Saved. Training starts once there are target terms or translations."
+    )
 
 
 @router.post("/projects/{slug}/delete")
