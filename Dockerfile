@@ -3,7 +3,7 @@ WORKDIR /src
 COPY requirements/run.txt .
 RUN pip install --no-cache-dir -r run.txt
 COPY . .
-RUN pip install --no-cache-dir -c requirements/dev.txt '.[oidc]' && useradd --create-home termloom
+RUN pip install --no-cache-dir -c requirements/dev.txt '.[engines,oidc]' && useradd --create-home termloom
 USER termloom
 WORKDIR /home/termloom
 # Where SQLite keeps the data when no other database is named.

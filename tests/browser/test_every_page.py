@@ -59,7 +59,7 @@ def fill(shop):
     in_project = [
         *("", "/annotate", "/history", "/review/all", "/review/proposal", "/bulk", "/sheet", "/checks"),
         *("/decisions", "/dictionary", "/progress", "/models", "/corpora", "/corpora/source/terms"),
-        *("/export", "/settings", "/people", "/missing", f"/concepts/{shop.concept(LONG).id}"),
+        *("/export", "/settings", "/people", "/engines", "/missing", f"/concepts/{shop.concept(LONG).id}"),
         *(f"/imports/{upload.id}" for upload in (imported, previewed)),
     ]
     return [

@@ -29,7 +29,7 @@ LEAST = [
     ("annotator", r"POST /P/(dictionary|concepts/_/\w+|decisions/_/undo)"),
     ("annotator", r"POST /api/P/(terms|comments|decisions(/_/undo)?)"),
     ("reviewer", r"\w+ (/api)?/P/(review|bulk|sheet|checks|decisions)(/.*)?"),
-    ("manager", r"\w+ (/api)?/P/(imports|corpora|extractions|models|settings)(/.*)?|PATCH /api/P"),
+    ("manager", r"\w+ (/api)?/P/(imports|corpora|extractions|models|engines|settings)(/.*)?|PATCH /api/P"),
     ("manager", r"\w+ (/P/people|/api/P/members|/api/P/invitations)(/.*)?"),
 ]
 ONLY_READS = r"(GET|HEAD|OPTIONS) .*|POST /api/P/(candidates|reconcile)"

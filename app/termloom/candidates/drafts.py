@@ -6,7 +6,8 @@ from collections.abc import Collection, Sequence
 from sqlalchemy import ColumnElement, bindparam, exists, select
 from sqlalchemy.orm import Session, aliased
 
-from termloom.candidates.ranking import Ranked
+from termloom.candidates.providers import switches
+from termloom.candidates.ranking import MODEL, Ranked
 from termloom.lexicon import lookup
 from termloom.store import Concept, ImportedDraft, Project, Term
 from termloom.store.batches import in_batches
@@ -71,6 +72,7 @@ def become_terms(session: Session, project: Project, texts: Sequence[str]) -> di
 
 def as_of_today(session: Session, project: Project, lines: Sequence[Ranked]) -> list[Ranked]:
     """A model knows neither the terms that came after its training nor those that were retired before it."""
+    lines = _without_engines_that_are_off(session, project, lines)
     terms = become_terms(session, project, [line.text for line in lines if line.producer])
     return [
         line._replace(term_id=terms[line.text], producer=None, built_from=())
@@ -78,6 +80,15 @@ def as_of_today(session: Session, project: Project, lines: Sequence[Ranked]) -> 
         else line
         for line in lines
     ]
+
+
+def _without_engines_that_are_off(
+    session: Session, project: Project, lines: Sequence[Ranked]
+) -> Sequence[Ranked]:
+    """The live model may be one from before the switch, for as long as no better one comes."""
+    if engines := {line.producer for line in lines} - {None, MODEL}:
+        engines -= set(switches.names_on(session, project))
+    return [line for line in lines if line.producer not in engines]
 
 
 def exist(session: Session, project: Project) -> bool:

@@ -8,6 +8,7 @@ from termloom.cli import (
     align,
     backups,
     corpora,
+    engines,
     evaluate,
     export,
     imports,
@@ -42,6 +43,7 @@ app.command()(align.align)
 app.command("evaluate")(evaluate.evaluate_pairs)
 app.add_typer(projects.app, name="project")
 app.add_typer(corpora.app, name="corpus")
+app.add_typer(engines.app, name="engine")
 app.add_typer(people.users, name="user")
 app.add_typer(members.app, name="member")
 app.add_typer(people.tokens, name="token")

@@ -1,1 +1,1 @@
-"""Background work: imports, training and term extraction."""
+"""Background work: imports, training, term extraction and asking outside engines."""

@@ -12,7 +12,7 @@ from termloom.imports import uploads
 from termloom.jobs import running
 from termloom.store import Database, Job, JobKind
 from termloom.store.tables.work import UNFINISHED
-from termloom.training import schedule
+from termloom.training import engine_schedule, schedule
 
 POLL_SECONDS = 0.2
 EVERY_FIVE_SECONDS = "*/5 * * * * *"
@@ -108,6 +108,7 @@ class JobQueues:
 
     def _retrain_and_tidy_up(self) -> None:
         with self.database.session() as session:
+            engine_schedule.request_all_due(session)
             schedule.request_all_due(session)
             uploads.forget_unconfirmed(session)
         cutoff = (datetime.now(UTC) - HISTORY_KEPT).isoformat()

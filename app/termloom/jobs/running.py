@@ -6,14 +6,16 @@ import time
 from sqlalchemy import select, update
 from sqlalchemy.orm import Session
 
+from termloom.candidates.providers import fetching
 from termloom.errors import NotFound, UserError
 from termloom.gc_tuning import collect_less
 from termloom.imports import corpus_importer, importer, uploads
 from termloom.lexicon import extraction
+from termloom.settings import Settings
 from termloom.store import Database, Import, Job, JobKind, JobState, Project, now
 from termloom.store.database import is_outage
 from termloom.store.full_disk import is_disk_full
-from termloom.training import model_files, runs, schedule
+from termloom.training import engine_schedule, model_files, runs, schedule
 
 SECONDS_BETWEEN_REPORTS = 0.25
 LONGEST_WAIT_FOR_ROOM = 60
@@ -45,7 +47,7 @@ def _attempt(database: Database, job_id: int) -> None:
             return
         project = session.get_one(Project, job.project_id)
         try:
-            _work(session, project, job, _Reporter(database, job_id))
+            _work(session, database.settings, project, job, _Reporter(database, job_id))
         except Exception as error:
             if is_outage(error) or is_disk_full(error):
                 raise
@@ -76,7 +78,7 @@ def _fail(session: Session, job_id: int, message: str) -> None:
     session.commit()
 
 
-def _work(session: Session, project: Project, job: Job, progress: "_Reporter") -> None:
+def _work(session: Session, settings: Settings, project: Project, job: Job, progress: "_Reporter") -> None:
     job.state, job.started_at = JobState.RUNNING, now()
     job.revision = project.revision
     session.commit()
@@ -85,6 +87,8 @@ def _work(session: Session, project: Project, job: Job, progress: "_Reporter") -
         (importer if upload.role.holds_terms else corpus_importer).run(session, project, upload, progress)
     elif job.kind is JobKind.EXTRACT:
         extraction.run(session, project, job, progress)
+    elif job.kind is JobKind.FETCH:
+        fetching.run(session, settings, project, progress)
     elif job.chosen_model_id:
         runs.switch(session, project, job.chosen_model_id, progress)
     else:
@@ -92,7 +96,7 @@ def _work(session: Session, project: Project, job: Job, progress: "_Reporter") -
             runs.train(session, project, job, progress)
         except runs.RunOutdated:
             session.refresh(project)
-            _work(session, project, job, progress)
+            _work(session, settings, project, job, progress)
     # The result and the job's end become visible in the same commit.
     job.state, job.progress, job.stage, job.finished_at = JobState.DONE, 1.0, "Done", now()
     session.commit()
@@ -104,6 +108,7 @@ def _tidy_up(database: Database, job_id: int) -> None:
         if job is None:
             return
         project = session.get_one(Project, job.project_id)
+        engine_schedule.request_if_due(session, project)
         schedule.request_if_due(session, project)
         if job.kind is JobKind.TRAIN:
             model_files.prune(session, project)

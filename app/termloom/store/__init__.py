@@ -18,6 +18,7 @@ from termloom.store.tables.changes import (
 from termloom.store.tables.comments import Comment
 from termloom.store.tables.corpora import CorpusFile, Extraction, Usage
 from termloom.store.tables.dictionary import Pair, Review, State, Status
+from termloom.store.tables.engines import EngineReply, EngineUse
 from termloom.store.tables.imported import ImportedDraft, ImportedPair
 from termloom.store.tables.lexicon import Concept, Lexicon, Origin, Repeat, Side, Term
 from termloom.store.tables.people import (
@@ -45,6 +46,8 @@ __all__ = [
     "Database",
     "Decision",
     "Edit",
+    "EngineReply",
+    "EngineUse",
     "Extraction",
     "FailedLogin",
     "FileImported",

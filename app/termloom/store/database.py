@@ -31,6 +31,7 @@ class Database:
     """Sessions read what is committed, on any database. A writer that must not race locks its project."""
 
     def __init__(self, settings: Settings) -> None:
+        self.settings = settings
         self.url = _url_of(settings)
         self.is_sqlite = self.url.get_backend_name() == "sqlite"
         self.engine = create_engine(

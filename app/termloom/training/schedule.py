@@ -7,6 +7,7 @@ from sqlalchemy.orm import Session, contains_eager, joinedload
 
 from termloom import projects
 from termloom.candidates import drafts
+from termloom.candidates.providers import switches
 from termloom.errors import Conflict, NotFound, UserError
 from termloom.lexicon import lookup
 from termloom.store import (
@@ -140,13 +141,18 @@ def latest_switch(session: Session, project: Project) -> Job | None:
 
 
 def current_job(session: Session, project: Project) -> Job | None:
-    """The import or training that is under way, or next in line."""
+    """The import or training that is under way, or next in line. Nobody waits for an outside engine."""
     unfinished = select(Job).where(Job.project_id == project.id, Job.state.in_(UNFINISHED))
-    return session.scalar(unfinished.order_by(Job.id).limit(1))
+    return session.scalar(unfinished.where(Job.kind != JobKind.FETCH).order_by(Job.id).limit(1))
 
 
 def empty_sides(session: Session, project: Project) -> list[Side]:
     """Drafts are something to rank too."""
+    empty = _empty_but_for_engines(session, project)
+    return [side for side in empty if side is Side.SOURCE or not switches.have_drafts(session, project)]
+
+
+def _empty_but_for_engines(session: Session, project: Project) -> list[Side]:
     empty = [s for s in Side if not session.scalar(lookup.columns_in_use(project, s, Term.id).limit(1))]
     return [side for side in empty if side is Side.SOURCE or not drafts.exist(session, project)]
 
@@ -163,7 +169,11 @@ def awaits_first_model(session: Session, project: Project) -> bool:
     """Whether annotators had better wait. With only source terms, there is no model until they have begun."""
     if project.live_model_id or session.scalar(select(Decision.id).filter_by(project_id=project.id).limit(1)):
         return False
-    return bool(current_job(session, project)) or empty_sides(session, project) != [Side.TARGET]
+    if _empty_but_for_engines(session, project) != [Side.TARGET]:
+        return True
+    # Any training is for an outside engine's drafts.
+    job = current_job(session, project)
+    return job is not None and job.kind is not JobKind.TRAIN
 
 
 def decisions_since(session: Session, project: Project, run: Job) -> int:

@@ -8,6 +8,7 @@ from sqlalchemy import Row, select
 from sqlalchemy.orm import Session
 
 from termloom.candidates import drafts
+from termloom.candidates.providers import questions
 from termloom.lexicon import corpora, lookup
 from termloom.store import Concept, Origin, Pair, Project, Side, State, Status, Term
 from termloom_models.corpora.corpus import Corpus
@@ -89,6 +90,7 @@ def take(session: Session, project: Project) -> Snapshot:
         answered=[labels[concept_id] for concept_id in sorted(found)],
         unanswerable=[labels[concept_id] for concept_id in sorted(missing - found)],
         synonyms={labels[c]: terms for c, terms in synonyms.items() if c in labels},
+        outside_drafts=questions.drafts_by_engine(session, project),
     )
     return Snapshot(
         task,

@@ -11,6 +11,7 @@ from sqlalchemy.orm import Session
 from termloom.accounts import permissions
 from termloom.accounts.permissions import Action
 from termloom.decisions.review_rules import Voice
+from termloom.settings import Settings
 from termloom.store import Project, TrainedModel, User
 from termloom.training.serving import Suggester, live_model
 
@@ -35,6 +36,11 @@ class Visit:
     request: Request
     session: Session
     user: User
+
+    @property
+    def settings(self) -> Settings:
+        settings: Settings = self.request.app.state.settings
+        return settings
 
 
 @dataclass(frozen=True)

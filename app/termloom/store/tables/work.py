@@ -17,6 +17,7 @@ class JobKind(StrEnum):
     IMPORT = "import"
     TRAIN = "train"
     EXTRACT = "extract"
+    FETCH = "fetch"
 
 
 class JobState(StrEnum):

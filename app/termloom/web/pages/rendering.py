@@ -11,6 +11,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from termloom.accounts import permissions
 from termloom.accounts.permissions import Action
+from termloom.candidates.providers import engines
 from termloom.folders import TEMPLATES
 from termloom.jobs import presence
 from termloom.project_settings import ORDER_LABELS
@@ -35,7 +36,12 @@ _templates = Environment(
     lstrip_blocks=True,
 )
 _templates.filters |= filters.ALL
-_templates.globals |= {"zip": zip, "orders": ORDER_LABELS, "code_mismatch": codes.mismatch}
+_templates.globals |= {
+    "zip": zip,
+    "orders": ORDER_LABELS,
+    "engine_titles": engines.TITLES,
+    "code_mismatch": codes.mismatch,
+}
 
 
 def render(visit: Visit, template: str, **context: Any) -> HTMLResponse:
