@@ -14,6 +14,7 @@ from task_folder import read_task
 from termloom.checks import rules
 from termloom.checks.findings import CheckedPair, Finding, Kind
 from termloom_models import Report, Task, fit, load
+from termloom_models.contradictions import ContradictionFinder
 from termloom_models.task import Pair
 from termloom_models.text import fold
 
@@ -49,7 +50,8 @@ def measure(task: Task, seed: int, model_file: Path | None) -> None:
     task, mistakes = with_mistakes(task, seed)
     concepts = {source: number for number, (source, _) in enumerate(task.seeds)}
     entries = [CheckedPair(source, target, concepts[source], 0) for source, target in task.seeds]
-    findings = rules.check(task.languages, entries, report_of(task, model_file).doubts)
+    finder = ContradictionFinder(task.languages, task.sources, task.targets, task.seeds)
+    findings = rules.check(finder, entries, report_of(task, model_file).doubts)
 
     def held(some: list[Finding]) -> int:
         """A finding about a word's spelling does not say that a pair is wrong, so it does not count."""

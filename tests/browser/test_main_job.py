@@ -82,7 +82,7 @@ def test_an_admin_creates_a_project_and_uploads_files(served, worker, open_page,
     page.locator("#next-step").get_by_role("link", name="Annotate").click()
     assert Desk(page).term() == "<b>fever</b>"
     expect(page.locator("#desk")).to_contain_text("hot")
-    expect(page.locator("#desk")).to_contain_text("rough guide")
+    expect(page.locator("#desk")).to_contain_text("only put the candidates in order")
 
 
 def test_the_dictionary_is_searched_and_edited(served, open_page, small):

@@ -4,6 +4,7 @@ from termloom.checks import listing, rules
 from termloom.checks.findings import CheckedPair, Kind
 from termloom.training import doubts
 from termloom_models import Report
+from termloom_models.contradictions import ContradictionFinder
 from termloom_models.model import Doubt
 
 SEEDS = """source\ttarget
@@ -20,7 +21,9 @@ DOUBT = Doubt("Long ulna", "Fibula longue", 0.01, "Ulna long", 0.9)
 
 def found(*pairs, doubts=(), languages=("en", "fr")):
     entries = [CheckedPair(*pair.split("="), number, number) for number, pair in enumerate(pairs)]
-    return rules.check(languages, entries, doubts)
+    return rules.check(
+        ContradictionFinder(languages, pairs=[entry[:2] for entry in entries]), entries, doubts
+    )
 
 
 def parts(*pairs):

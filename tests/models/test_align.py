@@ -38,7 +38,7 @@ def test_it_ranks_the_terms_without_a_seed_and_warns_of_rough_scores(run):
         ["Asthma", "Asthme", "1"],
         ['Anemia, "mild"', "Anémie légère", "1"],
     ]
-    assert "rough guide" in message
+    assert "only put the candidates in order" in message
 
 
 def test_only_changes_no_score_and_may_name_new_terms(run):

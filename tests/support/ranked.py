@@ -16,10 +16,10 @@ def ranked(shop, text, score):
     return Ranked(text, score, origin, term_id)
 
 
-def go_live(shop, first_choices, calibrated=True):
+def go_live(shop, first_choices, calibrated=True, **figures):
     """`first_choices` maps a source term or id to its top candidate and score."""
     job = Job(project_id=shop.project.id, kind=JobKind.TRAIN, state=JobState.DONE)
-    model = TrainedModel(project_id=shop.project.id, job=job, method="default", seed_pairs=0)
+    model = TrainedModel(project_id=shop.project.id, job=job, method="default", seed_pairs=0, **figures)
     model.calibrated, model.understated = calibrated, False
     shop.session.add(model)
     shop.session.flush()

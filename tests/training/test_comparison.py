@@ -13,6 +13,7 @@ from termloom.store import Shortlist, State, TrainedModel
 from termloom.store.files import Piece
 from termloom.training import model_files, schedule, shortlists
 from termloom.training.comparing import ModelComparison, compare
+from tests.models.invented import CYRILLIC, invent_pairs
 
 SEEDS = [(f"sign {n}", f"signe {n}") for n in range(12)]
 
@@ -223,3 +224,36 @@ def test_the_command_says_how_to_use_a_model_that_was_held_back(small, train, mo
     train_command("med", switch_to=last.id + 1)
     small.session.expire_all()
     assert small.project.live_model_id == last.id + 1
+
+
+def test_a_run_of_small_declines_is_caught_and_a_manager_can_accept_it(small, train):
+    def losing(count):
+        return train([2] * count + GOOD[count:])
+
+    best = losing(0)
+    assert [losing(count).held_back for count in range(1, model_files.MODELS_KEPT + 2)] == [False] * 6
+    worst = losing(8)
+    assert worst.held_back
+    assert f"Against model {best.id}, it lost first place on 8" in worst.remark
+    switch(small, worst)
+    assert not losing(9).held_back
+
+
+def test_a_seed_list_that_is_shifted_by_a_row_is_held_back_however_it_ranks(small, train):
+    train(GOOD)
+    sources, targets = zip(*invent_pairs(CYRILLIC, cognates=True, count=60), strict=True)
+    small.load("seed", "source,target\n" + "".join(map("{},{}\n".format, sources, targets[1:])))
+    model = train([1] * 100)
+    assert model.held_back
+    assert "shifted by a row" in model.remark
+    switch(small, model)
+    assert not train([1] * 100).held_back
+
+
+@pytest.mark.parametrize(("firsts", "held_back"), [(2, True), (15, False)])
+def test_new_seeds_that_hardly_ever_come_first_are_held_back(small, train, firsts, held_back):
+    train(GOOD)
+    small.load("seed", "source,target\n" + "".join(f"{s},{t}\n" for s, t in invent_pairs(count=40)))
+    model = train(GOOD + [1] * firsts + [None] * (40 - firsts))
+    assert model.held_back == held_back
+    assert model.comparison["lost"] == 0

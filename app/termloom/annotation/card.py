@@ -8,6 +8,7 @@ from sqlalchemy.orm import Session
 
 from termloom.candidates import offers
 from termloom.candidates.offers import OfferedCandidate
+from termloom.checks import contradictions
 from termloom.decisions import history, review_rules
 from termloom.decisions.history import History
 from termloom.decisions.replay import Opinion, Outcome
@@ -27,6 +28,7 @@ from termloom.store import (
     Usage,
     User,
 )
+from termloom_models.contradictions import Contradiction
 
 # Below this, the first candidate is more likely to mislead than to help.
 UNLIKELY = 0.15
@@ -109,6 +111,8 @@ class SearchResults:
     # Term ids, as the person's card has them.
     approved: set[int]
     rejected: set[int]
+    # By text, for the terms and for what was typed.
+    contradictions: Mapping[str, Contradiction | None]
 
 
 def of(
@@ -134,7 +138,7 @@ def of(
         version,
         reviewing,
         blind=not reviewing and review_rules.is_blind_for(project, concept.id, outcome, user.id),
-        candidates=candidates,
+        candidates=offers.with_contradictions(session, project, concept.label, candidates),
         model=suggestions.model,
         precedents=suggestions.precedents,
         comments=comments.on(session, project, concept, None if reviewing else user),
@@ -160,4 +164,6 @@ def search(session: Session, project: Project, user: User, concept: Concept, typ
     by_others = {
         id: [source for source in taken[id] if source.concept_id != concept.id] for id in list(taken)
     }
-    return SearchResults(terms, defaultdict(list, by_others), approved, rejected)
+    finder = contradictions.finder_of(session, project)
+    at_odds = {text: finder.find(concept.label, text) for text in (typed, *(term.text for term in terms))}
+    return SearchResults(terms, defaultdict(list, by_others), approved, rejected, at_odds)

@@ -11,6 +11,7 @@ from termloom import projects
 from termloom.annotation import reservations
 from termloom.candidates import eligibility
 from termloom.candidates.eligibility import FINAL, Obstacle, Suggestion
+from termloom.checks import contradictions
 from termloom.decisions import recording
 from termloom.decisions.answers import Answer
 from termloom.decisions.outdated import Outdated
@@ -18,6 +19,7 @@ from termloom.decisions.review_rules import Voice
 from termloom.errors import InvalidInput
 from termloom.lexicon import dictionary, lookup
 from termloom.store import Concept, Decision, Origin, Project, Term, User, Verdict
+from termloom_models.contradictions import Contradiction
 
 LENGTH = 25
 # Terms are read this many at a time, until enough of them can go on the sheet.
@@ -32,6 +34,7 @@ class Line:
     # None for a draft.
     term: Term | None
     taken_by: Sequence[Term]
+    contradiction: Contradiction | None
 
     @property
     def origin(self) -> Origin:
@@ -90,18 +93,25 @@ def next_sheet(session: Session, project: Project, user: User) -> list[Line]:
     shown = eligibility.with_rivalry(free)[:LENGTH]
     reservations.reserve(session, project, user, [each.concept_id for each in shown])
     session.commit()
-    return lines(session, shown)
+    return lines(session, project, shown)
 
 
-def lines(session: Session, shown: Sequence[Suggestion]) -> list[Line]:
+def lines(session: Session, project: Project, shown: Sequence[Suggestion]) -> list[Line]:
     term_ids = [each.term_id for each in shown if each.term_id]
     sources = select(Concept).where(Concept.id.in_([each.concept_id for each in shown]))
     targets = select(Term).where(Term.id.in_(term_ids)).options(joinedload(Term.concept))
     concepts = {concept.id: concept for concept in session.scalars(sources)}
     terms = {term.id: term for term in session.scalars(targets)}
     taken = dictionary.translated_by(session, term_ids)
+    finder = contradictions.finder_of(session, project)
     return [
-        Line(each, concepts[each.concept_id], terms.get(each.term_id or 0), taken[each.term_id or 0])
+        Line(
+            each,
+            concepts[each.concept_id],
+            terms.get(each.term_id or 0),
+            taken[each.term_id or 0],
+            finder.find(each.source, each.target),
+        )
         for each in shown
     ]
 

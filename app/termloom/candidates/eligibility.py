@@ -26,6 +26,7 @@ from sqlalchemy.orm import Session, aliased
 
 from termloom.candidates import drafts
 from termloom.candidates.ranking import Ranked
+from termloom.checks import contradictions
 from termloom.decisions import log
 from termloom.lexicon import dictionary, lookup
 from termloom.store import (
@@ -41,7 +42,6 @@ from termloom.store import (
     Term,
 )
 from termloom.store.tables.dictionary import UNFINISHED_STATES
-from termloom_models.contradictions import codes
 
 # Each row has `concept_id`, `term_id` (None for a draft), `text` and `score`. It may have `produced`,
 # which is true for a draft that a model or an engine made.
@@ -60,6 +60,7 @@ class Obstacle(StrEnum):
     TAKEN = "taken"
     SHARED = "shared"
     CODES = "codes"
+    OPPOSITES = "opposites"
     # No lexicon holds it, so a person must look.
     DRAFT = "draft"
 
@@ -126,8 +127,12 @@ def first_choices(project: Project) -> Pairs:
 
 def reaching(session: Session, project: Project, threshold: float) -> list[Suggestion]:
     sure = assess(session, project, first_choices(project).where(Status.score >= threshold))
+    finder = contradictions.finder_of(session, project)
     return [
-        each.barred_by(Obstacle.CODES) if codes.mismatch(each.source, each.target) else each for each in sure
+        each.barred_by(Obstacle.OPPOSITES if found.is_of_words else Obstacle.CODES)
+        if (found := finder.find(each.source, each.target))
+        else each
+        for each in sure
     ]
 
 

@@ -8,6 +8,7 @@ from sqlalchemy.orm import Session
 
 from termloom.candidates import drafts
 from termloom.candidates.ranking import FILE, Ranked, Ranking
+from termloom.checks import contradictions
 from termloom.decisions import history
 from termloom.decisions.replay import Opinion, Outcome, Result
 from termloom.lexicon import dictionary, lookup
@@ -24,6 +25,7 @@ from termloom.store import (
     Term,
     TrainedModel,
 )
+from termloom_models.contradictions import Contradiction
 
 # Few targets translate two concepts, so being taken leaves a candidate this share of its chance.
 TAKEN_DISCOUNT = 0.05
@@ -66,6 +68,7 @@ class OfferedCandidate:
     bulk: bool = False
     # For a reviewer: the decisions on it that do not count yet.
     proposals: Sequence[Decision] = ()
+    contradiction: Contradiction | None = None
 
     @property
     def draft(self) -> bool:
@@ -181,6 +184,13 @@ def _with_namesakes(
                 for term in meanings
             ]
     return result
+
+
+def with_contradictions(
+    session: Session, project: Project, source: str, offered: Sequence[OfferedCandidate]
+) -> list[OfferedCandidate]:
+    finder = contradictions.finder_of(session, project)
+    return [replace(each, contradiction=finder.find(source, each.text)) for each in offered]
 
 
 def _origin_once_approved(term: Term) -> Origin:

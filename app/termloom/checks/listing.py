@@ -8,7 +8,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session, aliased
 
 from termloom import projects
-from termloom.checks import rules
+from termloom.checks import contradictions, rules
 from termloom.checks.findings import CheckedPair, Finding, Kind
 from termloom.errors import NotFound
 from termloom.store import Concept, Pair, Project, Term, TrainedModel, User
@@ -44,7 +44,7 @@ def of(session: Session, project: Project) -> Findings:
     entries = _entries(session, project)
     columns = (getattr(DoubtedPair, name) for name in Doubt._fields)
     doubts = session.execute(select(*columns).filter_by(project_id=project.id).order_by(DoubtedPair.id))
-    found = rules.check(project.languages, entries, [Doubt(*row) for row in doubts])
+    found = rules.check(contradictions.finder_of(session, project), entries, [Doubt(*row) for row in doubts])
     return Findings(len(entries), found, _dismissals(session, project))
 
 
@@ -67,11 +67,11 @@ def set_dismissed(
 
 
 def has_model_opinion(session: Session, project: Project) -> bool:
-    """Whether the newest run could have doubts, which takes the default method and enough seed pairs."""
+    """Whether the newest run could have doubts, which takes scores that are probabilities."""
     newest = session.scalar(
         select(TrainedModel).filter_by(project_id=project.id).order_by(TrainedModel.id.desc()).limit(1)
     )
-    return newest is not None and newest.calibrated and newest.method.startswith("default")
+    return newest is not None and newest.calibrated
 
 
 def public_ids(session: Session, findings: Iterable[Finding]) -> dict[int, str]:

@@ -15,12 +15,12 @@ DICTIONARIES_REMEMBERED = 4
 
 
 def check(
-    languages: tuple[str, str], entries: Sequence[CheckedPair], doubts: Sequence[Doubt] = ()
+    finder: ContradictionFinder, entries: Sequence[CheckedPair], doubts: Sequence[Doubt] = ()
 ) -> list[Finding]:
     """All findings, by kind. Within a kind the model's order counts: `doubts` has the strongest first."""
     places = {(doubt.source, doubt.target): place for place, doubt in enumerate(doubts)}
     doubted = {entry: places[entry[:2]] for entry in entries if entry[:2] in places}
-    faults, variants = _check_texts(languages, tuple(entries))
+    faults, variants = _check_texts(finder, tuple(entries))
     # A doubt about a pair that is listed already is shown there, so that nobody judges a pair twice.
     listed = {entry for finding in faults for entry in finding.entries}
     unlikely = [Finding(Kind.UNLIKELY, (entry,)) for entry in doubted if entry not in listed]
@@ -36,11 +36,10 @@ def check(
 
 @lru_cache(DICTIONARIES_REMEMBERED)
 def _check_texts(
-    languages: tuple[str, str], entries: tuple[CheckedPair, ...]
+    finder: ContradictionFinder, entries: tuple[CheckedPair, ...]
 ) -> tuple[list[Finding], list[Finding]]:
     """Remembered by the pairs themselves, so that paging and dismissing are quick and nothing goes stale."""
     words = Words(entry.source for entry in entries), Words(entry.target for entry in entries)
-    finder = ContradictionFinder(languages, pairs=[(entry.source, entry.target) for entry in entries])
     faults = [*_contradictions(finder, entries), *_shared_targets(entries)]
     return faults, spelling_variants(entries, *words)
 

@@ -84,7 +84,12 @@ def verdict_on(model: "Report | TrainedModel") -> str:
         )
     if not model.calibrated:
         sentences.append(
-            "The scores are only a rough guide. Probabilities need the default method and 50 seeds."
+            "The scores only put the candidates in order. Probabilities need the default method, and some 50 "
+            "seed pairs or sure matches."
+        )
+    if model.answerable_share is not None:
+        sentences.append(
+            f"An estimated {model.answerable_share:.0%} of the open terms have an answer on offer."
         )
     return " ".join(sentences)
 

@@ -195,9 +195,20 @@ def concept_with_id(session: Session, project: Project, side: Side, public_id: s
 
 
 def sources_spelt(session: Session, project: Project, text: str) -> list[Concept]:
-    """The source concepts known by this spelling. Those that have it as a mere synonym give way."""
-    terms = [term for term in spelt(session, project, Side.SOURCE, text) if not term.out_of_use]
-    return [term.concept for term in terms if term.preferred == terms[0].preferred]
+    """The source concepts known by this spelling. Those that have it as a mere synonym give way.
+
+    Where no term is spelt exactly so, a single concept whose term differs only in case is meant.
+    """
+    if exact := [term for term in spelt(session, project, Side.SOURCE, text) if not term.out_of_use]:
+        return _best_known_as(exact)
+    alike = columns_in_use(project, Side.SOURCE, Term).where(Term.folded == fold(text))
+    concepts = _best_known_as([t for t in session.scalars(alike) if t.text.casefold() == text.casefold()])
+    return concepts if len(concepts) == 1 else []
+
+
+def _best_known_as(terms: Sequence[Term]) -> list[Concept]:
+    preferred = [term for term in terms if term.preferred]
+    return list(dict.fromkeys(term.concept for term in preferred or terms))
 
 
 def one_source(session: Session, project: Project, text: str | None, public_id: str | None) -> Concept:

@@ -97,6 +97,7 @@ def _store(
         understated=report.understated,
         seed_pairs=report.seed_pairs,
         calibrated=report.calibrated,
+        answerable_share=report.answerable_share,
         top1=report.top1,
         top10=report.top10,
         record=vars(comparing.HeldOutRanks.of_run(report, data)),
@@ -111,19 +112,21 @@ def _judge(
 ) -> None:
     """Hold a clearly worse model back, provided that the live one can carry on."""
     live = session.get(TrainedModel, project.live_model_id or 0)
-    if live is None or (comparison := comparing.compare(model, live)) is None:
+    if live is None:
         return
-    if comparison.clearly_worse:
+    comparison = comparing.compare(model, live)
+    decline = str(comparison) if comparison and comparison.clearly_worse else None
+    if fault := comparing.suspect_seeds(model, live, data) or decline:
         excuse = (
             _change_of_method(live, model)
             or comparing.out_of_date(live, model, data)
             or _carry_on(session, live, data, progress)
         )
         model.held_back = excuse is None
-        model.remark = str(comparison)
-        if excuse:
-            model.remark += f" It went live all the same, because {excuse}."
-    model.comparison = vars(comparison)
+        model.remark = f"{fault} It went live all the same, because {excuse}." if excuse else fault
+    else:
+        comparing.pass_on_yardstick(model, live)
+    model.comparison = vars(comparison) if comparison else None
     session.commit()
 
 

@@ -48,6 +48,13 @@ class Query:
     def concepts(self) -> Sequence[Concept]:
         return [self.concept] if self.concept else self.homonyms
 
+    @property
+    def spelling(self) -> str:
+        """As the lexicon has it, if only the case differs, since a model knows terms by their spelling."""
+        known = [term.text for term in self.concept.terms] if self.concept else []
+        alike = (text for text in known if text.casefold() == self.text.casefold())
+        return self.text if self.text in known else next(alike, self.text)
+
 
 class Suggester:
     """One per process: it keeps the models that were used last in memory."""
@@ -90,7 +97,7 @@ class Suggester:
     ) -> list[list[OfferedCandidate]]:
         ranker = self._live(session, project)
         try:
-            suggestions = ranker.suggest([query.text for query in queries], limit + SPARE)
+            suggestions = ranker.suggest([query.spelling for query in queries], limit + SPARE)
         except termloom_models.EncoderError as error:
             raise NoModel(str(error)) from error
         offered, corrected = [], None
@@ -100,7 +107,7 @@ class Suggester:
             if corrected is None and texts - targets.keys():
                 corrected = shortlists.former_spellings(session, project)
             own = drafts.of_any(session, project, query.concepts)
-            lines = shortlists.lines(ranker, query.text, suggested, (corrected or {}) | targets, own)
+            lines = shortlists.lines(ranker, query.spelling, suggested, (corrected or {}) | targets, own)
             offered.append(
                 offers.offer(session, project, query.concepts, Ranking(lines, project.live_model_id), limit)
             )

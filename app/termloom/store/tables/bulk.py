@@ -7,6 +7,7 @@ from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from termloom.store.tables.base import FRESH_IDS, Base, ConceptId, Created, Id, ProjectId
 from termloom.store.tables.people import User
+from termloom.store.tables.work import TrainedModel
 
 
 class Bulk(Base):
@@ -33,6 +34,9 @@ class Bulk(Base):
     undone_at: Mapped[datetime | None]
 
     user: Mapped[User] = relationship(lazy="joined")
+    model: Mapped[TrainedModel | None] = relationship(
+        primaryjoin="foreign(Bulk.model_id) == TrainedModel.id", viewonly=True
+    )
 
     @property
     def rest(self) -> int:

@@ -150,11 +150,14 @@ class TrainedModel(Base):
     # Its `ProjectSettings.method_values`. Those of a model from 0.1.0 lack what its label did not tell.
     trained_with: Mapped[Json] = mapped_column(default=dict)
     seed_pairs: Mapped[int]
+    # Its scores are probabilities.
     calibrated: Mapped[bool]
     top1: Mapped[float | None]
     top10: Mapped[float | None]
     # The two figures are only lower bounds.
     understated: Mapped[bool]
+    # Of the terms that were open at its training, the estimated share that have a right candidate.
+    answerable_share: Mapped[float | None]
 
     # It did not go live when it was made, being clearly worse than the live model.
     held_back: Mapped[bool] = mapped_column(default=False)

@@ -4,6 +4,7 @@ from typing import Annotated
 from fastapi import APIRouter, Query
 from pydantic import BaseModel, Field
 
+from termloom.candidates import offers
 from termloom.errors import InvalidInput
 from termloom.store import Origin
 from termloom.training import serving
@@ -25,7 +26,9 @@ class CandidatesRequest(Body):
 
 class CandidateOut(BaseModel):
     term: str
-    score: float = Field(description="The probability that the pair is right; 1 for an approved pair.")
+    score: float = Field(
+        description="The probability that the pair is right, if `calibrated`; 1 if approved."
+    )
     id: str | None = Field(description="The target concept; null for a draft that no lexicon holds.")
     origin: Origin
     approved: bool
@@ -34,6 +37,9 @@ class CandidateOut(BaseModel):
     producer: str | None = Field(description="For a draft: `model`, `file`, or an outside engine's name.")
     built_from: list[tuple[str, str]] = Field(description="The approved pairs that a draft was built from.")
     taken_by: list[str] = Field(description="Other source terms that it already translates.")
+    contradiction: str | None = Field(
+        description="What speaks against it.", examples=["Units differ: 5 mg ↔ 5 g"]
+    )
 
 
 class Candidates(BaseModel):
@@ -41,7 +47,7 @@ class Candidates(BaseModel):
     id: str | None = Field(description="The source concept; null unless exactly one has this spelling.")
     ids: list[str] = Field(description="All the source concepts with this spelling.")
     model_id: int
-    calibrated: bool = Field(description="False while the scores are only a rough guide.")
+    calibrated: bool = Field(description="Whether the scores are probabilities, or only give an order.")
     candidates: list[CandidateOut]
 
 
@@ -70,7 +76,7 @@ def get_candidates_in_batch(visit: Viewer, batch: CandidatesRequest) -> BatchOut
 
 
 def _answer(visit: ProjectVisit, queries: Sequence[serving.Query], limit: int | None) -> list[Candidates]:
-    offers = visit.suggester.suggest(
+    offered = visit.suggester.suggest(
         visit.session, visit.project, queries, limit or visit.project.settings.candidates_shown
     )
     model = visit.live_model
@@ -94,9 +100,10 @@ def _answer(visit: ProjectVisit, queries: Sequence[serving.Query], limit: int | 
                     producer=candidate.producer,
                     built_from=[(source, target) for source, target in candidate.built_from],
                     taken_by=[source.text for source in candidate.taken_by],
+                    contradiction=str(candidate.contradiction) if candidate.contradiction else None,
                 )
-                for candidate in offer
+                for candidate in offers.with_contradictions(visit.session, visit.project, query.text, offer)
             ],
         )
-        for query, offer in zip(queries, offers, strict=True)
+        for query, offer in zip(queries, offered, strict=True)
     ]

@@ -25,14 +25,21 @@ class ModelOut(Resource):
     method: str
     trained_with: dict[str, Any] = Field(description="The settings that a switch to it gives the project.")
     seed_pairs: int
-    calibrated: bool
-    top1: float | None = Field(description="On held-out seed pairs; null when there are too few.")
+    calibrated: bool = Field(description="Whether its scores are probabilities.")
+    answerable_share: float | None = Field(
+        description="Of the terms open at its training, the estimated share that have a right candidate."
+    )
+    top1: float | None = Field(
+        description="On held-out seed pairs, whose answers are on offer; null when there are too few."
+    )
     top10: float | None
     understated: bool = Field(description="Whether those two are only lower bounds.")
     kept: bool = Field(description="Whether it can be made live.")
     held_back: bool = Field(description="Whether it was kept from going live by itself.")
     remark: str | None = Field(description="Set if it was clearly worse than the live model.")
-    comparison: ComparisonOut | None = Field(description="With the model that was live when it was made.")
+    comparison: ComparisonOut | None = Field(
+        description="With the model that was live when it was made, or the best before that."
+    )
 
 
 class RunOut(JobOut):

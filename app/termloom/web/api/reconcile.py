@@ -35,8 +35,9 @@ class Match(BaseModel):
     id: str = Field(description="The target concept.")
     name: str
     description: str
-    score: float = Field(description="From 0 to 100, since OpenRefine shows whole numbers.")
-    match: bool = Field(description="True only for the preferred translation of the one concept so spelt.")
+    score: float = Field(description="A probability in percent. Other scores are left between 0 and 1.")
+    match: bool = Field(description="True only for the one concept's preferred translation, unless `bulk`.")
+    bulk: bool = Field(description="It was approved in bulk: nobody looked at this very pair.")
     type: list[dict[str, str]] = [TERM_TYPE]
 
 
@@ -89,10 +90,12 @@ def reconcile(
     shown = visit.project.settings.candidates_shown
     limits = {key: min(question.limit or shown, MAX_LIMIT) for key, question in questions.items()}
     asked = {key: query for key, question in questions.items() if (query := _query(visit, question))}
-    offers = _offers(visit, list(asked.values()), max(limits.values(), default=shown))
+    offered = _offers(visit, list(asked.values()), max(limits.values(), default=shown))
     answers = {key: Matches() for key in questions}
-    for (key, query), offer in zip(asked.items(), offers, strict=True):
-        answers[key].result = _matches(query, offer)[: limits[key]]
+    calibrated = bool((model := visit.live_model) and model.calibrated)
+    for (key, query), offer in zip(asked.items(), offered, strict=True):
+        noted = offers.with_contradictions(visit.session, visit.project, query.text, offer)
+        answers[key].result = _matches(query, noted, calibrated)[: limits[key]]
     return answers
 
 
@@ -144,8 +147,8 @@ def _offers(
         ]
 
 
-def _matches(query: serving.Query, offer: Sequence[OfferedCandidate]) -> list[Match]:
-    """Each target concept once. OpenRefine applies a match unseen, so homonyms are left to a person."""
+def _matches(query: serving.Query, offer: Sequence[OfferedCandidate], calibrated: bool) -> list[Match]:
+    """Each target concept once. OpenRefine applies a match unseen, so a person must have vouched for it."""
     matches: dict[str, Match] = {}
     for candidate in offer:
         # The protocol needs an id, which a draft does not have yet.
@@ -153,8 +156,24 @@ def _matches(query: serving.Query, offer: Sequence[OfferedCandidate]) -> list[Ma
             matches[concept.public_id] = Match(
                 id=concept.public_id,
                 name=candidate.term.text,
-                description=concept.definition or "",
-                score=round(100 * candidate.score, 2),
-                match=candidate.approved and query.concept is not None and not matches,
+                description=_description(candidate, concept.definition, calibrated),
+                score=round(100 * candidate.score, 2)
+                if calibrated or candidate.approved
+                else candidate.score,
+                match=candidate.approved and not candidate.bulk and query.concept is not None and not matches,
+                bulk=candidate.bulk,
             )
     return list(matches.values())
+
+
+def _description(candidate: OfferedCandidate, definition: str | None, calibrated: bool) -> str:
+    """OpenRefine shows no other field, so what a person should know goes here."""
+    notes = [
+        "Accepted in bulk." if candidate.bulk else None,
+        f"{candidate.contradiction}." if candidate.contradiction else None,
+        None
+        if calibrated or candidate.approved
+        else f"Its score of {candidate.score:.2f} is no probability.",
+        definition,
+    ]
+    return " ".join(filter(None, notes))

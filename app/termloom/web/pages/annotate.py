@@ -44,7 +44,7 @@ def undo(visit: Annotator, decision_id: RowId) -> Response:
 def search(visit: Annotator, concept: Annotated[Id, Query()], q: str = "") -> Response:
     source, typed = lookup.source(visit.session, visit.project, concept), clean_term(q)
     found = card.search(visit.session, visit.project, visit.user, source, typed)
-    return render(visit, "annotate/results.html", query=q, typed=typed, source=source.label, **vars(found))
+    return render(visit, "annotate/results.html", query=q, typed=typed, **vars(found))
 
 
 @router.get("/history")

@@ -34,7 +34,7 @@ def overview(
             "bulk/sample.html",
             bulk=pending,
             sample=sample,
-            lines=sheets.lines(session, sample.unchecked[: sheets.LENGTH]),
+            lines=sheets.lines(session, visit.project, sample.unchecked[: sheets.LENGTH]),
             acceptable=0
             if sample.unchecked
             else len(accepting.acceptable(session, project, visit.user, pending)),

@@ -29,6 +29,11 @@ def chance(probability: float) -> str:
     return "<1%" if probability < 0.005 else f"{min(probability, 0.99):.0%}"
 
 
+def score(value: float, is_probability: bool) -> str:
+    """A similarity shown as a percentage would be read as a chance of being right."""
+    return chance(value) if is_probability else f"{value:.2f}"
+
+
 def percent(share: float | None) -> str:
     return "–" if share is None else f"{share:.1%}"
 
@@ -74,5 +79,17 @@ def _is_written_right_to_left(language: str) -> bool:
 
 ALL: dict[str, Callable[..., Any]] = {
     f.__name__: f
-    for f in (number, counted, chance, percent, duration, elapsed, ago, language_name, as_json, direction)
+    for f in (
+        number,
+        counted,
+        chance,
+        score,
+        percent,
+        duration,
+        elapsed,
+        ago,
+        language_name,
+        as_json,
+        direction,
+    )
 }

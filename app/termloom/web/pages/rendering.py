@@ -19,7 +19,6 @@ from termloom.projects import counts
 from termloom.store import now
 from termloom.web.access import ProjectVisit, Visit
 from termloom.web.pages import filters
-from termloom_models.contradictions import codes
 
 CSRF_COOKIE = "termloom_csrf"
 NOTICE_COOKIE = "termloom_notice"
@@ -40,7 +39,6 @@ _templates.globals |= {
     "zip": zip,
     "orders": ORDER_LABELS,
     "engine_titles": engines.TITLES,
-    "code_mismatch": codes.mismatch,
 }
 
 
