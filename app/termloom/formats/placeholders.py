@@ -7,7 +7,7 @@ from termloom.formats.languages import base_language
 
 # Dashes, dots and question marks; and a formula's error, such as #N/A or its German #NV.
 _SIGNS = re.compile(
-    r"[-‐‑‒–—―−－_?？¿؟.…\s]+|[(\[][-–—?\s]*[)\]]|#(N/[ADB]|NV|Н/Д|[^\W\d_]{3,}(/0)?[!?])|#[¡¿]\w+[!?]|Err:5\d\d"
+    r"[-‐‑‒–—―−－_?？¿؟.…\s]+|[(\[][-–—?\s]*[)\]]|#(N/[ADB]|NV|Н/Д|[^\W\d_]{3,}(/0)?[!?])|#[¡¿]\w+[!?]"
 )
 _WORDS = re.compile(
     r"(?i)[(\[<](none|empty|missing)[)\]>]|"
@@ -28,11 +28,13 @@ _MAX_LENGTH = 24
 
 
 def is_sign(text: str) -> bool:
-    return len(text) <= _MAX_LENGTH and bool(_SIGNS.fullmatch(text))
+    return len(text) <= _MAX_LENGTH and not text[:2].isalnum() and bool(_SIGNS.fullmatch(text))
 
 
 def is_blank_id(text: str) -> bool:
-    return is_sign(text) or (text != "0" and text in _EMPTY_VALUES) or bool(_WORDS.fullmatch(text))
+    if text[-1:].isdigit():
+        return False
+    return is_sign(text) or text in _EMPTY_VALUES or bool(_WORDS.fullmatch(text))
 
 
 class Placeholders:

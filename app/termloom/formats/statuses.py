@@ -175,6 +175,9 @@ def _parse_choice(choice: str) -> tuple[str, Standing]:
 
 def ranked(terms: Sequence[tuple[str, str, Standing]]) -> list[EntryTerm]:
     """From language, text and standing. Where no term is marked as preferred, the first unmarked one is."""
+    if len(terms) == 1:
+        [(language, text, (status, draft))] = terms
+        return [EntryTerm(language, text, status or "preferred", draft)]
     settled = {language for language, _, standing in terms if standing == PREFERRED}
     confirmed = {language for language, text, standing in terms if standing == UNMARKED and text.strip()}
     result = []

@@ -48,6 +48,9 @@ class LexiconWriter:
         self._amendments: dict[int, dict[str, Any]] = defaultdict(dict)
         self._former_ids: dict[int, str] = {}
         self._listings: dict[int, Edit] = {}
+        any_concept = select(Concept.id).filter_by(lexicon_id=self.lexicon_id).limit(1)
+        # If the lexicon was empty: the spellings that it has got since, as only those need be looked up.
+        self._written: set[str] | None = None if session.scalar(any_concept) else set()
         self._concepts: list[Known] = []
         self._by_id: dict[str, Known] = {}
         self._repeated: set[int] = set()
@@ -55,10 +58,12 @@ class LexiconWriter:
 
     def load(self, entries: Sequence[Entry]) -> None:
         """Fetch the stored concepts that these entries might mean."""
-        folded = {fold(term.text) for entry in entries for term in entry.terms_in(self.language)[:1]}
+        labels = {terms[0].text for entry in entries if (terms := entry.terms_in(self.language))}
+        if self._written is not None:
+            labels &= self._written
         own_ids = {entry.id for entry in entries if entry.id}
         here = {"lexicon_id": self.lexicon_id}
-        by_text = select(Term.concept_id).filter_by(**here).where(Term.folded.in_(folded))
+        by_text = select(Term.concept_id).filter_by(**here).where(Term.folded.in_(set(map(fold, labels))))
         by_id = select(Concept.id).filter_by(**here).where(Concept.own_id.in_(own_ids))
         rows = self.session.execute(
             select(Concept.__table__, Term.id.label("term_id"), Term.text, Term.origin)
@@ -166,6 +171,8 @@ class LexiconWriter:
         for (known, text), row_id in zip(terms, self._insert(Term, term_rows), strict=True):
             known.terms[text] = row_id
         self.terms_added += len(terms)
+        if self._written is not None:
+            self._written.update(text for _, text in terms)
         repeats.note(self.session, self.import_id, self._repeated)
         self._repeated = set()
 

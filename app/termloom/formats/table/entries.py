@@ -44,6 +44,14 @@ class _TermCells:
     # The columns that mark its terms: where, of what kind, and named what.
     marks: list[tuple[int, FieldKind, str]]
 
+    def split(self, cell: str) -> list[str]:
+        texts = split_lines(cell) if self.has_lines else [cell]
+        if self.has_semicolons and "|" not in cell:
+            texts = [text for line in texts for text in split_at_semicolons(line)]
+        if self.has_bars and (len(texts) > 1 or "|" in cell or "\\" in cell):
+            texts = [text for line in texts for text in split_at_bars(line) if clean(text)]
+        return texts
+
 
 class EntryMaker:
     def __init__(self, columns: Columns, unit: str, line_breaks: LineBreaks) -> None:
@@ -124,16 +132,11 @@ class EntryMaker:
             for index, kind, name in cells.marks:
                 standing = standing.joined(self.statuses.standing(kind, name, row.cell(index)))
             language = _language(row, cells.language_index, cells.language)
-            texts = split_lines(cell) if cells.has_lines else [cell]
-            if cells.has_semicolons and "|" not in cell:
-                texts = [text for line in texts for text in split_at_semicolons(line)]
-            if cells.has_bars:
-                texts = [text for line in texts for text in split_at_bars(line) if clean(text)]
+            first, *others = cells.split(cell) or [""]
+            terms.append((language, first, standing))
             # Of several terms in a cell, only the first can be the preferred one.
-            terms += [
-                (language, text, standing.joined(ADMITTED) if place else standing)
-                for place, text in enumerate(texts)
-            ]
+            for text in others:
+                terms.append((language, text, standing.joined(ADMITTED)))
         return terms
 
     def _joined_by_id(self, rows: Iterable[Row]) -> Iterator[Entry]:

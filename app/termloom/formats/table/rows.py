@@ -49,7 +49,7 @@ def split_rows(lines: Iterable[Line], delimiter: Delimiter) -> Iterator[Row]:
     remaining = iter(lines)
     for number, text in remaining:
         cells = _split_quoted(number, text, remaining, separator) if '"' in text else text.split(separator)
-        if any(map(clean, cells)):
+        if cells[0][:1].isalnum() or any(map(clean, cells)):
             yield Row(number, cells[:1] if delimiter == "none" and not clean("".join(cells[1:])) else cells)
 
 
