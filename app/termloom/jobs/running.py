@@ -6,16 +6,14 @@ import time
 from sqlalchemy import select, update
 from sqlalchemy.orm import Session
 
-from termloom.candidates.providers import fetching
 from termloom.errors import NotFound, UserError
 from termloom.gc_tuning import collect_less
-from termloom.imports import corpus_importer, importer, uploads
-from termloom.lexicon import extraction
+from termloom.imports import importer, uploads
 from termloom.settings import Settings
 from termloom.store import Database, Import, Job, JobKind, JobState, Project, now
 from termloom.store.database import is_outage
 from termloom.store.full_disk import is_disk_full
-from termloom.training import engine_schedule, model_files, runs, schedule
+from termloom.training import engine_schedule, schedule
 
 SECONDS_BETWEEN_REPORTS = 0.25
 LONGEST_WAIT_FOR_ROOM = 60
@@ -82,9 +80,27 @@ def _work(session: Session, settings: Settings, project: Project, job: Job, prog
     job.state, job.started_at = JobState.RUNNING, now()
     job.revision = project.revision
     session.commit()
-    if job.kind is JobKind.IMPORT:
-        upload = session.scalars(select(Import).filter_by(job_id=job.id)).one()
-        (importer if upload.role.holds_terms else corpus_importer).run(session, project, upload, progress)
+    upload = session.scalar(select(Import).filter_by(job_id=job.id))
+    if upload and upload.role.holds_terms:
+        importer.run(session, project, upload, progress)
+    else:
+        _compute(session, settings, project, job, upload, progress)
+    # The result and the job's end become visible in the same commit.
+    job.state, job.progress, job.stage, job.finished_at = JobState.DONE, 1.0, "Done", now()
+    session.commit()
+
+
+def _compute(
+    session: Session, settings: Settings, project: Project, job: Job, upload: Import | None, progress: "_Reporter"
+) -> None:
+    # These load the numerical libraries, which takes seconds that `termloom import` has no need to spend.
+    from termloom.candidates.providers import fetching
+    from termloom.imports import corpus_importer
+    from termloom.lexicon import extraction
+    from termloom.training import runs
+
+    if upload:
+        corpus_importer.run(session, project, upload, progress)
     elif job.kind is JobKind.EXTRACT:
         extraction.run(session, project, job, progress)
     elif job.kind is JobKind.FETCH:
@@ -96,10 +112,9 @@ def _work(session: Session, settings: Settings, project: Project, job: Job, prog
             runs.train(session, project, job, progress)
         except runs.RunOutdated:
             session.refresh(project)
-            _work(session, settings, project, job, progress)
-    # The result and the job's end become visible in the same commit.
-    job.state, job.progress, job.stage, job.finished_at = JobState.DONE, 1.0, "Done", now()
-    session.commit()
+            job.revision = project.revision
+            session.commit()
+            _compute(session, settings, project, job, upload, progress)
 
 
 def _tidy_up(database: Database, job_id: int) -> None:
@@ -111,6 +126,8 @@ def _tidy_up(database: Database, job_id: int) -> None:
         engine_schedule.request_if_due(session, project)
         schedule.request_if_due(session, project)
         if job.kind is JobKind.TRAIN:
+            from termloom.training import model_files
+
             model_files.prune(session, project)
         _remove_upload(session, job)
         importer.erase_pending_rows(session, project)

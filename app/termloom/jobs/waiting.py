@@ -44,7 +44,7 @@ def _run_next_job_here(database: Database, job: Job, show: Callable[[Job], None]
     thread.start()
     while thread.is_alive():
         show(_reread(database, job))
-        thread.join(POLL_SECONDS)
+        thread.join(running.SECONDS_BETWEEN_REPORTS)
 
 
 def _reread(database: Database, job: Job) -> Job:
