@@ -62,7 +62,7 @@ class Client:
         return time.perf_counter() - start, text
 
 
-class Trial:
+class LoadTrial:
     def __init__(self, session: Session, task: Task, port: int, annotators: int, max_seconds: int) -> None:
         self.session, self.task, self.port, self.max_seconds = session, task, port, max_seconds
         self.project = projects.named(session, "load")
@@ -209,7 +209,7 @@ def main() -> None:
     with database.session() as session:
         prepare(session, options.task_folder)
         with server() as port:
-            trial = Trial(
+            trial = LoadTrial(
                 session, read_task(options.task_folder), port, options.annotators, options.max_seconds
             )
             for part in options.parts:

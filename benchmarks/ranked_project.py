@@ -14,7 +14,7 @@ from termloom.accounts import users
 from termloom.candidates.ranking import Ranked
 from termloom.formats import clean_term, write_tsv
 from termloom.imports import uploads
-from termloom.imports.choices import Choices
+from termloom.imports.choices import ImportChoices
 from termloom.jobs import running
 from termloom.lexicon import lookup
 from termloom.settings import Settings
@@ -49,7 +49,7 @@ def ranked_project(task: Task, first_choices: FirstChoices) -> Iterator[tuple[Se
 
             def load(role: FileRole, header: list[str], rows: Iterable[Sequence[str]]) -> None:
                 content = io.BytesIO("".join(write_tsv(header, rows)).encode())
-                upload = uploads.receive(session, project, role, "terms.tsv", content, Choices())
+                upload = uploads.receive(session, project, role, "terms.tsv", content, ImportChoices())
                 uploads.start(session, project, upload)
                 running.run(database, upload.job_id or 0)
                 session.expire_all()

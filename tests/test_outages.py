@@ -15,7 +15,7 @@ from sqlalchemy import text, update
 from termloom.accounts import credentials
 from termloom.settings import Settings
 from termloom.store import CredentialKind, Job, JobState, Shortlist, TrainedModel
-from termloom.store.files import Piece
+from termloom.store.files import FilePiece
 from termloom.training import schedule
 from termloom.web.pages.auth import LOGIN_COOKIE
 from tests.support.background import LongImport, afresh, rows
@@ -78,7 +78,7 @@ class Outages:
 
     def damage_the_live_model(self):
         shop, damaged = self.shop, self.shop.session.get(TrainedModel, self.live_model())
-        shop.session.execute(update(Piece).filter_by(file_id=damaged.file_id).values(content=b"damaged"))
+        shop.session.execute(update(FilePiece).filter_by(file_id=damaged.file_id).values(content=b"damaged"))
         shop.session.commit()
 
         def ask_for_a_new_term():

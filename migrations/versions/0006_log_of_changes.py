@@ -34,7 +34,7 @@ AMENDED_FLAGS = {"retired": ("restored", "retired"), "preferred": ("demoted", "p
 TAKEN_BACK = "label taken back"
 
 
-class Action(NamedTuple):
+class EarlierAction(NamedTuple):
     after_decision_id: int
     at: datetime
     entries: list[Entry]
@@ -75,27 +75,27 @@ class _Past:
         self.clock = list(accumulate((decision.created_at for decision in self.decisions), max))
         self.terms = {term.id: term for term in self._rows("terms")}
 
-    def actions(self) -> list[Action]:
+    def actions(self) -> list[EarlierAction]:
         actions = [*self._decisions(), *self._returns(), *self._edits(), *self._imports()]
         return sorted(
             actions, key=lambda action: (action.after_decision_id, not action.is_decision, action.at)
         )
 
-    def _decisions(self) -> Iterator[Action]:
+    def _decisions(self) -> Iterator[EarlierAction]:
         for _, group in groupby(self.decisions, lambda d: (d.bulk_id, d.verdict) if d.bulk_id else d.id):
             entries: list[Entry] = [dict(decision._mapping) | {"kind": "decision"} for decision in group]
             for entry in entries:
                 passed_over = entry.pop("passed_over") or ()
                 entry["shown"] = [self.terms[id].text for id in passed_over if id in self.terms] or None
-            yield Action(entries[0]["id"], entries[0]["created_at"], entries, is_decision=True)
+            yield EarlierAction(entries[0]["id"], entries[0]["created_at"], entries, is_decision=True)
 
-    def _returns(self) -> Iterator[Action]:
+    def _returns(self) -> Iterator[EarlierAction]:
         times = {decision.id: decision.created_at for decision in self.decisions}
         for concept in self._rows("concepts"):
             if after := concept.returned_after:
-                yield Action(after, times[after], [self._entry("return", concept_id=concept.id)])
+                yield EarlierAction(after, times[after], [self._entry("return", concept_id=concept.id)])
 
-    def _edits(self) -> Iterator[Action]:
+    def _edits(self) -> Iterator[EarlierAction]:
         edits, concepts = self.tables["edits"], self.tables["concepts"]
         own = sa.select(edits).join(concepts).where(concepts.c.project_id == self.project_id)
         spelt = {(term.concept_id, term.text): term for term in self.terms.values()}
@@ -109,10 +109,10 @@ class _Past:
                 term_id = term.id
             values = {name: edit._mapping[name] for name in ("concept_id", "user_id", "before", "after")}
             entry = self._entry("edit", operation=EDITS[edit.action], term_id=term_id, **values)
-            actions.append(Action(self._newest_decision_at(edit.created_at), edit.created_at, [entry]))
+            actions.append(EarlierAction(self._newest_decision_at(edit.created_at), edit.created_at, [entry]))
         return reversed(actions)
 
-    def _imports(self) -> Iterator[Action]:
+    def _imports(self) -> Iterator[EarlierAction]:
         amendments, pairs = self.tables["amendments"], self.tables["pairs"]
         jobs = {job.id: job for job in self._rows("jobs")}
         for upload in self._rows("imports"):
@@ -129,11 +129,13 @@ class _Past:
                 *(each.after_decision_id for each in amended),
             )
             entries = [self._entry("import", import_id=upload.id), *map(self._amendment, amended)]
-            yield Action(after, job.finished_at or upload.created_at, entries)
+            yield EarlierAction(after, job.finished_at or upload.created_at, entries)
             if at := upload.taken_back_at:
                 ended = [each.after for each in amended if each.field == TAKEN_BACK]
                 undos = [entry | {"id": next(self.ids), "undoes_id": entry["id"]} for entry in entries]
-                yield Action(max(after, ended[0] if ended else self._newest_decision_at(at)), at, undos)
+                yield EarlierAction(
+                    max(after, ended[0] if ended else self._newest_decision_at(at)), at, undos
+                )
 
     def _amendment(self, row: Row) -> Entry:
         entry = self._entry("edit", import_id=row.import_id, concept_id=row.concept_id, term_id=row.term_id)

@@ -9,7 +9,7 @@ from termloom.store import ProjectRole
 from tests.support.awkward import MARKUP, fill_with_markup
 from tests.support.desk import Desk
 from tests.support.installation import COMMAND_WITH_EXTRAS
-from tests.support.provider import Provider
+from tests.support.provider import LoopbackProvider
 from tests.support.proxy import PREFIX, Proxy
 
 
@@ -17,7 +17,7 @@ from tests.support.proxy import PREFIX, Proxy
 def proxy(installation):
     """A second web process finishes each sign-in, and knows nothing of how it began."""
     installation.command = COMMAND_WITH_EXTRAS
-    with Provider() as provider:
+    with LoopbackProvider() as provider:
         settings = provider.settings | {"root_path": PREFIX}
         installation.environment |= {f"TERMLOOM_{name.upper()}": value for name, value in settings.items()}
         first, second = (installation.serve(command="web") for _ in range(2))

@@ -9,7 +9,7 @@ from fastapi.routing import iter_route_contexts
 from termloom.accounts import administration, credentials, invitations
 from termloom.bulk import accepting
 from termloom.imports import uploads
-from termloom.imports.choices import Choices
+from termloom.imports.choices import ImportChoices
 from termloom.lexicon import comments, extraction
 from termloom.store import CredentialKind, FileRole, ProjectRole, Side
 from tests.support.ranked import check_sample, go_live
@@ -55,7 +55,7 @@ def fill(shop):
     shop.decide(LONG, "unsure", by=shop.annotator)
     comments.add(session, project, shop.annotator, shop.concept(LONG), "هل هذا صحيح؟")
     release = io.BytesIO(b"id\tterm\nS0\tacute bronchitis\nS2\tterm 0\n")
-    previewed = uploads.receive(session, project, FileRole.SOURCE, "release.tsv", release, Choices())
+    previewed = uploads.receive(session, project, FileRole.SOURCE, "release.tsv", release, ImportChoices())
     in_project = [
         *("", "/annotate", "/history", "/review/all", "/review/proposal", "/bulk", "/sheet", "/checks"),
         *("/decisions", "/dictionary", "/progress", "/models", "/corpora", "/corpora/source/terms"),

@@ -8,7 +8,7 @@ from typer.testing import CliRunner
 from termloom.cli import app, files, imports, read
 from termloom.errors import InvalidInput
 from termloom.formats import ReadOptions
-from termloom.imports.choices import Choices
+from termloom.imports.choices import ImportChoices
 from termloom.web.pages.imports import ChoicesForm
 
 
@@ -74,8 +74,8 @@ def test_a_printed_lexicon_can_be_read_again(run):
 
 
 def test_every_choice_has_a_flag_and_a_form_field():
-    # The side follows from what a file is imported as. The REST fields are `Choices` itself.
-    choices = set(Choices.model_fields) - {"side"}
+    # The side follows from what a file is imported as. The REST fields are `ImportChoices` itself.
+    choices = set(ImportChoices.model_fields) - {"side"}
     assert choices <= set(inspect.signature(imports.import_file).parameters)
     assert choices - {"columns"} == set(ChoicesForm.model_fields)
     assert choices & set(ReadOptions.model_fields) <= set(inspect.signature(read.read_file).parameters)

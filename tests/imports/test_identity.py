@@ -8,7 +8,7 @@ from termloom.candidates import offers
 from termloom.candidates.ranking import Ranked, Ranking
 from termloom.exports import exporting
 from termloom.imports import previews, uploads
-from termloom.imports.choices import Choices
+from termloom.imports.choices import ImportChoices
 from termloom.lexicon import lookup
 from termloom.store import FileRole, Origin, Side
 
@@ -29,8 +29,8 @@ def offered(shop, source, text):
 
 def warnings(shop, role, content):
     stream = io.BytesIO(content.encode())
-    upload = uploads.receive(shop.session, shop.project, FileRole(role), "a.csv", stream, Choices())
-    return " ".join(previews.of_upload(shop.session, shop.project, upload, Choices()).layout.warnings)
+    upload = uploads.receive(shop.session, shop.project, FileRole(role), "a.csv", stream, ImportChoices())
+    return " ".join(previews.of_upload(shop.session, shop.project, upload, ImportChoices()).layout.warnings)
 
 
 def test_two_ids_of_one_spelling_are_two_concepts(shop):

@@ -8,7 +8,7 @@ from sqlalchemy import func, select
 from termloom import formats, projects
 from termloom.decisions import applying
 from termloom.imports import finishing, importer, previews, taking_back, uploads
-from termloom.imports.choices import Choices
+from termloom.imports.choices import ImportChoices
 from termloom.projects import counts
 from termloom.store import FileRole, State
 from termloom.store.files import File
@@ -49,12 +49,16 @@ def test_a_file_is_parsed_once_for_each_way_of_reading_it(shop, monkeypatch):
     read, calls = formats.read, []
     monkeypatch.setattr(formats, "read", lambda *given: calls.append(1) or read(*given))
     content = io.BytesIO(b"en,fr,status\nfever|pyrexia,fievre,draft\ncough,toux,\nrash,-,\n")
-    upload = uploads.receive(shop.session, shop.project, FileRole.SEED, "a.csv", content, Choices())
+    upload = uploads.receive(shop.session, shop.project, FileRole.SEED, "a.csv", content, ImportChoices())
     shown = [
         previews.of_upload(shop.session, shop.project, upload, chosen)
-        for chosen in (Choices(encoding="cp1252"), Choices(), Choices(languages=("en", "fr"), release=False))
+        for chosen in (
+            ImportChoices(encoding="cp1252"),
+            ImportChoices(),
+            ImportChoices(languages=("en", "fr"), release=False),
+        )
     ]
-    shop.run(uploads.start(shop.session, shop.project, upload, Choices(retire=0)))
+    shop.run(uploads.start(shop.session, shop.project, upload, ImportChoices(retire=0)))
     assert (len(calls), shown[1].layout) == (2, shown[2].layout)
     assert (shop.exported(), upload.report["drafts"]) == ([("cough", "toux")], 1)
     assert shop.session.scalar(select(func.count(File.id))) == 0

@@ -6,7 +6,7 @@ from termloom.candidates import offers
 from termloom.candidates.ranking import Ranking
 from termloom.folders import SAMPLE
 from termloom.imports import previews, uploads
-from termloom.imports.choices import Choices
+from termloom.imports.choices import ImportChoices
 from termloom.store import FileRole, State
 from tests.support.workshop import table
 
@@ -23,9 +23,9 @@ def released(shop):
 
 def previewed(shop, content, role="source", **chosen):
     upload = uploads.receive(
-        shop.session, shop.project, FileRole(role), "new.csv", io.BytesIO(content.encode()), Choices()
+        shop.session, shop.project, FileRole(role), "new.csv", io.BytesIO(content.encode()), ImportChoices()
     )
-    return previews.of_upload(shop.session, shop.project, upload, Choices(**chosen))
+    return previews.of_upload(shop.session, shop.project, upload, ImportChoices(**chosen))
 
 
 def counted(release):

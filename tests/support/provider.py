@@ -20,7 +20,7 @@ def new_key():
     return ECKey.generate_key("P-256", {"kid": "only"})
 
 
-class Provider(Loopback):
+class LoopbackProvider(Loopback):
     def __init__(self):
         super().__init__(Handler)
         self.claims = {"sub": "1001", "preferred_username": "newcomer"}

@@ -13,11 +13,11 @@ class Proxy(Loopback):
     """`upstream_for` gives a path's server. `strays` collects what was asked outside the prefix."""
 
     def __init__(self, upstream_for):
-        super().__init__(Handler)
+        super().__init__(ProxyHandler)
         self.upstream_for, self.strays = upstream_for, []
 
 
-class Handler(BaseHTTPRequestHandler):
+class ProxyHandler(BaseHTTPRequestHandler):
     def do_GET(self):
         if not self.path.startswith(f"{PREFIX}/"):
             self.server.strays.append(self.path)

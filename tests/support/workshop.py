@@ -11,7 +11,7 @@ from termloom.decisions.review_rules import Voice
 from termloom.exports import exporting
 from termloom.folders import SAMPLE
 from termloom.imports import uploads
-from termloom.imports.choices import Choices
+from termloom.imports.choices import ImportChoices
 from termloom.jobs import running
 from termloom.lexicon import browsing, dictionary, editing, lookup
 from termloom.projects import sample
@@ -59,7 +59,9 @@ class Workshop:
 
     def queue_import(self, role, content, name="terms.tsv", **options):
         stream = io.BytesIO(content.encode() if isinstance(content, str) else content)
-        upload = uploads.receive(self.session, self.project, FileRole(role), name, stream, Choices(**options))
+        upload = uploads.receive(
+            self.session, self.project, FileRole(role), name, stream, ImportChoices(**options)
+        )
         uploads.start(self.session, self.project, upload)
         return upload
 

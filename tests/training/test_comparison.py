@@ -10,7 +10,7 @@ from termloom import projects
 from termloom.cli.train import train as train_command
 from termloom.errors import Conflict, NotFound
 from termloom.store import Shortlist, State, TrainedModel
-from termloom.store.files import Piece
+from termloom.store.files import FilePiece
 from termloom.training import model_files, schedule, shortlists
 from termloom.training.comparing import ModelComparison, compare
 from tests.models.invented import CYRILLIC, invent_pairs
@@ -47,7 +47,7 @@ def switch(shop, model):
 
 
 def damage(shop, model):
-    shop.session.execute(update(Piece).filter_by(file_id=model.file_id).values(content=b"damaged"))
+    shop.session.execute(update(FilePiece).filter_by(file_id=model.file_id).values(content=b"damaged"))
     shop.session.commit()
 
 

@@ -7,9 +7,9 @@ from sqlalchemy import func, select, update
 from termloom import projects
 from termloom.errors import Conflict, InvalidInput
 from termloom.store import JobState, Shortlist, TrainedModel, now
-from termloom.store.files import File, Piece
+from termloom.store.files import File, FilePiece
 from termloom.training import model_files, schedule, snapshot
-from termloom.training.precedents import Precedents
+from termloom.training.precedents import PrecedentFinder
 from termloom.training.serving import NoModel, Query
 from tests.support.workshop import sample_answers
 
@@ -94,7 +94,7 @@ def test_a_failed_run_leaves_the_old_model_live_and_is_not_repeated(small, monke
     def run_out_of_memory(*_):
         raise MemoryError("no room")
 
-    monkeypatch.setattr(Precedents, "of", run_out_of_memory)
+    monkeypatch.setattr(PrecedentFinder, "of", run_out_of_memory)
     small.decide("fever", "accept", "fièvre")
     assert "MemoryError: no room" in small.train().error
     assert small.project.live_model_id == live
@@ -112,7 +112,7 @@ def test_old_files_and_shortlists_are_pruned(small):
 
 def test_a_damaged_model_is_retrained(small):
     small.train()
-    small.session.execute(update(Piece).values(content=b"damaged"))
+    small.session.execute(update(FilePiece).values(content=b"damaged"))
     small.session.commit()
 
     def ask():
@@ -125,7 +125,7 @@ def test_a_damaged_model_is_retrained(small):
 
 
 def test_precedents_cover_each_word():
-    precedents = Precedents({1: "recurrent otitis", 2: "bronchiolitis", 3: "fever", 4: "気管支炎"})
+    precedents = PrecedentFinder({1: "recurrent otitis", 2: "bronchiolitis", 3: "fever", 4: "気管支炎"})
     assert set(precedents.of("Recurrent bronchiolitis")) == {1, 2}
     assert precedents.of("急性気管支炎") == [4]
 

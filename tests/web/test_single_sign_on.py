@@ -11,13 +11,13 @@ from termloom.settings import Settings
 from termloom.web import oidc
 from termloom.web.app import create_app
 from termloom.web.pages.sso import ATTEMPT_COOKIE
-from tests.support.provider import Provider, new_key
+from tests.support.provider import LoopbackProvider, new_key
 
 
 @pytest.fixture
 def provider(app):
-    with Provider() as provider:
-        app.state.provider = oidc.Provider(Settings(**provider.settings))
+    with LoopbackProvider() as provider:
+        app.state.provider = oidc.LoopbackProvider(Settings(**provider.settings))
         yield provider
     app.state.provider = None
 
@@ -54,9 +54,9 @@ def test_the_subject_and_the_issuer_say_who_it_is(provider, app, client_of):
     provider.claims["preferred_username"] = "renamed"
     sign_in(client := client_of(None))
     assert name_of(client) == "newcomer"
-    with Provider() as other:
+    with LoopbackProvider() as other:
         other.claims = provider.claims
-        app.state.provider = oidc.Provider(Settings(**other.settings))
+        app.state.provider = oidc.LoopbackProvider(Settings(**other.settings))
         sign_in(client := client_of(None))
     assert name_of(client) == "renamed"
 

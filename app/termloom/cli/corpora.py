@@ -46,7 +46,7 @@ def extract(
             wait_for(database, job)
         if not add:
             page = extraction.proposals(session, project, Side(side), Window(0, top))
-            print(*write_tsv(extraction.ExtractedTerm._fields, page.items), sep="", end="")
+            print(*write_tsv(extraction.ListedTerm._fields, page.items), sep="", end="")
             return
         upload = extraction.add(session, project, Side(side), top)
         assert upload.job

@@ -52,14 +52,14 @@ def import_file(
     """Add lexicons, seed lists, corpora or bridge dictionaries to a project."""
     from termloom.gc_tuning import collect_less
     from termloom.imports import previews, staging, uploads
-    from termloom.imports.choices import Choices, read
+    from termloom.imports.choices import ImportChoices, read
     from termloom.imports.report import ImportReport
     from termloom.store import FileRole
     from termloom.training import schedule
 
     collect_less()
     options = flags.read_options(context.params)
-    choices = Choices(**options.model_dump(), drafts=drafts, release=release, retire=retire)
+    choices = ImportChoices(**options.model_dump(), drafts=drafts, release=release, retire=retire)
     with open_project(slug) as (database, session, project), flags.answered_by_flags():
         for file in files:
             reading = None

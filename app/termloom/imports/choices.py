@@ -12,7 +12,7 @@ from termloom.formats.spool import Spool
 from termloom.store import FileRole, Project
 
 
-class Choices(ReadOptions):
+class ImportChoices(ReadOptions):
     """What is left out is worked out."""
 
     languages: tuple[str, ...] = Field(
@@ -32,7 +32,7 @@ class Choices(ReadOptions):
     )
 
 
-def read(project: Project, role: FileRole, path: Path, name: str, choices: Choices) -> Reading:
+def read(project: Project, role: FileRole, path: Path, name: str, choices: ImportChoices) -> Reading:
     options, wanted = read_options(project, role, choices), languages_of(project, role)
     reading = formats.read(path, options, name)
     if options.languages == wanted:
@@ -41,7 +41,7 @@ def read(project: Project, role: FileRole, path: Path, name: str, choices: Choic
     return replace(reading, parsed=Spool(_retagged(entry, tags) for entry in reading.parsed))
 
 
-def read_options(project: Project, role: FileRole, choices: Choices) -> ReadOptions:
+def read_options(project: Project, role: FileRole, choices: ImportChoices) -> ReadOptions:
     wanted = languages_of(project, role)
     tagged = tuple(map(formats.language_tag, choices.languages)) or wanted
     if len(tagged) != len(wanted) or len(set(tagged)) != len(wanted):

@@ -11,7 +11,7 @@ from termloom import projects
 from termloom.errors import InvalidInput, TooLarge
 from termloom.formats.running_text import passages
 from termloom.imports import staging
-from termloom.imports.choices import Choices
+from termloom.imports.choices import ImportChoices
 from termloom.imports.report import ImportReport
 from termloom.lexicon import corpora
 from termloom.store import CorpusFile, FileRole, Import, Project, Side, files
@@ -67,7 +67,7 @@ def _read_bridge(
     session: Session, project: Project, upload: Import, report: ImportReport
 ) -> tuple[bytes, int]:
     pairs = set()
-    for entry in staging.reading_of(session, project, upload, Choices(**upload.options)).entries():
+    for entry in staging.reading_of(session, project, upload, ImportChoices(**upload.options)).entries():
         sources, targets = map(entry.terms_in, project.languages)
         if not (sources and targets):
             report.skip(entry, "it has a word in only one language")

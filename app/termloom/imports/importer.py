@@ -10,7 +10,7 @@ from termloom.decisions import applying
 from termloom.errors import TooLarge
 from termloom.formats import Entry
 from termloom.imports import finishing, releases, staging
-from termloom.imports.choices import Choices
+from termloom.imports.choices import ImportChoices
 from termloom.imports.concept_writer import ConceptWriter
 from termloom.imports.entries import BATCH, batches
 from termloom.imports.pair_writer import PairWriter
@@ -46,7 +46,7 @@ def run(session: Session, project: Project, upload: Import, progress: Progress) 
         # It was interrupted after the commit that shows it, and has just been finished.
         return
     progress(0.0, "Checking the file")
-    chosen = Choices(**upload.options)
+    chosen = ImportChoices(**upload.options)
     plan = ImportPlan(
         session, project, upload.role, staging.reading_of(session, project, upload, chosen), chosen
     )

@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 from termloom.errors import Conflict
 from termloom.formats import Entry, Reading
 from termloom.imports import entries, numbering, releases
-from termloom.imports.choices import Choices
+from termloom.imports.choices import ImportChoices
 from termloom.imports.releases import ReleaseComparison
 from termloom.imports.report import Release
 from termloom.store import Edit, FileRole, Project
@@ -25,7 +25,7 @@ class ImportPlan:
     project: Project
     role: FileRole
     reading: Reading
-    chosen: Choices
+    chosen: ImportChoices
 
     def entries(self) -> Iterator[Entry]:
         parsed = self.reading.entries()

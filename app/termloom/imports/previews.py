@@ -10,7 +10,7 @@ from termloom.formats import ChoiceNeeded, Layout, Question, Reading
 from termloom.formats.questions import question_in
 from termloom.formats.text import excerpt
 from termloom.imports import staging
-from termloom.imports.choices import Choices
+from termloom.imports.choices import ImportChoices
 from termloom.imports.planning import ImportPlan
 from termloom.imports.report import Release
 from termloom.store import FileRole, Import, Project
@@ -29,7 +29,7 @@ class Preview:
     question: Question | None = None
 
 
-def of_upload(session: Session, project: Project, upload: Import, chosen: Choices) -> Preview:
+def of_upload(session: Session, project: Project, upload: Import, chosen: ImportChoices) -> Preview:
     if upload.file_id is None or upload.job:
         raise Conflict("This file has already been imported.")
     if upload.role.is_corpus:
@@ -40,7 +40,7 @@ def of_upload(session: Session, project: Project, upload: Import, chosen: Choice
 
 
 def of_reading(
-    session: Session, project: Project, role: FileRole, reading: Reading, chosen: Choices
+    session: Session, project: Project, role: FileRole, reading: Reading, chosen: ImportChoices
 ) -> Preview:
     layout = reading.layout
     if reading.problem:
@@ -52,7 +52,7 @@ def of_reading(
     return Preview(replace(layout, warnings=warnings + layout.warnings), plan.release, plan.is_release)
 
 
-def require_readable(session: Session, project: Project, upload: Import, chosen: Choices) -> None:
+def require_readable(session: Session, project: Project, upload: Import, chosen: ImportChoices) -> None:
     """Refuse to start an upload while a question about it is open. Other faults are for its job to report."""
     if upload.job is None and not upload.role.is_corpus:
         problem = staging.reading_of(session, project, upload, chosen).problem

@@ -13,7 +13,7 @@ from termloom import projects
 from termloom.formats import Entry, EntryTerm, Layout, Reading, ReadOptions
 from termloom.formats.spool import Spool
 from termloom.imports import choices
-from termloom.imports.choices import Choices
+from termloom.imports.choices import ImportChoices
 from termloom.store import Import, Project, files
 from termloom.store.batches import in_batches
 from termloom.store.postgres import stop_reading
@@ -21,7 +21,7 @@ from termloom.store.postgres import stop_reading
 _LAYOUT = TypeAdapter(Layout)
 
 
-def reading_of(session: Session, project: Project, upload: Import, chosen: Choices) -> Reading:
+def reading_of(session: Session, project: Project, upload: Import, chosen: ImportChoices) -> Reading:
     """What is staged, if it was read with these choices; or else the file, parsed now."""
     if staged := _staged(session, project, upload, chosen):
         return staged
@@ -34,7 +34,9 @@ def reading_of(session: Session, project: Project, upload: Import, chosen: Choic
     return reading
 
 
-def stage(session: Session, project: Project, upload: Import, reading: Reading, chosen: Choices) -> None:
+def stage(
+    session: Session, project: Project, upload: Import, reading: Reading, chosen: ImportChoices
+) -> None:
     """As lines of JSON: the choices and the layout, and then the entries in batches."""
     with TemporaryFile() as file:
         with gzip.open(file, "wt", compresslevel=1, encoding="utf-8") as lines:
@@ -60,7 +62,7 @@ def unstage(session: Session, upload: Import) -> None:
         files.remove(session, file_id)
 
 
-def _staged(session: Session, project: Project, upload: Import, chosen: Choices) -> Reading | None:
+def _staged(session: Session, project: Project, upload: Import, chosen: ImportChoices) -> Reading | None:
     if upload.staged_file_id is None:
         return None
     with (
@@ -74,7 +76,7 @@ def _staged(session: Session, project: Project, upload: Import, chosen: Choices)
         return Reading(_LAYOUT.validate_python(layout), Spool(_unpacked(lines)))
 
 
-def _how_read(project: Project, upload: Import, chosen: Choices) -> dict[str, Any]:
+def _how_read(project: Project, upload: Import, chosen: ImportChoices) -> dict[str, Any]:
     options = choices.read_options(project, upload.role, chosen)
     return options.model_dump(mode="json", include=set(ReadOptions.model_fields))
 

@@ -91,7 +91,12 @@ def _work(session: Session, settings: Settings, project: Project, job: Job, prog
 
 
 def _compute(
-    session: Session, settings: Settings, project: Project, job: Job, upload: Import | None, progress: "_Reporter"
+    session: Session,
+    settings: Settings,
+    project: Project,
+    job: Job,
+    upload: Import | None,
+    progress: "_Reporter",
 ) -> None:
     # These load the numerical libraries, which takes seconds that `termloom import` has no need to spend.
     from termloom.candidates.providers import fetching

@@ -21,7 +21,7 @@ from termloom_models.text import fold
 MAX_TERMS = 20_000
 
 
-class ExtractedTerm(NamedTuple):
+class ListedTerm(NamedTuple):
     rank: int
     term: str
     frequency: int
@@ -65,7 +65,7 @@ def current(session: Session, project: Project, side: Side) -> Extraction | None
     return session.scalar(select(Extraction).filter_by(project_id=project.id, side=side, edition=edition))
 
 
-def proposals(session: Session, project: Project, side: Side, window: Window) -> Page[ExtractedTerm]:
+def proposals(session: Session, project: Project, side: Side, window: Window) -> Page[ListedTerm]:
     extraction = current(session, project, side)
     if extraction is None:
         raise Conflict(f"The terms of the present {side} corpus have not been extracted yet.")
@@ -75,7 +75,7 @@ def proposals(session: Session, project: Project, side: Side, window: Window) ->
     )
     known = {text.casefold() for text in session.scalars(stored)}
     items = [
-        ExtractedTerm(rank, term, frequency, score, term.casefold() in known)
+        ListedTerm(rank, term, frequency, score, term.casefold() in known)
         for rank, (term, frequency, score) in enumerate(shown, window.offset + 1)
     ]
     return Page(items, len(extraction.terms), window.offset, window.limit)

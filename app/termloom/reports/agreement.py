@@ -18,7 +18,7 @@ _Position = int | str
 
 
 @dataclass(frozen=True)
-class Agreement:
+class BlindAgreement:
     """Over the `terms` that two people annotated blind. The shares are None while there are none."""
 
     terms: int
@@ -38,7 +38,7 @@ class Agreement:
         return (self.observed - self.by_chance) / (1 - self.by_chance)
 
 
-def measure(session: Session, project: Project) -> Agreement:
+def measure(session: Session, project: Project) -> BlindAgreement:
     terms = agreed = 0
     positions: Counter[_Position] = Counter()
     for said in _decisions_by_blind_term(session, project):
@@ -49,7 +49,7 @@ def measure(session: Session, project: Project) -> Agreement:
     # An unsure answer agrees with none, not even with another.
     del positions[Verdict.UNSURE]
     by_chance = sum(count**2 for count in positions.values()) / (2 * terms) ** 2 if terms else None
-    return Agreement(terms, agreed, by_chance)
+    return BlindAgreement(terms, agreed, by_chance)
 
 
 def _decisions_by_blind_term(session: Session, project: Project) -> Iterator[list[Decision]]:

@@ -13,7 +13,7 @@ from sqlalchemy import Connection, delete, func, insert, select, update
 from termloom.errors import Conflict, InvalidInput
 from termloom.settings import Settings
 from termloom.store.database import Database
-from termloom.store.files import Piece
+from termloom.store.files import FilePiece
 from termloom.store.tables.base import Base
 from termloom.store.tables.people import Credential, FailedLogin, User
 from termloom.store.tables.projects import Project
@@ -83,7 +83,7 @@ def _snapshot(database: Database) -> Iterator[Connection]:
 
 def _copy_tables(source: Connection, target: Connection) -> None:
     for table in Base.metadata.sorted_tables:
-        at_once = 1 if table is Piece.__table__ else ROWS_AT_ONCE
+        at_once = 1 if table is FilePiece.__table__ else ROWS_AT_ONCE
         # In order, since a row may refer to an earlier one of its table.
         in_order = select(table).order_by(*table.primary_key)
         rows = source.execute(in_order.execution_options(yield_per=at_once))

@@ -27,7 +27,7 @@ class File(Base):
     created_at: Mapped[Created]
 
 
-class Piece(Base):
+class FilePiece(Base):
     __tablename__ = "file_pieces"
 
     file_id: Mapped[int] = mapped_column(ForeignKey("files.id", ondelete="CASCADE"), primary_key=True)
@@ -43,7 +43,7 @@ def save(session: Session, project_id: int, stream: IO[bytes]) -> int:
     pace = Pace(session)
     try:
         for number, content in enumerate(iter(lambda: stream.read(PIECE_BYTES), b"")):
-            session.execute(insert(Piece).values(file_id=file_id, number=number, content=content))
+            session.execute(insert(FilePiece).values(file_id=file_id, number=number, content=content))
             pace.commit()
     except OperationalError:
         # On a full disk, the first pieces would take the last room. `remove_unused` comes only much later.
@@ -57,7 +57,7 @@ def save(session: Session, project_id: int, stream: IO[bytes]) -> int:
 @contextmanager
 def on_disk(session: Session, file_id: int) -> Iterator[Path]:
     """A temporary copy, for readers that need to seek."""
-    pieces = select(Piece.content).where(Piece.file_id == file_id).order_by(Piece.number)
+    pieces = select(FilePiece.content).where(FilePiece.file_id == file_id).order_by(FilePiece.number)
     with TemporaryDirectory(prefix="termloom-") as folder:
         path = Path(folder, "file")
         with path.open("wb") as copy:
@@ -66,8 +66,8 @@ def on_disk(session: Session, file_id: int) -> Iterator[Path]:
 
 
 def remove(session: Session, file_id: int) -> None:
-    for number in session.scalars(select(Piece.number).where(Piece.file_id == file_id)).all():
-        session.execute(delete(Piece).where(Piece.file_id == file_id, Piece.number == number))
+    for number in session.scalars(select(FilePiece.number).where(FilePiece.file_id == file_id)).all():
+        session.execute(delete(FilePiece).where(FilePiece.file_id == file_id, FilePiece.number == number))
         session.commit()
     session.execute(delete(File).where(File.id == file_id))
     session.commit()
@@ -75,7 +75,7 @@ def remove(session: Session, file_id: int) -> None:
 
 def remove_unused(session: Session, older_than: datetime) -> None:
     """Remove the files that no row refers to. A newer one may still be on its way in."""
-    tables = (table for table in Base.metadata.sorted_tables if table is not Piece.__table__)
+    tables = (table for table in Base.metadata.sorted_tables if table is not FilePiece.__table__)
     owners = [column for table in tables for column in table.c if column.name.endswith("file_id")]
     unused = select(File.id).where(File.created_at < older_than)
     for file_id in session.scalars(unused.where(*(~exists().where(c == File.id) for c in owners))).all():

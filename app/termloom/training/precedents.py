@@ -17,7 +17,7 @@ _WORD = regex.compile(rf"{_UNSPACED}+|(?:(?!{_UNSPACED})\w){{3,}}")
 _IS_UNSPACED = regex.compile(_UNSPACED).match
 
 
-class Precedents:
+class PrecedentFinder:
     def __init__(self, translated: Mapping[int, str]) -> None:
         self._words = {concept_id: _words(text) for concept_id, text in translated.items()}
         self._holders: dict[str, list[int]] = defaultdict(list)

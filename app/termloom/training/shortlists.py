@@ -11,7 +11,7 @@ from termloom.lexicon import lookup
 from termloom.store import Origin, Project, Shortlist, Side, Status, TrainedModel
 from termloom.store.batches import in_batches
 from termloom.store.postgres import refresh_statistics, stop_reading
-from termloom.training.precedents import Precedents
+from termloom.training.precedents import PrecedentFinder
 from termloom.training.snapshot import Snapshot
 from termloom_models.active_learning import teaching_order
 from termloom_models.corpora.concordance import SharedContext
@@ -30,7 +30,7 @@ def store(
     session: Session, model: TrainedModel, ranker: termloom_models.Model, data: Snapshot, progress: Progress
 ) -> dict[int, Ranked | None]:
     """Returns the best candidate of each term, by concept id. The lists apply once they are adopted."""
-    precedents = Precedents(data.translated_terms)
+    precedents = PrecedentFinder(data.translated_terms)
     # An older model is sure of a pair that it learnt and that has been withdrawn. Such a term keeps
     # the list that it had before, if it had one.
     withdrawn = ranker.report.held_out_ranks.keys() - data.seed_concepts.keys()

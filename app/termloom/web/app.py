@@ -14,7 +14,7 @@ from termloom.web.characters import refuse_unstorable
 from termloom.web.guards import Guards
 
 if TYPE_CHECKING:
-    from termloom.web.oidc import Provider
+    from termloom.web.oidc import SignOnProvider
 
 
 def create_app(settings: Settings, database: Database) -> FastAPI:
@@ -41,12 +41,12 @@ def create_app(settings: Settings, database: Database) -> FastAPI:
     return app
 
 
-def _provider(settings: Settings) -> "Provider":
+def _provider(settings: Settings) -> "SignOnProvider":
     try:
-        from termloom.web.oidc import Provider
+        from termloom.web.oidc import SignOnProvider
     except ModuleNotFoundError:
         raise InvalidInput(
             "TERMLOOM_OIDC_ISSUER is set, but single sign-on needs the extra “oidc”. "
             "Install it, in a clone with: pip install '.[oidc]'"
         ) from None
-    return Provider(settings)
+    return SignOnProvider(settings)

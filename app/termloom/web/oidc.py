@@ -24,7 +24,7 @@ logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Provider:
+class SignOnProvider:
     """State, nonce and PKCE verifier all follow from a secret that the browser keeps.
 
     So the server remembers nothing, and one web process can finish what another began.

@@ -7,7 +7,7 @@ from termloom_models.contradictions import opposites
 from termloom_models.contradictions.codes import mismatch
 from termloom_models.contradictions.contradiction import Contradiction, Difference, Span
 from termloom_models.contradictions.marks import NUMBER, marks
-from termloom_models.contradictions.reading import LIKELY, Reading, read_pair
+from termloom_models.contradictions.reading import LIKELY, TermReading, read_pair
 from termloom_models.contradictions.usage import learn_usage
 from termloom_models.numerics.arrays import even_sample
 from termloom_models.task import Pair
@@ -68,7 +68,7 @@ class ContradictionFinder:
         return None
 
 
-def _is_implied(spans: Sequence[Span], own: Reading, other: Reading, language: str) -> bool:
+def _is_implied(spans: Sequence[Span], own: TermReading, other: TermReading, language: str) -> bool:
     """Whether words of the other term stand for these numbers, as "index" does for the "2nd finger".
 
     Its distal phalanx is then rightly the "troisième phalange de l'index".

@@ -19,8 +19,8 @@ from termloom_models.contradictions.parts import (
     simplified,
     stem,
 )
-from termloom_models.contradictions.reading import FIRM_LINK, LIKELY, Reading, look_alike
-from termloom_models.contradictions.usage import Usage
+from termloom_models.contradictions.reading import FIRM_LINK, LIKELY, TermReading, look_alike
+from termloom_models.contradictions.usage import WordUsage
 from termloom_models.text.terms import words
 
 # A part means another if that is its translation at least so often.
@@ -54,7 +54,7 @@ def opposite_prefixes(source: str, target: str) -> Spans | None:
     return None
 
 
-def translated_opposite(own: Reading, other: Reading) -> Spans | None:
+def translated_opposite(own: TermReading, other: TermReading) -> Spans | None:
     """`other` has the translation of a prefix's opposite, as 低 for "hypo" where `own` has "hyper"."""
     for part, links in zip(own.parts, own.links, strict=True):
         if part.key not in SET_APART:
@@ -70,7 +70,7 @@ def translated_opposite(own: Reading, other: Reading) -> Spans | None:
     return None
 
 
-def contrast(own: Reading, other: Reading) -> Spans | None:
+def contrast(own: TermReading, other: TermReading) -> Spans | None:
     """`other` lacks the translation of a part of `own`, and has that of one of its alternatives instead."""
     for rival in other.strangers:
         for meaning in _meanings(rival, other):
@@ -85,7 +85,7 @@ def contrast(own: Reading, other: Reading) -> Spans | None:
     return None
 
 
-def swapped_abbreviation(own: Reading, other: Reading) -> Spans | None:
+def swapped_abbreviation(own: TermReading, other: TermReading) -> Spans | None:
     """Abbreviations get translated (DNA, ADN), but not those that both languages use (LDL, HDL)."""
     for part, letters in _shared_abbreviations(own):
         for rival, other_letters in _shared_abbreviations(other):
@@ -94,7 +94,7 @@ def swapped_abbreviation(own: Reading, other: Reading) -> Spans | None:
     return None
 
 
-def lost_negation(own: Reading, other: Reading) -> Spans | None:
+def lost_negation(own: TermReading, other: TermReading) -> Spans | None:
     """`own` negates a word, and `other` has that word with nothing that could stand for the negation."""
     if any(map(other.has, other.usage.negations)):
         return None
@@ -111,7 +111,7 @@ def lost_negation(own: Reading, other: Reading) -> Spans | None:
     return None
 
 
-def _meanings(part: Part, reading: Reading) -> list[str]:
+def _meanings(part: Part, reading: TermReading) -> list[str]:
     """What a part is in the other language: as the pairs show it, or else spelt alike."""
     if _is_notation(part, reading.term) or _is_article(part.key, reading.usage):
         return []
@@ -119,7 +119,7 @@ def _meanings(part: Part, reading: Reading) -> list[str]:
     return [part.key] if is_unfamiliar else reading.usage.meanings(part.key, MIN_MEANING)
 
 
-def _is_translated(part: Part, links: list[tuple[Part, float]], alternative: str, own: Reading) -> bool:
+def _is_translated(part: Part, links: list[tuple[Part, float]], alternative: str, own: TermReading) -> bool:
     """What it shares with its alternative does not count, as "distal" shares 位 with "proximal"."""
     usual = max((own.learnt_link(part.key, each) for each in own.usage.meanings(part.key, LIKELY)), default=0)
     return any(
@@ -127,7 +127,7 @@ def _is_translated(part: Part, links: list[tuple[Part, float]], alternative: str
     )
 
 
-def _exclude_each_other(key: str, alternative: str, rival: str, own: Reading) -> bool:
+def _exclude_each_other(key: str, alternative: str, rival: str, own: TermReading) -> bool:
     """`rival` is the translation of `alternative`."""
     usage, other_usage = own.usage, own.other_usage
     pairs, translations = usage.pairs(key), usage.meanings(key, LIKELY)
@@ -156,12 +156,12 @@ def _is_notation(part: Part, term: str) -> bool:
     )
 
 
-def _is_article(key: str, usage: Usage) -> bool:
+def _is_article(key: str, usage: WordUsage) -> bool:
     is_common = len(usage.pairs(key)) > max(10, MAX_SHARE_OF_PAIRS * usage.pair_count)
     return is_common and key.isascii() and len(key) < MIN_ROOT and not usage.meanings(key, 0.7)
 
 
-def _negated(own: Reading) -> Iterator[tuple[Part, Part, Span]]:
+def _negated(own: TermReading) -> Iterator[tuple[Part, Part, Span]]:
     """Each negation that has no translation, with the root that it negates and the place of both."""
     for place, (part, links) in enumerate(zip(own.parts, own.links, strict=True)):
         if any(link >= FIRM_LINK for _, link in links):
@@ -174,17 +174,17 @@ def _negated(own: Reading) -> Iterator[tuple[Part, Part, Span]]:
             yield from ((part, root, part.span) for root in _negated_roots(part, own.usage))
 
 
-def _may_be_negated(part: Part, usage: Usage) -> bool:
+def _may_be_negated(part: Part, usage: WordUsage) -> bool:
     is_unfamiliar = len(usage.pairs(part.key)) < MIN_PAIRS
     return any(negated_roots(part.spelling) if is_unfamiliar else _negated_roots(part, usage))
 
 
-def _negated_roots(part: Part, usage: Usage) -> Iterator[Part]:
+def _negated_roots(part: Part, usage: WordUsage) -> Iterator[Part]:
     roots = (Part(stem(root), root, part.span) for root in negated_roots(part.spelling))
     return (root for root in roots if root.key in usage.vocabulary)
 
 
-def _shared_abbreviations(own: Reading) -> Iterator[tuple[Part, str]]:
+def _shared_abbreviations(own: TermReading) -> Iterator[tuple[Part, str]]:
     for part in own.strangers:
         letters = own.term[slice(*part.span)]
         is_abbreviation = len(letters) > 1 and letters.isupper() and not own.term.isupper()

@@ -6,7 +6,7 @@ from math import sqrt
 from rapidfuzz.fuzz import ratio
 
 from termloom_models.contradictions.parts import MIN_ROOT, Part, parts
-from termloom_models.contradictions.usage import Usage
+from termloom_models.contradictions.usage import WordUsage
 
 SAME_SPELLING = 0.9
 MIN_LIKENESS = 70
@@ -20,7 +20,7 @@ MIN_SHARE_OF_STRONGEST = 0.5
 
 
 @dataclass(frozen=True)
-class Reading:
+class TermReading:
     """One term of a pair.
 
     Attributes:
@@ -30,8 +30,8 @@ class Reading:
     """
 
     term: str
-    usage: Usage
-    other_usage: Usage
+    usage: WordUsage
+    other_usage: WordUsage
     parts: list[Part]
     links: list[list[tuple[Part, float]]]
     strangers: list[Part]
@@ -46,7 +46,9 @@ class Reading:
         return _learnt_link(key, other_key, self.usage, self.other_usage)
 
 
-def read_pair(source: str, target: str, usages: tuple[Usage, Usage]) -> tuple[Reading, Reading]:
+def read_pair(
+    source: str, target: str, usages: tuple[WordUsage, WordUsage]
+) -> tuple[TermReading, TermReading]:
     own, other = parts(source), parts(target)
     rows = [[_link(a, b, *usages) for b in other] for a in own]
     columns = [[row[place] for row in rows] for place in range(len(other))]
@@ -64,13 +66,13 @@ def look_alike(one: str, other: str) -> bool:
 
 def _reading(
     term: str,
-    usage: Usage,
-    other_usage: Usage,
+    usage: WordUsage,
+    other_usage: WordUsage,
     own: list[Part],
     other: list[Part],
     rows: list[list[float]],
     columns: list[list[float]],
-) -> Reading:
+) -> TermReading:
     needed = [max(FAINT_LINK, MIN_SHARE_OF_STRONGEST * max(column, default=0)) for column in columns]
     links = [
         [(part, link) for part, link, least in zip(other, row, needed, strict=True) if link >= least]
@@ -81,16 +83,16 @@ def _reading(
         for part, found in zip(own, links, strict=True)
         if not found and all(other_usage.probability(each.key, part.key) < LIKELY for each in other)
     ]
-    return Reading(term, usage, other_usage, own, links, strangers)
+    return TermReading(term, usage, other_usage, own, links, strangers)
 
 
-def _link(one: Part, other: Part, own_usage: Usage, other_usage: Usage) -> float:
+def _link(one: Part, other: Part, own_usage: WordUsage, other_usage: WordUsage) -> float:
     if one.key == other.key or look_alike(one.spelling, other.spelling):
         return SAME_SPELLING
     return _learnt_link(one.key, other.key, own_usage, other_usage)
 
 
-def _learnt_link(key: str, translation: str, own: Usage, other: Usage) -> float:
+def _learnt_link(key: str, translation: str, own: WordUsage, other: WordUsage) -> float:
     """High only if each predicts the other, which a word that goes with everything does not."""
     forward = own.probability(key, translation)
     return forward and sqrt(forward * other.probability(translation, key))

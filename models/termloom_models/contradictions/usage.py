@@ -24,7 +24,7 @@ _NOTHING: dict[str, float] = {}
 
 
 @dataclass(frozen=True)
-class Usage:
+class WordUsage:
     """How one language uses its parts. Everything goes by their keys.
 
     Attributes:
@@ -58,7 +58,9 @@ class Usage:
         return self.pairs_with.get(key, set())
 
 
-def learn_usage(sources: Iterable[str], targets: Iterable[str], pairs: Sequence[Pair]) -> tuple[Usage, Usage]:
+def learn_usage(
+    sources: Iterable[str], targets: Iterable[str], pairs: Sequence[Pair]
+) -> tuple[WordUsage, WordUsage]:
     """Of the source language and of the target language."""
     lexicons = [
         {term: _keys(term) for term in chain(terms, (pair[side] for pair in pairs))}
@@ -73,7 +75,7 @@ def learn_usage(sources: Iterable[str], targets: Iterable[str], pairs: Sequence[
         tables = (PieceTranslation.unlearnt(len(names)),) * 2
     translations = [_as_dictionary(each.table, names) for each in tables]
     source, target = (
-        Usage(
+        WordUsage(
             translations[side],
             dict(zip(names, tables[1 - side].miss_rate.tolist(), strict=True)),
             _index(paired[side]),

@@ -8,7 +8,7 @@ from termloom.errors import InvalidInput
 from termloom.formats import Layout, Question
 from termloom.formats.options import Format
 from termloom.imports import previews, taking_back, uploads
-from termloom.imports.choices import Choices
+from termloom.imports.choices import ImportChoices
 from termloom.imports.report import ImportReport, Release
 from termloom.store import FileRole
 from termloom.store.paging import page_of
@@ -28,7 +28,7 @@ _CHOICES_OF_VARIANT: dict[str | None, dict[str, str]] = {
 }
 
 
-class ChoicesIn(Choices):
+class ChoicesIn(ImportChoices):
     """How to read the file. What is left out is worked out."""
 
     model_config = ConfigDict(extra="forbid")
@@ -37,10 +37,10 @@ class ChoicesIn(Choices):
     # No field here, since the upload's role decides it.
     side: ClassVar[None] = None  # type: ignore[misc]
 
-    def choices(self) -> Choices:
-        given = self.model_dump(include=set(Choices.model_fields), exclude_none=True)
+    def choices(self) -> ImportChoices:
+        given = self.model_dump(include=set(ImportChoices.model_fields), exclude_none=True)
         implied = _CHOICES_OF_VARIANT.get(self.format, {})
-        return Choices(**given | implied)
+        return ImportChoices(**given | implied)
 
 
 class Upload(ChoicesIn):
@@ -80,7 +80,7 @@ def upload_file(visit: Manager, form: Annotated[Upload, Form(media_type="multipa
 def start_import(visit: Manager, import_id: RowId, body: ChoicesIn | None = None) -> ImportOut:
     """Start a previewed import: with the choices of its upload, or with these instead."""
     upload = uploads.with_id(visit.session, visit.project, import_id)
-    choices = body.choices() if body else Choices(**upload.options)
+    choices = body.choices() if body else ImportChoices(**upload.options)
     previews.require_readable(visit.session, visit.project, upload, choices)
     uploads.start(visit.session, visit.project, upload, choices)
     return ImportOut.model_validate(upload)

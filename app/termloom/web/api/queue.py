@@ -10,7 +10,7 @@ from termloom.web.api.schemas import Body
 router = APIRouter(prefix="/projects/{slug}/queue")
 
 
-class Choice(Body):
+class OrderChoice(Body):
     order: Order
     search: str = Field("", description="Only terms with these words.")
 
@@ -34,5 +34,5 @@ def reserve_next_term(visit: Annotator) -> NextTerm:
 
 
 @router.put("", status_code=204)
-def choose_queue(visit: Annotator, choice: Choice) -> None:
+def choose_queue(visit: Annotator, choice: OrderChoice) -> None:
     queue.choose(visit.session, visit.project, visit.user, choice.order, choice.search)

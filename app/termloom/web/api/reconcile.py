@@ -24,7 +24,7 @@ TERM_TYPE = {"id": "term", "name": "Term"}
 router = APIRouter(prefix="/projects/{slug}/reconcile")
 
 
-class Question(BaseModel):
+class ReconcileQuery(BaseModel):
     """Types and properties are accepted, and not used."""
 
     query: str = ""
@@ -45,7 +45,7 @@ class Matches(BaseModel):
     result: list[Match] = []
 
 
-_QUESTIONS = TypeAdapter(dict[str, Question])
+_QUESTIONS = TypeAdapter(dict[str, ReconcileQuery])
 
 
 def _token(
@@ -117,7 +117,7 @@ def _manifest(request: Request, slug: str) -> dict[str, Any]:
     }
 
 
-def _parse(queries: str) -> dict[str, Question]:
+def _parse(queries: str) -> dict[str, ReconcileQuery]:
     try:
         questions = _QUESTIONS.validate_json(queries)
     except ValidationError as error:
@@ -128,7 +128,7 @@ def _parse(queries: str) -> dict[str, Question]:
     return questions
 
 
-def _query(visit: ProjectVisit, question: Question) -> serving.Query | None:
+def _query(visit: ProjectVisit, question: ReconcileQuery) -> serving.Query | None:
     """A cell that cannot be a term has no candidates. It must not fail the other cells of its batch."""
     try:
         return serving.query(visit.session, visit.project, question.query, None)

@@ -13,7 +13,7 @@ from termloom.store.paging import Window, page_of
 from termloom.web.access import Id, Offset, RowId
 from termloom.web.answer_limit import IN_LINE
 from termloom.web.pages.auth import Annotator
-from termloom.web.pages.desk import AnswerForm, Desk, OptionalId
+from termloom.web.pages.desk import AnswerForm, DeskPage, OptionalId
 from termloom.web.pages.rendering import Text, render, to_project
 
 router = APIRouter(prefix="/projects/{slug}")
@@ -21,7 +21,7 @@ router = APIRouter(prefix="/projects/{slug}")
 
 @router.get("/annotate")
 def screen(visit: Annotator, concept: OptionalId = None, before: OptionalId = None) -> Response:
-    return Desk(visit).show("annotate/annotating.html", concept, before)
+    return DeskPage(visit).show("annotate/annotating.html", concept, before)
 
 
 @router.post("/annotate/queue")
@@ -32,12 +32,12 @@ def choose_queue(visit: Annotator, order: Annotated[Order, Form()], search: Text
 
 @router.post("/annotate/{concept_id}", dependencies=[IN_LINE])
 def answer(visit: Annotator, concept_id: RowId, form: Annotated[AnswerForm, Form()]) -> Response:
-    return Desk(visit).answer(concept_id, form)
+    return DeskPage(visit).answer(concept_id, form)
 
 
 @router.post("/annotate/undo/{decision_id}")
 def undo(visit: Annotator, decision_id: RowId) -> Response:
-    return Desk(visit).undo(decision_id)
+    return DeskPage(visit).undo(decision_id)
 
 
 @router.get("/annotate/search")

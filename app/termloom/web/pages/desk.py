@@ -54,7 +54,7 @@ class AnswerForm(BaseModel):
 
 
 @dataclass(frozen=True)
-class Desk:
+class DeskPage:
     visit: ProjectVisit
     # What a reviewer is working through. None on the annotation screen.
     pile: Pile | None = None

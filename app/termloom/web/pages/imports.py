@@ -13,7 +13,7 @@ from termloom.formats.options import Delimiter, Format, LineBreaks
 from termloom.formats.questions import PossibleAnswer, question_in
 from termloom.formats.table.columns import AUTOMATIC, role_choices
 from termloom.imports import previews, taking_back, uploads
-from termloom.imports.choices import Choices, languages_of
+from termloom.imports.choices import ImportChoices, languages_of
 from termloom.imports.report import ImportReport
 from termloom.store import FileRole
 from termloom.web.access import RowId
@@ -42,11 +42,11 @@ class ChoicesForm(BaseModel):
     # Nothing is retired unless the box with the count is ticked.
     retire: Annotated[int, Field(ge=0)] = 0
 
-    def choices(self) -> Choices:
+    def choices(self) -> ImportChoices:
         is_automatic = set(self.roles) == {AUTOMATIC}
         given = self.model_dump(exclude_defaults=True, exclude={"roles"} if is_automatic else None)
         # To tick that box is to call the file a release.
-        return Choices(**given | {"retire": self.retire} | ({"release": True} if self.retire else {}))
+        return ImportChoices(**given | {"retire": self.retire} | ({"release": True} if self.retire else {}))
 
     def query_with(self, answer: PossibleAnswer) -> str:
         """The preview's address once a question is answered in this way."""
@@ -60,7 +60,7 @@ def upload_files(
     file: list[UploadFile],
     encoding: Annotated[str, Form()] = "",
 ) -> Response:
-    choices = Choices(encoding=encoding or None)
+    choices = ImportChoices(encoding=encoding or None)
     for each in file:
         if not each.filename:
             raise InvalidInput("Choose a file first.")

@@ -8,7 +8,7 @@ from termloom.annotation.review import Pile
 from termloom.web.access import RowId
 from termloom.web.answer_limit import IN_LINE
 from termloom.web.pages.auth import Reviewer
-from termloom.web.pages.desk import AnswerForm, Desk, OptionalId
+from termloom.web.pages.desk import AnswerForm, DeskPage, OptionalId
 from termloom.web.pages.rendering import to_project
 
 router = APIRouter(prefix="/projects/{slug}/review")
@@ -21,14 +21,14 @@ def start(visit: Reviewer) -> Response:
 
 @router.get("/{pile}")
 def screen(visit: Reviewer, pile: Pile, concept: OptionalId = None, before: OptionalId = None) -> Response:
-    return Desk(visit, pile).show("annotate/reviewing.html", concept, before)
+    return DeskPage(visit, pile).show("annotate/reviewing.html", concept, before)
 
 
 @router.post("/{pile}/{concept_id}", dependencies=[IN_LINE])
 def rule(visit: Reviewer, pile: Pile, concept_id: RowId, form: Annotated[AnswerForm, Form()]) -> Response:
-    return Desk(visit, pile).answer(concept_id, form)
+    return DeskPage(visit, pile).answer(concept_id, form)
 
 
 @router.post("/{pile}/undo/{decision_id}")
 def undo(visit: Reviewer, pile: Pile, decision_id: RowId) -> Response:
-    return Desk(visit, pile).undo(decision_id)
+    return DeskPage(visit, pile).undo(decision_id)

@@ -16,7 +16,7 @@ from termloom.web.pages.login import path_on_this_site, start_login
 from termloom.web.pages.rendering import redirect, redirect_to_url, set_cookie
 
 if TYPE_CHECKING:
-    from termloom.web.oidc import Provider
+    from termloom.web.oidc import SignOnProvider
 
 ATTEMPT_COOKIE = "termloom_sso"
 TIME_TO_SIGN_IN = timedelta(minutes=15)
@@ -93,8 +93,8 @@ async def _to_provider(request: Request, goal: str) -> Response:
     return response
 
 
-def _provider(request: Request) -> "Provider":
-    provider: Provider | None = request.app.state.provider
+def _provider(request: Request) -> "SignOnProvider":
+    provider: SignOnProvider | None = request.app.state.provider
     if provider is None:
         raise NotFound("Single sign-on is not set up here.")
     return provider
