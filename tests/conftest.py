@@ -18,6 +18,7 @@ from tests.support.workshop import Workshop
 SLOW_FIXTURES = {"browser", "drafting", "installation", "postgres"}
 # Most of their tests train on whole lexicons, start processes or send requests by the hundred.
 SLOW_FILES = {
+    "engines/test_judging.py",
     "models/test_align.py",
     "models/test_bollegala.py",
     "models/test_context.py",

@@ -9,7 +9,7 @@ from termloom.candidates.providers.wording import as_draft
 from termloom.formats import clean_term
 from termloom.store import JobKind, Project, now
 from termloom.training import engine_schedule, schedule
-from tests.support.engines import SILENCE, chat_error, completion
+from tests.support.engines import HANG_UP, SILENCE, chat_error, completion
 
 BOTH = pytest.mark.parametrize("name", ["chat", "deepl"])
 
@@ -97,6 +97,8 @@ def test_neither_a_training_nor_an_annotator_waits_for_a_fetch(board):
         ("deepl", (200, "<html>Welcome</html>"), "protocol", 0.25, True),
         ("deepl", (200, {"translations": [{"text": "one", "billed_characters": 3}]}), "protocol", 0.25, True),
         ("deepl", (200, {"translations": ["one"]}), "protocol", 0.25, True),
+        ("chat", HANG_UP, "broke off", 0.25, True),
+        ("deepl", HANG_UP, "broke off", 0.25, True),
         ("deepl", SILENCE, "in time", 0.25, True),
     ],
 )

@@ -2,8 +2,6 @@
 
 import random
 
-import pytest
-
 from termloom.candidates import eligibility
 from termloom.store import JobKind
 from termloom.training import engine_schedule, schedule, snapshot
@@ -57,7 +55,6 @@ def test_a_source_list_alone_gets_drafts_and_nobody_waits_for_them(shop, empty_b
     assert offered(client, "rash") == {"éruption": "deepl"}
 
 
-@pytest.mark.slow
 def test_each_engine_is_trusted_as_far_as_the_seeds_bear_it_out(shop, empty_board, chat, deepl):
     """The words are unrelated, so that the model's own drafts are of no help."""
     chance = random.Random(1)

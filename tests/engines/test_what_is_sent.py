@@ -127,6 +127,12 @@ def test_no_key_reaches_a_page_a_log_or_a_backup(board, chat, deepl, client, cap
     assert not any("0123456789" in each for each in [*seen, caplog.text])
 
 
+def test_without_the_extra_an_engine_says_what_to_install(board, monkeypatch):
+    monkeypatch.setitem(sys.modules, "openai", None)
+    with pytest.raises(Conflict, match="extra “engines”"):
+        board.on("chat")
+
+
 @pytest.mark.slow
 def test_the_server_and_the_worker_start_without_importing_a_client():
     imports = "import sys, termloom.cli, termloom.web.app, termloom.jobs.worker"

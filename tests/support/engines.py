@@ -8,8 +8,8 @@ from threading import Event
 from tests.support.loopback import Loopback
 
 CHAT_KEY, DEEPL_KEY = "sk-chat-0123456789", "deepl-0123456789:fx"
-# In `StandIn.script`: the request gets no answer.
-SILENCE = "silence"
+# In `StandIn.script`: the request gets no answer, or its connection is closed.
+SILENCE, HANG_UP = "silence", "hang up"
 
 
 class EngineHandler(BaseHTTPRequestHandler):
@@ -26,7 +26,7 @@ class EngineHandler(BaseHTTPRequestHandler):
             self.answer(*engine.respond(request))
         elif (scripted := engine.script.popleft()) == SILENCE:
             engine.closed.wait()
-        else:
+        elif scripted != HANG_UP:
             self.answer(*scripted)
 
     def answer(self, status, body, headers=()):

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from datetime import timedelta
 from typing import Any
 
+import httpx2
 import openai
 from openai.types.chat import ChatCompletionMessageParam
 from pydantic import BaseModel, Field, NonNegativeInt, ValidationError
@@ -76,10 +77,9 @@ class ChatProvider:
             completion = _Completion.model_validate_json(self._complete(question))
         except ValidationError:
             raise provider.unreadable() from None
-        except openai.APITimeoutError:
-            raise provider.timed_out() from None
-        except openai.APIConnectionError:
-            raise provider.unreachable() from None
+        except openai.APIConnectionError as error:
+            never_sent = isinstance(error.__cause__, httpx2.ConnectError | httpx2.ConnectTimeout)
+            raise (provider.unreachable() if never_sent else provider.unanswered()) from None
         except openai.APIStatusError as error:
             if error.code == "insufficient_quota":
                 raise provider.out_of_credit() from None

@@ -38,8 +38,9 @@ class DeepLProvider:
         except deepl.QuotaExceededException:
             raise provider.out_of_credit() from None
         except deepl.ConnectionException as error:
-            is_late = str(error).startswith("Request timed out") or "Read timed out" in str(error)
-            raise (provider.timed_out() if is_late else provider.unreachable()) from None
+            # The client has one class for all of them. These are urllib3's words for a failure to connect.
+            never_sent = "Max retries exceeded" in str(error)
+            raise (provider.unreachable() if never_sent else provider.unanswered()) from None
         except deepl.DeepLException as error:
             raise provider.failed_with(error.http_status_code or 400, str(error)) from None
         except (AttributeError, TypeError, ValueError):

@@ -64,7 +64,7 @@ class OutsideEngine:
         url = urlsplit(self.url)
         in_the_clear = url.scheme == "http" and url.hostname not in LOOPBACK_HOSTS
         return (
-            f"Termloom sends this project’s open source terms to {self.address}"
+            f"Termloom sends this project’s untranslated terms to {self.address}"
             f"{f' (model {self.model})' if self.model else ''}{', unencrypted' * in_the_clear}, "
             f"and up to {SEEDS_ASKED} translated ones, to measure how good the engine is. {context} "
             "Comments, people’s names and answers that are not approved are never sent."

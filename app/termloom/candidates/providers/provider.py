@@ -70,8 +70,8 @@ class Provider(Protocol):
     def close(self) -> None: ...
 
 
-def timed_out() -> EngineError:
-    return EngineError("It did not answer in time.", may_be_billed=True, may_be_the_terms=True)
+def unanswered() -> EngineError:
+    return EngineError("It did not answer in time, or broke off.", may_be_billed=True, may_be_the_terms=True)
 
 
 def unreachable() -> EngineError:
