@@ -49,8 +49,8 @@ class Draft(Candidate):
         engines: The outside engines that gave it.
     """
 
-    parts: tuple[DraftPart, ...]
-    engines: tuple[str, ...]
+    parts: tuple[DraftPart, ...] = ()
+    engines: tuple[str, ...] = ()
 
     def __new__(
         cls, term: str, score: float, parts: tuple[DraftPart, ...] = (), engines: tuple[str, ...] = ()

@@ -18,8 +18,10 @@ from termloom_models.drafting.search import Route, Search
 from termloom_models.drafting.tokens import Tokens, tokenise
 from termloom_models.drafting.weights import PIECE
 from termloom_models.drafting.word_order import WordOrder
-from termloom_models.numerics.arrays import Floats
+from termloom_models.numerics.arrays import Floats, even_sample
 
+# Of a larger lexicon, only a sample shows how words follow each other. All its words count as known.
+MOST_LEXICON_TERMS = 20_000
 _COLUMNS = {name: column for column, name in enumerate(PIECE)}
 _BRACKETS = ("(", ")"), ("[", "]"), ("「", "」")
 
@@ -37,7 +39,9 @@ class Composer:
         examples, self._fillers = study.examples, study.fillers
         self._translations = dict.fromkeys(example.target for example in examples)
         terms = [tokens for tokens in map(tokenise, material.terms) if tokens not in self._translations]
-        self.fluency = Fluency([*(example.target for example in examples), *terms], material.words)
+        sample = [terms[row] for row in even_sample(len(terms), MOST_LEXICON_TERMS).tolist()]
+        words = [*material.words, *(token for tokens in terms for token in tokens)]
+        self.fluency = Fluency([*(example.target for example in examples), *sample], words)
         self.table = PhraseTable(examples)
         new_words = NewWords(word_pairs(examples), study.letters, self.fluency, material.glossary)
         self._choices = Choices(self.table, new_words, self.fluency)

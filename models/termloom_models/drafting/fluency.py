@@ -1,6 +1,5 @@
 """How natural a run of target tokens is, by its words and by their endings."""
 
-from collections import Counter
 from collections.abc import Sequence
 
 from termloom_models.drafting.ngrams import NgramModel
@@ -19,14 +18,13 @@ def ending(token: str) -> str:
 
 class Fluency:
     """Attributes:
-    vocabulary: How often each token was seen.
+    vocabulary: The tokens that are known to exist.
     words, endings: Models of the terms' tokens, and of their endings, which show agreement.
     letters: A model of how words are spelt.
     """
 
     def __init__(self, texts: Sequence[Tokens], more_words: Sequence[str]) -> None:
-        self.vocabulary = Counter(token for text in texts for token in text)
-        self.vocabulary.update(more_words)
+        self.vocabulary = dict.fromkeys([*(token for text in texts for token in text), *more_words])
         self.words = NgramModel(texts, WORD_ORDER)
         self.endings = NgramModel((tuple(map(ending, text)) for text in texts), ENDING_ORDER)
         self.letters = NgramModel(map(tuple, self.vocabulary), LETTER_ORDER)
