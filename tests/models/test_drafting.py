@@ -294,3 +294,11 @@ def test_an_engine_adds_to_a_draft_that_it_agrees_with_and_follows_the_projects_
 def test_an_engine_can_draft_before_there_are_any_pairs():
     model = drafting([], outside_drafts={"chat": {"Cough": ["Toux"]}})
     assert [(draft.term, draft.engine) for draft in model.suggest(["Cough"], 5)[0]] == [("Toux", "chat")]
+
+
+def test_drafts_leave_the_order_of_the_lexicons_terms_and_never_lower_their_scores(with_lexicon):
+    term = "Cyst of the stomach"
+    alone = with_lexicon.ranker.suggest([term], 3)[0]
+    joined = dict(with_lexicon.suggest([term], 30)[0])
+    assert all(joined[target] >= score for target, score in alone)
+    assert joined[alone[0].term] == max(joined[target] for target, _ in alone)

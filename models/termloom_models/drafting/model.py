@@ -31,6 +31,8 @@ from termloom_models.task import Pair, Task
 RANKED = 20
 RANKER_SHARE_OF_PROGRESS = 0.85
 DECIMALS = 6
+# These raise a score of 0.1 to 0.28 and one of 0.5 to 0.55, and leave the sure ones as they are.
+FAVOUR, FAVOUR_FADES = 3, 5
 
 
 class DraftingModel(Model):
@@ -80,12 +82,15 @@ class DraftingModel(Model):
 
         A draft that the lexicon holds is that term, and adds to its score.
         """
-        scores = [candidate.score for candidate in ranked[:RANKED]]
+        drafts = self.drafter.draft(term)
         probabilities = self.ranker is not None and METHODS[self.ranker.method].gives_probabilities
+        if drafts and probabilities and ranked:
+            ranked = [self._favoured(term, ranked[0]), *ranked[1:]]
+        scores = [candidate.score for candidate in ranked[:RANKED]]
         room = prod(1 - score for score in scores) if probabilities else max(0, 1 - max(scores, default=0))
         joined = {candidate.term: candidate for candidate in ranked}
         firm = {candidate.term: candidate.score for candidate in ranked[:RANKED]}
-        for draft in self.drafter.draft(term):
+        for draft in drafts:
             tokens = tokenise(draft.term)
             if tokens in self._rejected.get(term, ()):
                 continue
@@ -96,6 +101,14 @@ class DraftingModel(Model):
             else:
                 joined[draft.term] = draft.scored(round(share, DECIMALS))
         return sorted(joined.values(), key=lambda candidate: -candidate.score)
+
+    def _favoured(self, term: str, best: Candidate) -> Candidate:
+        """On held-out seeds, the ranker's unsure first choice beat drafts with much higher scores."""
+        if best.score > MIN_PROBABILITY and self.contradiction(term, best.term):
+            return best
+        return Candidate(
+            best.term, round(best.score * (1 + FAVOUR * (1 - best.score) ** FAVOUR_FADES), DECIMALS)
+        )
 
     @cached_property
     def _lexicon(self) -> dict[Tokens, list[str]]:
