@@ -76,10 +76,16 @@ def reopen(session: Session, project: Project, user: User, criteria: Criteria, v
     """Terms that have changed since `version`, the revision that the reviewer saw, are spared."""
     if not criteria:
         raise InvalidInput("Choose an annotator, a date or a model first.")
+    version = min(version, project.revision)
+    # Worked out before the lock, so that nobody waits for it. A term that changes meanwhile is spared too.
+    planned = list(_cases(session, project, criteria, version))
+    undos = {case.concept_id: [undoing.reversal(each, user.id) for each in case.withdraw] for case in planned}
     projects.lock_for_change(session, project)
-    cases, entries = list(_cases(session, project, criteria, version)), []
-    for concept_id, label, is_reopened, withdraw in cases:
-        entries += [undoing.reversal(decision, user.id) for decision in withdraw]
+    changed = select(Status.concept_id).where(Status.project_id == project.id, Status.version > version)
+    spared = set(session.scalars(changed))
+    cases, entries = [case for case in planned if case.concept_id not in spared], []
+    for concept_id, label, is_reopened, _ in cases:
+        entries += undos[concept_id]
         if is_reopened:
             ruling = Decision(concept_id=concept_id, user_id=user.id, verdict=Verdict.REOPEN, ruling=True)
             ruling.source_text = label
