@@ -3,12 +3,13 @@
 import pytest
 
 from termloom.annotation import card
+from termloom.decisions import outdated
 from termloom.decisions.outdated import Outdated
 from termloom.decisions.review_rules import Voice
 from termloom.errors import Conflict
 from termloom.lexicon import comments
 from termloom.reports import agreement, progress
-from termloom.store import Review, State
+from termloom.store import Review, State, Term
 
 
 def shown_to(shop, source, user, voice=Voice.ANNOTATOR):
@@ -153,3 +154,71 @@ def test_an_annotators_edit_of_a_settled_pair_is_a_proposal(small):
     answer(small, "S1", "accept", "état fébrile", small.admin, Voice.RULING)
     assert small.translations("S1") == ["état fébrile"]
     assert not small.correct(small.target("rhume"), "coryza", by=small.annotator)
+
+
+def test_a_page_that_stays_does_not_pass_over_a_rejection_that_it_lacks(small):
+    seen = shown_to(small, "S1", small.annotator)
+    own = press(small, seen, "reject", "toux")
+    assert outdated.version_after(small.session, small.project, own, seen.version) == own.revision
+    small.decide("S1", "reject", "fièvre")
+    later = small.decide("S1", "synonym", "hyperthermie", small.annotator, version=own.revision)
+    assert outdated.version_after(small.session, small.project, later, own.revision) == own.revision
+
+
+@pytest.mark.parametrize("side", ["source", "target"])
+def test_a_term_is_not_retired_from_a_page_that_lacks_its_new_pair(small, side):
+    seen = small.project.revision
+    small.decide("S1", "accept", "fièvre")
+    term = small.target("fièvre") if side == "target" else small.concept("S1").terms[0]
+    with pytest.raises(Outdated):
+        small.revise(term.concept, small.annotator, retired={term.id: True}, version=seen)
+    assert small.translations("S1") == ["fièvre"]
+    small.revise(term.concept, small.annotator, definition="Heat.", version=seen)
+
+
+def test_an_answer_that_another_tab_has_replaced_is_not_reported_as_undone(small):
+    first = answer(small, "S1", "accept", "fièvre")
+    second = answer(small, "S1", "accept", "hyperthermie")
+    with pytest.raises(Conflict, match="has replaced this one"):
+        small.undo(first)
+    assert small.timeline("S1")[:2] == [second, first]
+
+
+def test_the_correction_of_a_blind_answer_stays_hidden_too(small):
+    small.set(blind_percent=100)
+    other = small.member("other")
+    seen = shown_to(small, "S1", other)
+    typed = answer(small, "S1", "accept", "fievre typée")
+    small.correct(small.session.get(Term, typed.term_id), "fièvre tapée", small.annotator)
+    assert [each.kind for each in small.timeline("S1", other)] == ["import"]
+    assert press(small, seen, "accept", "toux", other).blind
+
+
+def test_an_agreed_pair_is_changed_only_through_a_reviewer(small):
+    small.set(blind_percent=100)
+    other = small.member("other")
+    answer(small, "S1", "accept", "fièvre")
+    small.undo(answer(small, "S1", "accept", "fièvre", other))
+    assert small.translations("S1") == []
+    answer(small, "S1", "accept", "fièvre", other)
+    assert small.correct(small.target("fièvre"), "banane", small.annotator)
+    assert answer(small, "S1", "reject", "fièvre", other).proposed
+    assert small.translations("S1") == ["fièvre"]
+
+
+def test_a_pair_that_a_reviewer_removed_comes_back_only_through_a_reviewer(small):
+    answer(small, "S1", "accept", "toux")
+    small.decide("S1", "reject", "toux", voice=Voice.REVIEWER)
+    assert answer(small, "S1", "accept", "toux").proposed
+    assert small.translations("S1") == []
+
+
+def test_only_the_edit_of_a_settled_term_waits_and_a_second_one_replaces_it(small):
+    small.decide("S1", "accept", "fièvre", voice=Voice.RULING)
+    term = small.target("fièvre")
+    small.revise(term.concept, new_synonym="pyrexi")
+    spellings = {small.target("pyrexi").id: "pyrexies", term.id: "Fièvr"}
+    assert small.revise(term.concept, small.annotator, spellings=spellings)
+    assert small.target("pyrexies").concept == term.concept
+    small.correct(term, "Fièvre", small.annotator)
+    assert [each.target_text for each in small.history("S1").outcome().waiting] == ["fièvre", "Fièvre"]

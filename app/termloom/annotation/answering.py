@@ -29,7 +29,7 @@ def answer(
     concept = lookup.source(session, project, concept_id)
     if term_id:
         term = lookup.term(session, project, term_id)
-        if term.text != given.text and not recording.was_sent(session, user, given):
+        if term.text != given.text and not recording.was_sent(session, user, given.submission):
             raise outdated.Outdated(concept, outdated.news_since(session, project, term.concept, 0, user)[:1])
         given = replace(given, target=term)
     return (recording.record if commit else recording.record_uncommitted)(

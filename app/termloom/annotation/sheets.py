@@ -164,7 +164,7 @@ def _decide(
     concept = lookup.source(session, project, mark.concept_id)
     term = lookup.term(session, project, mark.term_id) if mark.term_id else None
     key = marking.submission and f"{marking.submission}:{mark.concept_id}"
-    if key and session.scalar(select(Decision.id).filter_by(user_id=user.id, submission=key)):
+    if recording.was_sent(session, user, key):
         return None
     today = eligibility.assess_pair(session, project, mark.concept_id, mark.term_id, mark.text)
     if today is None or mark.text not in ("", today.target):

@@ -39,10 +39,9 @@ def record_uncommitted(
     return decision
 
 
-def was_sent(session: Session, user: User, answer: Answer) -> Decision | None:
-    """The decision that has this answer's submission key."""
-    which = {"user": user.id, "submission": answer.submission}
-    return session.scalar(_SUBMITTED, which) if answer.submission else None
+def was_sent(session: Session, user: User, submission: str | None) -> Decision | None:
+    """The decision that has this submission key."""
+    return session.scalar(_SUBMITTED, {"user": user.id, "submission": submission}) if submission else None
 
 
 def _steps_of(
@@ -72,17 +71,15 @@ def _steps_of(
     )
     if same := _already_said(told.decisions, outcome, answer.voice, decision):
         return [same]
-    disputes = answer.disputes or _goes_beyond_agreement(told.decisions, outcome, decision)
     steps: list[Decision] = []
     if answer.replaces_own and decision.verdict.closes:
-        steps, outcome, is_shared = _replace_own(project, told, outcome, decision, answer.voice)
-        disputes |= is_shared
-    review_rules.classify(project, outcome, decision, answer.voice, disputes=disputes)
+        steps, outcome = _replace_own(project, told, outcome, decision, answer.voice)
+    review_rules.classify(project, outcome, decision, answer.voice, disputes=answer.disputes)
     return [*steps, decision]
 
 
 def _sent_before(session: Session, user: User, concept: Concept, answer: Answer) -> Decision | None:
-    earlier = was_sent(session, user, answer)
+    earlier = was_sent(session, user, answer.submission)
     if earlier is None:
         return None
     verdicts = answer.verdict, Verdict.PREFER if answer.verdict is Verdict.ACCEPT else None
@@ -139,28 +136,17 @@ def _already_said(
     return None
 
 
-def _goes_beyond_agreement(standing: Sequence[Decision], outcome: Outcome, new: Decision) -> bool:
-    """A blind answer that began with a synonym may have met the other, and counted, before it was complete.
-
-    What its author then adds is theirs alone, and they have not seen that the round is over.
-    """
-    last = standing[-1] if standing else None
-    if last is None or (last.user_id, last.verdict, last.blind) != (new.user_id, Verdict.SYNONYM, True):
-        return False
-    return not outcome.held and new.verdict.approves and new.term_id not in outcome.result.approved
-
-
 def _replace_own(
     project: Project, told: History, outcome: Outcome, new: Decision, voice: Voice
-) -> tuple[list[Decision], Outcome, bool]:
-    """The steps that take back the person's earlier answers, the outcome then, and whether that is disputed.
+) -> tuple[list[Decision], Outcome]:
+    """The steps that take back the person's earlier answers, and the outcome then.
 
     An answer that is theirs alone is undone. One that a second person shares, or that only a reviewer may
     change, stays in the log, and its target is rejected under the usual rules.
     """
     own = _own_answers(told.decisions, outcome, new, voice)
     if not own:
-        return [], outcome, False
+        return [], outcome
     waiting = opinion.decisions if (opinion := outcome.held.get(new.user_id)) else []
     actions = {each.revision for each in own if each in waiting}
     steps = [undoing.reversal(each, new.user_id) for each in waiting if each.revision in actions]
@@ -173,26 +159,24 @@ def _replace_own(
     steps += [undoing.reversal(each, new.user_id) for each in counted if each not in kept]
     outcome = told.after(steps).outcome()
 
-    dropped = {each.term_id: each for each in kept if each in in_force}
-    disputes = voice is Voice.ANNOTATOR and any(each.blind for each in dropped.values())
-    if new.verdict is Verdict.ACCEPT and dropped.keys() == {new.term_id}:
-        return steps, outcome, False
-    for earlier in dropped.values():
-        if earlier.term_id != new.term_id:
-            rejection = Decision(
-                verdict=Verdict.REJECT, term_id=earlier.term_id, target_text=earlier.target_text
-            )
-            rejection.concept_id, rejection.user_id, rejection.source_text = (
-                new.concept_id,
-                new.user_id,
-                new.source_text,
-            )
-            review_rules.classify(project, outcome, rejection, voice, disputes=disputes)
-            # The answer that follows is no first answer of a new blind round, even if this empties the term.
-            if rejection.proposed:
-                outcome.take(rejection)
-            steps.append(rejection)
-    return steps, outcome, disputes
+    dropped = {
+        each.term_id: each.target_text for each in kept if each in in_force and each.term_id != new.term_id
+    }
+    for term_id, text in dropped.items():
+        rejection = Decision(
+            concept_id=new.concept_id,
+            user_id=new.user_id,
+            verdict=Verdict.REJECT,
+            term_id=term_id,
+            source_text=new.source_text,
+            target_text=text,
+        )
+        review_rules.classify(project, outcome, rejection, voice)
+        # The answer that follows is no first answer of a new blind round, even if this empties the term.
+        if rejection.proposed:
+            outcome.take(rejection)
+        steps.append(rejection)
+    return steps, outcome
 
 
 def _own_answers(

@@ -163,6 +163,15 @@ class Outcome:
         return [edit for term, edit in self.withdrawals.items() if term in self.result.approved]
 
     @property
+    def agreed(self) -> bool:
+        """A pair rests on two blind answers, so neither author may change it alone."""
+        return any(isinstance(each, Decision) and each.blind for each in self.result.in_force.values())
+
+    @property
+    def waiting(self) -> list[Decision]:
+        return [decision for opinion in self.held.values() for decision in opinion.decisions]
+
+    @property
     def opinions(self) -> list[Opinion]:
         return [opinion for opinion in self.held.values() if opinion.given]
 

@@ -15,17 +15,20 @@ class Voice(Enum):
     RULING = auto()
 
 
-def classify(project: Project, outcome: Outcome, decision: Decision, voice: Voice, *, disputes: bool) -> None:
+def classify(
+    project: Project, outcome: Outcome, decision: Decision, voice: Voice, *, disputes: bool = False
+) -> None:
     """Mark the decision as blind, proposed or a ruling, or leave it to count at once.
 
-    `disputes` says that it goes against something that others have a part in, so a reviewer must look.
+    `disputes` says that it goes against a pair that the person did not know had been approved.
     """
     verdict = decision.verdict
     decision.blind = decision.proposed = decision.ruling = False
     if verdict is Verdict.SKIP:
         return
     needs_review = voice is Voice.ANNOTATOR and project.settings.needs_review
-    if voice is Voice.RULING and verdict is not Verdict.UNSURE:
+    overrules = _goes_against_a_ruling(outcome, decision)
+    if voice is Voice.RULING and verdict is not Verdict.UNSURE and not (disputes and overrules):
         decision.ruling = True
     elif verdict is not Verdict.REOPEN and is_blind_for(
         project, decision.concept_id, outcome, decision.user_id
@@ -34,15 +37,20 @@ def classify(project: Project, outcome: Outcome, decision: Decision, voice: Voic
     elif verdict is Verdict.UNSURE or disputes:
         decision.proposed = True
     elif voice is Voice.REVIEWER:
-        decision.ruling = outcome.review is not None or verdict is Verdict.REOPEN
+        takes_away = verdict in (Verdict.REOPEN, Verdict.REJECT) and decision.term_id in (
+            None,
+            *outcome.result.in_force,
+        )
+        decision.ruling = outcome.review is not None or takes_away
     else:
-        decision.proposed = only_proposes(project, outcome, voice) and _changes_dictionary(outcome, decision)
+        is_guarded = overrules or only_proposes(project, outcome, voice)
+        decision.proposed = is_guarded and _changes_dictionary(outcome, decision)
 
 
 def only_proposes(project: Project, outcome: Outcome, voice: Voice) -> bool:
     """Whether a change by this person to the concept's pairs needs a reviewer."""
-    contested = outcome.ruled or outcome.review is not None
-    return voice is Voice.ANNOTATOR and (project.settings.needs_review or contested)
+    is_shared = outcome.ruled or outcome.agreed or outcome.review is not None
+    return voice is Voice.ANNOTATOR and (project.settings.needs_review or is_shared)
 
 
 def is_blind_for(project: Project, concept_id: int | None, outcome: Outcome, user_id: int | None) -> bool:
@@ -55,14 +63,22 @@ def is_blind_for(project: Project, concept_id: int | None, outcome: Outcome, use
     return outcome.state is State.OPEN and (begun or _lot(concept_id) < project.settings.blind_percent)
 
 
+def _goes_against_a_ruling(outcome: Outcome, decision: Decision) -> bool:
+    opposed = outcome.result.in_force if decision.verdict is Verdict.REJECT else outcome.result.rejected
+    source = opposed.get(decision.term_id or 0)
+    return isinstance(source, Decision) and source.ruling and source.user_id != decision.user_id
+
+
 def _changes_dictionary(outcome: Outcome, decision: Decision) -> bool:
     verdict, result = decision.verdict, outcome.result
     if verdict is Verdict.REJECT:
         return decision.term_id in result.in_force
     if verdict is Verdict.ACCEPT and result.preferred is not None and decision.term_id == result.preferred:
         source = result.approved[result.preferred]
-        # To return to one's own answer, which counts already, asks nothing of a reviewer.
-        return not (isinstance(source, Decision) and source.user_id == decision.user_id and not source.blind)
+        # To return to one's own answer, or to an agreed one, asks nothing of a reviewer.
+        if not isinstance(source, Decision):
+            return True
+        return bool(outcome.held) if source.blind else source.user_id != decision.user_id
     if verdict is Verdict.REOPEN:
         return outcome.state is not State.NO_MATCH
     return verdict is not Verdict.NONE or outcome.review is not None

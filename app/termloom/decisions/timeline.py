@@ -1,7 +1,7 @@
 """What has happened to a concept, for people to read."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from sqlalchemy import or_, select, true
@@ -46,7 +46,8 @@ def of(session: Session, project: Project, concept: Concept, reader: User | None
     """Newest first, with the edits of its translations, and without what the reader must not see yet."""
     imported = select(ImportedPair).filter_by(project_id=project.id, concept_id=concept.id)
     pairs = session.scalars(imported.order_by(ImportedPair.id), execution_options=WITH_PENDING).all()
-    decided = select(Decision.term_id).filter_by(concept_id=concept.id)
+    visible = log.open_to(reader) if reader else true()
+    decided = select(Decision.term_id).filter_by(concept_id=concept.id).where(visible)
     targets = select(Term.concept_id).where(
         Term.id.in_(decided) | Term.id.in_([each.term_id for each in pairs])
     )
@@ -57,10 +58,10 @@ def of(session: Session, project: Project, concept: Concept, reader: User | None
             select(FileImported.id).where(FileImported.import_id.in_({row.import_id for row in written}))
         ),
     )
-    visible = log.open_to(reader) if reader else true()
     entries = select(Change, visible).where(Change.project_id + 0 == project.id, concerns_it)
     rows = session.execute(entries.order_by(Change.revision, Change.id)).all()
     standing = set(log.standing([change for change, _ in rows]))
+    answered = {change.revision for change, _ in rows if not change.undoes_id}
     given = defaultdict(list)
     for pair in pairs:
         given[pair.import_id].append(pair.text)
@@ -71,8 +72,15 @@ def of(session: Session, project: Project, concept: Concept, reader: User | None
             translations=given[change.import_id] if isinstance(change, FileImported) else (),
         )
         for change, is_visible in sorted(rows, key=lambda row: _place(row[0]), reverse=True)
-        if is_visible and not (isinstance(change, Edit) and change.operation in _DETAILS)
+        if is_visible and not _is_detail(change, answered)
     ]
+
+
+def _is_detail(change: Change, answered: Collection[int]) -> bool:
+    """An answer that replaces another is one line, and the earlier one is marked as undone."""
+    if isinstance(change, Decision):
+        return change.undoes_id is not None and change.revision in answered
+    return isinstance(change, Edit) and change.operation in _DETAILS
 
 
 def _place(change: Change) -> tuple[int, bool, int]:

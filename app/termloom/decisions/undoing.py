@@ -28,8 +28,15 @@ def undo(session: Session, project: Project, user: User, decision_id: int, voice
         _require_harmless(project, told, decision, undos, voice)
         log.append(session, project, undos)
         told = applying.apply(session, project, [concept_id])[concept_id]
+    entry = [each for each in told.changes if isinstance(each, Decision) and each.undoes_id == decision.id][
+        -1
+    ]
+    if any(each.revision == entry.revision and not each.undoes_id for each in told.changes):
+        raise Conflict(
+            f"A later answer on “{decision.concept.label}” has replaced this one. Reload to see it."
+        )
     session.commit()
-    return [each for each in told.changes if isinstance(each, Decision) and each.undoes_id == decision.id][-1]
+    return entry
 
 
 def reversals_of_action(told: History, revision: int, user: User) -> list[Decision]:
@@ -60,12 +67,14 @@ def _require_harmless(
     later = told.since(decision.revision)
     changes_dictionary = now.result.exported != then.result.exported
     by_others = [each for each in later if isinstance(each, Decision) and each.user_id != decision.user_id]
-    if changes_dictionary and not decision.ruling and any(each.ruling for each in by_others):
+    if changes_dictionary and any(each.ruling for each in by_others):
         raise Conflict(
             f"A reviewer has since settled “{label}”, and this undo would change that. "
             "Answer the term again to propose a change."
         )
-    if changes_dictionary and review_rules.only_proposes(project, now, voice):
+    # The answer that has just completed a blind round is still its author's own.
+    guard = then if decision.blind and not later else now
+    if changes_dictionary and review_rules.only_proposes(project, guard, voice):
         raise Conflict(
             f"This undo would change “{label}” without a reviewer. Answer it again to propose that."
         )

@@ -74,15 +74,13 @@ def revise(
     """
     projects.lock_for_change(session, project)
     if form.version is not None:
-        news = outdated.news_since(session, project, concept, form.version, user)
-        if any(isinstance(each.change, Edit) and each.change.concept_id == concept.id for each in news):
-            raise outdated.Outdated(concept, news)
+        outdated.require_unedited(session, project, user, concept, form.version)
     changes = list(_changes_to_terms(session, project, concept, form))
-    proposals = (
-        proposed_edits.of(session, project, user, concept, changes) if voice is Voice.ANNOTATOR else []
-    )
-    if proposals:
-        changes = []
+    proposals: list[Decision] = []
+    if changes and form.version is not None:
+        outdated.require_same_pairs(session, project, user, concept, form.version)
+    if changes and voice is Voice.ANNOTATOR:
+        changes, proposals = proposed_edits.split(session, project, user, concept, changes)
     if synonym := clean_term(form.new_synonym):
         _require_new(synonym, [*(term.text for term in concept.terms), *(each.after for each in changes)])
         session.add(term := lookup.new_term(concept, synonym, preferred=False))

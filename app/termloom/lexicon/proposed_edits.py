@@ -1,23 +1,21 @@
 """An annotator's edit must not change a pair that a reviewer has settled. It becomes a proposal instead."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from sqlalchemy.orm import Session
 
-from termloom.decisions import answers, applying, history, review_rules
+from termloom.decisions import answers, applying, history, review_rules, undoing
 from termloom.decisions.answers import Answer
-from termloom.decisions.replay import Result
+from termloom.decisions.replay import Outcome, Result
 from termloom.decisions.review_rules import Voice
 from termloom.errors import Conflict
 from termloom.store import Comment, Concept, Decision, Edit, Operation, Project, Side, User, Verdict
 
 
-def of(
-    session: Session, project: Project, user: User, concept: Concept, edits: Sequence[Edit]
-) -> list[Decision]:
-    """The decisions that propose these edits of a concept's terms; none if they need no reviewer."""
-    if not edits:
-        return []
+def split(
+    session: Session, project: Project, user: User, concept: Concept, edits: list[Edit]
+) -> tuple[list[Edit], list[Decision]]:
+    """The edits of a concept's terms that need no reviewer, and the decisions that propose the others."""
     is_source = project.side_of(concept) is Side.SOURCE
     ids = {concept.id} if is_source else applying.sources_of(session, project, [concept.id])
     histories = history.of_many(session, project.id, ids)
@@ -29,22 +27,30 @@ def of(
     ]
     if is_source:
         is_exported = guarded and outcomes[concept.id].result.exported != Result().exported
-        return [_on_source(session, project, user, concept, edits)] if is_exported else []
+        return ([], [_on_source(session, project, user, concept, edits)]) if is_exported else (edits, [])
     edited = {term.id for term in concept.terms for edit in edits if edit.term_id in (None, term.id)}
     if any(edited & set(histories[id].retired_translations()) for id in guarded):
         raise Conflict(
             "That would bring back a translation that a reviewer has settled. Ask a reviewer to do it."
         )
-    if not any(edited & outcomes[id].result.in_force.keys() for id in guarded):
-        return []
+    settled = {term_id for id in guarded for term_id in edited & outcomes[id].result.in_force.keys()}
+    if not settled:
+        return edits, []
+    guarded_edits = [edit for edit in edits if edit.term_id in (None, *settled)]
     proposals = []
     for id, outcome in outcomes.items():
         source = session.get_one(Concept, id)
-        for verdict, term_id, text in _steps_on_targets(
-            session, project, source, concept, outcome.result, edits
-        ):
-            proposals.append(_proposal(user, source, verdict, term_id, text))
-    return proposals
+        proposals += _earlier_wishes_undone(outcome, user, settled)
+        steps = _steps_on_targets(session, project, source, concept, outcome.result, guarded_edits)
+        proposals += (_proposal(user, source, *step) for step in steps)
+    return [edit for edit in edits if edit not in guarded_edits], proposals
+
+
+def _earlier_wishes_undone(outcome: Outcome, user: User, term_ids: Collection[int]) -> list[Decision]:
+    """A second correction of a term takes the place of the first."""
+    own = [each for each in outcome.waiting if each.user_id == user.id]
+    actions = {each.revision for each in own if each.verdict is Verdict.REJECT and each.term_id in term_ids}
+    return [undoing.reversal(each, user.id) for each in own if each.revision in actions]
 
 
 def _on_source(

@@ -13,7 +13,7 @@ from pydantic import BaseModel, Field, Json
 
 from termloom.annotation import answering, card, navigation, queue, review
 from termloom.annotation.review import Pile
-from termloom.decisions import log, undoing
+from termloom.decisions import log, outdated, undoing
 from termloom.decisions.answers import Answer
 from termloom.decisions.outdated import Outdated
 from termloom.decisions.review_rules import Voice
@@ -46,8 +46,7 @@ class AnswerForm(BaseModel):
             self.text,
             voice,
             self.submission,
-            replaces_own,
-            False,
+            replaces_own=replaces_own,
             shown=self.shown or {},
             **seen,
         )
@@ -76,11 +75,11 @@ class DeskPage:
             saved = answering.answer(
                 visit.session, visit.project, visit.user, concept_id, form.term_id, answer, commit=stays
             )
-        except Outdated as outdated:
-            refused = {"news": outdated.news, "answer": answer, "concept": outdated.concept}
+        except Outdated as error:
+            refused = {"news": error.news, "answer": answer, "concept": error.concept}
             return render(visit, "annotate/desk.html", **self._context(concept_id) | {"outdated": refused})
         if stays:
-            version = max(form.version, saved.revision)
+            version = outdated.version_after(visit.session, visit.project, saved, form.version)
             return render(
                 visit, "annotate/outcome.html", saved=saved, undone=None, last=saved, version=version
             )
