@@ -174,6 +174,16 @@ def test_an_untick_is_not_lost_on_a_pair_that_someone_accepted_meanwhile(shop):
     )
 
 
+def test_two_reviewers_who_disagree_on_a_sampled_pair_send_it_to_review(shop):
+    numbered(shop, 14)
+    drawn = draw(shop)
+    pair = check_sample(shop, drawn)[0]
+    marking = Marking([SheetMark(pair.concept_id, pair.term_id, False)])
+    tally = accepting.check(shop.session, shop.project, shop.member("second", "reviewer"), drawn, marking)
+    assert (tally, shop.translations(pair.source)) == (Tally(disputed=1), [pair.target])
+    assert accepting.sample_of(shop.session, shop.project, drawn).wrong == 1
+
+
 def test_a_persons_choice_is_preferred_to_a_bulk_accept(shop):
     numbered(shop, 11)
     drawn = draw(shop)
@@ -239,6 +249,16 @@ def test_reopening_lifts_wrong_rejections_and_is_undone_as_one(shop):
     for expected in 3, 0:
         assert reopening.undo(shop.session, shop.project, shop.admin, reopened.revision) == expected
         assert stored(shop) == before
+
+
+def test_reopening_brings_back_no_pair_that_a_reviewer_or_its_own_author_had_done_with(shop):
+    numbered(shop, 2)
+    shop.load("seed", "source,target\nterm 0,terme 0\n")
+    shop.decide("S0", "reject", "terme 0", shop.annotator)
+    shop.decide("S0", "none", voice=Voice.RULING)
+    shop.decide("S1", "accept", "terme 1", shop.annotator)
+    shop.decide("S1", "reject", "terme 1", shop.annotator)
+    assert (reopen(shop, user_id=shop.annotator.id).terms, shop.exported()) == (0, [])
 
 
 def test_reopening_covers_approved_and_waiting_proposals(shop):

@@ -13,7 +13,7 @@ from termloom.annotation.sheets import Marking, Tally
 from termloom.bulk import precision
 from termloom.bulk.precision import Estimate
 from termloom.candidates import eligibility
-from termloom.candidates.eligibility import FINAL, Coverage, Pairs, Suggestion
+from termloom.candidates.eligibility import FINAL, Coverage, Obstacle, Pairs, Suggestion
 from termloom.decisions import applying, log, undoing
 from termloom.decisions.review_rules import Voice
 from termloom.errors import Conflict, InvalidInput, NotFound
@@ -95,14 +95,15 @@ def draw(session: Session, project: Project, user: User, threshold: float, sampl
 
 
 def sample_of(session: Session, project: Project, bulk: Bulk) -> Sample:
-    """Whoever decided a sampled term has checked it. All but an approval of the very pair counts as wrong."""
+    """Whoever decided a sampled term has checked it. All but an undisputed approval counts as wrong."""
     if bulk.accepted_at:
         return Sample(bulk, bulk.wrong_in_sample)
     places = {concept_id: place for place, concept_id in enumerate(session.scalars(_sampled(bulk)))}
     drawn = eligibility.assess(session, project, _sampled(bulk))
-    doubted = sorted((each for each in drawn if not each.approved), key=lambda each: places[each.concept_id])
+    doubted = [each for each in drawn if not each.approved or Obstacle.WITH_OTHERS in each.obstacles]
+    doubted.sort(key=lambda each: places[each.concept_id])
     unchecked = [each for each in doubted if not each.obstacles & FINAL]
-    wrong = bulk.sample_size - sum(each.approved for each in drawn) - len(unchecked)
+    wrong = bulk.sample_size - (len(drawn) - len(doubted)) - len(unchecked)
     return Sample(bulk, wrong, unchecked, [each for each in doubted if each.obstacles & FINAL])
 
 

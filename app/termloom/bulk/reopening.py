@@ -106,7 +106,8 @@ def undo(session: Session, project: Project, user: User, revision: int) -> int:
     entries, restored = [], []
     for batch in in_batches(sorted(ids)):
         for concept_id, told in history.of_many(session, project.id, batch).items():
-            is_undone = any(each.undoes_id and each.revision > revision for each in told.changes)
+            steps = {each.id for each in told.changes if each.revision == revision}
+            is_undone = any(each.undoes_id in steps for each in told.changes)
             if not is_undone and not told.since(revision):
                 entries += undoing.reversals_of_action(told, revision, user)
                 restored.append(concept_id)
@@ -153,8 +154,7 @@ def _cases(session: Session, project: Project, criteria: Criteria, version: int)
 def _rests_on(told: History, outcome: Outcome, ids: Collection[int]) -> bool:
     """A pair rests on its decision, and on the blind answers and proposals that led to that one."""
     result = outcome.result
-    waiting = [decision for opinion in outcome.held.values() for decision in opinion.decisions]
-    counted = [decision for decision in told.decisions if decision not in waiting]
+    counted = [decision for decision in told.decisions if decision not in outcome.waiting]
     resets = (each.revision for each in counted if each.verdict is Verdict.REOPEN and not each.proposed)
     start = max(resets, default=0)
     for decision in counted:
@@ -168,13 +168,13 @@ def _rests_on(told: History, outcome: Outcome, ids: Collection[int]) -> bool:
 
 
 def _to_withdraw(told: History, outcome: Outcome, ids: Collection[int]) -> list[Decision]:
-    waiting = [decision for opinion in outcome.held.values() for decision in opinion.decisions]
+    """A rejection stays if a reviewer has settled the term since, or if it took back a matching answer."""
+    matches = [decision for decision in told.decisions if decision.id in ids]
+    settled = max((each.revision for each in told.decisions if each.ruling and each.id not in ids), default=0)
+    answered = {each.term_id for each in matches if each.verdict is not Verdict.REJECT}
+    liftable = outcome.result.rejected.keys() - answered
     return [
-        decision
-        for decision in told.decisions
-        if decision.id in ids
-        and (
-            decision in waiting
-            or (decision.verdict is Verdict.REJECT and decision.term_id in outcome.result.rejected)
-        )
+        each
+        for each in matches
+        if each in outcome.waiting or (each.term_id in liftable and each.revision > settled)
     ]
