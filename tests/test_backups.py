@@ -52,7 +52,7 @@ def test_a_backup_is_of_one_moment(small, other_kind, tmp_path, monkeypatch):
         patch.setattr(backups, "insert", insert_while_people_work)
         backups.back_up(small.database, tmp_path / "backup")
     backups.restore(other_kind, tmp_path / "backup")
-    for table in "terms", "decisions", "pairs":
+    for table in "terms", "changes", "pairs":
         assert contents(other_kind)[table] == before[table] != contents(small.database)[table]
 
 

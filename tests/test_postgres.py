@@ -60,7 +60,7 @@ def open_transactions_after(database, monkeypatch):
         "termloom.imports.corpus_importer._read_corpus",
         "termloom_models.corpora.extraction.extract_terms",
         "termloom_models.fit",
-        "termloom.training.shortlists.rank",
+        "termloom.training.shortlists.lines",
     ],
 )
 def test_no_transaction_stays_open_while_a_job_computes(small, open_transactions_after, step):
