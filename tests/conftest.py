@@ -122,9 +122,10 @@ def session(database):
 
 
 @pytest.fixture
-def shop(database, session):
+def shop(database, session, backend, request):
     """An empty English–French project, with an admin and an annotator."""
-    return Workshop(database, session)
+    is_ready_made = "drafting" in request.fixturenames and backend == "sqlite"
+    return Workshop.reopened(database, session) if is_ready_made else Workshop(database, session)
 
 
 @pytest.fixture
@@ -146,11 +147,9 @@ def drafting_folder(migrated_folder, tmp_path_factory):
 
 
 @pytest.fixture
-def drafting(backend, database, session):
-    """In place of `shop`: a trained project with some pairs and no target lexicon. SQLite's is a copy."""
-    if backend == "postgres":
-        return partly_translated(Workshop(database, session))
-    return Workshop.reopened(database, session)
+def drafting(backend, shop):
+    """The project, trained on some pairs and with no target lexicon. On SQLite it is a ready-made copy."""
+    return partly_translated(shop) if backend == "postgres" else shop
 
 
 @pytest.fixture

@@ -1,12 +1,13 @@
 // What a person can do, by key or by click. Each action is either sent, or refused with a hint.
 
-import { move, select, targetOf } from "./choices.js";
+import { candidates, move, select, selected, targetOf, unfold } from "./choices.js";
 import { isRepeat } from "./marks.js";
 import { hint } from "./messages.js";
 import { find } from "./page.js";
 import { enqueue, isIdle, isLeavingCard, isWaiting } from "./outbox.js";
 import { hasSeen, justShown } from "./reading.js";
-import { chosen, typedText } from "./search.js";
+import { choiceOf, chosen, typedText } from "./search.js";
+import { openField, openForEditing } from "./writing.js";
 
 // The verdicts that leave the term on screen, each with what it makes of its target.
 const STAYING = { reject: "rejected", synonym: "added" };
@@ -44,12 +45,14 @@ function give(verdict, target, element) {
   return true;
 }
 
-function fieldsOf({ verdict, termId, text }) {
+function fieldsOf({ verdict, termId, text, wording, typedCharacters }) {
   const { version, shown, model, submission } = find("#desk").dataset;
   return {
     verdict,
     term_id: termId,
     text,
+    wording,
+    typed_characters: typedCharacters,
     version,
     shown,
     model_id: model,
@@ -60,13 +63,14 @@ function fieldsOf({ verdict, termId, text }) {
 function giveOnChoice(verdict, { target, element }) {
   if (!give(verdict, target, element) || !element.matches(".choice")) return;
   select(element);
-  if (verdict === "reject" && move(1)) justShown("selection");
+  if (verdict === "reject" && !element.nextElementSibling?.hidden && move(1)) justShown("selection");
 }
 
 export function answerOnChosen(verdict) {
   if (!mayActOnCard()) return;
   if (!hasSeen("selection")) hint("Ignored: the selection had only just changed.");
   else if (chosen()) giveOnChoice(verdict, chosen());
+  else if (candidates().length) hint("No candidate is selected, since none is sure enough. Select one with ↓, or press its number.");
   else hint("There is no candidate to answer on. Type a translation.");
 }
 
@@ -76,15 +80,31 @@ export function answerOnTyped(verdict) {
 }
 
 export function answerOnRow(verdict, row) {
-  if (mayActOnCard()) giveOnChoice(verdict, { target: targetOf(row), element: row });
+  if (mayActOnCard()) giveOnChoice(verdict, choiceOf(row));
 }
 
 export function acceptNumber(number) {
   if (!mayActOnCard()) return;
   const row = find(`#candidates [data-rank="${number}"]`);
   if (typedText()) hint("Leave the search with Esc to accept a candidate by its number.");
-  else if (row) answerOnRow("accept", row);
-  else hint(`There is no candidate ${number}.`);
+  else if (!row) hint(`There is no candidate ${number}.`);
+  else if (row.hidden) showUnlikely(`Ignored: candidate ${number} was folded away. Here it is.`);
+  else if (!hasSeen("unlikely")) hint("Ignored: the unlikely candidates had only just appeared.");
+  else answerOnRow("accept", row);
+}
+
+function showUnlikely(message) {
+  unfold();
+  justShown("unlikely");
+  hint(message);
+}
+
+/** The field opens whatever happens, or the letters that follow would act as keys. */
+export function edit(row = selected() ?? find("#candidates .choice:not([hidden], .rejected)")) {
+  if (isLeavingCard()) hint("The next term is not here yet, so there is no candidate to edit.");
+  if (isLeavingCard() || !row || row.matches("[data-typed]")) return openField("#search");
+  if (row.closest("#candidates")) select(row);
+  openForEditing(targetOf(row));
 }
 
 /** An answer that a button stands for, such as Skip, or a button that takes the person on. */

@@ -1,8 +1,9 @@
 // What happens when a card comes on screen.
 
-import { candidates, select } from "./choices.js";
+import { preselected, select } from "./choices.js";
 import { clearMarks } from "./marks.js";
 import { announce } from "./messages.js";
+import { prepareWords } from "./next-words.js";
 import { find, screen, swapIn } from "./page.js";
 import { justShown } from "./reading.js";
 import { keepingWriting } from "./writing.js";
@@ -12,11 +13,12 @@ export const outdatedNote = () => find("#outdated");
 
 export function beginCard() {
   clearMarks();
-  select(candidates()[0]);
+  select(preselected());
   if (find("#desk").dataset.concept) {
     find("h1").focus({ preventScroll: true });
     scrollTo(0, 0);
     justShown("term");
+    prepareWords();
   }
   announce(outdatedNote()?.innerText ?? "");
 }

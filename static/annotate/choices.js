@@ -2,16 +2,17 @@
 // A choice is known by its text, since it need not be a term of the lexicon.
 
 import { find, findAll } from "./page.js";
-import { takeAsSeen } from "./reading.js";
+import { justShown, takeAsSeen } from "./reading.js";
 
 export const candidates = () => findAll("#candidates .choice");
+export const preselected = () => find("#candidates [data-preselected]");
 export const results = () => findAll("#results .choice");
 export const selected = () => find(".choice.selected");
 
 /** What an answer says about a row, or about a button that stands for one. */
 export function targetOf(element) {
-  const { text = "", termId = "" } = element.dataset;
-  return { text, termId, typed: element.hasAttribute("data-typed") };
+  const { text = "", termId = "", wording = "picked", typedCharacters = 0 } = element.dataset;
+  return { text, termId, wording, typedCharacters, typed: element.hasAttribute("data-typed") };
 }
 
 /** The person's own choice, which they can act on at once. */
@@ -26,6 +27,16 @@ export function highlight(choice) {
   for (const evidence of findAll("[data-evidence-for]")) {
     evidence.hidden = evidence.dataset.evidenceFor !== choice?.dataset.text;
   }
+  // The pairs behind a draft stay in view while it is edited.
+  if (!choice?.closest("#candidates")) return;
+  for (const pairs of findAll("[data-pairs-for]")) pairs.hidden = pairs.dataset.pairsFor !== choice.dataset.text;
+}
+
+/** Shows the unlikely candidates. From then on, an answer says that the person has seen them. */
+export function unfold() {
+  for (const row of candidates()) row.hidden = false;
+  find("#fold")?.remove();
+  find("#desk").dataset.shown = find("#desk").dataset.shownWithFolded;
 }
 
 /** Selects the row below or above, and returns it. At the end of the list it returns nothing. */
@@ -33,7 +44,10 @@ export function move(step) {
   const rows = results().length ? results() : candidates();
   const next = rows[rows.indexOf(selected()) + step];
   if (!next) return null;
+  const wasFolded = next.hidden;
+  if (wasFolded) unfold();
   select(next);
+  if (wasFolded) justShown("selection");
   // The focus stays in the search, so that the person can go on typing.
   if (!next.closest("#results")) next.focus({ preventScroll: true });
   next.scrollIntoView({ block: "nearest" });
@@ -41,10 +55,12 @@ export function move(step) {
 }
 
 /** Puts a translation from the search below the candidates, unless it is among them. */
-export function addCandidate({ text, termId }) {
-  if (candidates().some((row) => row.dataset.text === text)) return;
+export function addCandidate({ text, termId, wording, typedCharacters }) {
+  const listed = candidates().find((row) => row.dataset.text === text);
+  if (listed?.hidden) unfold();
+  if (listed) return;
   const row = find("#added-choice").content.firstElementChild.cloneNode(true);
-  Object.assign(row.dataset, { text, termId });
+  Object.assign(row.dataset, { text, termId, wording, typedCharacters });
   Object.assign(row.querySelector(".target [lang]"), { textContent: text, dir: "auto" });
   for (const button of row.querySelectorAll("button")) {
     button.setAttribute("aria-label", button.getAttribute("aria-label").split("…").join(text));

@@ -1,9 +1,10 @@
 // Which key does what.
 
-import { acceptNumber, answerOnChosen, answerOnTyped, goBack, undo, useButton } from "./actions.js";
+import { acceptNumber, answerOnChosen, answerOnTyped, edit, goBack, undo, useButton } from "./actions.js";
+import { tabTakesWords, takeNextWords } from "./next-words.js";
 import { find } from "./page.js";
-import { leaveSearch, moveSelection } from "./search.js";
-import { openField } from "./writing.js";
+import { moveSelection } from "./search.js";
+import { leaveSearch, openField } from "./writing.js";
 
 const wayOn = (verdict) => useButton(find(`#ways-on [data-verdict=${verdict}]`));
 
@@ -15,6 +16,7 @@ const KEYS = {
   Enter: () => answerOnChosen("accept"),
   " ": () => answerOnChosen("synonym"),
   Escape: () => find("#search") && leaveSearch(),
+  e: () => edit(),
   x: () => answerOnChosen("reject"),
   b: () => answerOnChosen("broader"),
   n: () => answerOnChosen("narrower"),
@@ -37,6 +39,7 @@ const SEARCH_KEYS = {
 
 function actionFor(event) {
   const { key, code, target } = event;
+  if (target.id === "search" && key === "Tab") return tabTakesWords() && !event.shiftKey ? takeNextWords : null;
   if (target.id === "search") return SEARCH_KEYS[key];
   if (target.id === "comment" && key === "Escape") return () => find("h1").focus();
   if (target.closest("input, textarea, select, dialog")) return null;

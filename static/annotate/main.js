@@ -1,9 +1,10 @@
 // The annotation and review screens: keys and clicks become requests, and each reply replaces parts of the page.
 
-import { answerOnChosen, answerOnRow, goBack, lookForTerm, undo, useButton } from "./actions.js";
+import { answerOnChosen, answerOnRow, edit, goBack, lookForTerm, undo, useButton } from "./actions.js";
 import { beginCard } from "./card.js";
-import { select, selected } from "./choices.js";
+import { select, selected, unfold } from "./choices.js";
 import { onKey } from "./keys.js";
+import { append } from "./next-words.js";
 import { find, screen } from "./page.js";
 import { openField } from "./writing.js";
 
@@ -15,16 +16,25 @@ function onRowButton(button, row) {
   if (row.closest("#candidates")) selected()?.focus({ preventScroll: true });
 }
 
+function onUnfold() {
+  const first = find("#candidates [hidden].choice");
+  unfold();
+  first.focus({ preventScroll: true });
+}
+
 function onClick({ target }) {
   const button = target.closest("button");
   const row = target.closest(".choice");
-  if (row && button) onRowButton(button, row);
+  if (button?.matches("[data-edit]")) edit(row);
+  else if (row && button) onRowButton(button, row);
   else if (row) select(row);
   else if (button?.matches("[data-verdict], #forward")) useButton(button);
   else if (button?.matches("[data-relation]")) answerOnChosen(button.dataset.relation);
   else if (button?.matches("[data-undo]")) undo();
   else if (button?.matches("#back")) goBack();
   else if (button?.matches("[data-search]")) openField("#search");
+  else if (button?.matches("[data-append]")) append(button.dataset.append);
+  else if (button?.matches("[data-unfold]")) onUnfold();
 }
 
 document.addEventListener("keydown", onKey);

@@ -1,5 +1,6 @@
 // A key never acts on something that the person has not seen. This keeps track of what is too new for that:
-// the "term", a "selection" that moved by itself, or an "outcome" that makes undo mean something else.
+// the "term", a "selection" that moved by itself, the "unlikely" candidates that a digit unfolded, or an "outcome"
+// that makes undo mean something else.
 
 import { setBusy } from "./page.js";
 

@@ -1,6 +1,7 @@
 // The field that searches the lexicon and takes a typed translation. htmx fetches the results.
 
-import { candidates, highlight, move, results, select, selected, targetOf } from "./choices.js";
+import { highlight, move, preselected, results, select, selected, targetOf } from "./choices.js";
+import { withEffort } from "./effort.js";
 import { showMarks } from "./marks.js";
 import { announce, hint } from "./messages.js";
 import { find, screen } from "./page.js";
@@ -12,10 +13,12 @@ const resultsAreCurrent = () => find("#results [data-query]")?.dataset.query ===
 /** In the form that the server stores, so that it can be compared with the rows. */
 export const typedText = () => field()?.value.normalize("NFC").replace(/\s+/g, " ").trim() ?? "";
 
+export const choiceOf = (row) => ({ target: row.closest("#results") ? withEffort(targetOf(row)) : targetOf(row), element: row });
+
 /** What a verdict would be about: the selected row, or else what was typed, with or without results. */
 export function chosen() {
-  if (selected()) return { target: targetOf(selected()), element: selected() };
-  return typedText() ? { target: { text: typedText(), termId: "", typed: true }, element: field() } : null;
+  if (selected()) return choiceOf(selected());
+  return typedText() ? { target: withEffort({ text: typedText(), termId: "", typed: true }), element: field() } : null;
 }
 
 export function moveSelection(step) {
@@ -30,18 +33,14 @@ export function moveSelection(step) {
 
 export function setSearch(text) {
   field().value = text;
+  field().setSelectionRange(text.length, text.length);
   field().dispatchEvent(new Event("input", { bubbles: true }));
-}
-
-export function leaveSearch() {
-  setSearch("");
-  find("h1").focus();
 }
 
 screen.addEventListener("input", ({ target }) => {
   if (target !== field()) return;
   if (!typedText()) find("#results").replaceChildren();
-  select(typedText() ? null : candidates()[0]);
+  select(typedText() ? null : preselected());
 });
 
 screen.addEventListener("htmx:before:swap", ({ target }) => {

@@ -1,6 +1,8 @@
 // Text that is not sent yet, in the search or in a comment. A new card must not take it away.
 
 import { addCandidate } from "./choices.js";
+import { resumeFrom, startFrom } from "./effort.js";
+import { offerWords, withdrawWords } from "./next-words.js";
 import { find, screen, swapIn } from "./page.js";
 import { setSearch, typedText } from "./search.js";
 import { send } from "./server.js";
@@ -9,12 +11,27 @@ import { send } from "./server.js";
 let searchIsUnsent = false;
 
 export function openField(selector) {
-  if (selector === "#search") searchIsUnsent = true;
   find(selector)?.focus();
+  if (selector !== "#search") return;
+  searchIsUnsent = true;
+  offerWords();
+}
+
+export function openForEditing(target) {
+  find("#search").focus();
+  setSearch(target.text);
+  startFrom(target);
+}
+
+export function leaveSearch() {
+  find("h1").focus();
+  setSearch("");
+  withdrawWords();
 }
 
 export function doneWithSearch() {
   searchIsUnsent = false;
+  startFrom(null);
 }
 
 /** A comment belongs to the term on screen, so it goes before the term does. Resolves to false if it is refused. */
@@ -39,7 +56,7 @@ export function keepingWriting(replaceCard) {
     if (!field) continue;
     field.value = old.value;
     if (old.value) field.dispatchEvent(new Event("input", { bubbles: true }));
-    if (old === focused) field.focus();
+    if (old === focused) openField(`#${old.id}`);
   }
 }
 
@@ -48,7 +65,8 @@ export function giveBack(answers) {
   if (!find("#search")) return;
   for (const answer of answers.toReversed()) {
     if (!typedText()) setSearch(answer.text);
-    else if (typedText() !== answer.text) addCandidate(answer);
+    if (typedText() === answer.text) resumeFrom(answer);
+    else addCandidate(answer);
   }
 }
 

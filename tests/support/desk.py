@@ -51,7 +51,10 @@ class Desk:
         return self.heading.inner_text()
 
     def candidates(self):
+        """All of them: the unlikely ones are unfolded."""
         self.ready()
+        if (fold := self.page.locator("[data-unfold]")).is_visible():
+            fold.click()
         return self.page.locator("#candidates .target").all_inner_texts()
 
     def press(self, key):

@@ -32,6 +32,9 @@ from termloom_models.contradictions import Contradiction
 
 # Below this, the first candidate is more likely to mislead than to help.
 UNLIKELY = 0.15
+# Enter accepts what is selected, so only what is more likely right than wrong is selected beforehand.
+PRESELECTED_FROM = 0.5
+FOLDED_BELOW = 0.01
 SEARCH_RESULTS = 8
 
 
@@ -65,9 +68,25 @@ class Card:
     retired_translations: Sequence[Term]
 
     @property
+    def unfolded(self) -> list[OfferedCandidate]:
+        """The others come last, and are out of sight until the person asks for them."""
+        return [candidate for candidate in self.candidates if not _is_folded(candidate)]
+
+    @property
     def shown(self) -> dict[str, int | None]:
         """For `Answer.shown`."""
+        return {candidate.text: candidate.rank for candidate in self.unfolded}
+
+    @property
+    def shown_with_folded(self) -> dict[str, int | None]:
         return {candidate.text: candidate.rank for candidate in self.candidates}
+
+    @property
+    def preselects_first(self) -> bool:
+        return any(
+            first.score >= PRESELECTED_FROM or first.approved or first.relation or first.proposals
+            for first in self.candidates[:1]
+        )
 
     @property
     def opinions(self) -> list[Opinion]:
@@ -131,6 +150,7 @@ def of(
         candidates = offers.for_reviewer(session, suggestions.candidates, outcome)
     else:
         candidates = offers.for_annotator(session, suggestions.candidates, outcome, own)
+    candidates.sort(key=_is_folded)
     usages = corpora.usages(session, project, [concept.label, *(each.text for each in candidates)])
     return Card(
         concept,
@@ -150,6 +170,10 @@ def of(
         former_translations=[session.get_one(Term, id) for id in told.former_translations()],
         retired_translations=[session.get_one(Term, id) for id in told.retired_translations()],
     )
+
+
+def _is_folded(candidate: OfferedCandidate) -> bool:
+    return candidate.score < FOLDED_BELOW and not candidate.is_vouched_for
 
 
 def search(session: Session, project: Project, user: User, concept: Concept, typed: str) -> SearchResults:

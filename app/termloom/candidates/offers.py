@@ -75,6 +75,11 @@ class OfferedCandidate:
         return self.origin is Origin.DRAFT
 
     @property
+    def is_vouched_for(self) -> bool:
+        """A person or a file has put it forward for this very term, whatever the model thinks of it."""
+        return bool(self.approved or self.former or self.relation or self.proposals or self.producer == FILE)
+
+    @property
     def term_id(self) -> int | None:
         return self.term.id if self.term else None
 

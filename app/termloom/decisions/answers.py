@@ -21,6 +21,7 @@ from termloom.store import (
     Status,
     Term,
     Verdict,
+    Wording,
 )
 
 _PAIRED_TARGETS = (
@@ -52,6 +53,10 @@ class Answer:
     # The candidates' texts, each with its place in the model's ranking if it had one.
     shown: Mapping[str, int | None] = field(default_factory=dict)
 
+    # How they came by the target, and how many of its characters they typed.
+    wording: Wording | None = None
+    typed_characters: int | None = None
+
     def __post_init__(self) -> None:
         if self.verdict is Verdict.UNDO:
             raise InvalidInput("To undo, name the decision to take back.")
@@ -62,6 +67,18 @@ class Answer:
     @property
     def text(self) -> str | None:
         return self.target.text if isinstance(self.target, Term) else clean_term(self.target or "") or None
+
+    @property
+    def effort(self) -> tuple[Wording | None, int | None]:
+        """For the log. Unless the answer says otherwise, a target that was shown was picked."""
+        if not self.text or self.verdict is Verdict.REJECT:
+            return None, None
+        wording = self.wording or (Wording.PICKED if self.text in self.shown else None)
+        if self.typed_characters is not None:
+            return wording, min(self.typed_characters, len(self.text))
+        if wording is Wording.PICKED:
+            return wording, 0
+        return wording, len(self.text) if wording is Wording.TYPED else None
 
 
 def known_target(session: Session, project: Project, concept: Concept, answer: Answer) -> Term | None:

@@ -69,6 +69,7 @@ def _steps_of(
         rank=answer.shown.get(answer.text or ""),
         shown=list(answer.shown) or _passed_over(session, project, status, answer),
     )
+    decision.wording, decision.typed_characters = answer.effort
     if same := _already_said(told.decisions, outcome, answer.voice, decision):
         return [same]
     steps: list[Decision] = []
@@ -105,7 +106,7 @@ def _verdict_meant(outcome: Outcome, user: User, answer: Answer, term_id: int | 
 
 def _passed_over(session: Session, project: Project, status: Status, answer: Answer) -> list[str] | None:
     """A client that says "none" without naming what it saw is taken to have seen the usual list."""
-    if answer.verdict is not Verdict.NONE or not status.model_id:
+    if answer.verdict is not Verdict.NONE or answer.model_id or not status.model_id:
         return None
     shortlist = session.get_one(Shortlist, (status.model_id, status.concept_id))
     return [text for text, *_ in shortlist.candidates[: project.settings.candidates_shown]]

@@ -41,6 +41,8 @@ LOG_HEADER = (
     "proposed",
     "ruling",
     "bulk_id",
+    "wording",
+    "typed_characters",
 )
 
 _SETTLED = State.TRANSLATED, State.UNTRANSLATED
@@ -179,5 +181,7 @@ def _log(session: Session, project: Project) -> Iterator[list[str]]:
             decision.undoes_id,
             *map(flag_cell, (decision.blind, decision.proposed, decision.ruling)),
             decision.bulk_id,
+            decision.wording,
+            decision.typed_characters,
         )
         yield ["" if cell is None else str(cell) for cell in cells]

@@ -9,6 +9,11 @@ from termloom.imports import uploads
 from termloom.store import FileRole, Project
 
 NAME = "Sample: medical terms (model-written)"
+# The surest terms come first, so a newcomer would not meet these for a long while.
+TIP = (
+    "The lexicon lacks some translations. To accept a draft, edit one or type your own, "
+    "narrow the queue to “acute appendicitis”, “knee pain” or “wheelchair”."
+)
 
 
 def create(session: Session) -> Project:

@@ -14,6 +14,7 @@ from termloom.store.tables.changes import (
     Relation,
     Returned,
     Verdict,
+    Wording,
 )
 from termloom.store.tables.comments import Comment
 from termloom.store.tables.corpora import CorpusFile, Extraction, Usage
@@ -83,6 +84,7 @@ __all__ = [
     "Usage",
     "User",
     "Verdict",
+    "Wording",
     "bulk",
     "files",
     "findings",

@@ -19,10 +19,12 @@ from termloom.lexicon import dictionary, lookup
 from termloom.store import Concept, Project, Shortlist, Side, Status, TrainedModel
 from termloom.store.tables.dictionary import UNFINISHED_STATES
 from termloom.training import model_files, schedule, shortlists
+from termloom_models.model import Continuation
 
 # More are ranked than were asked for, since some may have been rejected or retired.
 SPARE = 10
 MODELS_IN_MEMORY = 3
+NEXT_WORDS = 4
 
 _MODEL = select(TrainedModel).filter_by(id=bindparam("model"))
 _SHORTLIST = (
@@ -91,6 +93,16 @@ class Suggester:
             offered = offers.offer(session, project, [concept], Ranking(), limit)
         precedents = dictionary.preferred_pairs(session, project, stored.similar) if stored else []
         return Suggestions(offered, session.scalar(_MODEL, {"model": model_id}), precedents)
+
+    def next_words(
+        self, session: Session, project: Project, concept: Concept, typed: str
+    ) -> list[Continuation]:
+        """How a translation that starts with `typed` may go on."""
+        model = live_model(session, project)
+        if model and model.has_drafts:
+            with suppress(NoModel):
+                return self._live(session, project).next_words(concept.label, typed, NEXT_WORDS)
+        return []
 
     def _from_model(
         self, session: Session, project: Project, queries: Sequence[Query], limit: int

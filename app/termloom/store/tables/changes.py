@@ -52,6 +52,15 @@ class Verdict(StrEnum):
         return self in (Verdict.ACCEPT, Verdict.UNSURE, Verdict.NONE) or self.relation is not None
 
 
+class Wording(StrEnum):
+    """How a person came by the target that they gave."""
+
+    PICKED = "picked"
+    # They changed a candidate.
+    EDITED = "edited"
+    TYPED = "typed"
+
+
 class Operation(StrEnum):
     """What an edit does: to its term if it names one, and else to its concept."""
 
@@ -135,6 +144,9 @@ class Decision(Change):
     rank: Mapped[int | None]
     # The texts of the candidates.
     shown: Mapped[list[str] | None] = mapped_column(JSON(none_as_null=True))
+    # Both are None if no target was given, or if a client did not say.
+    wording: Mapped[Wording | None]
+    typed_characters: Mapped[int | None]
 
 
 class Edit(Change):

@@ -175,6 +175,10 @@ class TrainedModel(Base):
         """Whether it can be made live."""
         return self.file_id is not None and self.job.state is JobState.DONE
 
+    @property
+    def has_drafts(self) -> bool:
+        return bool(self.trained_with.get("drafts"))
+
     def has_method(self, values: Values) -> bool:
         """Whether these settings give its method, with the same options."""
         return self.trained_with.items() <= values.items()

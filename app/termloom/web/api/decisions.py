@@ -8,7 +8,7 @@ from termloom.decisions import log, recording, undoing
 from termloom.decisions.answers import Answer
 from termloom.formats import clean_term
 from termloom.lexicon import lookup
-from termloom.store import Decision, Side, Term, Verdict
+from termloom.store import Decision, Side, Term, Verdict, Wording
 from termloom.store.paging import page_of
 from termloom.web.access import RowId, Version
 from termloom.web.api.auth import Annotator, Viewer
@@ -41,6 +41,8 @@ class NewDecision(Body):
         description="The concept's, as you read it. If it has changed since, the answer is 409 `outdated`.",
     )
     shown: list[str] = Field([], max_length=100, description="The candidates that the person saw, in order.")
+    wording: Wording | None = Field(None, description="By default, a target among `shown` was picked.")
+    typed_characters: int | None = Field(None, ge=0, description="How much of the target the person typed.")
 
 
 class DecisionOut(BaseModel):
@@ -53,6 +55,8 @@ class DecisionOut(BaseModel):
     created_at: datetime
     model_id: int | None
     rank: int | None
+    wording: Wording | None = Field(description="How the person came by the target, if that is known.")
+    typed_characters: int | None
     undoes: int | None
     blind: bool = Field(description="It counts once a second person has said the same.")
     proposed: bool = Field(description="It is a proposal to a reviewer.")
@@ -71,7 +75,14 @@ def decide(
         target = lookup.concept_with_id(visit.session, visit.project, Side.TARGET, body.target_id).terms[0]
     shown = {clean_term(text): rank for rank, text in enumerate(body.shown, 1)}
     answer = Answer(
-        Verdict(body.verdict), target, visit.voice, idempotency_key, version=body.version, shown=shown
+        Verdict(body.verdict),
+        target,
+        visit.voice,
+        idempotency_key,
+        version=body.version,
+        shown=shown,
+        wording=body.wording,
+        typed_characters=body.typed_characters,
     )
     return _show(recording.record(visit.session, visit.project, visit.user, concept, answer))
 
@@ -98,6 +109,8 @@ def _show(decision: Decision) -> DecisionOut:
         created_at=decision.created_at,
         model_id=decision.model_id,
         rank=decision.rank,
+        wording=decision.wording,
+        typed_characters=decision.typed_characters,
         undoes=decision.undoes_id,
         blind=decision.blind,
         proposed=decision.proposed,

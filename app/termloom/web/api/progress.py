@@ -6,7 +6,7 @@ from fastapi import APIRouter
 from pydantic import Field
 
 from termloom.projects import counts
-from termloom.reports import agreement, progress
+from termloom.reports import agreement, progress, typing_saved
 from termloom.training import schedule
 from termloom.web.api.auth import Viewer
 from termloom.web.api.models import ModelOut
@@ -50,6 +50,17 @@ class PlacesOut(Resource):
     share_first: float | None
 
 
+class TypingOut(Resource):
+    """How people came by the translations that are in the dictionary now."""
+
+    picked: int
+    edited: int
+    typed: int
+    characters: int
+    typed_characters: int
+    share_saved: float | None
+
+
 class AgreementOut(Resource):
     terms: int = Field(description="The sample size: terms that two people annotated blind.")
     agreed: int
@@ -64,6 +75,7 @@ class FiguresOut(Resource):
     timeline: TimelineOut
     work: list[WorkOut]
     places: PlacesOut
+    typing: TypingOut
     agreement: AgreementOut
     models: list[ModelOut] = Field(description="The newest with held-out figures, oldest first.")
 
@@ -80,6 +92,7 @@ def show_progress(visit: Viewer) -> FiguresOut:
             "timeline": progress.timeline(session, project),
             "work": progress.work(session, project),
             "places": progress.places(session, project),
+            "typing": typing_saved.measure(session, project),
             "agreement": agreement.measure(session, project),
             "models": schedule.measured_models(session, project),
         }

@@ -3,6 +3,7 @@
 from typing import Annotated
 
 from fastapi import APIRouter, Form, Query, Response
+from fastapi.responses import JSONResponse
 
 from termloom.annotation import card, queue
 from termloom.decisions import log
@@ -45,6 +46,15 @@ def search(visit: Annotator, concept: Annotated[Id, Query()], q: str = "") -> Re
     source, typed = lookup.source(visit.session, visit.project, concept), clean_term(q)
     found = card.search(visit.session, visit.project, visit.user, source, typed)
     return render(visit, "annotate/results.html", query=q, typed=typed, **vars(found))
+
+
+@router.get("/annotate/next-words")
+def next_words(
+    visit: Annotator, concept: Annotated[Id, Query()], q: Annotated[str, Query(max_length=500)] = ""
+) -> Response:
+    source = lookup.source(visit.session, visit.project, concept)
+    offers = visit.suggester.next_words(visit.session, visit.project, source, q)
+    return JSONResponse([offer._asdict() for offer in offers])
 
 
 @router.get("/history")

@@ -17,7 +17,7 @@ from termloom.decisions import log, outdated, undoing
 from termloom.decisions.answers import Answer
 from termloom.decisions.outdated import Outdated
 from termloom.decisions.review_rules import Voice
-from termloom.store import Verdict
+from termloom.store import Verdict, Wording
 from termloom.training import schedule
 from termloom.web.access import MAX_INTEGER, Id, ProjectVisit, Version
 from termloom.web.pages.rendering import is_fragment, render, to_project
@@ -38,6 +38,8 @@ class AnswerForm(BaseModel):
     version: Version
     model_id: Id | None = None
     shown: Json[Annotated[dict[str, Id | None], Field(max_length=MAX_SHOWN)]] | None = None
+    wording: Wording | None = None
+    typed_characters: int | None = Field(None, ge=0)
 
     def answer(self, voice: Voice, *, replaces_own: bool = False) -> Answer:
         seen = {"version": self.version, "model_id": self.model_id}
@@ -48,6 +50,8 @@ class AnswerForm(BaseModel):
             self.submission,
             replaces_own=replaces_own,
             shown=self.shown or {},
+            wording=self.wording,
+            typed_characters=self.typed_characters,
             **seen,
         )
 

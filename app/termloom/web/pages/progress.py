@@ -2,7 +2,7 @@
 
 from fastapi import APIRouter, Response
 
-from termloom.reports import agreement, progress
+from termloom.reports import agreement, progress, typing_saved
 from termloom.training import schedule
 from termloom.web.pages import charts
 from termloom.web.pages.auth import Viewer
@@ -20,6 +20,7 @@ def figures(visit: Viewer) -> Response:
         timeline=progress.timeline(session, project),
         work=progress.work(session, project),
         places=progress.places(session, project),
+        typing=typing_saved.measure(session, project),
         agreement=agreement.measure(session, project),
         models=schedule.measured_models(session, project),
         charts=charts,

@@ -45,7 +45,7 @@ def create_project(visit: Admin, name: Text = "", source: Text = "", target: Tex
 
 @router.post("/sample")
 def create_sample(visit: Admin) -> Response:
-    return redirect(visit.request, f"/projects/{sample.create(visit.session).slug}/annotate")
+    return redirect(visit.request, f"/projects/{sample.create(visit.session).slug}/annotate", sample.TIP)
 
 
 @router.get("/projects/{slug}/settings")

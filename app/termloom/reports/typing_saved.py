@@ -1,0 +1,47 @@
+"""How much typing the candidates and the offered words have saved."""
+
+from dataclasses import dataclass
+
+from sqlalchemy import case, exists, func, select
+from sqlalchemy.orm import Session
+
+from termloom.decisions import log
+from termloom.store import Decision, Pair, Project, Wording
+
+
+@dataclass(frozen=True)
+class Typing:
+    """Numbers of translations, and the characters of those whose typing was counted."""
+
+    picked: int
+    edited: int
+    typed: int
+    characters: int
+    typed_characters: int
+
+    @property
+    def total(self) -> int:
+        return self.picked + self.edited + self.typed
+
+    @property
+    def share_saved(self) -> float | None:
+        return 1 - self.typed_characters / self.characters if self.characters else None
+
+
+def measure(session: Session, project: Project) -> Typing:
+    """Each approved pair counts as it was first given: a reviewer who picks what was typed saves nothing."""
+    in_force = exists().where(
+        Pair.project_id == project.id,
+        Pair.concept_id == Decision.concept_id,
+        Pair.term_id == Decision.term_id,
+        Pair.approved,
+    )
+    earliest = (
+        select(func.min(Decision.id))
+        .where(Decision.project_id == project.id, Decision.wording.is_not(None), log.stands(), in_force)
+        .group_by(Decision.concept_id, Decision.term_id)
+    )
+    counts = (func.count(case((Decision.wording == each, 1))) for each in Wording)
+    length = case((Decision.typed_characters.is_not(None), func.length(Decision.target_text)))
+    sums = (func.coalesce(func.sum(each), 0) for each in (length, Decision.typed_characters))
+    return Typing(*session.execute(select(*counts, *sums).where(Decision.id.in_(earliest))).one())

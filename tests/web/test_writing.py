@@ -1,0 +1,35 @@
+"""Drafts and the typing that they save, over REST, in the log's export and on the Progress page."""
+
+from tests.support.workshop import table
+
+API = "/api/v1/projects/med"
+
+
+def test_each_candidate_says_where_it_comes_from(drafting, client):
+    first = client.get(f"{API}/candidates", params={"term": "Chronic abdominal mass"}).json()["candidates"][0]
+    assert (first["term"], first["id"]) == ("Masse abdominale chronique", None)
+    assert (first["origin"], first["draft"], first["producer"]) == ("draft", True, "model")
+    assert ["Abdominal mass", "Masse abdominale"] in first["built_from"]
+
+
+def test_the_log_says_how_a_translation_came_about_and_progress_what_that_saved(small, client):
+    def decide(id, target, verdict="accept", **more):
+        body = {"id": id, "target": target, "verdict": verdict, **more}
+        return client.post(f"{API}/decisions", json=body).json()
+
+    assert decide("S1", "fièvre", shown=["fièvre"])["wording"] == "picked"
+    decide("S2", "toux sèche", wording="edited", typed_characters=6)
+    decide("S3", "coryza", wording="typed")
+    decide("S4", "froid")
+    decide("S5", "toux", "reject", shown=["toux"])
+    undone = decide("S5", "bronchite", wording="typed", typed_characters=500)
+    client.post(f"{API}/decisions/{undone['id']}/undo")
+
+    logged = table(client.get(f"{API}/export", params={"format": "decisions"}).text)
+    assert [(row["wording"], row["typed_characters"]) for row in logged] == [
+        *[("picked", "0"), ("edited", "6"), ("typed", "6")],
+        *[("", ""), ("", ""), ("typed", "9"), ("", "")],
+    ]
+    counts = {"picked": 1, "edited": 1, "typed": 1, "characters": 22, "typed_characters": 12}
+    assert client.get(f"{API}/progress").json()["typing"] == counts | {"share_saved": 1 - 12 / 22}
+    assert "of 22 characters" in client.get("/projects/med/progress").text
