@@ -7,7 +7,8 @@ def phone(desk):
     desk.page.set_viewport_size({"width": 360, "height": 640})
     desk.press("s")
     expect(desk.status).to_contain_text("Saved")
-    desk.ready()
+    assert desk.candidates()
+    desk.page.evaluate("scrollTo(0, 0)")
     return desk.page
 
 

@@ -53,8 +53,8 @@ class Desk:
     def candidates(self):
         """All of them: the unlikely ones are unfolded."""
         self.ready()
-        if (fold := self.page.locator("[data-unfold]")).is_visible():
-            fold.click()
+        if (fold := self.page.locator("[data-unfold]")).count():
+            fold.dispatch_event("click")
         return self.page.locator("#candidates .target").all_inner_texts()
 
     def press(self, key):

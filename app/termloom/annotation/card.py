@@ -82,6 +82,12 @@ class Card:
         return {candidate.text: candidate.rank for candidate in self.candidates}
 
     @property
+    def further_precedents(self) -> list[Pair]:
+        """Without those that are in view already, as the pairs behind the first candidate."""
+        in_view = {tuple(pair) for first in self.unfolded[:1] for pair in first.built_from}
+        return [pair for pair in self.precedents if (pair.concept.label, pair.term.text) not in in_view]
+
+    @property
     def preselects_first(self) -> bool:
         return any(
             first.score >= PRESELECTED_FROM or first.approved or first.relation or first.proposals
