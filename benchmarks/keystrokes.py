@@ -32,7 +32,7 @@ from termloom import projects
 from termloom.accounts import credentials, users
 from termloom.formats import clean_term, write_tsv
 from termloom.imports import uploads
-from termloom.imports.choices import Choices
+from termloom.imports.choices import ImportChoices
 from termloom.jobs import running
 from termloom.lexicon import lookup
 from termloom.reports import typing_saved
@@ -167,7 +167,7 @@ def prepare(
     }
     for role, lines in files.items():
         content = io.BytesIO("".join(lines).encode())
-        upload = uploads.receive(session, project, role, f"{role}.tsv", content, Choices())
+        upload = uploads.receive(session, project, role, f"{role}.tsv", content, ImportChoices())
         running.run(database, uploads.start(session, project, upload).id)
     session.expire_all()
     running.run(database, schedule.request(session, project, "the benchmark").id)

@@ -1,5 +1,6 @@
 """How much typing the candidates and the offered words have saved."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from sqlalchemy import case, exists, func, select
@@ -44,4 +45,5 @@ def measure(session: Session, project: Project) -> Typing:
     counts = (func.count(case((Decision.wording == each, 1))) for each in Wording)
     length = case((Decision.typed_characters.is_not(None), func.length(Decision.target_text)))
     sums = (func.coalesce(func.sum(each), 0) for each in (length, Decision.typed_characters))
-    return Typing(*session.execute(select(*counts, *sums).where(Decision.id.in_(earliest))).one())
+    figures: Sequence[int] = session.execute(select(*counts, *sums).where(Decision.id.in_(earliest))).one()
+    return Typing(*figures)

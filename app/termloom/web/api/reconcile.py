@@ -20,6 +20,8 @@ from termloom.web.api.candidates import MAX_BATCH, MAX_LIMIT
 
 KEY_PARAMETER = "token"
 TERM_TYPE = {"id": "term", "name": "Term"}
+# Drafts are not offered, and must not take the places of terms.
+SPARE_FOR_DRAFTS = 12
 
 router = APIRouter(prefix="/projects/{slug}/reconcile")
 
@@ -140,11 +142,12 @@ def _offers(
     visit: ProjectVisit, queries: Sequence[serving.Query], limit: int
 ) -> list[list[OfferedCandidate]]:
     try:
-        return visit.suggester.suggest(visit.session, visit.project, queries, limit)
+        offered = visit.suggester.suggest(visit.session, visit.project, queries, limit + SPARE_FOR_DRAFTS)
     except serving.NoModel:
         return [
             offers.offer(visit.session, visit.project, query.concepts, Ranking(), limit) for query in queries
         ]
+    return [[each for each in offer if each.term][:limit] for offer in offered]
 
 
 def _matches(query: serving.Query, offer: Sequence[OfferedCandidate], calibrated: bool) -> list[Match]:
