@@ -16,7 +16,8 @@ PAGE, API = "/projects/med/settings", "/api/v1/projects/med"
 
 
 def another_value(setting):
-    values = setting.choices or setting.bounds or ["some/text"]
+    others = [False, True] if isinstance(setting.default, bool) else ["some/text"]
+    values = setting.choices or setting.bounds or others
     return next(value for value in values if value != setting.default)
 
 
