@@ -50,6 +50,14 @@ def test_only_an_explicit_reject_is_a_rejection(small):
     assert (task.answered, task.unanswerable) == (["fever"], ["cough"])
 
 
+def test_an_accepted_draft_of_a_file_was_on_offer_and_a_typed_term_was_not(small):
+    small.load("seed", "source\ttarget\nfever\thyperthermie\n", drafts=True)
+    small.decide("fever", "accept", "hyperthermie")
+    small.decide("cough", "accept", "quinte")
+    task = snapshot.take(small.session, small.project).task
+    assert (task.answered, task.unanswerable) == (["fever"], ["cough"])
+
+
 def test_a_rejected_or_retired_target_is_not_offered_before_or_after_retraining(small):
     small.train()
     assert {"bronchiolite aiguë", "toux"} <= set(offered(small, "S5"))

@@ -36,6 +36,7 @@ def test_a_learnt_contradiction_is_shown_everywhere_and_stays_out_of_bulk_accept
         text = client.get(f"{PAGES}/{page}").text
         assert 'ovaire <mark class="at-odds">droit</mark>' in text, page
         assert "<bdi>left</bdi></mark> ↔" in text, page
+    assert client.get(f"{PAGES}/sheet").text.count(" checked ") == 1
     [first] = client.get(f"{API}/candidates?term=left ovary&limit=1").json()["candidates"]
     assert first["contradiction"] == "These words say different things: left ↔ droit"
     assert reconciled(client, "zinc 5 mg")["description"] == "Units differ: 5 mg ↔ 5 g."

@@ -70,7 +70,12 @@ def take(session: Session, project: Project) -> Snapshot:
     all_pairs = [pair for pair in _pairs(session, project) if pair.concept_id in labels]
     pairs = [pair for pair in all_pairs if not pair.bulk]
     decided = [pair for pair in pairs if pair.approved and pair.decision_id]
-    found = {pair.concept_id for pair in decided if pair.origin is not Origin.TYPED}
+    # A file's draft was among the model's targets, although accepting it makes a typed term.
+    found = {
+        pair.concept_id
+        for pair in decided
+        if pair.origin is not Origin.TYPED or pair.text in drafted.get(pair.concept_id, ())
+    }
     unmatched = {c: text for c, text in labels.items() if states[c] in (State.NO_MATCH, State.NEAR_MATCH)}
     missing = {pair.concept_id for pair in decided} | unmatched.keys()
     # The model knows spellings, not concepts: a target rejected for one homonym may suit the other.

@@ -14,7 +14,7 @@ from termloom_models.numerics.arrays import Floats, Ints
 # Less likely candidates are not worth the time.
 MIN_PROBABILITY = 0.02
 ODDS_FACTOR = 0.1
-# About two in five of a real dictionary's warnings are justified, and more of those among mere candidates.
+# About half of a real dictionary's warnings are justified, and more of those among mere candidates.
 CEILING = 0.4
 
 

@@ -151,7 +151,8 @@ def _judge(
     held_out.probabilities[labelled] = out_of_fold
     candidates = np.where(held_out.targets < problem.lexicon_size, held_out.targets, NO_TARGET)
 
-    if reranker.forest:
+    # Bridge examples are the commonest words. Measured against them, most rarer terms would seem unanswered.
+    if reranker.forest and (from_guesses or problem.is_seed.sum() >= MIN_SEEDS_FOR_FOREST):
         trained_share = (1 - NO_ANSWER_SHARE) * float(final.right[labelled].any(axis=1).mean())
         free_targets = int((~problem.is_taken[: problem.lexicon_size]).sum())
         factor = estimate_odds_factor(
