@@ -42,7 +42,6 @@ class AnswerForm(BaseModel):
     typed_characters: int | None = Field(None, ge=0)
 
     def answer(self, voice: Voice, *, replaces_own: bool = False) -> Answer:
-        seen = {"version": self.version, "model_id": self.model_id}
         return Answer(
             self.verdict,
             self.text,
@@ -52,7 +51,8 @@ class AnswerForm(BaseModel):
             shown=self.shown or {},
             wording=self.wording,
             typed_characters=self.typed_characters,
-            **seen,
+            version=self.version,
+            model_id=self.model_id,
         )
 
 
