@@ -1,5 +1,7 @@
 from playwright.sync_api import expect
 
+from termloom.imports import uploads
+
 GLOSSARY = "en,fr,status\nvalve,vanne,A\ngift,poison,B\npump,-,\n"
 
 
@@ -33,3 +35,16 @@ def test_the_encoding_of_a_corpus_can_be_chosen(served, open_page, shop, request
     page.locator("#target-corpus").get_by_label("Encoding").select_option("mac-roman")
     upload(page, "#target-corpus", "notes.txt", text)
     expect(page.locator("#target-corpus")).to_contain_text("3 words")
+
+
+def test_a_release_retires_only_when_the_count_is_ticked(served, open_page, shop):
+    shop.load("source", "id,term\nA,fever\nB,cough\nC,rash\n")
+    page = open_page(shop.admin)
+    for ticked, left in (False, 3), (True, 2):
+        page.goto("/projects/med")
+        upload(page, "form:has([name=role][value=source])", "new.csv", b"id,term\nA,fever\nB,cough\n")
+        page.get_by_label("also retire the 1 removed concept").set_checked(ticked)
+        page.get_by_role("button", name="Import").click()
+        expect(page.get_by_role("link", name="Back")).to_be_visible()
+        shop.run(shop.session.scalar(uploads.listing(shop.project)).job)
+        assert len(shop.terms("source")) == left

@@ -1,5 +1,6 @@
 import pytest
 
+from termloom.imports import uploads
 from termloom.training import schedule
 
 MED = "/api/v1/projects/med"
@@ -184,3 +185,16 @@ def test_an_upload_with_two_readings_is_refused_with_the_choice_to_pass(client):
     answer = upload(preview=True).json()["question"]["answers"][-1]
     [odd] = upload(**answer["choices"]).json()["layout"]["odd_rows"]
     assert (odd["kind"], odd["count"]) == ("forbidden", 1)
+
+
+def test_part_of_a_lexicon_retires_nothing_and_a_namesake_is_chosen_by_id(client, shop):
+    shop.load("source", "id,term\nA,avocado\nB,lawyer\n")
+    shop.load("target", "id,term,definition\nT1,avocat,Juriste.\nT2,avocat,Fruit.\n")
+    file = {"file": ("part.csv", b"id,term\nB,lawyer\n")}
+    release = client.post(f"{MED}/imports", files=file, data={"role": "source"}).json()["release"]
+    assert (release["removed"], release["retires"]) == (1, False)
+    shop.run(shop.session.scalar(uploads.listing(shop.project)).job)
+    client.post(
+        f"{MED}/decisions", json={"id": "A", "target_id": "T2", "verdict": "accept"}
+    ).raise_for_status()
+    assert shop.entry("A").exact[0].term.concept.definition == "Fruit."
