@@ -25,8 +25,8 @@ def train(small, monkeypatch):
     fit = termloom_models.fit
 
     def train(ranks):
-        def fit_and_report(task, progress, method):
-            ranker = fit(task, progress, method="spelling")
+        def fit_and_report(task, progress, method, drafts):
+            ranker = fit(task, progress, method="spelling", drafts=drafts)
             held_out = dict(zip((source for source, _ in task.seeds), ranks, strict=False))
             ranker.report = replace(ranker.report, held_out_ranks=held_out)
             return ranker

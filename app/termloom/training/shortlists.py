@@ -50,7 +50,7 @@ def store(
             batch.items(), ranker.suggest(list(batch.values()), LENGTH), strict=True
         ):
             ranking = lines(ranker, text, suggested, targets, data.drafts.get(concept_id, ()), context)
-            best[concept_id] = ranking[0] if ranking else None
+            best[concept_id] = ranking[0] if ranking and not _has_lost_its_terms(suggested, ranking) else None
             if concept_id in data.open_terms:
                 chances[concept_id] = [ranked.score for ranked in ranking]
             rows.append(
@@ -105,6 +105,11 @@ def lines(
             context = shared_context(source, text) if shared_context and place < WITH_CONTEXT else ()
             ranking.append(Ranked(text, round(candidate.score, 4), origin, term_id, matches, context))
     return ranking
+
+
+def _has_lost_its_terms(suggested: Sequence[termloom_models.Candidate], ranking: Sequence[Ranked]) -> bool:
+    """The drafts of an old model must not hide that the lexicon which it knew is gone."""
+    return all(line.producer for line in ranking) and len(ranking) < len(suggested)
 
 
 def _drafted(source: str, draft: Draft) -> Ranked:
