@@ -26,8 +26,17 @@ def mismatch(source, target, languages=(None, None)):
         ("trisomy 21", "تثلث الصبغي ١٨", "21", "١٨"),
         ("0.5 mg", "5 mg", "0.5", "5"),
         ("1.25 mg", "12,5 mg", "1.25", "12,5"),
+        ("1,000 mg", "1 mg", "1,000", "1"),
+        ("2,500 mg", "2,5 mg", "2,500", "2,5"),
         ("10 ribs", "100 côtes", "10", "100"),
         ("Hepatitis B", "C型肝炎", "B", "C"),
+        ("hepatitis B", "гепатит С", "B", "С"),
+        ("vitamin D", "витамин К", "D", "К"),
+        ("hepatitis C", "ηπατίτιδα Β", "C", "Β"),
+        ("hepatitis B", "丙型肝炎", "B", "丙"),
+        ("alpha thalassemia", "Beta-Thalassämie", "alpha", "Beta"),
+        ("interferon γ", "интерферон альфа", "γ", "альфа"),
+        ("10,000 units", "10万単位", "10,000", "10"),
         ("IgA deficiency", "Déficit en IgG", "IgA", "IgG"),
         ("α-thalassemia", "β-thalassémie", "α", "β"),
         ("1-minute score of 1", "score de 5 à 1 minute", "1", "5"),
@@ -58,6 +67,15 @@ def test_differences_are_named(source, target, in_source, in_target):
         ("2nd and 3rd toes", "deuxième et 3e orteils"),
         ("12th rib", "第十二肋骨"),
         ("duodenum", "十二指腸"),
+        ("hepatitis B", "гепатит В"),
+        ("hepatitis B", "гепатит Б"),
+        ("hepatitis C", "гепатит С"),
+        ("hepatitis B", "乙型肝炎"),
+        ("vitamin D", "витамин Д"),
+        ("alpha thalassemia", "α-Thalassämie"),
+        ("beta blocker", "ο βήτα αναστολέας"),
+        ("interferon alfa 5 mcg", "インターフェロンアルファ 5 μg"),
+        ("15,000 units", "1.5万単位"),
         ("FEV1", "VEMS1"),
         ("DNA", "ADN"),
         ("A rash", "O exantema"),
@@ -112,6 +130,10 @@ def test_units_signs_and_order(source, target, described):
     [
         ("50 mcg", "50 µg"),
         ("5 mL", "5 мл"),
+        ("120 mmHg", "120 mm Hg"),
+        ("120 mmHg", "120 мм рт. ст."),
+        ("2 Gy", "2 Гр"),
+        ("2 g", "2 гр"),
         ("10 IU", "10 UI"),
         ("5 mg", "5 milligrammes"),
         ("CD4-positive", "CD4+"),
@@ -124,9 +146,34 @@ def test_other_notations_are_no_difference(source, target):
     assert mismatch(source, target) is None
 
 
+@pytest.mark.parametrize(
+    ("language", "source", "right", "wrong"),
+    [
+        ("de", "5 mg", "5 Milligramm", "5 Gramm"),
+        ("es", "3 weeks", "3 semanas", "3 meses"),
+        ("ru", "2 milliliters", "2 мл", "2 литра"),
+        ("ja", "5 mg", "5ミリグラム", "5グラム"),
+        ("zh", "5 mg", "5毫克", "5毫升"),
+    ],
+)
+def test_names_of_units_count_when_the_languages_are_known(language, source, right, wrong):
+    assert mismatch(source, right, ("en", language)) is None
+    assert mismatch(source, wrong, ("en", language)) == ([source], [wrong])
+
+
 def test_any_text_agrees_with_itself_and_differences_are_mutual():
     draw = random.Random(0)
-    pieces = [*"0123,. -'/·٫٣३９²½IVXAbaiv十二αβⅧ", *"+<:XY", "mg", "g", "Ig", "CD", "000"]
+    pieces = [
+        *"0123,. -'/·٫٣३９²½IVXAbaiv十二αβⅧ",
+        *"+<:XY",
+        "mg",
+        "g",
+        "Ig",
+        "CD",
+        "000",
+        *"ВС乙型万μ",
+        "beta",
+    ]
     for _ in range(1000):
         one, other = ("".join(draw.choices(pieces, k=draw.randint(0, 8))) for _ in range(2))
         assert mismatch(one, one) is None, one

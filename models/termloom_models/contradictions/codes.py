@@ -17,7 +17,7 @@ _DIGITS = re.compile(r"\d+")
 def mismatch(
     source: str, target: str, languages: tuple[str, str] | tuple[None, None] = (None, None)
 ) -> Contradiction | None:
-    """With languages, their number words count too, so that "2nd" contradicts "troisième"."""
+    """With languages, their words for numbers and units count too, so that "2nd" contradicts "troisième"."""
     if not (own := marks(source, languages[0])) or not (other := marks(target, languages[1])):
         return None
     own, other = _split_lists(source, own, other), _split_lists(target, other, own)

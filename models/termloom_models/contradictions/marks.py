@@ -4,17 +4,19 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import product
 from typing import NamedTuple
 
 import regex
 from anyascii import anyascii
 
-from termloom_models.contradictions import numerals
+from termloom_models.contradictions import numerals, units
 from termloom_models.contradictions.contradiction import Difference, Span
-from termloom_models.text.terms import MAX_CHARACTERS
+from termloom_models.text.terms import MAX_CHARACTERS, words
 
 NUMBER = "number"
 LETTER = "letter"
+GREEK = "greek"
 
 
 class Mark(NamedTuple):
@@ -51,7 +53,24 @@ _LETTERS = regex.compile(
     )(?:(?<=[a-z][A-Z])|(?!{_CASED}|\d|['’]\p{{L}}))""",
     regex.VERBOSE,
 )
-_GREEK_LETTER = regex.compile(r"(?<!\p{Greek})[α-ω](?!\p{Greek})")
+_OTHER_CAPITAL = regex.compile(
+    rf"(?<!{_CASED}|[\d.])(?=\p{{Lu}})[\p{{Cyrillic}}\p{{Greek}}](?!{_CASED}|[\d.'’])"
+)
+# Such a capital stands for the Latin one of its sound, or for one of these, mostly by its shape.
+_AS_LATIN = str.maketrans("ВНРСУХЦΒΗΡΥΧΓ", "BHPCYXCBHPYXC")
+_HAN_LETTERS = dict(zip("甲乙丙丁戊", "ABCDE", strict=True))
+_HAN_LETTER = regex.compile(f"[{''.join(_HAN_LETTERS)}](?=型)")
+# But not the Greek articles, nor the μ of a unit.
+_GREEK_LETTER = regex.compile(r"(?<!\p{Greek})(?![ηο]|μ\p{Latin})[α-ω](?!\p{Greek})")
+_GREEK_NAMES = {
+    "alpha": "α",
+    "alfa": "α",
+    "beta": "β",
+    "gamma": "γ",
+    "delta": "δ",
+    "kappa": "κ",
+    "lambda": "λ",
+}
 _HAN = regex.compile(numerals.HAN)
 _WORD = regex.compile(r"[\p{L}\p{M}]+")
 _CHROMOSOMES = regex.compile(rf"(?<!{_CASED})[XΧХ][XΧХYΥУ]{{1,4}}(?!{_CASED})")
@@ -64,23 +83,23 @@ _SIGNED_CODE = regex.compile(
 )
 _SIGNED_NUMBER = regex.compile(rf"(?<!{_CASED}|\d ?)(?P<sign>[-+−–±])(\d+)")
 _PER = regex.compile(r"(?<!\p{Cased})(\p{Cased}{1,5}) ?/ ?[\d.,]* ?(\p{Cased}{1,5})(?!\p{Cased})")
-# In Latin letters and lower case, with "u" for micro.
-_UNIT = re.compile(r"[kdcmunpf]?(?:g|l|m|mol|eq|s|gy|sv|bq|pa|hz|v|osm)|mmhg|k?cal|k?j|iu|min|h|%|‰|deg[cf]")
-_UNIT_SPELLINGS = {"mcg": "ug", "mkg": "ug", "mcl": "ul", "mkl": "ul", "mkmol": "umol", "gr": "g", "ui": "iu"}
 # Most terms have none of these, and are done with in one search.
 _ANY_SIGN = re.compile(r"[\d<>≤≥≦≧⩽⩾+−/]|[A-ZΧХ](?![a-z]{2})|(?<![a-z])[iv][ivx](?![a-hj-z])")
 
 
 @lru_cache(maxsize=1 << 15)
 def marks(term: str, language: str | None = None) -> tuple[Mark, ...]:
-    """With a language, its number words count too."""
+    """With a language, its words for numbers and units count too."""
     term = term[:MAX_CHARACTERS]
     text = unicodedata.normalize("NFKC", term)
     found = list(_number_words(text, language)) if language else []
     if _ANY_SIGN.search(text):
-        found += [*_numbers(text), *_letters(text), *_notation(text)]
+        found += [*_numbers(text, language), *_letters(text), *_notation(text)]
+    found += [
+        _mark((w.start, w.end), GREEK, _GREEK_NAMES[w.key]) for w in words(text) if w.key in _GREEK_NAMES
+    ]
     if not text.isascii():
-        found += [_mark(each.span(), "greek", each[0]) for each in _GREEK_LETTER.finditer(text)]
+        found += _letters_of_other_scripts(text)
         found += [_mark(h.span(), NUMBER, numerals.of_han(h[0]), firm=False) for h in _HAN.finditer(text)]
     return tuple(found if text == term else _placed_in(term, found))
 
@@ -95,13 +114,14 @@ def _placed_in(term: str, found: list[Mark]) -> Iterator[Mark]:
         yield mark._replace(span=(first[0], last[1]))
 
 
-def _numbers(term: str) -> Iterator[Mark]:
+def _numbers(term: str, language: str | None) -> Iterator[Mark]:
     lists = {place: found[0] for found in _LIST.finditer(term) for place in range(*found.span())}
     for found in _NUMBER.finditer(term):
         before, digits, after = found.group("before", "digits", "after")
         span, values = (found.start("before"), found.end("after")), numerals.of_digits(digits)
         series = before if before.isupper() else lists.get(found.start())
-        yield Mark(span, NUMBER, values, series=series)
+        in_full = numerals.with_han_multiplier(values, term[found.end() : found.end() + 1])
+        yield Mark(span, NUMBER, values | in_full, series=series)
         # Longer runs of letters are abbreviations, which get translated: FEV1 is VEMS1.
         if len(before) == 1 and before.isascii() and before.isupper():
             yield _mark(span, f"before {min(values)}", before)
@@ -109,16 +129,18 @@ def _numbers(term: str) -> Iterator[Mark]:
         is_inner = term[found.end() + 1 : found.end() + 2].isdigit()
         if len(after) == 1 and after.isascii() and (after.lower() in "abcd" or is_inner):
             yield _mark(span, f"after {min(values)}", after.lower())
-        elif not before and (unit := _unit(found["unit"] or "")):
+        elif not before and (meanings := units.of_symbol(found["unit"] or "")):
             with_unit = found.start(), found.end("unit")
-            yield _mark(with_unit, f"unit of {min(values)}", unit, kind=Difference.UNITS)
+            yield _mark(with_unit, f"unit of {min(values)}", *meanings, kind=Difference.UNITS)
+        elif language and not before and (named := units.named_at(term, found.end(), language)):
+            unit, end = named
+            yield _mark((found.start(), end), f"unit of {min(values)}", unit, kind=Difference.UNITS)
 
 
 def _letters(term: str) -> Iterator[Mark]:
     for found in _LETTERS.finditer(term):
         span, text, following = found.span(), found[0], term[found.end() : found.end() + 1]
-        # A capital at the start may be an article or a pronoun.
-        firm = not (found.start() == 0 and len(text) == 1 and following == " ")
+        firm = not _may_be_a_word(term, span)
         if roman := found["roman"]:
             value = numerals.of_roman(roman)
             if len(text) == 1:
@@ -135,6 +157,21 @@ def _letters(term: str) -> Iterator[Mark]:
             yield _mark(span, LETTER, text, firm=firm)
 
 
+def _letters_of_other_scripts(term: str) -> Iterator[Mark]:
+    for found in _OTHER_CAPITAL.finditer(term):
+        in_latin = anyascii(found[0]), found[0].translate(_AS_LATIN)
+        yield _mark(found.span(), LETTER, *in_latin, firm=not _may_be_a_word(term, found.span()))
+    for found in _HAN_LETTER.finditer(term):
+        yield _mark(found.span(), LETTER, _HAN_LETTERS[found[0]])
+    for found in _GREEK_LETTER.finditer(term):
+        yield _mark(found.span(), GREEK, found[0])
+
+
+def _may_be_a_word(term: str, capitals: Span) -> bool:
+    """A capital at the start may be an article or a pronoun."""
+    return capitals == (0, 1) and term[1:2] == " "
+
+
 def _notation(term: str) -> Iterator[Mark]:
     """What is written alike in every language: karyotypes, ratios, units such as mg/dL, and signs."""
     for found in _CHROMOSOMES.finditer(term):
@@ -143,8 +180,8 @@ def _notation(term: str) -> Iterator[Mark]:
         numbers = [min(numerals.of_digits(digits)) for digits in found.groups()]
         yield _mark(found.span(), f"order of {sorted(numbers)}", ":".join(numbers))
     for found in _PER.finditer(term):
-        if (above := _unit(found[1])) and (below := _unit(found[2])):
-            yield _mark(found.span(), "unit per unit", f"{above}/{below}", kind=Difference.UNITS)
+        if meanings := list(map("/".join, product(*map(units.of_symbol, found.groups())))):
+            yield _mark(found.span(), "unit per unit", *meanings, kind=Difference.UNITS)
     for found in _COMPARISON.finditer(term):
         sign = found[0].translate(_ONE_SCRIPT).replace("<=", "≤").replace(">=", "≥")
         yield _mark(found.span(), "comparison", sign, kind=Difference.SIGNS)
@@ -154,12 +191,6 @@ def _notation(term: str) -> Iterator[Mark]:
     for found in _SIGNED_NUMBER.finditer(term):
         sign = found["sign"].translate(_ONE_SCRIPT)
         yield _mark(found.span(), f"sign before {found[2]}", sign, kind=Difference.SIGNS)
-
-
-def _unit(written: str) -> str | None:
-    latin = written if written == "‰" else anyascii(written.lower().replace("μ", "u"))
-    latin = _UNIT_SPELLINGS.get(latin, latin)
-    return latin if _UNIT.fullmatch(latin) else None
 
 
 def _number_words(term: str, language: str) -> Iterator[Mark]:

@@ -11,6 +11,7 @@ ROMAN = r"(?=[IVX])X{0,3}(?:IX|IV|V?I{0,3})"
 HAN = r"[二三四五六七八九]?十[一二三四五六七八九]?|[一二三四五六七八九]"
 MAX_SPELT = 20
 
+_HAN_ZEROS = {"千": 3, "천": 3, "万": 4, "萬": 4, "만": 4, "億": 8, "亿": 8, "억": 8}
 _ROMAN_DIGITS = {"I": 1, "V": 5, "X": 10}
 _THOUSANDS = regex.compile(r"[1-9]\d{0,2}(?:[., ']\d{3})+")
 _FORMS = ("", "-masculine", "-feminine", "-neuter")
@@ -27,9 +28,20 @@ def of_digits(written: str) -> frozenset[str]:
         values.add(".".join(groups))
         if _THOUSANDS.fullmatch(digits[: -len(groups[-1]) - 1]):
             values.add(_decimal("".join(groups[:-1]), groups[-1]))
-    else:
+    # Nobody writes "1,000" for one, and taking it so would hide a thousandfold dose.
+    elif not (values and digits.endswith("00")):
         values.add(_decimal(*groups))
     return frozenset(values)
+
+
+def with_han_multiplier(values: frozenset[str], following: str) -> frozenset[str]:
+    """Chinese, Japanese and Korean write 15,000 as "1.5万"."""
+    if not (zeros := _HAN_ZEROS.get(following)):
+        return frozenset()
+    parts = (value.partition(".") for value in values)
+    return frozenset(
+        _decimal(whole + rest[:zeros].ljust(zeros, "0"), rest[zeros:]) for whole, _, rest in parts
+    )
 
 
 def of_roman(written: str) -> str:

@@ -45,7 +45,7 @@ def opposite_prefixes(source: str, target: str) -> Spans | None:
     other = _prefixed_roots(target) if own else []
     for prefix, root, span in own:
         for rival, rival_root, rival_span in other:
-            if rival in OPPOSITE_PREFIXES[prefix] and look_alike(root, rival_root):
+            if _are_opposite(prefix, rival, root) and look_alike(root, rival_root):
                 kept = (ratio(root, r) for p, r, _ in other if p == prefix)
                 earned = (ratio(r, rival_root) for p, r, _ in own if p == rival)
                 # "Microcytosis or macrocytosis" has both.
@@ -109,6 +109,13 @@ def lost_negation(own: TermReading, other: TermReading) -> Spans | None:
             ):
                 return span, rival.span
     return None
+
+
+def _are_opposite(prefix: str, rival: str, root: str) -> bool:
+    """The space upon the dura is also the one around it, so epidural is peridural."""
+    return rival in OPPOSITE_PREFIXES[prefix] and not (
+        {prefix, rival} == {"epi", "peri"} and root[:3] == "dur"
+    )
 
 
 def _meanings(part: Part, reading: TermReading) -> list[str]:
@@ -203,4 +210,5 @@ def _prefixed_roots(term: str) -> list[tuple[str, str, Span]]:
                 roots.append((prefix, root, (word.start, word.end)))
             elif following and len(word.key) > 2:
                 roots.append((prefix, simplified(following.key), (word.start, following.end)))
-    return roots
+    # A Latin c becomes a z in many languages, as in "extrazellulär".
+    return [(prefix, root.replace("z", "c"), span) for prefix, root, span in roots]

@@ -24,7 +24,7 @@ _OPPOSITES = [
     {"homo": "g?omo", "hetero": "g?etero"},
     {"intra": "intra", "extra": "extra|ecstra|estra", "inter": "inter"},
     {"endo": "endo", "exo": "exo|ecso|eczo|ecto", "epi": "epi", "peri": "peri"},
-    {"pre": "pre|ante", "post": "post?", "peri": "peri"},
+    {"pre": "pre|prae?|ante", "post": "post?", "peri": "peri"},
     {"supra": "supra|sopra", "infra": "infra|sub"},
     {"uni": "uni|mono", "bi": "bi|di", "tri": "tri", "tetra": "tetra|quadri", "poly": "poli|multi"},
     {"poly": "poli|multi", "oligo": "oligo"},
@@ -40,6 +40,8 @@ SET_APART = ("+", "−", "hyper", "hypo", "micro", "macro", "brady", "tachy", "h
 _SPELLINGS = {name: spelling for row in _OPPOSITES for name, spelling in row.items()} | {NEGATION: "non"}
 _PREFIXES = {name: re.compile(spelling) for name, spelling in _SPELLINGS.items()}
 _NEGATING_PREFIX = re.compile("non|anti|dis|des|un|in|im|ir|il|an|ne|a")
+# Compounds have these inside a word too, as in "Nierenhypoplasie".
+_INNER_PREFIX = re.compile("(?<=...)(?:h[yi]per|h[yi]po|m[ia][ck]ro|brady|tachy)")
 _LATIN = str.maketrans("yk", "ic", "h")
 
 OPPOSITE_PREFIXES = {
@@ -88,9 +90,13 @@ def stem(spelling: str) -> str:
 @lru_cache(maxsize=1 << 16)
 def prefixed(word: str) -> tuple[tuple[str, str], ...]:
     """The ways to read a word as a prefix that has an opposite, and a root."""
-    spelling = simplified(word)
-    found = ((name, prefix.match(spelling)) for name, prefix in _PREFIXES.items())
-    return tuple((name, spelling[each.end() :]) for name, each in found if each)
+    starts = [0, *(inner.start() for inner in _INNER_PREFIX.finditer(word))]
+    return tuple(
+        (name, spelling[found.end() :])
+        for spelling in (simplified(word[start:]) for start in starts)
+        for name, prefix in _PREFIXES.items()
+        if (found := prefix.match(spelling))
+    )
 
 
 def negated_roots(spelling: str) -> list[str]:
