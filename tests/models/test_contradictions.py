@@ -38,6 +38,12 @@ def parts(finder, source, target):
         ("hip abduction", "Adduktion der Hüfte", "abduction | Adduktion"),
         ("hyperchloremic hypokalemia", "hyperkaliémie hypochlorémique", "hyperchloremic | hypochlorémique"),
         ("Gram-positive", "gramo negativo", "positive | negativo"),
+        ("postoperative", "präoperativ", "postoperative | präoperativ"),
+        ("intracellular", "extrazellulär", "intracellular | extrazellulär"),
+        ("renal hyperplasia", "Nierenhypoplasie", "hyperplasia | Nierenhypoplasie"),
+        ("epicardial", "perikardial", "epicardial | perikardial"),
+        ("renal hypoplasia", "Nierenhypoplasie", None),
+        ("epidural anesthesia", "Periduralanästhesie", None),
         ("hyperchloremic hypokalemia", "hypokaliémie hyperchlorémique", None),
         ("microcytosis or macrocytosis", "macrocytose ou microcytose", None),
         ("polyarthritis", "poliartrite", None),
@@ -111,7 +117,7 @@ def test_a_model_is_never_sure_of_a_contradiction_and_prefers_the_answer():
     file.seek(0)
     model = load(file)
     for (first,), source, target in zip(model.suggest(sources, 1), sources, wrong, strict=True):
-        assert first.score < 0.5
+        assert first.score < (0.06 if "mg" in source else 0.5)
         assert model.contradiction(source, target)
     model = fit(Task(("en", "ru"), sources, wrong + right, PAIRS))
     assert [first.term for (first,) in model.suggest(sources, 1)] == right

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from termloom_models.contradictions import ContradictionFinder
+from termloom_models.contradictions import Contradiction, ContradictionFinder, Difference
 from termloom_models.methods.default.answer_share import reweighed
 from termloom_models.numerics.arrays import Floats, Ints
 
@@ -16,6 +16,13 @@ MIN_PROBABILITY = 0.02
 ODDS_FACTOR = 0.1
 # About half of a real dictionary's warnings are justified, and more of those among mere candidates.
 CEILING = 0.4
+# No free translation changes a unit or a sign.
+CEILING_FOR_UNITS_AND_SIGNS = 0.05
+
+
+def ceiling(found: Contradiction) -> float:
+    """The most that a candidate with this contradiction can score."""
+    return CEILING_FOR_UNITS_AND_SIGNS if found.kind in (Difference.UNITS, Difference.SIGNS) else CEILING
 
 
 def demote_contradicted(
@@ -26,10 +33,12 @@ def demote_contradicted(
     probabilities: Floats,
 ) -> Floats:
     """`candidates` are numbers of `targets`. They and their probabilities are (terms, width)."""
-    contradicted = np.zeros(probabilities.shape, bool)
+    ceilings = np.ones(probabilities.shape)
     for row, place in zip(*np.nonzero(probabilities > MIN_PROBABILITY), strict=True):
-        contradicted[row, place] = finder.find(terms[row], targets[candidates[row, place]]) is not None
+        if found := finder.find(terms[row], targets[candidates[row, place]]):
+            ceilings[row, place] = ceiling(found)
+    contradicted = ceilings < 1
     rows, demoted = contradicted.any(axis=1), probabilities.copy()
     demoted[rows] = reweighed(probabilities[rows], np.where(contradicted[rows], ODDS_FACTOR, 1))
-    demoted[contradicted] *= CEILING
+    demoted *= ceilings
     return demoted
