@@ -98,3 +98,10 @@ def test_a_single_term_that_differs_only_in_case_is_meant(client, shop):
     [first] = client.get(f"{API}/candidates?term=DRY skin&limit=1").json()["candidates"]
     assert (first["term"], first["score"]) == ("Peau sèche", 1)
     assert [decide(source).status_code for source in ("aids", "cote")] == [404, 404]
+
+
+@pytest.mark.parametrize(("source", "preselected"), [("cough", True), ("left ovary", False)])
+def test_enter_alone_never_accepts_a_contradiction(client, look_alikes, source, preselected):
+    go_live(look_alikes, CHOICES)
+    page = client.get(f"{PAGES}/annotate?concept={look_alikes.concept(source).id}").text
+    assert ("data-preselected" in page) == preselected

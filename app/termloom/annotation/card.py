@@ -90,7 +90,10 @@ class Card:
     @property
     def preselects_first(self) -> bool:
         return any(
-            first.score >= PRESELECTED_FROM or first.approved or first.relation or first.proposals
+            (first.score >= PRESELECTED_FROM and not first.contradiction)
+            or first.approved
+            or first.relation
+            or first.proposals
             for first in self.candidates[:1]
         )
 
