@@ -239,10 +239,23 @@ def test_a_run_of_small_declines_is_caught_and_a_manager_can_accept_it(small, tr
     assert not losing(9).held_back
 
 
+def load_shifted_seeds(shop):
+    """The source lexicon comes first, and has the terms in another order."""
+    sources, targets = zip(*invent_pairs(CYRILLIC, cognates=True, count=60), strict=True)
+    shop.load("source", "\n".join(sorted(sources, key=lambda term: term[::-1])))
+    shop.load("seed", "source,target\n" + "".join(map("{},{}\n".format, sources, targets[1:])))
+
+
+def test_a_first_model_with_shifted_seeds_goes_live_with_a_remark(small, train):
+    load_shifted_seeds(small)
+    model = train([1] * 100)
+    assert small.project.live_model_id == model.id
+    assert "shifted by a row" in model.remark
+
+
 def test_a_seed_list_that_is_shifted_by_a_row_is_held_back_however_it_ranks(small, train):
     train(GOOD)
-    sources, targets = zip(*invent_pairs(CYRILLIC, cognates=True, count=60), strict=True)
-    small.load("seed", "source,target\n" + "".join(map("{},{}\n".format, sources, targets[1:])))
+    load_shifted_seeds(small)
     model = train([1] * 100)
     assert model.held_back
     assert "shifted by a row" in model.remark

@@ -123,11 +123,11 @@ def pass_on_yardstick(new: TrainedModel, live: TrainedModel) -> None:
         new.record = vars(replace(HeldOutRanks.of(new), best=vars(best)))
 
 
-def suspect_seeds(new: TrainedModel, live: TrainedModel, data: Snapshot) -> str | None:
+def suspect_seeds(new: TrainedModel, live: TrainedModel | None, data: Snapshot) -> str | None:
     """What is wrong with the seed pairs that are new since the live model, which no comparison covers."""
-    ranks, known = HeldOutRanks.of(new).ranks, HeldOutRanks.of(live).ranks
+    ranks, known = HeldOutRanks.of(new).ranks, HeldOutRanks.of(live).ranks if live else {}
     cases = _cases(data)
-    added = [pair for pair in data.task.seeds if cases[pair[0]] in ranks and cases[pair[0]] not in known]
+    added = [pair for pair in data.seeds_as_listed if cases[pair[0]] in ranks and cases[pair[0]] not in known]
     if shift := find_shift(added):
         return f"Its new seed pairs seem to be shifted by a row, from about “{added[shift.first][0]}” on."
     fresh = [rank == 1 for case, rank in ranks.items() if case not in known]

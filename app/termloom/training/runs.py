@@ -113,6 +113,9 @@ def _judge(
     """Hold a clearly worse model back, provided that the live one can carry on."""
     live = session.get(TrainedModel, project.live_model_id or 0)
     if live is None:
+        if fault := comparing.suspect_seeds(model, None, data):
+            model.remark = f"{fault} It went live all the same, because there is no other model."
+        session.commit()
         return
     comparison = comparing.compare(model, live)
     decline = str(comparison) if comparison and comparison.clearly_worse else None

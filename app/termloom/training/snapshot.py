@@ -1,16 +1,17 @@
 """Read from a project what a model is to learn from."""
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from sqlalchemy import Row, select
+from sqlalchemy import Row, func, select
 from sqlalchemy.orm import Session
 
 from termloom.candidates import drafts
 from termloom.candidates.providers import questions
 from termloom.lexicon import corpora, lookup
-from termloom.store import Concept, Origin, Pair, Project, Side, State, Status, Term
+from termloom.store import Concept, ImportedPair, Origin, Pair, Project, Side, State, Status, Term
 from termloom_models.corpora.corpus import Corpus
 from termloom_models.task import Task
 
@@ -38,6 +39,8 @@ class Snapshot:
     texts: dict[Side, Text]
     # For each spelling with a seed pair, its concept's id. Of homonyms, one stands for all.
     seed_concepts: dict[str, int]
+    # The seed pairs in the order of their files' rows, and then those that people decided.
+    seeds_as_listed: list[tuple[str, str]]
 
     @property
     def task_for_drafts(self) -> Task:
@@ -97,6 +100,8 @@ def take(session: Session, project: Project) -> Snapshot:
         synonyms={labels[c]: terms for c, terms in synonyms.items() if c in labels},
         outside_drafts=questions.drafts_by_engine(session, project),
     )
+    places = _places_in_files(session, project)
+    listed = sorted(pairs, key=lambda pair: places.get(pair.concept_id, math.inf))
     return Snapshot(
         task,
         open_terms={c: text for c, text in labels.items() if states[c] in (State.OPEN, State.IN_REVIEW)},
@@ -108,7 +113,14 @@ def take(session: Session, project: Project) -> Snapshot:
         seed_concepts={
             labels[c]: c for c in sorted({p.concept_id for p in pairs if p.approved}, reverse=True)
         },
+        seeds_as_listed=[(labels[pair.concept_id], pair.text) for pair in listed if pair.approved],
     )
+
+
+def _places_in_files(session: Session, project: Project) -> dict[int, int]:
+    """By concept id, a number that grows with the last row that gave it a translation."""
+    last_rows = select(ImportedPair.concept_id, func.max(ImportedPair.id)).filter_by(project_id=project.id)
+    return dict(session.execute(last_rows.group_by(ImportedPair.concept_id)).all())
 
 
 def _pairs(session: Session, project: Project) -> Sequence[Row[int, bool, bool, int | None, str, Origin]]:

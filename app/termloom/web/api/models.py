@@ -36,7 +36,7 @@ class ModelOut(Resource):
     understated: bool = Field(description="Whether those two are only lower bounds.")
     kept: bool = Field(description="Whether it can be made live.")
     held_back: bool = Field(description="Whether it was kept from going live by itself.")
-    remark: str | None = Field(description="Set if it was clearly worse than the live model.")
+    remark: str | None = Field(description="Set if it was clearly worse, or its new seeds are suspect.")
     comparison: ComparisonOut | None = Field(
         description="With the model that was live when it was made, or the best before that."
     )
