@@ -8,4 +8,4 @@ down_revision = "0009"
 
 
 def upgrade() -> None:
-    op.add_column("models", sa.Column("answerable_share", sa.Float))
+    op.add_column("models", sa.Column("answerable_share", sa.Double))
