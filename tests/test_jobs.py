@@ -24,13 +24,12 @@ def quick(small):
 
 
 def test_a_training_that_ends_during_an_import_leaves_its_rows_alone(quick, monkeypatch):
-    def train_between_batches(session, project, read):
-        for number, entry in enumerate(entries.prepared(session, project, read)):
-            if number == entries.BATCH:
-                assert quick.train().state is JobState.DONE
-            yield entry
+    def train_between_batches(read):
+        for batch in entries.batches(read):
+            yield batch
+            assert quick.train().state is JobState.DONE
 
-    monkeypatch.setattr(importer, "prepared", train_between_batches)
+    monkeypatch.setattr(importer, "batches", train_between_batches)
     quick.load("target", "".join(f"terme {number}\n" for number in range(entries.BATCH + 1)))
     assert len(quick.terms("target", "terme")) == entries.BATCH + 1
 
