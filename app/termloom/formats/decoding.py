@@ -30,7 +30,7 @@ _UNDECODED = re.compile(r"[\ud800-\udfff]|\x00.\x00|\x1b\$[@B]")
 # Any bytes decode in a code page. In the wrong one they give what no language writes: a capital or a sign
 # within a word, a word of accents alone, half-width kana, or Cyrillic without one small letter.
 _GARBLED = regex.compile(
-    r"(?sV1)\p{Ll}[\p{Lu}--\p{ASCII}]|\p{L}[[\p{S}\p{No}\p{Cc}\p{Co}‚„†‡‰§¶¡¿]--[\p{ASCII}´®™°×]]\p{L}"
+    r"(?sV1)\p{Ll}[\p{Lu}--\p{ASCII}]|\p{L}[[\p{S}\p{No}\p{Cc}\p{Co}‚„†‡‰§¶¡¿«]--[\p{ASCII}´®™°×]]\p{L}"
     r"|[À-ÿ]{5}|[\uff61-\uff9f]|\A(?=.*[А-Я]{4})[^а-я]*\Z"
 )
 

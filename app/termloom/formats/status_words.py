@@ -3,7 +3,9 @@
 BANNED = """
 deprecated superseded forbidden obsolete rejected prohibited notrecommended donotuse dontuse nonterm banned
 retired inactive outdated withdrawn deleted archived archiveelement blacklisted blocked notallowed disallowed
-notpermitted avoid toavoid discouraged incorrect wrong invalid obsoleted
+notpermitted avoid toavoid discouraged incorrect wrong invalid obsoleted never neveruse replaced
+blacklist blocklist denylist discontinued expired nolongerused nottobeused falsefriend
+negativbenennung negativterm ungültig inaktiv ànepasutiliser inactif inactivo retirado
 verboten veraltet abgelehnt gesperrt unzulässig nichtverwenden nichtempfohlen nichterlaubt vermeiden
 interdit interdite déconseillé déconseillée obsolète désuet rejeté àéviter proscrit nepasutiliser périmé
 prohibido prohibida obsoleto obsoleta desaconsejado rechazado norecomendado nousar endesuso
@@ -25,7 +27,8 @@ rascunho voorgesteld utkast förslag luonnos roboczy návrh taslak чернов�
 下書き 未承認 暫定 草稿 待审核 초안
 """
 PREFERRED = """
-preferred recommended bevorzugt vorzugsbenennung empfohlen préféré privilégié recommandé preferido preferente
+preferred recommended bevorzugt vorzugsbenennung vorzugsterm
+empfohlen préféré privilégié recommandé preferido preferente
 recomendado preferito raccomandato voorkeur voorkeursterm rekommenderad anbefalt suositettava preferowany
 zalecany preferovaný предпочтительный рекомендуемый 推奨 優先 首选 推荐 권장
 """
@@ -38,20 +41,30 @@ toegestaan tillåten tillatt sallittu dopuszczalny povolený допустимы�
 CONFIRMED = """
 approved official confirmed validated verified reviewed accepted final finalized finalised released published
 translated untranslated nottranslated active current valid ok done complete completed checked inuse
-standard standardized standardised legal regulated consolidatedelement importedelement exportedelement
+always whitelist allowlist freigabe standard standardized standardised legal regulated
+consolidatedelement importedelement exportedelement
 freigegeben geprüft genehmigt gültig aktiv genormt approuvé validé actif aprobado validado activo vigente
 approvato aprovado goedgekeurd godkänd godkjent godkendt hyväksytty zatwierdzony schválený onaylandı
 утверждён утверждено одобрено 承認済み 承認 已批准 승인
 """
 # What tools write where nobody has set a status.
-UNSET = "none notset unset unspecified undefined na"
+UNSET = "none notset unset unspecified undefined na null"
 
-YES = "true yes y x 1 wahr ja vrai oui verdadero sí vero sim verdadeiro waar tak ano да истина はい 是 ✓ ✔"
-NO = "false no n 0 falsch nein faux non falso não onwaar nee nej nei nie ne нет ложь いいえ 否"
+# With Excel's words for TRUE and FALSE in each language.
+YES = """
+true yes y x 1 wahr ja vrai oui verdadero sí sì si vero sim verdadeiro waar tak ano да истина はい 是 ✓ ✔
+✅ ○ sant sann sand tosi kyllä prawda pravda igaz igen doğru evet
+"""
+NO = """
+false no n 0 falsch nein faux non falso não onwaar nee nej nei nie ne нет ложь いいえ 否
+falskt usann falsk epätosi ei fałsz nepravda hamis nem yanlış hayır
+"""
 
 # The names of fields that hold a status, and of those that may hold one among other things.
 STATUS_FIELDS = """
 status statut estado estatus stato stav durum tila státusz статус κατάσταση 状態 状态 狀態 ステータス 상태
-authorization acceptability approval
+authorization acceptability approval lifecycle
 """
 MIXED_FIELDS = "usage use state flag flags info verwendung gebrauch uso bewertung"
+# Beside a ban in a field's name, as in "Retired on" and "replaced_by": any value says that the ban holds.
+DETAILS = "date on at in since by reason version"

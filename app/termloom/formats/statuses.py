@@ -33,7 +33,8 @@ PREFERRED, ADMITTED, DEPRECATED = Standing("preferred"), Standing("admitted"), S
 
 # A status field holds nothing else, so an unknown word in it matters. A flag is named by a status, such as
 # "Forbidden", and holds yes or no. A mixed field, such as memoQ's "Term_Info", also holds other things.
-FieldKind = Literal["status", "flag", "mixed"]
+# A detail, such as "Retired on", is filled only where a term is banned.
+FieldKind = Literal["status", "flag", "mixed", "detail"]
 
 _CAUTION = (None, "preferred", "admitted", "deprecated")
 _MEANINGS = {"preferred": UNMARKED, "admitted": ADMITTED, "draft": DRAFT, "deprecated": DEPRECATED}
@@ -46,6 +47,7 @@ _LABELS = {
 _NO_MEANS = {UNMARKED: DRAFT}
 _OUT_OF_USE_UNLESS = (
     "active",
+    "use",
     "valid",
     "current",
     "inuse",
@@ -55,11 +57,14 @@ _OUT_OF_USE_UNLESS = (
     "gultig",
     "actif",
 )
-# As in TBX's "admittedTerm-admn-sts", and a column named "is_obsolete".
-_AFFIXES = re.compile(r"^is(?=[a-z]{5})|(?<=.)(terms?)?(admnsts)?$")
-_PARTS = re.compile(r"[;,|/(:]| [-–] ")
+# As in TBX's "admittedTerm-admn-sts", a column named "is_obsolete", and a tool's own field "x-forbidden".
+_AFFIXES = re.compile(r"^(is|x)(?=[a-z]{5})|(?<=.)(terms?)?(admnsts)?$")
+_PARTS = re.compile(r"[;,|/(:.!]| [-–] ")
+# After a colon comes what is banned, as in "Avoid: sidewalk".
+_CLAUSES = re.compile(r"[;,(.!]| [-–] ")
 _NAME_WORDS = re.compile(r"[\W_]+|(?<=[a-z])(?=[A-Z])")
 _MAX_LISTED = 8
+_MAX_BAN_LENGTH = 24
 MAX_MARK_LENGTH = 200
 
 
@@ -88,6 +93,18 @@ def standing_of_word(word: str) -> Standing | None:
     return _STANDINGS.get(_key(word)) if len(word) <= MAX_MARK_LENGTH else None
 
 
+def bans_its_term(note: str) -> bool:
+    """As "Do not use, a false friend" does, but not "Do not use in titles"."""
+    clauses = _CLAUSES.split(note[:MAX_MARK_LENGTH])
+    return any(len(each) <= _MAX_BAN_LENGTH and standing_of_word(each) == DEPRECATED for each in clauses)
+
+
+def names_detail_of_ban(name: str) -> bool:
+    words = _words_of_name(name)
+    marks = [word for word in words if word not in status_words.DETAILS.split()]
+    return len(marks) == 1 < len(words) and standing_of_word(marks[0]) == DEPRECATED
+
+
 def flag_value(text: str) -> bool | None:
     return _FLAGS.get(text.strip().casefold())
 
@@ -95,12 +112,16 @@ def flag_value(text: str) -> bool | None:
 @lru_cache(maxsize=1024)
 def field_kind(name: str) -> FieldKind | None:
     """What the name of a termbase's field says about its values."""
-    words = [word.casefold() for word in _NAME_WORDS.split(name) if word]
+    words = _words_of_name(name)
     if any(word.endswith("status") or word in status_words.STATUS_FIELDS.split() for word in words):
         return "status"
     if standing_of_word(name):
         return "flag"
     return "mixed" if words and words[-1] in status_words.MIXED_FIELDS.split() else None
+
+
+def _words_of_name(name: str) -> list[str]:
+    return [word.casefold() for word in _NAME_WORDS.split(name) if word]
 
 
 class StatusReader:
@@ -141,7 +162,11 @@ class StatusReader:
         value = clean(text)[:MAX_MARK_LENGTH]
         if value.casefold() in self._chosen:
             return self._chosen[value.casefold()]
-        if kind == "flag" and (flag := flag_value(value)) is not None:
+        flag = flag_value(value)
+        is_unset = _key(value) in status_words.UNSET.split() or not value.strip("-–— ")
+        if kind == "detail":
+            return UNMARKED if is_unset or flag is False else DEPRECATED
+        if flag is not None and (kind == "flag" or _key(name) in _OUT_OF_USE_UNLESS):
             return _of_flag(name, flag)
         if known := standing_of_word(value):
             return known
@@ -149,8 +174,8 @@ class StatusReader:
         result = UNMARKED
         for part in filter(None, parts):
             result = result.joined(part)
-        is_unset = _key(value) in status_words.UNSET.split() or not value.strip("-–— ")
-        if kind == "mixed" or result == DEPRECATED or is_unset or (parts and all(parts)):
+        # A bare yes or no is no remark on usage: it answers some question about the term.
+        if (kind == "mixed" and flag is None) or result == DEPRECATED or is_unset or (parts and all(parts)):
             return result
         self._unknown.setdefault(value, name)
         return DRAFT

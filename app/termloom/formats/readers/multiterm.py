@@ -12,6 +12,7 @@ from termloom.formats.options import ReadOptions
 from termloom.formats.readers.xml_stream import XmlRecord, records, text_of
 from termloom.formats.reading import RawFile
 from termloom.formats.records import Entry
+from termloom.formats.repeated_ids import kept_apart
 from termloom.formats.statuses import Standing, StatusReader, ranked
 
 _DEFINITION = re.compile(r"\s*d[eé]fini[tczç]", re.IGNORECASE)
@@ -19,7 +20,7 @@ _DEFINITION = re.compile(r"\s*d[eé]fini[tczç]", re.IGNORECASE)
 
 def read_multiterm(path: Path, options: ReadOptions) -> RawFile:
     file = open_text(path, options)
-    return RawFile("multiterm", file.encoding, _entries(file, StatusReader(options)))
+    return RawFile("multiterm", file.encoding, kept_apart(_entries(file, StatusReader(options))))
 
 
 def _entries(file: TextFile, statuses: StatusReader) -> Iterator[Entry]:

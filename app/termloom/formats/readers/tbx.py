@@ -11,6 +11,7 @@ from termloom.formats.options import ReadOptions
 from termloom.formats.readers.xml_stream import XmlRecord, records, text_of
 from termloom.formats.reading import RawFile
 from termloom.formats.records import Entry
+from termloom.formats.repeated_ids import kept_apart
 from termloom.formats.statuses import Standing, StatusReader, ranked
 from termloom.formats.writers.tbx import ID_NOTE
 
@@ -24,7 +25,7 @@ _GENERATED_ID = re.compile(r"tl-\d+")
 
 def read_tbx(path: Path, options: ReadOptions) -> RawFile:
     file = open_text(path, options)
-    return RawFile("tbx", file.encoding, _entries(file, StatusReader(options)))
+    return RawFile("tbx", file.encoding, kept_apart(_entries(file, StatusReader(options))))
 
 
 def _entries(file: TextFile, statuses: StatusReader) -> Iterator[Entry]:

@@ -7,7 +7,15 @@ from typing import NamedTuple
 from termloom.formats.languages import find_language, is_among, language_name
 from termloom.formats.options import ReadOptions
 from termloom.formats.questions import ChoiceNeeded, PossibleAnswer
-from termloom.formats.statuses import ADMITTED, DEPRECATED, PREFERRED, Standing, standing_of_word
+from termloom.formats.statuses import (
+    ADMITTED,
+    DEPRECATED,
+    PREFERRED,
+    UNMARKED,
+    Standing,
+    flag_value,
+    standing_of_word,
+)
 from termloom.formats.table.contents import Content
 from termloom.formats.table.headings import Heading, Kind, parse_heading, words_of
 from termloom.formats.text import excerpt
@@ -176,6 +184,8 @@ def _borne_out(name: str, content: Content, languages: tuple[str, ...]) -> Headi
         and (are_codes or len(content.values) < content.filled)
         and content.are_languages(languages)
     )
+    if not (heading and heading.kind == "term") and content.language_pairs(languages):
+        return Heading("language")
     if heading is None:
         return Heading("language", is_sure=False) if names_languages else None
     if heading.kind == "language":
@@ -196,10 +206,21 @@ def _borne_out(name: str, content: Content, languages: tuple[str, ...]) -> Headi
 
 def _flags_or_terms(heading: Heading, content: Content) -> Heading:
     """A column named "Forbidden" may say whether its row is, or list the terms that are."""
-    if content.are_flags or content.are_statuses or content.are_numbers or not content.telling:
+    named = standing_of_word(heading.mark)
+    # The date, or the version, since which a term is retired or approved.
+    are_dates = content.are_numbers and all(len(value) > 1 for value in content.telling)
+    if are_dates and named in (DEPRECATED, UNMARKED):
+        return (
+            replace(heading, kind="status", marks_as="detail") if named == DEPRECATED else Heading("ignore")
+        )
+    are_signs = all(len(value) == 1 and (value.isascii() or not value.isalpha()) for value in content.telling)
+    # Yes and no, though one or both are in words that Termloom does not know.
+    are_answers = len(content.telling) <= 2 and (
+        content.filled > 2 * len(content.values) or False in map(flag_value, content.telling)
+    )
+    if content.are_flags or content.are_statuses or content.are_numbers or are_signs or are_answers:
         return replace(heading, kind="status")
     if heading.kind != "status":
         return heading
-    named = standing_of_word(heading.mark)
     kinds: dict[Standing | None, Kind] = {DEPRECATED: "forbidden", ADMITTED: "synonyms", PREFERRED: "term"}
     return replace(heading, kind=kinds.get(named, "status"))

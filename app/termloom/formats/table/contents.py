@@ -15,6 +15,7 @@ from termloom.formats.text import clean
 # With more values than these, a column holds no statuses or languages, and they show what else it holds.
 _MAX_VALUES = 1000
 _NUMBER = re.compile(r"[#№(]?\s?\d[\d.,:/ -]*\)?")
+_PAIR_SIGN = re.compile(r"\s*(?:[-=]?>|[→/|:–])\s*| - | to ")
 _ID = re.compile(r"[A-Za-z]*[:_.-]?[A-Z]*\d[\d._:-]*[a-z]?|(https?://|urn:)\S+|[0-9a-f-]{24,}")
 
 
@@ -58,6 +59,17 @@ class Content:
         if not self.telling or not all(map(find_language, self.telling)):
             return False
         return not wanted or any(is_among(find_language(value) or "", wanted) for value in self.telling)
+
+    def language_pairs(self, wanted: tuple[str, ...]) -> dict[str, tuple[str, str]]:
+        """The two languages of each value, if all are such as "en>de" and one is the wanted pair."""
+        pairs = {}
+        for value in self.telling if len(wanted) == 2 else ():
+            parts = _PAIR_SIGN.split(value)
+            tags = list(map(find_language, parts if len(parts) > 1 else re.split("[-_]", value)))
+            if len(tags) != 2 or not (tags[0] and tags[1]) or is_among(tags[0], (tags[1],)):
+                return {}
+            pairs[value] = tags[0], tags[1]
+        return pairs if any(all(is_among(tag, wanted) for tag in pair) for pair in pairs.values()) else {}
 
 
 def contents(rows: Iterable[Row], width: int) -> list[Content]:

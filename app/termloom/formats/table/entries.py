@@ -1,12 +1,13 @@
 """Turn rows into entries, given the role of each column."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from termloom.formats.options import LineBreaks
 from termloom.formats.placeholders import is_blank_id, is_sign
 from termloom.formats.questions import ChoiceNeeded, PossibleAnswer
 from termloom.formats.records import Entry, EntryTerm, OddKind
+from termloom.formats.repeated_ids import kept_apart
 from termloom.formats.statuses import (
     ADMITTED,
     DEPRECATED,
@@ -19,11 +20,13 @@ from termloom.formats.statuses import (
 from termloom.formats.table.cells import split_at_bars, split_at_semicolons, split_lines
 from termloom.formats.table.columns import Column, Columns
 from termloom.formats.table.ids import DECIMAL_ID
+from termloom.formats.table.row_languages import language_by_row
 from termloom.formats.table.rows import Row
 from termloom.formats.table.status_columns import terms_marked_by
 from termloom.formats.text import clean, excerpt
 
 _OWN_STANDING = {"term": UNMARKED, "synonyms": ADMITTED, "forbidden": DEPRECATED}
+_MANY_VALUES = 20
 
 # Language, text and standing.
 Terms = list[tuple[str, str, Standing]]
@@ -34,13 +37,11 @@ class _TermCells:
     """How to read one column of terms."""
 
     index: int
-    language: str
     standing: Standing
     has_bars: bool
     has_lines: bool
     has_semicolons: bool
-    # The column that names each row's language.
-    language_index: int | None
+    language_of: Callable[[Row], str]
     # The columns that mark its terms: where, of what kind, and named what.
     marks: list[tuple[int, FieldKind, str]]
 
@@ -58,7 +59,7 @@ class EntryMaker:
         self.columns, self.unit, self.statuses = columns, unit, StatusReader(columns.options)
         self.id_index = next((each.index for each in columns.taken_as("id")), None)
         self.definitions = [
-            (each.index, each.role.language, self._language_index(each.role.language))
+            (each.index, language_by_row(columns, each.role.language))
             for each in columns.taken_as("definition")
             if each.role
         ]
@@ -84,22 +85,18 @@ class EntryMaker:
         is_list = column.role.kind != "term"
         return _TermCells(
             column.index,
-            column.role.language,
             _OWN_STANDING[column.role.kind],
             has_bars=is_list or column.language is not None,
             has_lines=is_list or line_breaks == "synonyms",
             has_semicolons=is_list and not self.columns.is_own_export,
-            language_index=self._language_index(column.role.language),
+            language_of=language_by_row(self.columns, column.role.language),
             marks=[
                 (each.index, each.heading.marks_as, each.heading.mark or each.name)
                 if each.heading and each.kind == "status"
-                else (each.index, "status" if len(each.content.values) < 20 else "mixed", each.name)
+                else (each.index, "mixed" if _holds_notes(each) else "status", each.name)
                 for each in statuses
             ],
         )
-
-    def _language_index(self, language: str) -> int | None:
-        return next((each.index for each in self.columns.taken_as("language", language)), None)
 
     def _entry(self, row: Row) -> Entry:
         terms = self._terms(row)
@@ -115,9 +112,7 @@ class EntryMaker:
 
     def _definitions(self, row: Row) -> dict[str, str]:
         return {
-            _language(row, language_index, language): row.cell(index)
-            for index, language, language_index in self.definitions
-            if row.cell(index)
+            language_of(row): row.cell(index) for index, language_of in self.definitions if row.cell(index)
         }
 
     def _terms(self, row: Row) -> Terms:
@@ -131,7 +126,7 @@ class EntryMaker:
             standing = cells.standing
             for index, kind, name in cells.marks:
                 standing = standing.joined(self.statuses.standing(kind, name, row.cell(index)))
-            language = _language(row, cells.language_index, cells.language)
+            language = cells.language_of(row)
             first, *others = cells.split(cell) or [""]
             terms.append((language, first, standing))
             # Of several terms in a cell, only the first can be the preferred one.
@@ -151,14 +146,12 @@ class EntryMaker:
 
     def _distinct_decimals(self, entries: Iterable[Entry]) -> Iterator[Entry]:
         """A spreadsheet keeps 1.1 and 1.10 as one number, so such an id cannot join rows."""
-        labels: dict[str, str] = {}
-        for entry in entries:
-            if entry.id and entry.terms and DECIMAL_ID.fullmatch(entry.id):
-                label = labels.setdefault(entry.id, entry.terms[0].text)
-                if label != entry.terms[0].text and entry.terms[0].language == self.columns.languages[0]:
-                    note = f"its id {entry.id} is left out: {excerpt(label)} has it. Format the ids as text"
-                    entry = replace(entry, id=None, remarks=(*entry.remarks, ("adjusted", note)))
-            yield entry
+
+        def is_decimal(entry: Entry) -> bool:
+            has_source = entry.terms[0].language == self.columns.languages[0]
+            return has_source and bool(DECIMAL_ID.fullmatch(entry.id or ""))
+
+        return kept_apart(entries, is_decimal, ". Format the ids as text")
 
     def _with_continuations(self, entries: Iterable[Entry]) -> Iterator[Entry]:
         """A row with a translation and no source term may give another translation of the row above."""
@@ -190,6 +183,12 @@ class EntryMaker:
             )
 
 
+def _holds_notes(column: Column) -> bool:
+    return len(column.content.values) >= _MANY_VALUES or (
+        column.kind == "ignore" and not column.content.are_flags
+    )
+
+
 def _continued(above: Entry, entry: Entry) -> Entry:
     has_preferred = {term.language for term in above.terms if term.status == "preferred"}
     more = [
@@ -200,7 +199,3 @@ def _continued(above: Entry, entry: Entry) -> Entry:
     ]
     remark: tuple[OddKind, str] = ("merged", f"{entry.location} has no source term, and continues it")
     return replace(above, terms=above.terms + more, remarks=(*above.remarks, remark))
-
-
-def _language(row: Row, index: int | None, default: str) -> str:
-    return default if index is None else row.cell(index).strip() or default

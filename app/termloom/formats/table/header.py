@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import permutations
 
 from termloom.formats.errors import FormatError
 from termloom.formats.languages import is_among
@@ -19,6 +20,15 @@ MAX_TITLE_ROWS = 10
 
 _ROWS_COMPARED = 50
 _TITLE = re.compile(r"(?i)gloss|\bterms\b|terminol|termbase|\blist|lexi[ckq]|vocab|diction|\b20\d\d\b")
+# How the names of a glossary's two columns begin, in many languages.
+_SOURCE_NAME = re.compile(
+    r"(?i)\b(source|origin|ausgangs|quell|käll|kilde|lähde|bron|forrás|kaynak|źródł|zdroj|исходн"
+    r"|head ?word|lemma|entr[yaé]|stichwort|hasło|heslo|istilah|term|begriff)"
+)
+_TARGET_NAME = re.compile(
+    r"(?i)\b(target|ziel|mål|kohde|doel|cél|hedef|docelow|cílov|целев|[eéä]quival|entsprech|odpowiednik"
+    r"|ek[vw]i[vw]al|padanan|vastine|karşılık|tradu[ckz]|translat|übersetz)"
+)
 
 
 @dataclass(frozen=True)
@@ -190,7 +200,7 @@ class _TopRow:
     def may_be_header(self) -> bool:
         if not self.below or self.recurs() or len(set(self.names.values())) < len(self.names):
             return False
-        if self.names_both_sides:
+        if self.names_both_sides or self._sounds_like_names():
             return True
         is_capitalised = not any(cell[0].islower() for cell in self.cells)
         if len(self.cells) == 1:
@@ -227,6 +237,17 @@ class _TopRow:
             span = name or span
             joined.append(part if part == span else f"{span} {part}".strip())
         return Header(joined, [self.row, self.below[0]])
+
+    def _sounds_like_names(self) -> bool:
+        """As "Ausgangstext, Zieltext" and "Column1, Column2" do."""
+        if len(set(self.cells)) < max(2, len(self.cells)):
+            return False
+        has_sides = any(
+            _SOURCE_NAME.search(one) and _TARGET_NAME.search(other)
+            for one, other in permutations(self.cells[:10], 2)
+        )
+        is_numbered = all(cell.endswith(str(number)) for number, cell in enumerate(self.cells, start=1))
+        return has_sides or is_numbered
 
     def _follows_data(self) -> bool:
         """Whether the row above it is like the rows below it, with nothing to set it apart."""

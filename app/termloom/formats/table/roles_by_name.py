@@ -4,6 +4,7 @@ from termloom.formats.language_choice import serving, standard_tag
 from termloom.formats.language_evidence import fits_better
 from termloom.formats.languages import find_language, is_among
 from termloom.formats.options import Side
+from termloom.formats.statuses import PREFERRED, UNMARKED, standing_of_word
 from termloom.formats.table.columns import IGNORE, Column, ColumnRole, Columns
 from termloom.formats.table.headings import Heading, Kind, words_of
 
@@ -29,10 +30,21 @@ def take_by_name(columns: Columns) -> None:
             _take(columns, ColumnRole("term", language), _headed(columns, "term"))
     for language in columns.languages_without_terms:
         _take_named_by_code(columns, language)
+    _ask_about_approved_rival(columns)
     for kind in _KINDS[1:]:
         for column in _headed(columns, kind):
             if owner := _owner(columns, column):
                 _take(columns, ColumnRole(kind, owner), [column])
+
+
+def _ask_about_approved_rival(columns: Columns) -> None:
+    """Beside "Approved translation", the column "French" may hold what the reviewer corrected."""
+    language = columns.languages[-1]
+    taken = columns.taken_as("term", language)[:1] if len(columns.languages) == 2 else []
+    for column in _headed(columns, "term", side="target") if taken and not columns.options.columns else ():
+        mark = standing_of_word(column.heading.mark) if column.heading else None
+        if mark in (UNMARKED, PREFERRED) and column.content.filled and not columns.is_given(taken[0]):
+            columns.ask_for_terms(language, [*taken, column])
 
 
 def _settle_neighbours_of_term(columns: Columns) -> None:

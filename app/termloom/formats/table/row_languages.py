@@ -1,8 +1,11 @@
 """Give each column that names a row's language to the term column that it speaks of."""
 
+from collections.abc import Callable
+
 from termloom.formats.languages import find_language, is_among
 from termloom.formats.table.columns import IGNORE, Column, ColumnRole, Columns
-from termloom.formats.text import excerpt
+from termloom.formats.table.rows import Row
+from termloom.formats.text import clean, excerpt
 
 
 def take_row_languages(columns: Columns) -> None:
@@ -14,12 +17,24 @@ def take_row_languages(columns: Columns) -> None:
         if owner is None or owner.language or not (owner.role and owner.is_read):
             continue
         column.role = ColumnRole("language", owner.role.language)
-        if not any(map(find_language, column.content.telling)):
+        content = column.content
+        if not (any(map(find_language, content.telling)) or content.language_pairs(columns.languages)):
             columns.ask(
                 f"{column.title} holds {excerpt(column.content.telling[0])}, which is no known language.",
                 column,
                 {"Ignore the column: all rows are in the right language": IGNORE},
             )
+
+
+def language_by_row(columns: Columns, language: str) -> Callable[[Row], str]:
+    """What each row says that the cells taken as `language` are really in."""
+    given = columns.taken_as("language")
+    if given and (pairs := given[0].content.language_pairs(columns.languages)):
+        halves = {value: pair[columns.languages.index(language)] for value, pair in pairs.items()}
+        return lambda row: halves.get(clean(row.cell(given[0].index)), language)
+    if named := columns.taken_as("language", language):
+        return lambda row: row.cell(named[0].index).strip() or language
+    return lambda _: language
 
 
 def _owner(column: Column, found: list[Column], terms: list[Column], columns: Columns) -> Column | None:

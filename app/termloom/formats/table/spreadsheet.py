@@ -13,6 +13,7 @@ from termloom.formats.options import ReadOptions
 from termloom.formats.questions import ChoiceNeeded, PossibleAnswer
 from termloom.formats.reading import RawFile
 from termloom.formats.records import Entry
+from termloom.formats.statuses import DEPRECATED, standing_of_word
 from termloom.formats.table.headings import parse_heading, words_of
 from termloom.formats.table.table import Table
 from termloom.formats.table.workbook import batches, workbook_format
@@ -49,7 +50,7 @@ def _tables(path: Path, options: ReadOptions) -> tuple[dict[str, Table], list[st
             except FormatError as fault:
                 faults.append(fault)
                 continue
-            if _names_its_languages(tables[sheet]) and not _languages_of(sheet):
+            if _names_its_languages(tables[sheet]) and not (_languages_of(sheet) or _is_set_aside(sheet)):
                 break
     if tables:
         return tables, sheets
@@ -59,7 +60,12 @@ def _tables(path: Path, options: ReadOptions) -> tuple[dict[str, Table], list[st
 
 def _likeliest(tables: dict[str, Table], named_by_language: list[str]) -> tuple[str, ChoiceNeeded | None]:
     """A sheet to show, and the question if another may be the right one."""
-    usable = [sheet for sheet, table in tables.items() if _has_terms(table)]
+    with_terms = [sheet for sheet, table in tables.items() if _has_terms(table)]
+    usable = [sheet for sheet in with_terms if not _is_set_aside(sheet)]
+    if with_terms and not usable:
+        sheet = with_terms[0]
+        text = f"The name of the sheet “{sheet}” says that its terms are not approved. Choose the sheet."
+        return sheet, ChoiceNeeded(text, PossibleAnswer(f"Read “{sheet}” all the same", {"sheet": sheet}))
     for sheet in [*named_by_language, *usable]:
         if _names_its_languages(tables[sheet]):
             return sheet, None
@@ -69,15 +75,20 @@ def _likeliest(tables: dict[str, Table], named_by_language: list[str]) -> tuple[
     rivals = headed or usable or list(tables)
     sheet = max(rivals, key=lambda each: len(tables[each].body))
     languages = tables[sheet].columns.languages
-    is_foreign = len(tables) > 1 and any(
-        not serving(standard_tag(languages[0]), {tag: ""}) for tag in _languages_of(sheet)
-    )
+    # A lone sheet named "IT" or "My terms" may have nothing to do with Italian or Burmese.
+    tags = _languages_of(sheet) if len(tables) > 1 or (len(sheet) > 3 and find_language(sheet)) else []
+    is_foreign = any(not serving(standard_tag(languages[0]), {tag: ""}) for tag in tags)
     if not usable or (len(rivals) == 1 and not is_foreign):
         return sheet, None
     answers = (PossibleAnswer(f"“{each}”", {"sheet": each}) for each in usable[:_MAX_ANSWERS])
     return sheet, ChoiceNeeded(
         "Nothing says which sheet is in the right language. Choose the sheet.", *answers
     )
+
+
+def _is_set_aside(sheet: str) -> bool:
+    """Such as "Forbidden terms". A sheet named "New" is as likely to be the latest version."""
+    return standing_of_word(sheet) == DEPRECATED
 
 
 def _has_terms(table: Table) -> bool:

@@ -3,21 +3,29 @@
 from collections.abc import Iterable
 
 from termloom.formats.languages import is_among
-from termloom.formats.statuses import DEPRECATED, UNMARKED, flag_value, standing_of_word
+from termloom.formats.statuses import (
+    UNMARKED,
+    bans_its_term,
+    flag_value,
+    names_detail_of_ban,
+    standing_of_word,
+)
 from termloom.formats.table.columns import IGNORE, STATUS, Column, Columns
-from termloom.formats.table.headings import words_of
+from termloom.formats.table.headings import Heading, words_of
 from termloom.formats.table.rows import Row
 from termloom.formats.text import excerpt
 
 _MAX_STATUSES = 12
-_MAX_BAN_LENGTH = 24
+_QUOTATIONS = {"context", "contexts", "contexte", "kontext", "example", "examples"}
 
 
 def take_statuses(columns: Columns, rows: Iterable[Row]) -> None:
     doubtful = []
     for column in columns.free:
         content = column.content
-        if column.kind == "status":
+        if names_detail_of_ban(column.name) and _has_gaps(column, columns):
+            column.role, column.heading = STATUS, Heading("status", marks_as="detail")
+        elif column.kind == "status":
             column.role = STATUS
         elif column.kind in (None, "ignore") and content.telling and not columns.is_own_export:
             if content.are_statuses and any(each != UNMARKED for each in content.standings):
@@ -30,7 +38,7 @@ def take_statuses(columns: Columns, rows: Iterable[Row]) -> None:
     for column in doubtful:
         if mark := _possible_mark(columns, column, rows):
             columns.ask(
-                f"{column.title} holds {excerpt(mark)}. Does it give the status of its row's translation?",
+                f"{column.title} holds {excerpt(mark)}. Does it give the status of the terms in its row?",
                 column,
                 {"It holds statuses": STATUS, "It does not: ignore the column": IGNORE},
             )
@@ -81,13 +89,15 @@ def _is_in(column: Column, language: str) -> bool:
     return bool(column.role and is_among(language, (column.role.language,)))
 
 
+def _has_gaps(column: Column, columns: Columns) -> bool:
+    return column.content.filled < max(each.content.filled for each in columns.all)
+
+
 def _possible_mark(columns: Columns, column: Column, rows: Iterable[Row]) -> str | None:
     """A value that could ban a term, in a column that nothing else explains."""
     content = column.content
     if column.kind is None and content.are_flags:
-        is_mixed = len(content.telling) > 1 or content.filled < max(
-            each.content.filled for each in columns.all
-        )
+        is_mixed = len(content.telling) > 1 or _has_gaps(column, columns)
         # In a short list, "1" can as well be the number of a row.
         yes = [
             value for value in content.telling if flag_value(value) and (value != "1" or "0" in content.texts)
@@ -98,10 +108,10 @@ def _possible_mark(columns: Columns, column: Column, rows: Iterable[Row]) -> str
         if mark := next((value for value, standing in pairs if standing and standing != UNMARKED), None):
             return mark
     terms = [each.index for each in columns.taken_as("term")]
-    for row in rows:
+    # A sentence that shows the term in use says nothing about it.
+    for row in rows if _QUOTATIONS.isdisjoint(words_of(column.name)) else ():
         cell = row.cell(column.index)
-        is_ban = 0 < len(cell) <= _MAX_BAN_LENGTH and standing_of_word(cell) == DEPRECATED
         # Beside the term "obsolete", it is only that word in another language.
-        if is_ban and not any(standing_of_word(row.cell(index)) for index in terms):
+        if cell and bans_its_term(cell) and not any(standing_of_word(row.cell(index)) for index in terms):
             return cell
     return None
