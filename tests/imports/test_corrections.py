@@ -67,6 +67,14 @@ def test_a_translation_that_a_person_approved_goes_to_review(seeded, ruling, lef
     assert (seeded.status("C:1").review, seeded.translations("C:1")) == (None, left)
 
 
+def test_a_correction_retires_the_concepts_that_it_lacks_only_by_their_count(seeded):
+    seeded.load("seed", HEADER + "C:2,fever,fièvre,\n")
+    assert not seeded.load("seed", RIGHT, release=True).report["release"]["retires"]
+    assert seeded.exported() == [("left kidney", "rein gauche"), ("fever", "fièvre")]
+    seeded.load("seed", RIGHT, release=True, retire=1)
+    assert seeded.exported() == [("left kidney", "rein gauche")]
+
+
 def test_a_release_leaves_alone_what_only_a_person_gave(seeded):
     seeded.decide("C:1", "synonym", "rein senestre")
     seeded.load("seed", RIGHT, release=True)

@@ -47,6 +47,26 @@ def test_a_synonym_under_another_id_is_another_concept(shop):
     assert shop.exported() == [("MS", "rétrécissement mitral")]
 
 
+@pytest.mark.parametrize("seeds", ["en,fr\nMS,RM\ngout,goutte\n", "id,en,fr\n1,MS,RM\n2,gout,goutte\n"])
+def test_an_abbreviation_alone_does_not_name_the_concept_that_lists_it(shop, seeds):
+    shop.load("source", "id,term,synonyms\n101,multiple sclerosis,MS\n102,fever,pyrexia\n103,gout,\n")
+    shop.load("seed", seeds)
+    shop.load("seed", "source,target\npyrexia,fièvre\n")
+    assert dict(shop.exported()) == {"MS": "RM", "gout": "goutte", "fever": "fièvre"}
+
+
+def test_a_spelling_with_two_definitions_is_two_concepts(shop):
+    for _ in range(2):
+        upload = shop.load("seed", "en,fr,definition\ncold,rhume,An infection.\ncold,froid,Not warm.\n")
+        assert (shop.terms("source"), upload.report["skipped"]) == (["cold", "cold"], 0)
+
+
+def test_a_preview_says_that_another_translation_replaces_nothing(shop):
+    shop.load("seed", "id,source,target\nC:1,left kidney,rein droit\n")
+    said = warnings(shop, "seed", "id,source,target\nC:1,left kidney,rein gauche\n")
+    assert "“rein gauche” in place of “rein droit”" in said
+
+
 @pytest.mark.parametrize("stored", [None, "term\navocat\n", NAMESAKES])
 def test_each_translation_keeps_its_own_definition(shop, stored):
     if stored:

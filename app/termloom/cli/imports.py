@@ -28,7 +28,7 @@ def import_file(
     release: Annotated[
         bool | None,
         typer.Option(
-            help="It is a new release: apply its changes, and retire the concepts that it lacks. "
+            help="It is a new release: apply its changes, and retire the concepts that a lexicon lacks. "
             "By default nothing is retired, and a lexicon's changes are applied if it has half of the ids."
         ),
     ] = None,

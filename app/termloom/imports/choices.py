@@ -21,7 +21,7 @@ class ImportChoices(ReadOptions):
     drafts: bool = Field(default=False, description="A seed list's pairs are unconfirmed: offer them only.")
     release: bool | None = Field(
         default=None,
-        description="It is a new release: apply its changes, and retire the concepts that it lacks. "
+        description="It is a new release: apply its changes, and retire the concepts that a lexicon lacks. "
         "By default nothing is retired, and a lexicon's changes are applied if it has half of the ids.",
     )
     retire: int | None = Field(

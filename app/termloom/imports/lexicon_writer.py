@@ -200,7 +200,7 @@ class LexiconWriter:
         if own_id:
             return namesakes.for_id(spelt, own_id, label)
         if self.for_seeds:
-            return namesakes.for_seed_source(spelt, label)
+            return namesakes.for_seed_source(spelt, label, definition)
         return namesakes.for_lexicon(spelt, label, definition, self.is_release)
 
     def _complete(self, known: Known, own_id: str | None, definition: str | None) -> bool:

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 
 from termloom.store import Origin
 
+_MAX_ABBREVIATION = 5
+
 
 class Skipped(Exception):
     """An entry that cannot be placed; the message is the reason."""
@@ -39,8 +41,15 @@ def for_id(spelt: Sequence[Known], own_id: str, label: str) -> Known | None:
     return next(bare, None) or next(numbered, None)
 
 
-def for_seed_source(spelt: Sequence[Known], label: str) -> Known | None:
-    likeliest = _likeliest(spelt, label)
+def for_seed_source(spelt: Sequence[Known], label: str, definition: str | None) -> Known | None:
+    # An abbreviation has many meanings: "MS" need not be the concept that lists it as a synonym.
+    is_abbreviation = label.isupper() and len(label) <= _MAX_ABBREVIATION
+    likeliest = _likeliest([known for known in spelt if known.label == label or not is_abbreviation], label)
+    if definition and (same := [known for known in likeliest if known.definition == definition]):
+        likeliest = same
+    elif definition and all(known.from_this_file and known.definition for known in likeliest):
+        # One file that defines a spelling twice gives it two meanings.
+        return None
     if len(likeliest) > 1:
         ids = ", ".join(known.own_id or "one without an id" for known in likeliest[:5])
         raise Skipped(f"several concepts are spelt this way ({ids}); add a column of their ids")

@@ -52,7 +52,9 @@ class ImportPlan:
     @property
     def retires(self) -> bool:
         """Only a person's choice retires concepts, and never a guess."""
-        asked = self.chosen.release if self.chosen.retire is None else self.chosen.retire
+        # A seed list is called a release in order to correct pairs, and seldom has every source term.
+        is_whole = self.chosen.release and self.role is not FileRole.SEED
+        asked = is_whole if self.chosen.retire is None else self.chosen.retire
         return self.is_release and bool(asked)
 
     @property
@@ -89,6 +91,12 @@ class ImportPlan:
             )
         if self.chosen.release and not self.is_release:
             yield _NO_RELEASE
+        is_undecided = self.role is FileRole.SEED and self.chosen.release is None
+        if is_undecided and self.comparison and (replaced := self.comparison.corrections.replacements):
+            yield (
+                f"It has other translations than the stored ones, such as “{replaced[0].after}” in place of "
+                f"“{replaced[0].before}”. They are added as synonyms, unless you import it as a new release."
+            )
 
     @cached_property
     def _has_ids(self) -> bool:
