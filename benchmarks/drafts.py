@@ -40,17 +40,18 @@ def print_figures(name: str, model: Model, split: Split) -> None:
 
 
 def print_cost(folder: Path) -> None:
-    """Of the drafter alone, with all seeds and the lexicon, for every open term."""
+    """What drafts add to a ranker: learning from the seeds and the lexicon, and drafting every open term."""
     task = read_task(folder)
     seeded = {source for source, _ in task.seeds}
     terms = [term for term in task.sources if term not in seeded]
     started = time.process_time()
-    drafter, _ = Drafter.fit(Material.of(task), lambda fraction, label: None)
-    drafter.prepare()
+    drafter, report = Drafter.fit(Material.of(task), lambda fraction, label: None)
+    model = DraftingModel(report, None, drafter, task.languages, task.sources, ())
+    model.prepare()
     trained, seconds = time.process_time(), []
     for term in terms:
         before = time.process_time()
-        drafter.draft(term)
+        model.suggest([term], 10)
         seconds.append(time.process_time() - before)
     slow = sorted(seconds)[len(seconds) * 99 // 100]
     print(

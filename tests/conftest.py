@@ -24,6 +24,7 @@ SLOW_FILES = {
     "models/test_context.py",
     "models/test_default_method.py",
     "models/test_doubts.py",
+    "models/test_drafting.py",
     "models/test_evaluation.py",
     "models/test_search.py",
     "models/test_word_spaces.py",
