@@ -12,7 +12,7 @@ def test_a_key_in_an_outdated_tab_destroys_nothing_and_the_person_chooses(desk, 
 
     other.press("1")
     note = other.page.locator("#outdated")
-    expect(note).to_contain_text("annotator: accepted bronchite aigüe sévère")
+    expect(note).to_contain_text("annotator (you): accepted bronchite aigüe sévère")
     expect(other.status).not_to_contain_text("Saved")
     assert small.exported() == [("acute bronchitis", "bronchite aigüe sévère")]
 

@@ -74,6 +74,14 @@ def test_terms_with_a_warning_stay_out(shop):
     assert coverage(shop, 0.9).covered[-1].source == "twin"
 
 
+def test_a_spelling_with_two_meanings_is_left_to_a_person(shop):
+    shop.load("source", "id\tterm\nS1\tavocado\nS2\tpear\n")
+    shop.load("target", "id\tterm\nT1\tavocat\nT2\tavocat\nT3\tpoire\n")
+    go_live(shop, {"S1": ("avocat", 0.95), "S2": ("poire", 0.95)})
+    found = coverage(shop, 0.8)
+    assert ([each.source for each in found.covered], found.left_out) == (["pear"], {"namesakes": 1})
+
+
 def test_the_rest_is_accepted_as_it_was_measured_and_undone_as_one(shop):
     numbered(shop, 30)
     change(shop, blind_percent=100, needs_review=True)

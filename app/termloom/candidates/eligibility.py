@@ -59,6 +59,8 @@ class Obstacle(StrEnum):
     REOPENED = "reopened"
     TAKEN = "taken"
     SHARED = "shared"
+    # The spelling has several meanings in the target lexicon, and the model ranks only spellings.
+    NAMESAKES = "namesakes"
     CODES = "codes"
     OPPOSITES = "opposites"
     # No lexicon holds it, so a person must look.
@@ -186,6 +188,7 @@ def assess(session: Session, project: Project, pairs: Pairs) -> list[Suggestion]
         Obstacle.WITH_OTHERS: Status.has_opinions,
         Obstacle.REOPENED: is_relabelled,
         Obstacle.TAKEN: _is_taken(target),
+        Obstacle.NAMESAKES: _has_namesakes(target),
         Obstacle.DRAFT: (is_draft & ~is_listed) | (is_listed & (target.origin == Origin.DRAFT)),
     }
     rows = session.execute(
@@ -229,6 +232,16 @@ def _has_pair(text: ColumnElement[str], condition: SQLColumnExpression[bool]) ->
     its_term = exists().where(twin.id == Pair.term_id, twin.text == text).correlate_except(twin)
     own = Pair.concept_id == Status.concept_id, Pair.project_id == Status.project_id
     return exists().where(*own, condition, its_term).correlate_except(Pair)
+
+
+def _has_namesakes(target: type[Term]) -> ColumnElement[bool]:
+    twin, meaning = aliased(Term), aliased(Concept)
+    same = twin.lexicon_id == target.lexicon_id, twin.folded == target.folded, twin.text == target.text
+    is_distinct = meaning.own_id.is_not(None) | meaning.definition.is_not(None)
+    is_other = exists().where(
+        meaning.id == twin.concept_id, is_distinct, lookup.in_use(twin, meaning.retired)
+    )
+    return exists().where(*same, twin.id != target.id, is_other.correlate_except(meaning))
 
 
 def _is_taken(target: type[Term]) -> ColumnElement[bool]:
