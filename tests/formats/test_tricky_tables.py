@@ -56,6 +56,14 @@ READ_RIGHT = {
         "English,,German,\nTerm,Status,Term,Status\nvalve,,Hahn,obsolete",
         "valve = !Hahn",
     ),
+    "a ban in the translation's cell": (
+        "en,de\nvalve,Hahn (do not use)\ninactive carrier,Träger (inaktiv)",
+        "valve = !Hahn; inactive carrier = Träger (inaktiv)",
+    ),
+    "a language that only some rows repeat": (
+        "source,target,Target language\nvalve,Ventil,de\npump,Pumpe,",
+        "valve = Ventil; pump = Pumpe",
+    ),
     # The layouts of tools
     "memoQ": (
         "Entry_ID,Entry_Note,English_United_States_Def,English_United_States,Term_Info,Term_Example,"
@@ -364,3 +372,15 @@ def test_an_overlong_term_is_refused_without_being_shown(open_file):
     reading = open_file(f"en,de\n{'a' * 100_000},b\n", "en de")
     assert "100,000 characters" in str(reading.problem)
     assert len(repr(reading.layout) + str(reading.problem)) < 1000
+
+
+@pytest.mark.parametrize(
+    ("content", "text"),
+    [
+        ("source,target,Language\nvalve,Ventil,de\npump,pompe,fr\nhose,tuyau,", "is empty in row 4"),
+        ("source,target,LCID\nvalve,Ventil,1031\npump,pompe,1036", "is no known language"),
+    ],
+)
+def test_a_row_of_unknown_language_makes_no_pair(summary, content, text):
+    with pytest.raises(FormatError, match=text):
+        summary(content, "en de")

@@ -99,6 +99,14 @@ def bans_its_term(note: str) -> bool:
     return any(len(each) <= _MAX_BAN_LENGTH and standing_of_word(each) == DEPRECATED for each in clauses)
 
 
+def without_ban(translation: str, source: str) -> str | None:
+    """The term of a cell such as "Hahn (do not use)". None if the brackets may be part of the meaning."""
+    term, _, remark = translation.rstrip().removesuffix(")").rpartition(" (")
+    if not term or standing_of_word(remark) != DEPRECATED or "(" in source:
+        return None
+    return None if any(standing_of_word(word) for word in source.split()) else term
+
+
 def names_detail_of_ban(name: str) -> bool:
     words = _words_of_name(name)
     marks = [word for word in words if word not in status_words.DETAILS.split()]

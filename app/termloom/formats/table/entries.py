@@ -16,6 +16,7 @@ from termloom.formats.statuses import (
     Standing,
     StatusReader,
     ranked,
+    without_ban,
 )
 from termloom.formats.table.cells import split_at_bars, split_at_semicolons, split_lines
 from termloom.formats.table.columns import Column, Columns
@@ -128,7 +129,11 @@ class EntryMaker:
                 standing = standing.joined(self.statuses.standing(kind, name, row.cell(index)))
             language = cells.language_of(row)
             first, *others = cells.split(cell) or [""]
-            terms.append((language, first, standing))
+            is_translation = terms and terms[0][0] != language
+            banned = (
+                without_ban(first, terms[0][1]) if is_translation and not self.columns.is_own_export else None
+            )
+            terms.append((language, banned or first, standing.joined(DEPRECATED) if banned else standing))
             # Of several terms in a cell, only the first can be the preferred one.
             for text in others:
                 terms.append((language, text, standing.joined(ADMITTED)))

@@ -20,7 +20,7 @@ _KIND_WORDS: dict[Kind, str] = {
         sensitive translatable untranslatable translate dnt exact bulk
         remarque remarques commentaire contexte anmerkung bemerkung kommentar kontext nota notas 備考 备注""",
     "status": status_words.STATUS_FIELDS,
-    "language": "lang language locale langue sprache idioma lingua taal język язык 言語 语言",
+    "language": "lang language locale lcid langue sprache idioma lingua taal język язык 言語 语言",
     "id": "id ids identifier identifiant code cid cui qid uri iri curie",
     "definition": """definition definitions def description définition definición definizione definição
         definitie definicja beschreibung descripción определение 定義 定义""",

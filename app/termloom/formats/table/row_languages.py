@@ -1,7 +1,9 @@
 """Give each column that names a row's language to the term column that it speaks of."""
 
 from collections.abc import Callable
+from functools import partial
 
+from termloom.formats.errors import FormatError
 from termloom.formats.languages import find_language, is_among
 from termloom.formats.table.columns import IGNORE, Column, ColumnRole, Columns
 from termloom.formats.table.rows import Row
@@ -33,8 +35,18 @@ def language_by_row(columns: Columns, language: str) -> Callable[[Row], str]:
         halves = {value: pair[columns.languages.index(language)] for value, pair in pairs.items()}
         return lambda row: halves.get(clean(row.cell(given[0].index)), language)
     if named := columns.taken_as("language", language):
-        return lambda row: row.cell(named[0].index).strip() or language
+        return partial(_named_in, named[0], language)
     return lambda _: language
+
+
+def _named_in(column: Column, language: str, row: Row) -> str:
+    if name := row.cell(column.index).strip():
+        return name
+    if all(is_among(find_language(value) or "", (language,)) for value in column.content.telling):
+        return language
+    raise FormatError(
+        f"{column.title} names other languages too, and is empty in row {row.line}. Fill it in."
+    )
 
 
 def _owner(column: Column, found: list[Column], terms: list[Column], columns: Columns) -> Column | None:
