@@ -1,5 +1,8 @@
 """Drafts and the typing that they save, over REST, in the log's export and on the Progress page."""
 
+import re
+
+from tests.support.ranked import go_live
 from tests.support.workshop import table
 
 API = "/api/v1/projects/med"
@@ -33,3 +36,16 @@ def test_the_log_says_how_a_translation_came_about_and_progress_what_that_saved(
     counts = {"picked": 1, "edited": 1, "typed": 1, "characters": 22, "typed_characters": 12}
     assert client.get(f"{API}/progress").json()["typing"] == counts | {"share_saved": 1 - 12 / 22}
     assert "of 22 characters" in client.get("/projects/med/progress").text
+
+
+def test_the_sheet_lists_no_unlikely_draft(drafting, client):
+    sheet = client.get("/projects/med/sheet").text
+    assert "Douleur abdominale chronique" in sheet
+    assert drafting.candidates("Hiccup")[0].draft
+    assert "Hiccup" not in sheet
+
+
+def test_the_sheet_ticks_nothing_unlikely(small, client):
+    go_live(small, {"fever": ("fièvre", 0.6), "cough": ("froid", 0.3)})
+    boxes = re.findall(r'name="right" value="(\d+)" (checked)?', client.get("/projects/med/sheet").text)
+    assert boxes == [(str(small.concept("fever").id), "checked"), (str(small.concept("cough").id), "")]

@@ -9,6 +9,7 @@ from sqlalchemy.orm import Session, joinedload
 
 from termloom import projects
 from termloom.annotation import reservations
+from termloom.annotation.card import PRESELECTED_FROM
 from termloom.candidates import eligibility
 from termloom.candidates.eligibility import FINAL, Obstacle, Suggestion
 from termloom.checks import contradictions
@@ -18,7 +19,7 @@ from termloom.decisions.outdated import Outdated
 from termloom.decisions.review_rules import Voice
 from termloom.errors import InvalidInput
 from termloom.lexicon import dictionary, lookup
-from termloom.store import Concept, Decision, Origin, Project, Term, User, Verdict
+from termloom.store import Concept, Decision, Origin, Project, Status, Term, User, Verdict
 from termloom_models.contradictions import Contradiction
 
 LENGTH = 25
@@ -43,6 +44,10 @@ class Line:
             if self.term and Obstacle.DRAFT not in self.suggestion.obstacles
             else Origin.DRAFT
         )
+
+    def starts_ticked(self, shows_probability: bool) -> bool:
+        is_unlikely = shows_probability and self.suggestion.score < PRESELECTED_FROM
+        return not (is_unlikely or self.contradiction)
 
 
 @dataclass(frozen=True)
@@ -79,14 +84,17 @@ class Tally:
 
 
 def next_sheet(session: Session, project: Project, user: User) -> list[Line]:
-    """The surest terms that are free to be decided, which it reserves."""
+    """The surest terms that are free to be decided, which it reserves.
+
+    An unlikely draft is left out. It is there to be mended, and a sheet can only accept or reject it.
+    """
     projects.lock_for_change(session, project)
     reserved = reservations.of_others(session, project, user)
     free: list[Suggestion] = []
+    choices = eligibility.first_choices(project)
+    choices = choices.where(~choices.selected_columns.produced | (Status.score >= PRESELECTED_FROM))
     for offset in count(0, READ_AHEAD):
-        some = eligibility.assess(
-            session, project, eligibility.first_choices(project).offset(offset).limit(READ_AHEAD)
-        )
+        some = eligibility.assess(session, project, choices.offset(offset).limit(READ_AHEAD))
         free += [each for each in some if not each.obstacles & OFF_SHEET and each.concept_id not in reserved]
         if not some or len(free) >= LENGTH:
             break
