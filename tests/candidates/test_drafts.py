@@ -37,7 +37,7 @@ def test_drafts_can_be_turned_off(drafting):
 
 
 def test_a_rejected_draft_is_gone_and_joins_no_lexicon(drafting):
-    drafting.decide(SOURCE, "reject", DRAFT)
+    drafting.decide(SOURCE, "reject", DRAFT, rank=1)
     assert DRAFT not in offered(drafting)
     drafting.train()
     assert DRAFT not in [*offered(drafting), *drafting.terms("target")]

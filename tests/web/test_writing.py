@@ -49,3 +49,32 @@ def test_the_sheet_ticks_nothing_unlikely(small, client):
     go_live(small, {"fever": ("fièvre", 0.6), "cough": ("froid", 0.3)})
     boxes = re.findall(r'name="right" value="(\d+)" (checked)?', client.get("/projects/med/sheet").text)
     assert boxes == [(str(small.concept("fever").id), "checked"), (str(small.concept("cough").id), "")]
+
+
+def test_any_offered_draft_can_be_rejected_by_its_text(drafting, client):
+    def first(term):
+        return client.get(f"{API}/candidates", params={"term": term}).json()["candidates"][0]["term"]
+
+    def reject(term, target):
+        return client.post(f"{API}/decisions", json={"source": term, "target": target, "verdict": "reject"})
+
+    client.post(f"{API}/terms", json={"side": "source", "term": "Acute mass"})
+    for term in "Chronic abdominal pain", "Acute mass":
+        draft = first(term)
+        assert reject(term, draft).status_code == 201
+        assert first(term) != draft
+        assert reject(term, "Never offered").status_code == 404
+
+
+def test_the_next_words_do_not_spell_out_a_rejected_draft(drafting, client):
+    source, draft = "Chronic abdominal pain", "Douleur abdominale chronique"
+
+    def endings(typed):
+        query = {"concept": drafting.concept(source).id, "q": typed}
+        offers = client.get("/projects/med/annotate/next-words", params=query).json()
+        return {typed + text for offer in offers for text in offer.values()}
+
+    assert draft in endings("Dou") & endings("Douleur abdominale ")
+    drafting.decide(source, "reject", draft, rank=1)
+    assert draft not in endings("Dou") | endings("Douleur abdominale ")
+    assert "Douleur" in endings("Dou")

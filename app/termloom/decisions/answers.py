@@ -10,19 +10,7 @@ from termloom.decisions.review_rules import Voice
 from termloom.errors import Conflict, InvalidInput, NotFound
 from termloom.formats import clean_term
 from termloom.lexicon import lookup
-from termloom.store import (
-    Concept,
-    ImportedDraft,
-    Origin,
-    Pair,
-    Project,
-    Shortlist,
-    Side,
-    Status,
-    Term,
-    Verdict,
-    Wording,
-)
+from termloom.store import Concept, ImportedDraft, Origin, Pair, Project, Side, Term, Verdict, Wording
 
 _PAIRED_TARGETS = (
     select(Term)
@@ -46,6 +34,8 @@ class Answer:
     replaces_own: bool = False
     # It goes against what someone else has just decided, and is only a proposal to a reviewer.
     disputes: bool = False
+    # The model offers the target as a draft, so it can be rejected although it is no term.
+    is_offered_draft: bool = False
 
     # What the person saw. Without the concept's version, the answer is about the concept as it is now.
     version: int | None = None
@@ -101,22 +91,10 @@ def new_target(session: Session, project: Project, concept: Concept, answer: Ans
     """For a typed translation or a draft. The term joins the lexicon only once a pair uses it."""
     text = answer.text or ""
     draft = session.scalar(_DRAFT, {"concept": concept.id, "text": text})
-    if answer.verdict is Verdict.REJECT and not (
-        draft or text in answer.shown or _is_ranked(session, project, concept, text)
-    ):
+    if answer.verdict is Verdict.REJECT and not (draft or answer.is_offered_draft or text in answer.shown):
         raise NotFound(f"“{text}” is not in the target lexicon, so there is nothing to reject.")
     target = Concept(lexicon_id=project.target_lexicon_id, definition=draft.definition if draft else None)
     term = lookup.new_term(target, text, preferred=True, origin=Origin.TYPED)
     session.add(term)
     session.flush()
     return term
-
-
-def _is_ranked(session: Session, project: Project, concept: Concept, text: str) -> bool:
-    applies = (Status.concept_id == Shortlist.concept_id) & (Status.model_id == Shortlist.model_id)
-    lines = (
-        select(Shortlist.candidates)
-        .join(Status, applies)
-        .where(Status.project_id == project.id, Status.concept_id == concept.id)
-    )
-    return any(ranked == text for ranked, *_ in session.scalar(lines) or ())

@@ -97,12 +97,25 @@ class Suggester:
     def next_words(
         self, session: Session, project: Project, concept: Concept, typed: str
     ) -> list[Continuation]:
-        """How a translation that starts with `typed` may go on."""
+        """How a translation that starts with `typed` may go on. No offer ends in one that was rejected."""
         model = live_model(session, project)
+        found = []
         if model and model.has_drafts:
             with suppress(NoModel):
-                return self._live(session, project).next_words(concept.label, typed, NEXT_WORDS)
-        return []
+                found = self._live(session, project).next_words(concept.label, typed, NEXT_WORDS)
+        pairs = dictionary.pairs_of(session, project, [concept.id]) if found else []
+        rejected = {pair.term.text for pair in pairs if pair.rejected}
+        return [
+            Continuation(words, words if clean_term(typed + rest) in rejected else rest)
+            for words, rest in found
+            if clean_term(typed + words) not in rejected
+        ]
+
+    def offers_draft(self, session: Session, project: Project, concept: Concept, text: str) -> bool:
+        with suppress(NoModel):
+            [offered] = self.suggest(session, project, [Query(concept.label, concept)], shortlists.LENGTH)
+            return any(each.draft and each.text == text for each in offered)
+        return False
 
     def _from_model(
         self, session: Session, project: Project, queries: Sequence[Query], limit: int

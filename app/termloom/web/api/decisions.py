@@ -74,11 +74,15 @@ def decide(
     if body.target_id:
         target = lookup.concept_with_id(visit.session, visit.project, Side.TARGET, body.target_id).terms[0]
     shown = {clean_term(text): rank for rank, text in enumerate(body.shown, 1)}
+    rejects_draft = body.verdict == "reject" and visit.suggester.offers_draft(
+        visit.session, visit.project, concept, clean_term(body.target or "")
+    )
     answer = Answer(
         Verdict(body.verdict),
         target,
         visit.voice,
         idempotency_key,
+        is_offered_draft=rejects_draft,
         version=body.version,
         shown=shown,
         wording=body.wording,
