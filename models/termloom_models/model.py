@@ -109,6 +109,8 @@ class Report:
         doubts: The seeds and taken pairs that are most likely wrong, the strongest doubt first.
         answerable_share: The estimated share of the open terms that have a right candidate; None if the
             scores are no probabilities, or no term is open. `top1` and `top10` assume that a term has one.
+        draft_top1: The fraction of held-out sources whose first draft was exactly right; None without
+            drafts, or if the sources are too few.
     """
 
     seed_pairs: int
@@ -119,6 +121,7 @@ class Report:
     understated: bool = False
     doubts: Sequence[Doubt] = ()
     answerable_share: float | None = None
+    draft_top1: float | None = None
 
 
 class Model(ABC):

@@ -302,3 +302,9 @@ def test_drafts_leave_the_order_of_the_lexicons_terms_and_never_lower_their_scor
     joined = dict(with_lexicon.suggest([term], 30)[0])
     assert all(joined[target] >= score for target, score in alone)
     assert joined[alone[0].term] == max(joined[target] for target, _ in alone)
+
+
+def test_the_report_has_the_drafts_own_accuracy_beside_a_lexicon_too(french):
+    beside_lexicon = drafting(FRENCH, targets=[target for _, target in FRENCH]).report
+    assert french.report.draft_top1 == french.report.top1 > 0.8
+    assert beside_lexicon.draft_top1 == pytest.approx(french.report.top1, abs=0.1)

@@ -52,17 +52,18 @@ def test_the_sheet_ticks_nothing_unlikely(small, client):
 
 
 def test_any_offered_draft_can_be_rejected_by_its_text(drafting, client):
-    def first(term):
-        return client.get(f"{API}/candidates", params={"term": term}).json()["candidates"][0]["term"]
+    def offered(term):
+        found = client.get(f"{API}/candidates", params={"term": term}).json()["candidates"]
+        return [each["term"] for each in found]
 
     def reject(term, target):
         return client.post(f"{API}/decisions", json={"source": term, "target": target, "verdict": "reject"})
 
     client.post(f"{API}/terms", json={"side": "source", "term": "Acute mass"})
     for term in "Chronic abdominal pain", "Acute mass":
-        draft = first(term)
+        draft = offered(term)[0]
         assert reject(term, draft).status_code == 201
-        assert first(term) != draft
+        assert draft not in offered(term)
         assert reject(term, "Never offered").status_code == 404
 
 
@@ -78,3 +79,12 @@ def test_the_next_words_do_not_spell_out_a_rejected_draft(drafting, client):
     drafting.decide(source, "reject", draft, rank=1)
     assert draft not in endings("Dou") | endings("Douleur abdominale ")
     assert "Douleur" in endings("Dou")
+
+
+def test_pages_say_how_often_the_first_draft_is_right(small, client):
+    small.train()  # the run that the imports asked for
+    go_live(small, {"fever": ("fièvre", 0.6)}, top1=1.0, top10=1.0, answerable_share=0.0, draft_top1=0.14)
+    overview, models, progress = (client.get(f"/projects/med{p}").text for p in ("", "/models", "/progress"))
+    assert all("exactly right for <b>14%" in page for page in (overview, models))
+    assert "14.0%" in progress
+    assert client.get(f"{API}/models").json()["items"][0]["model"]["draft_top1"] == 0.14

@@ -82,6 +82,8 @@ def verdict_on(model: "Report | TrainedModel") -> str:
         sentences.append(
             f"On held-out seeds, top-1 is {at_least}{model.top1:.1%} and top-10 {model.top10:.1%}."
         )
+    if model.draft_top1 is not None:
+        sentences.append(f"The first draft is exactly right for {model.draft_top1:.1%} of held-out seeds.")
     if not model.calibrated:
         sentences.append(
             "The scores only put the candidates in order. Probabilities need the default method, and some 50 "

@@ -98,6 +98,7 @@ def _store(
         seed_pairs=report.seed_pairs,
         calibrated=report.calibrated,
         answerable_share=report.answerable_share,
+        draft_top1=report.draft_top1,
         top1=report.top1,
         top10=report.top10,
         record=vars(comparing.HeldOutRanks.of_run(report, data)),

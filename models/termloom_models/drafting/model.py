@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import cached_property
 from math import prod
 from typing import Self
@@ -38,7 +39,7 @@ FAVOUR, FAVOUR_FADES = 3, 5
 class DraftingModel(Model):
     """Attributes:
     ranker: The method's own model; None if the task has no target lexicon.
-    report: The ranker's, or else that of the drafts.
+    report: The ranker's with the drafts' `draft_top1`, or else that of the drafts.
     """
 
     method = DRAFTING
@@ -69,9 +70,8 @@ class DraftingModel(Model):
         drafter, report = Drafter.fit(
             material, lambda done, label: progress(share + done * (1 - share), label)
         )
-        return cls(
-            ranker.report if ranker else report, ranker, drafter, task.languages, task.sources, task.rejected
-        )
+        report = replace(ranker.report if ranker else report, draft_top1=report.top1)
+        return cls(report, ranker, drafter, task.languages, task.sources, task.rejected)
 
     def _suggest(self, terms: Sequence[str], top: int) -> list[list[Candidate]]:
         rankings = self.ranker.suggest(terms, max(top, RANKED)) if self.ranker else [[] for _ in terms]

@@ -158,6 +158,8 @@ class TrainedModel(Base):
     understated: Mapped[bool]
     # Of the terms that were open at its training, the estimated share that have a right candidate.
     answerable_share: Mapped[float | None]
+    # The share of held-out seeds whose first draft was exactly right.
+    draft_top1: Mapped[float | None]
 
     # It did not go live when it was made, being clearly worse than the live model.
     held_back: Mapped[bool] = mapped_column(default=False)

@@ -34,6 +34,9 @@ class ModelOut(Resource):
     )
     top10: float | None
     understated: bool = Field(description="Whether those two are only lower bounds.")
+    draft_top1: float | None = Field(
+        description="The share of held-out seed pairs whose first draft was exactly right."
+    )
     kept: bool = Field(description="Whether it can be made live.")
     held_back: bool = Field(description="Whether it was kept from going live by itself.")
     remark: str | None = Field(description="Set if it was clearly worse, or its new seeds are suspect.")
