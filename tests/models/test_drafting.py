@@ -250,6 +250,17 @@ def test_a_draft_that_contradicts_its_term_is_doubted():
     assert dict(model.suggest(["Grade 3 tumor"], 10)[0])[unchecked.term] < unchecked.score / 4
 
 
+@pytest.mark.parametrize("in_lexicon", [False, True])
+def test_a_draft_with_a_wrong_unit_scores_no_more_than_a_term_with_one(in_lexicon):
+    pairs = [
+        (f"{finding} {n} mm", f"{head} {n} cm") for finding, head in FINDINGS.items() for n in range(2, 12)
+    ]
+    source, target = pairs.pop(3)
+    targets = [target, *dict(pairs).values()] if in_lexicon else []
+    scores = dict(drafting(pairs, sources=[source], targets=targets).suggest([source], 100)[0])
+    assert 0 < scores[target] <= 0.05
+
+
 @pytest.fixture(scope="module")
 def with_engines():
     """Each pair has a word of its own, which only the good engine knows."""

@@ -13,7 +13,7 @@ from termloom_models.drafting.drafter import Drafter
 from termloom_models.drafting.material import Material
 from termloom_models.drafting.tokens import Tokens, tokenise
 from termloom_models.method import METHODS, Method
-from termloom_models.methods.default.contradicted import CEILING, MIN_PROBABILITY, ODDS_FACTOR
+from termloom_models.methods.default.contradicted import MIN_PROBABILITY, ODDS_FACTOR, ceiling
 from termloom_models.model import (
     DRAFTING,
     Candidate,
@@ -97,7 +97,10 @@ class DraftingModel(Model):
             share = room * self._checked(term, draft)
             if spellings := self._lexicon.get(tokens):
                 listed = max(spellings, key=lambda spelling: firm.get(spelling, -1))
-                joined[listed] = Candidate(listed, round(firm.get(listed, 0) + share, DECIMALS))
+                score = firm.get(listed, 0) + share
+                if probabilities and draft.score < 1 and (found := self.contradiction(term, listed)):
+                    score = min(score, ceiling(found))
+                joined[listed] = Candidate(listed, round(score, DECIMALS))
             else:
                 joined[draft.term] = draft.scored(round(share, DECIMALS))
         return sorted(joined.values(), key=lambda candidate: -candidate.score)
@@ -141,9 +144,9 @@ class DraftingModel(Model):
     def _checked(self, term: str, draft: Draft) -> float:
         """A draft that contradicts its term is demoted as a lexicon's term is. A known pair stays certain."""
         chance = draft.score
-        if not MIN_PROBABILITY < chance < 1 or self.contradiction(term, draft.term) is None:
+        if not MIN_PROBABILITY < chance < 1 or not (found := self.contradiction(term, draft.term)):
             return chance
-        return CEILING * chance * ODDS_FACTOR / (1 - chance + chance * ODDS_FACTOR)
+        return ceiling(found) * chance * ODDS_FACTOR / (1 - chance + chance * ODDS_FACTOR)
 
     def prepare(self) -> None:
         if self.ranker:
