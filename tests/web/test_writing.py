@@ -2,7 +2,11 @@
 
 import re
 
-from tests.support.ranked import go_live
+import pytest
+from sqlalchemy import update
+
+from termloom.store import Shortlist
+from tests.support.ranked import go_live, ranked
 from tests.support.workshop import table
 
 API = "/api/v1/projects/med"
@@ -88,3 +92,14 @@ def test_pages_say_how_often_the_first_draft_is_right(small, client):
     assert all("exactly right for <b>14%" in page for page in (overview, models))
     assert "14.0%" in progress
     assert client.get(f"{API}/models").json()["items"][0]["model"]["draft_top1"] == 0.14
+
+
+@pytest.mark.parametrize(("target", "is_shown"), [("diabète de type 1", True), ("diabète de type 2", False)])
+def test_pieces_that_match_are_no_evidence_beside_a_contradiction(shop, client, target, is_shown):
+    shop.load("source", "term\ntype 1 diabetes\n")
+    shop.load("target", f"term\n{target}\n")
+    go_live(shop, {"type 1 diabetes": (target, 0.4)})
+    line = ranked(shop, target, 0.4)._replace(matches=[("diabetes", "matching piece")])
+    shop.session.execute(update(Shortlist).values(candidates=[line]))
+    shop.session.commit()
+    assert ("matching piece" in client.get("/projects/med/annotate").text) == is_shown
