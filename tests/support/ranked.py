@@ -39,7 +39,7 @@ def go_live(shop, first_choices, calibrated=True, **figures):
 def numbered(shop, count):
     """The terms “term N” with the ids SN, whose top candidates are “terme N”, the first one the surest."""
     shop.load("source", "id\tterm\n" + "".join(f"S{n}\tterm {n}\n" for n in range(count)))
-    shop.load("target", "".join(f"terme {n}\n" for n in range(count)) + "autre\nencore\n")
+    shop.load("target", "term\n" + "".join(f"terme {n}\n" for n in range(count)) + "autre\nencore\n")
     return go_live(shop, {f"S{n}": (f"terme {n}", round(0.99 - n / 1000, 3)) for n in range(count)})
 
 
