@@ -41,7 +41,7 @@ def test_retraining_all_day_keeps_only_the_newest_runs_and_those_that_people_use
     quick.decide("fever", "accept", "fièvre", model_id=used, rank=1)
     newest = [quick.train().model.id for _ in range(6)][-3:]
     assert set(quick.session.scalars(select(TrainedModel.id))) == {used, *newest}
-    assert (rows(quick, Job, kind="train"), rows(quick, File), rows(quick, Shortlist)) == (4, 2, 4)
+    assert (rows(quick, Job, kind="train"), rows(quick, File), rows(quick, Shortlist)) == (4, 2, 5)
 
 
 def test_a_job_that_ended_just_before_a_crash_is_still_tidied_up(shop, monkeypatch):

@@ -156,6 +156,8 @@ def test_a_table_is_read_right(summary, content, expected):
     [
         ("id,en,id\n7,valve,katup", "en id", "7: valve = katup"),
         ("en,id\nvalve,katup", "en id", "valve = katup"),
+        ("terme 1\nvanne\npompe", "fr", "terme 1; vanne; pompe"),
+        ("Term 1\nvalve\nTerm 2\npump", "en", "Term 1; valve; Term 2; pump"),
         ("id,term\n7,katup", "id", "7: katup"),
         ("No,en,no\n1,hose,slange", "en nb", "hose = slange"),
         ("en,zh-TW,zh-CN\nsoftware,軟體,软件", "en zh-Hans", "software = 软件"),

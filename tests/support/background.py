@@ -6,6 +6,7 @@ from itertools import count
 from sqlalchemy import func, select
 
 from termloom import projects
+from termloom.projects import counts
 from termloom.store import Concept, JobState
 from termloom.store.visibility import WITH_PENDING
 from tests.support.installation import eventually
@@ -49,7 +50,7 @@ class LongImport:
         shop.session.commit()
 
     def shown(self):
-        return projects.progress(self.shop.session, self.shop.project).total
+        return counts.of(self.shop.project).total
 
     def starts_again_and_shows_all_at_once(self):
         def finished():

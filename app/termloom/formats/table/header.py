@@ -214,11 +214,11 @@ class _TopRow:
         for at in self.names:
             name = self.row.cells[at]
             if any(map(str.isdigit, name)):
-                # Nor is "term 1" above "term 2".
-                repeats = sum(words_of(each.cell(at)[:100]) == words_of(name) for each in others)
-            else:
-                repeats = sum(each.cell(at) == name for each in others) if len(self.cells) > 1 else 0
-            if repeats > len(others) / 2:
+                # Nor is "term 1" above "term 2", and a lone column needs no number.
+                is_lone = len(self.cells) == 1 and name.islower() and " " in name
+                if is_lone or any(words_of(each.cell(at)[:100]) == words_of(name) for each in others):
+                    return True
+            elif len(self.cells) > 1 and sum(each.cell(at) == name for each in others) > len(others) / 2:
                 return True
         return False
 
