@@ -31,8 +31,10 @@ def machines(settings, tmp_path):
 @pytest.mark.on("postgres")
 def test_any_process_carries_on_the_work_of_another(machines, small):
     webs, workers = machines[:2], machines[2:]
-    for machine in workers:
+    # One after the other, so that their names are in this order too.
+    for number, machine in enumerate(workers, start=1):
         machine.server = machine.start("worker")
+        afresh(small, lambda number=number: workers_present(small) == number)
     for web in webs:
         web.serve(command="web")
     with Stream(small, webs[0]) as stream:
@@ -41,6 +43,11 @@ def test_any_process_carries_on_the_work_of_another(machines, small):
         survivor = a_killed_workers_job_is_finished_by_the_other(small, workers)
         stream.goes_on_and_has_lost_nothing()
     sigterm_stops_each_cleanly(webs, survivor)
+
+
+def workers_present(shop):
+    held = "SELECT count(*) FROM pg_locks WHERE locktype = 'advisory' AND mode = 'ShareLock'"
+    return shop.session.scalar(text(held))
 
 
 def one_model_is_served_by_both(webs, stream):
@@ -53,16 +60,11 @@ def one_model_is_served_by_both(webs, stream):
 
 
 def the_schedule_fires_once(shop):
-    def both_hold_their_locks():
-        held = "SELECT count(*) FROM pg_locks WHERE locktype = 'advisory' AND mode = 'ShareLock'"
-        return shop.session.scalar(text(held)) == 2
-
     def ticks():
         """How often the routine has run for each moment of its schedule."""
         runs = "SELECT workflow_uuid FROM dbos.workflow_status WHERE name = 'routine' AND status = 'SUCCESS'"
         return Counter(re.search(r"\d\d:\d\d:\d\d", id)[0] for id in shop.session.scalars(text(runs)))
 
-    afresh(shop, both_hold_their_locks)
     shop.decide("cough", "accept", "toux")
     schedule.latest_run(shop.session, shop.project).finished_at = now() - timedelta(days=1)
     shop.session.commit()
@@ -77,8 +79,9 @@ def the_schedule_fires_once(shop):
 def a_killed_workers_job_is_finished_by_the_other(shop, workers):
     processes = {machine: machine.worker() for machine in workers}
     long_import = LongImport(shop, *processes.values())
-    # Only a running import holds a temporary file.
-    [busy] = [machine for machine in workers if any(machine.folder.glob("termloom-*"))]
+    running = "SELECT executor_id FROM dbos.workflow_status WHERE status = 'PENDING' AND name != 'routine'"
+    name = shop.session.scalars(text(f"{running} ORDER BY created_at DESC")).first()
+    busy = workers[int(name.removeprefix("worker-")) - 1]
     [survivor] = set(workers) - {busy}
     os.killpg(busy.server.pid, signal.SIGKILL)
     processes[survivor].resume()

@@ -78,6 +78,8 @@ def test_back_shows_the_present_findings_and_the_present_term(findings, small, o
     page.go_back()
     assert page.get_by_role("button", name="Dismiss").count() == 2
 
+    # Its namesake would follow it under the same heading.
+    small.decide("S4", "keep")
     small.train()
     desk = Desk(open_page(small.annotator, "/projects/med/annotate"))
     answered = desk.term()

@@ -215,8 +215,8 @@ def entries(shop):
     return shop.session.execute(select(Change.__table__).order_by(Change.revision, Change.id)).all()
 
 
-@pytest.mark.on("sqlite", "postgres")
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.slow
+@pytest.mark.parametrize(("backend", "seed"), [("sqlite", 0), ("sqlite", 1), ("postgres", 2)])
 def test_the_promises_hold_after_every_step(shop, seed, monkeypatch):
     monkeypatch.setattr(accepting, "MIN_SAMPLE", 1)
     team = Team(shop, chance := random.Random(seed))

@@ -17,7 +17,7 @@ from tests.support.provider import LoopbackProvider, new_key
 @pytest.fixture
 def provider(app):
     with LoopbackProvider() as provider:
-        app.state.provider = oidc.LoopbackProvider(Settings(**provider.settings))
+        app.state.provider = oidc.SignOnProvider(Settings(**provider.settings))
         yield provider
     app.state.provider = None
 
@@ -56,7 +56,7 @@ def test_the_subject_and_the_issuer_say_who_it_is(provider, app, client_of):
     assert name_of(client) == "newcomer"
     with LoopbackProvider() as other:
         other.claims = provider.claims
-        app.state.provider = oidc.LoopbackProvider(Settings(**other.settings))
+        app.state.provider = oidc.SignOnProvider(Settings(**other.settings))
         sign_in(client := client_of(None))
     assert name_of(client) == "renamed"
 
