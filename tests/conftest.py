@@ -19,11 +19,16 @@ SLOW_FIXTURES = {"browser", "drafting", "installation", "postgres"}
 # Most of their tests train on whole lexicons, start processes or send requests by the hundred.
 SLOW_FILES = {
     "engines/test_judging.py",
+    "candidates/test_drafts.py",
+    "engines/test_fetching.py",
+    "engines/test_judging.py",
+    "engines/test_what_is_sent.py",
     "models/test_align.py",
     "models/test_bollegala.py",
     "models/test_context.py",
     "models/test_default_method.py",
     "models/test_doubts.py",
+    "models/test_drafting.py",
     "models/test_drafting.py",
     "models/test_evaluation.py",
     "models/test_search.py",
@@ -35,9 +40,14 @@ SLOW_FILES = {
     "test_sample_data.py",
     "training/test_comparison.py",
     "training/test_runs.py",
+    "web/test_believable_scores.py",
+    "web/test_bulk.py",
     "web/test_every_route.py",
     "web/test_generated_requests.py",
     "web/test_health.py",
+    "web/test_single_sign_on.py",
+    "web/test_text_stays_text.py",
+    "web/test_writing.py",
 }
 
 
