@@ -31,6 +31,9 @@ class Task:
         bridge: General-language word pairs, used only to compare contexts. The seeds extend it.
         outside_drafts: For each outside engine, its translations of some sources, best first. Those of seeds
             show what it is worth, so it must have made them without seeing their answers.
+        other_languages: For each further language's tag, pairs of a source and its translation into that
+            language, the preferred one first. They are only evidence, and nothing that a model gives
+            quotes them. Those of seeds show what the language is worth.
     """
 
     languages: tuple[str, str]
@@ -45,6 +48,7 @@ class Task:
     corpora: "tuple[Corpus, Corpus] | None" = None
     bridge: Sequence[Pair] = ()
     outside_drafts: Mapping[str, Mapping[str, Sequence[str]]] = field(default_factory=dict)
+    other_languages: Mapping[str, Sequence[Pair]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         require_list(self.sources, "sources")
@@ -68,6 +72,10 @@ class Task:
             rejected=respelt(self.rejected),
             taken=respelt(self.taken),
             synonyms={term: list(others) for term, others in synonyms.items()},
+            other_languages={
+                language: [(source(s), text) for s, text in pairs]
+                for language, pairs in self.other_languages.items()
+            },
         )
 
 
