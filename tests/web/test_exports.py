@@ -185,7 +185,7 @@ def test_an_unfinished_import_is_in_no_export(translated):
 
 def test_batches_do_not_split_a_concept(translated, monkeypatch):
     whole = text_of(translated, "jsonl")
-    monkeypatch.setattr(exporting, "BATCH", 1)
+    monkeypatch.setattr("termloom.exports.records.BATCH", 1)
     assert text_of(translated, "jsonl") == whole
 
 

@@ -1,6 +1,7 @@
 """Read and write the files that hold terms. Every reader yields `Entry` records; see docs/formats.md."""
 
 from termloom.formats.errors import FormatError
+from termloom.formats.fields import Field, Fields
 from termloom.formats.languages import language_name, language_tag
 from termloom.formats.options import FORMAT_NAMES, Format, ReadOptions
 from termloom.formats.questions import ChoiceNeeded, Question
@@ -16,6 +17,8 @@ __all__ = [
     "ChoiceNeeded",
     "Entry",
     "EntryTerm",
+    "Field",
+    "Fields",
     "Format",
     "FormatError",
     "Layout",

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from termloom.formats.fields import Fields
 from termloom.formats.options import Delimiter
 
 Status = Literal["preferred", "admitted", "deprecated"]
@@ -15,13 +16,17 @@ _STATUS_ORDER: tuple[Status, ...] = ("preferred", "admitted", "deprecated")
 
 @dataclass(frozen=True, slots=True)
 class EntryTerm:
-    """One way to name a concept. The language is spelt as in `ReadOptions.languages`."""
+    """One way to name a concept. The language is spelt as in `ReadOptions.languages`.
+
+    A forbidden term, on either side, has the status "deprecated".
+    """
 
     language: str
     text: str
     status: Status = "preferred"
     # The file offers it as a translation, but marks it as unconfirmed.
     draft: bool = False
+    fields: Fields = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +39,12 @@ class Entry:
     definitions: dict[str, str] = field(default_factory=dict)
     # What was unusual about it, for the preview.
     remarks: tuple[tuple[OddKind, str], ...] = ()
+    # Those of the whole concept, and by language those of all its terms in that language.
+    fields: Fields = ()
+    language_fields: dict[str, Fields] = field(default_factory=dict)
+    # The ids of its broader concepts, which the file need not hold.
+    parents: tuple[str, ...] = ()
+    do_not_translate: bool = False
 
     @property
     def why_skipped(self) -> str | None:
@@ -81,3 +92,5 @@ class Layout:
     sheet: str | None = None
     sheets: list[str] = field(default_factory=list)
     odd_rows: list[OddRows] = field(default_factory=list)
+    # What the file holds and its entries do not, each as a sentence for the import's report.
+    left_out: list[str] = field(default_factory=list)

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from termloom.formats.fields import Fields
 from termloom.formats.records import Status
 
 # For formats that mark such a pair in a note or comment.
@@ -12,7 +13,7 @@ BULK_NOTE = "Accepted in bulk"
 
 @dataclass(frozen=True, slots=True)
 class ExportedTarget:
-    """The target side of one approved pair, or of a near match."""
+    """The target side of one approved pair or of a near match, or a forbidden term."""
 
     text: str
     definition: str | None = None
@@ -20,6 +21,7 @@ class ExportedTarget:
     relation: str | None = None
     # Nobody looked at this very pair.
     in_bulk: bool = False
+    fields: Fields = ()
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,17 @@ class ExportedConcept:
     repeats_source: bool = False
     # Apart from the translations, so that no writer takes one for exact by oversight.
     near_matches: list[ExportedTarget] = field(default_factory=list)
+    # Those of the whole concept, of each of its two languages, and by its text of each source term.
+    fields: Fields = ()
+    source_fields: Fields = ()
+    target_fields: Fields = ()
+    source_term_fields: dict[str, Fields] = field(default_factory=dict)
+    forbidden_sources: list[ExportedTarget] = field(default_factory=list)
+    forbidden_targets: list[ExportedTarget] = field(default_factory=list)
+    # It stays as it is in every language.
+    do_not_translate: bool = False
+    # The ids of its broader concepts: the user's, or the key of one that has none.
+    parents: list[str] = field(default_factory=list)
 
     @property
     def sources(self) -> list[str]:
