@@ -4,6 +4,9 @@
 class UserError(Exception):
     """A request that cannot be met, with the reason in the user's words."""
 
+    # Where the request held a list, the place of the item that is at fault, from 0.
+    index: int | None = None
+
 
 class InvalidInput(UserError):
     """A value or a file that is wrong in itself."""

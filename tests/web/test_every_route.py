@@ -27,7 +27,7 @@ LEAST = [
     ),
     ("annotator", r"\w+ /P/(annotate(/.*)?|history)|\w+ /api/P/queue(/next)?"),
     ("annotator", r"POST /P/(dictionary|concepts/_/\w+|decisions/_/undo)"),
-    ("annotator", r"POST /api/P/(terms|comments|decisions(/_/undo)?)"),
+    ("annotator", r"POST /api/P/(terms|comments|decisions(/_/undo|/batch)?)|(PATCH|DELETE) /api/P/terms/_"),
     ("reviewer", r"\w+ (/api)?/P/(review|bulk|sheet|checks|decisions)(/.*)?"),
     ("manager", r"\w+ (/api)?/P/(imports|corpora|extractions|models|engines|settings)(/.*)?|PATCH /api/P"),
     ("manager", r"\w+ (/P/people|/api/P/members|/api/P/invitations)(/.*)?"),

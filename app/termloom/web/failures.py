@@ -18,7 +18,7 @@ from termloom.web.api.schemas import Failure, FailureDetail
 from termloom.web.pages.rendering import is_fragment, local_path, redirect, render_anonymous
 
 # The more specific class comes first.
-STATUSES: dict[type[Exception], tuple[int, str]] = {
+STATUSES: dict[type[errors.UserError], tuple[int, str]] = {
     errors.TooLarge: (413, "too_large"),
     errors.InvalidInput: (422, "invalid"),
     errors.NotFound: (404, "not_found"),
@@ -69,7 +69,7 @@ def _describe(error: Exception) -> tuple[int, FailureDetail]:
     for kind, (status, code) in STATUSES.items():
         if isinstance(error, kind):
             ids = error.ids if isinstance(error, errors.Ambiguous) else None
-            return status, FailureDetail(code=code, message=str(error), ids=ids)
+            return status, FailureDetail(code=code, message=str(error), ids=ids, index=error.index)
     if is_disk_full(error):
         logger.error("The disk is full.")
         message = "The server's disk is full, so this was not saved. Try again once an admin has made room."

@@ -1,16 +1,17 @@
 from datetime import datetime
+from functools import partial
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Header
 from pydantic import BaseModel, Field
 
-from termloom.decisions import log, recording, undoing
+from termloom.decisions import batches, log, recording, undoing
 from termloom.decisions.answers import Answer
 from termloom.formats import clean_term
 from termloom.lexicon import lookup
-from termloom.store import Decision, Side, Term, Verdict, Wording
+from termloom.store import Concept, Decision, Side, Term, Verdict, Wording
 from termloom.store.paging import page_of
-from termloom.web.access import RowId, Version
+from termloom.web.access import ProjectVisit, RowId, Version
 from termloom.web.api.auth import Annotator, Viewer
 from termloom.web.api.schemas import Body, Listing, Paging, listing
 
@@ -64,11 +65,45 @@ class DecisionOut(BaseModel):
     bulk: bool = Field(description="It is part of a bulk accept.")
 
 
+class NewDecisions(Body):
+    decisions: list[NewDecision] = Field(min_length=1, max_length=batches.MAX_ANSWERS)
+
+
+class DecisionsOut(BaseModel):
+    items: list[DecisionOut] = Field(description="In the order in which they were sent.")
+
+
+IdempotencyKey = Annotated[str | None, Header(max_length=200)]
+
+
 @router.post("", status_code=201)
-def decide(
-    visit: Annotator, body: NewDecision, idempotency_key: Annotated[str | None, Header(max_length=200)] = None
-) -> DecisionOut:
+def decide(visit: Annotator, body: NewDecision, idempotency_key: IdempotencyKey = None) -> DecisionOut:
     """Record a verdict. Sending the same one again returns the first, and changes nothing."""
+    concept, answer = _read(visit, body, idempotency_key)
+    return _show(recording.record(visit.session, visit.project, visit.user, concept, answer))
+
+
+@router.post("/batch", status_code=201)
+def decide_many(visit: Annotator, body: NewDecisions, idempotency_key: IdempotencyKey = None) -> DecisionsOut:
+    """Record verdicts in their order, all of them or none. An error says which one it is about."""
+    recorded = batches.record_all(
+        visit.session, visit.project, visit.user, body.decisions, partial(_read, visit), idempotency_key
+    )
+    return DecisionsOut(items=[_show(each) for each in recorded])
+
+
+@router.post("/{decision_id}/undo", status_code=201)
+def undo_decision(visit: Annotator, decision_id: RowId) -> DecisionOut:
+    return _show(undoing.undo(visit.session, visit.project, visit.user, decision_id, visit.voice))
+
+
+@router.get("")
+def list_decisions(visit: Viewer, window: Paging) -> Listing[DecisionOut]:
+    """The log, oldest first. Only reviewers see others' blind answers on terms that are still open."""
+    return listing(page_of(visit.session, log.decisions(visit.project, visit.blind_reader), window), _show)
+
+
+def _read(visit: ProjectVisit, body: NewDecision, idempotency_key: str | None) -> tuple[Concept, Answer]:
     concept = lookup.one_source(visit.session, visit.project, body.source, body.id)
     target: Term | str | None = body.target
     if body.target_id:
@@ -88,18 +123,7 @@ def decide(
         wording=body.wording,
         typed_characters=body.typed_characters,
     )
-    return _show(recording.record(visit.session, visit.project, visit.user, concept, answer))
-
-
-@router.post("/{decision_id}/undo", status_code=201)
-def undo_decision(visit: Annotator, decision_id: RowId) -> DecisionOut:
-    return _show(undoing.undo(visit.session, visit.project, visit.user, decision_id, visit.voice))
-
-
-@router.get("")
-def list_decisions(visit: Viewer, window: Paging) -> Listing[DecisionOut]:
-    """The log, oldest first. Only reviewers see others' blind answers on terms that are still open."""
-    return listing(page_of(visit.session, log.decisions(visit.project, visit.blind_reader), window), _show)
+    return concept, answer
 
 
 def _show(decision: Decision) -> DecisionOut:

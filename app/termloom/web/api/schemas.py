@@ -30,6 +30,7 @@ class FailureDetail(BaseModel):
     code: str = Field(examples=["not_found"])
     message: str
     ids: list[str] | None = Field(default=None, description="For `ambiguous`: the concepts to choose from.")
+    index: int | None = Field(default=None, description="In a batch, the item that is at fault, from 0.")
 
 
 class Failure(BaseModel):

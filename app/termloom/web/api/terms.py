@@ -1,10 +1,12 @@
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
-from termloom.lexicon import browsing, dictionary, editing, lookup
+from termloom.lexicon import browsing, dictionary, editing, lookup, named_edits
 from termloom.lexicon.browsing import Show
 from termloom.lexicon.dictionary import DictionaryEntry
+from termloom.lexicon.named_edits import NamedEdits
 from termloom.store import Origin, Relation, Review, Side, State
+from termloom.web.access import ProjectVisit
 from termloom.web.api.auth import Editor, Viewer
 from termloom.web.api.schemas import Body, Listing, Paging, listing
 
@@ -16,6 +18,20 @@ class NewConcept(Body):
     side: Side = Side.SOURCE
     id: str = ""
     definition: str = ""
+
+
+class ConceptChanges(Body):
+    term: str | None = Field(None, description="The corrected spelling of the preferred term.")
+    corrections: dict[str, str] = Field(
+        {},
+        max_length=100,
+        description="Corrected spellings, by the present spelling of one of its terms.",
+        examples=[{"haedache": "headache"}],
+    )
+    new_synonym: str = ""
+    retired_synonyms: dict[str, bool] = Field({}, max_length=100, description="By spelling. False restores.")
+    definition: str | None = Field(None, description="An empty one removes it.")
+    retired: bool | None = Field(None, description="Of the whole concept. False restores it.")
 
 
 class ConceptOut(BaseModel):
@@ -32,6 +48,10 @@ class ConceptOut(BaseModel):
     accepted_in_bulk: list[str] = Field(description="Those of the translations that nobody looked at.")
     near_matches: dict[str, Relation] = Field(description="Targets that are no exact translation.")
     version: int | None = Field(description="To send with a decision. Null on the target side.")
+
+
+class Revised(ConceptOut):
+    proposed: bool = Field(description="Some of the changes wait for a reviewer.")
 
 
 @router.get("")
@@ -58,6 +78,25 @@ def add_term(visit: Editor, body: NewConcept) -> ConceptOut:
 def get_term(visit: Viewer, id: str, side: Side = Side.SOURCE) -> ConceptOut:
     concept = lookup.concept_with_id(visit.session, visit.project, side, id)
     return _show(dictionary.entries(visit.session, visit.project, [concept])[0])
+
+
+@router.patch("/{id:path}")
+def change_term(visit: Editor, id: str, body: ConceptChanges, side: Side = Side.SOURCE) -> Revised:
+    """Correct, retire or restore a concept or its terms, all at once or not at all. Pairs follow."""
+    return _revise(visit, side, id, NamedEdits(**body.model_dump()))
+
+
+@router.delete("/{id:path}")
+def retire_term(visit: Editor, id: str, side: Side = Side.SOURCE) -> Revised:
+    """Take a concept out of use. Its history stays, and PATCH restores it."""
+    return _revise(visit, side, id, NamedEdits(retired=True))
+
+
+def _revise(visit: ProjectVisit, side: Side, id: str, wanted: NamedEdits) -> Revised:
+    concept = lookup.concept_with_id(visit.session, visit.project, side, id)
+    proposed = named_edits.revise(visit.session, visit.project, visit.user, concept, wanted, visit.voice)
+    shown = _show(dictionary.entries(visit.session, visit.project, [concept])[0])
+    return Revised(**dict(shown), proposed=proposed)
 
 
 def _show(entry: DictionaryEntry) -> ConceptOut:
