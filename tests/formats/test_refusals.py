@@ -14,7 +14,7 @@ from termloom.formats import FormatError, ReadOptions, read
         ("id,term\n1,\n", "en", {}, "nothing in “term”"),
         (b"PK\x03\x04\x14\0", "en", {}, "damaged, or is not a spreadsheet"),
         (b"%PDF-1.7\n", "en", {}, "is a PDF"),
-        ('<?xml version="1.0"?><tmx/>'.encode("utf-16"), "en", {}, "is XML"),
+        ('<?xml version="1.0"?><glossary/>'.encode("utf-16"), "en", {}, "is XML"),
         ("<mtf/>", "en", {}, "no terms when read as MultiTerm"),
         ("<martif>\n<p>R & D</p></martif>", "en", {}, "Line 2, column 7 is not valid XML"),
         ("<martif>\n<text>", "en", {}, "Line 2.* ends too early"),

@@ -149,7 +149,7 @@ def test_obo_trailers(summary, trailer):
     assert summary(content, "en") == "X:1: !fever"
 
 
-@pytest.mark.parametrize("content", ['<xliff version="1.2">\n<file/>', "<glossary>\n<entry>a</entry>"])
+@pytest.mark.parametrize("content", ['<rss version="2.0">\n<channel/>', "<glossary>\n<entry>a</entry>"])
 def test_other_xml_is_no_list_of_terms(summary, content):
     with pytest.raises(FormatError, match="is XML"):
         summary(content, "en")

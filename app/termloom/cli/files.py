@@ -65,6 +65,20 @@ def with_corpora(task: "Task", source: Path | None, target: Path | None, bridge:
     return replace(task, corpora=corpora, bridge=read_task(None, None, bridge, task.languages).seeds)
 
 
+def read_segments(paths: list[Path], languages: tuple[str, str]) -> list[tuple[str, str]]:
+    """The translated segments of some translation memories."""
+    from termloom.formats import ReadOptions
+    from termloom.formats.memories import read_memory, segment_pairs
+
+    segments: list[tuple[str, str]] = []
+    for path in paths:
+        try:
+            segments += segment_pairs(read_memory(path, ReadOptions(languages=languages)))
+        except InvalidInput as error:
+            raise InvalidInput(str(error) if path.name in str(error) else f"{path.name}: {error}") from error
+    return segments
+
+
 def read_lexicon(path: Path | None, language: str, side: "Side") -> list[list[str]]:
     """The terms of each concept in a file."""
     from termloom.formats import ReadOptions

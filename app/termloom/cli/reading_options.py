@@ -29,8 +29,8 @@ Columns = Annotated[list[str] | None, _flag("The term column of each language, b
 Format = Annotated[
     str | None,
     _flag(
-        "table, spreadsheet, babelon, synonym-template, omegat, tbx, multiterm, obo, skos, rrf, rf2, po "
-        "or jsonl."
+        "table, spreadsheet, babelon, synonym-template, omegat, tbx, multiterm, obo, skos, rrf, rf2, po, "
+        "jsonl, tmx or xliff."
     ),
 ]
 Encoding = Annotated[str | None, _flag("Such as utf-8, windows-1252 or shift-jis.")]

@@ -9,7 +9,7 @@ LineBreaks = Literal["synonyms", "wrapped"]
 Side = Literal["source", "target"]
 Format = Literal[
     "table", "spreadsheet", "babelon", "synonym-template", "omegat",
-    "tbx", "multiterm", "obo", "skos", "rrf", "rf2", "po", "jsonl",
+    "tbx", "multiterm", "obo", "skos", "rrf", "rf2", "po", "jsonl", "tmx", "xliff",
 ]  # fmt: skip
 
 FORMAT_NAMES: dict[Format, str] = {
@@ -26,6 +26,8 @@ FORMAT_NAMES: dict[Format, str] = {
     "rf2": "SNOMED CT descriptions",
     "po": "gettext PO",
     "jsonl": "JSON Lines",
+    "tmx": "TMX",
+    "xliff": "XLIFF",
 }
 
 

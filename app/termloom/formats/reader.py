@@ -15,6 +15,8 @@ from termloom.formats.readers.po import read_po
 from termloom.formats.readers.rrf import read_rrf
 from termloom.formats.readers.skos import read_skos
 from termloom.formats.readers.tbx import read_tbx
+from termloom.formats.readers.tmx import read_tmx
+from termloom.formats.readers.xliff import read_xliff
 from termloom.formats.reading import RawFile, Reading, reading_of
 from termloom.formats.table.delimited import read_table
 from termloom.formats.table.spreadsheet import read_spreadsheet
@@ -39,6 +41,8 @@ _OBO_HEADER = r"(?>\s+|![^\r\n]*|(?!format-version)[\w-]+: [^\r\n]*)*+"
 READERS: dict[Format, Reader] = {
     "tbx": Reader(read_tbx, rf"{_XML_ROOT}(martif|tbx|TBX)[\s>/]", (".tbx", ".tbxm")),
     "multiterm": Reader(read_multiterm, rf"{_XML_ROOT}mtf[\s>/]"),
+    "tmx": Reader(read_tmx, rf"{_XML_ROOT}tmx[\s>/]", (".tmx",)),
+    "xliff": Reader(read_xliff, rf"{_XML_ROOT}xliff[\s>/]", (".xlf", "xliff")),
     "skos": Reader(read_skos, rf"{_XML_ROOT}RDF[\s>/]|{_TURTLE}", (".ttl", ".rdf", ".skos", ".nt", ".owl")),
     "obo": Reader(read_obo, rf"{_OBO_HEADER}(format-version:|\[Term\]\s+id:)", (".obo",)),
     "rrf": Reader(read_rrf, r"\s*\w+\|[A-Z]{3}\|[A-Za-z]\|([^|\r\n]*\|){15}", (".rrf",)),
@@ -57,10 +61,9 @@ _UNREADABLE_STARTS = {
     r"\x1f\x8b": "a gzip archive",
     r"\x89PNG|\xff\xd8\xff|GIF8[79]a": "an image",
     r"\{\\rtf": "formatted text (RTF)",
-    rf"{_XML_ROOT}(xliff|tmx)[\s>]": "XML that holds segments (XLIFF or TMX)",
     # A term may hold markup too, but it neither declares anything nor opens one element in another.
     rf"(?i:\s*<(\?xml|!doctype|!--|html))|{_XML_ROOT}[\w.-]+(\s[^>]*(xmlns|version=)|[^<>]*>\s*<\w)": (
-        "XML or HTML other than TBX, MultiTerm and SKOS"
+        "XML or HTML other than TBX, MultiTerm, SKOS, TMX and XLIFF"
     ),
     r'\s*(\[\s*)?\{\s*"|\s*\[\s*"': "JSON",
 }
@@ -70,12 +73,15 @@ _START_BYTES = 32_768
 
 def read(path: Path, options: ReadOptions, name: str | None = None) -> Reading:
     """Parse a file of terms. `name` is what the user calls it, if that is not the name it is stored under."""
-    name = name or path.name
+    chosen = format_of(path, options, name or path.name)
+    return reading_of(READERS[chosen].open(path, options), options)
+
+
+def format_of(path: Path, options: ReadOptions, name: str) -> Format:
     start = _start_of(path, name)
     if not start.strip() and path.stat().st_size < _START_BYTES:
         raise FormatError(f"{name} is empty. Give it one term, or one pair of terms, per line.")
-    chosen = options.format or _told_by_content(start, name) or _told_by_name(name)
-    return reading_of(READERS[chosen].open(path, options), options)
+    return options.format or _told_by_content(start, name) or _told_by_name(name)
 
 
 def _start_of(path: Path, name: str) -> str:

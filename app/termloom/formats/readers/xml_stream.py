@@ -1,6 +1,7 @@
 """Read XML a piece at a time. Nothing that a file refers to is ever opened."""
 
 import re
+from collections import ChainMap
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from xml.etree.ElementTree import Element, TreeBuilder
@@ -32,6 +33,8 @@ class XmlRecord:
     location: str
     element: Element
     root_attributes: dict[str, str]
+    # Those of all the elements around it. Of two with one name, the nearer counts.
+    inherited: ChainMap[str, str]
 
 
 def records(file: TextFile, names: Collection[str]) -> Iterator[XmlRecord]:
@@ -77,6 +80,7 @@ class _Parser:
         self.names = names
         self.depth = self.count = self.record_depth = self.record_line = self.record_size = 0
         self.root_attributes: dict[str, str] = {}
+        self.inherited: ChainMap[str, str] = ChainMap()
         self.builder: TreeBuilder | None = None
         self.finished: list[XmlRecord] = []
         self.expat = expat.ParserCreate("utf-8")
@@ -115,6 +119,8 @@ class _Parser:
             if self.record_size > MAX_ELEMENTS_PER_ENTRY:
                 raise self._fault(f"an entry has more than the limit of {MAX_ELEMENTS_PER_ENTRY:,} elements.")
             self.builder.start(name, attributes)
+        else:
+            self.inherited = self.inherited.new_child(attributes)
 
     def _end(self, name: str) -> None:
         if self.builder:
@@ -123,7 +129,9 @@ class _Parser:
                 self.builder, self.count = None, self.count + 1
                 # Some tools write the whole file on one line.
                 location = f"entry {self.count}, line {self.record_line}"
-                self.finished.append(XmlRecord(location, element, self.root_attributes))
+                self.finished.append(XmlRecord(location, element, self.root_attributes, self.inherited))
+        else:
+            self.inherited = self.inherited.parents
         self.depth -= 1
 
     def _text(self, text: str) -> None:
