@@ -1,7 +1,7 @@
 """Carry out edits to a lexicon, whether a person or an import makes them, and take them back."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 from sqlalchemy import bindparam, select, update
@@ -9,6 +9,7 @@ from sqlalchemy.orm import Session
 
 from termloom import projects
 from termloom.decisions import applying
+from termloom.details import changing
 from termloom.store import Concept, Edit, Import, Operation, Project, Term
 from termloom_models.text import fold
 
@@ -28,7 +29,7 @@ _SWITCHED = {
 _CHANGE_NO_OUTCOME = Operation.DEFINED, Operation.IDENTIFIED, Operation.LISTED
 
 
-def carry_out(session: Session, edits: Iterable[Edit]) -> None:
+def carry_out(session: Session, edits: Sequence[Edit]) -> None:
     """The caller puts the edits in the log, and has `concepts_affected` replayed."""
     rows: dict[tuple[type[Concept | Term], str], list[dict[str, Any]]] = defaultdict(list)
     for edit in edits:
@@ -39,6 +40,7 @@ def carry_out(session: Session, edits: Iterable[Edit]) -> None:
     session.flush()
     for (table, _), values_of_rows in rows.items():
         session.connection().execute(update(table).filter_by(id=bindparam("row")), values_of_rows)
+    changing.carry_out(session, edits)
     projects.forget_what_was_read(session)
 
 

@@ -18,6 +18,7 @@ from termloom.store.tables.changes import (
 )
 from termloom.store.tables.comments import Comment
 from termloom.store.tables.corpora import CorpusFile, Extraction, Usage
+from termloom.store.tables.details import About, DetailKind, StoredDetail
 from termloom.store.tables.dictionary import Pair, Review, State, Status
 from termloom.store.tables.engines import EngineReply, EngineUse
 from termloom.store.tables.imported import ImportedDraft, ImportedPair
@@ -37,6 +38,7 @@ from termloom.store.tables.queue import QueueChoice, Reservation
 from termloom.store.tables.work import FileRole, Import, Job, JobKind, JobState, Shortlist, TrainedModel
 
 __all__ = [
+    "About",
     "Base",
     "Change",
     "Comment",
@@ -46,6 +48,7 @@ __all__ = [
     "CredentialKind",
     "Database",
     "Decision",
+    "DetailKind",
     "Edit",
     "EngineReply",
     "EngineUse",
@@ -79,6 +82,7 @@ __all__ = [
     "Side",
     "State",
     "Status",
+    "StoredDetail",
     "Term",
     "TrainedModel",
     "Usage",

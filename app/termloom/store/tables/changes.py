@@ -5,7 +5,7 @@ from enum import StrEnum
 from sqlalchemy import JSON, ForeignKey, Index, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
-from termloom.store.tables.base import FRESH_IDS, Base, Created, Id, ProjectId
+from termloom.store.tables.base import FRESH_IDS, Base, Created, Id, Json, ProjectId
 from termloom.store.tables.lexicon import Concept
 from termloom.store.tables.people import User
 from termloom.store.tables.work import Import
@@ -80,6 +80,10 @@ class Operation(StrEnum):
     WITHDRAWN = "withdrawn"
     # A release prefers this translation to those that earlier files gave.
     PUT_FIRST = "put-first"
+    DETAIL_ADDED = "detail-added"
+    DETAIL_REMOVED = "detail-removed"
+    # A file has details for a stored concept. They carry its id, and have no entries of their own.
+    DESCRIBED = "described"
 
     @property
     def concerns_a_pair(self) -> bool:
@@ -157,6 +161,8 @@ class Edit(Change):
     operation: Mapped[Operation] = mapped_column(nullable=True)
     before: Mapped[str | None]
     after: Mapped[str | None]
+    # The columns of the detail that is added or removed.
+    detail: Mapped[Json | None]
 
 
 class FileImported(Change):

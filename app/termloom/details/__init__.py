@@ -1,0 +1,1 @@
+"""The details of concepts: fields, forbidden terms, "do not translate" and parents."""

@@ -1,0 +1,65 @@
+"""Which concepts are broader than which.
+
+A link holds the parent's name as the file gave it, and is resolved when it is read. So a parent may be
+missing, or arrive in a later file.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from sqlalchemy import ColumnElement, Select, exists, select
+from sqlalchemy.orm import Session, aliased
+
+from termloom.store import Concept, DetailKind, StoredDetail, Term
+from termloom.store.batches import in_batches
+from termloom_models.text import fold
+
+IS_LINK = (StoredDetail.kind == DetailKind.PARENT) & ~StoredDetail.removed
+
+
+def named(session: Session, lexicon_id: int, names: Iterable[str]) -> dict[str, list[Concept]]:
+    """The concepts that links mean: the one with that id, or else those with that preferred term."""
+    found: dict[str, list[Concept]] = defaultdict(list)
+    for batch in in_batches(set(names)):
+        with_id = select(Concept).where(Concept.lexicon_id == lexicon_id, Concept.own_id.in_(batch))
+        for concept in session.scalars(with_id):
+            found[concept.public_id].append(concept)
+        if rest := [name for name in batch if name not in found]:
+            spelt = select(Term.text, Concept).join(Term.concept).order_by(Concept.id)
+            spelt = spelt.where(Term.lexicon_id == lexicon_id, Term.folded.in_(set(map(fold, rest))))
+            for text, concept in session.execute(spelt.where(Term.preferred, Term.text.in_(rest))):
+                found[text].append(concept)
+    return found
+
+
+def public_ids(session: Session, lexicon_id: int, names: Iterable[str]) -> dict[str, str]:
+    """For an export: the id of each parent, or its name as it is if that means no single concept."""
+    names = set(names)
+    found = named(session, lexicon_id, names)
+    return {name: found[name][0].public_id if len(found[name]) == 1 else name for name in names}
+
+
+def branch(root: Concept) -> Select[int]:
+    """The ids of this concept and of all below it. UNION takes each once, and so ends in spite of a cycle."""
+    reached = select(Concept.id).where(Concept.id == root.id).cte(recursive=True)
+    parent, label, child = (each.__table__.alias() for each in (Concept, Term, Concept))
+    below = (
+        select(StoredDetail.concept_id)
+        .select_from(reached)
+        .join(parent, parent.c.id == reached.c.id)
+        .join(label, (label.c.concept_id == parent.c.id) & label.c.preferred)
+        .join(StoredDetail, links_to(root.lexicon_id, parent.c.own_id, label.c.text))
+        .join(child, (child.c.id == StoredDetail.concept_id) & (child.c.lexicon_id + 0 == root.lexicon_id))
+    )
+    return select(reached.union(below).c.id)
+
+
+def links_to(
+    lexicon_id: int, own_id: ColumnElement[str] | str | None, label: ColumnElement[str] | str
+) -> ColumnElement[bool]:
+    """The same rule as in `named`, from the parent's end. The caller keeps to the lexicon's children."""
+    other = aliased(Concept)
+    is_an_id = exists().where(other.lexicon_id == lexicon_id, other.own_id == StoredDetail.text)
+    return (
+        StoredDetail.search_key.in_([own_id, label]) & IS_LINK & ((StoredDetail.text == own_id) | ~is_an_id)
+    )
