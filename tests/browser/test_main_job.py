@@ -142,7 +142,7 @@ def test_a_corpus_gives_terms_and_snippets(served, open_page, shop, request):
     texts = [b"Une bronchite aigu\xc3\xab, dit <i>il</i>.", b"Les bronchites aigu\xc3\xabs.", b"%PDF-1.7"]
     files = [{"name": f"{n}.txt", "mimeType": "text/plain", "buffer": text} for n, text in enumerate(texts)]
     page.locator("#target-corpus [type=file]").set_input_files(files)
-    expect(page.get_by_text("2.txt is a PDF")).to_be_visible()
+    expect(page.get_by_text("2.txt is damaged")).to_be_visible()
     page.get_by_role("button", name="Extract terms").click()
     page.get_by_role("button", name="Add to the target lexicon").click()
     expect(page.get_by_text("Concepts added")).to_be_visible()

@@ -78,9 +78,9 @@ def test_one_long_line_comes_in_passages_of_whole_words(read):
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        (b"%PDF-1.7", "is a PDF"),
+        (b"%PDF-1.7", "is damaged"),
         (bytes(range(256)) * 9, "choose its encoding"),
-        (zipped(a=TEXT, b=b"%PDF-1.7"), "b in upload is a PDF"),
+        (zipped(a=TEXT, b=b"{\\rtf1"), "b in upload is formatted text"),
         (gzip.compress(TEXT.encode())[:-9], "damaged"),
         (gzip.compress(b"a " * 2**20), "unpacks to more than the limit of 1 MB"),
         (zipped(a="a " * 2**20), "unpacks to more than the limit of 1 MB"),

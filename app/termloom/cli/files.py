@@ -19,7 +19,9 @@ if TYPE_CHECKING:
     from termloom_models import Task
 
 Languages = Annotated[tuple[str, str], typer.Option(metavar="SOURCE TARGET", help="Such as: en fr")]
-CorpusOption = Annotated[Path | None, typer.Option(help="Plain text, or a zip or gz of it.")]
+CorpusOption = Annotated[
+    Path | None, typer.Option(help="Plain text, DOCX, PDF or HTML, or an archive of them.")
+]
 Bridge = Annotated[Path | None, typer.Option(help="General-language word pairs, for comparing contexts.")]
 
 

@@ -81,6 +81,8 @@ def open_text(path: Path, options: ReadOptions) -> TextFile:
         telling = (block for block in chain([start], blocks) if b"\0" in block or not block.isascii())
         sample = next(telling, start)
     declared = any_specified_encoding(start, search_zone=1024) or "utf"
+    # As browsers do, since files that declare the one are written in the other.
+    declared = "cp1252" if declared == "latin_1" else declared
     legacy = code_pages(options.languages) if declared.startswith(("utf", "ascii")) else [declared]
     unmarked = ["utf_16_le", "utf_16_be"] if b"\0" in sample else []
     matches = charset_normalizer.from_bytes(

@@ -57,7 +57,7 @@ def fits_better(texts: list[str], rivals: list[str], language: str) -> bool:
     """Whether far more of the words of `texts` are in a language than those of `rivals`."""
     ours, theirs = (_words(" ".join(each[:_MAX_TEXTS])) for each in (texts, rivals))
     tag = find_language(language)
-    for test_for in (script_test, _lemma_test) if tag and ours and theirs else ():
+    for test_for in (script_test, lemma_test) if tag and ours and theirs else ():
         if tag and (test := test_for(tag)):
             share, rival_share = (sum(map(bool, map(test, each))) / len(each) for each in (ours, theirs))
             if abs(share - rival_share) >= 0.5:
@@ -72,7 +72,7 @@ def _words(text: str) -> set[str]:
 def _tests(one: str, other: str) -> Iterator[tuple[WordTest, WordTest]]:
     """The cheapest evidence first: a dictionary of lemmas takes a moment to load."""
     first, second = find_language(one), find_language(other)
-    for test_for in script_test, _stop_word_test, _lemma_test:
+    for test_for in script_test, _stop_word_test, lemma_test:
         if first and second and (is_first := test_for(first)) and (is_second := test_for(second)):
             yield is_first, is_second
 
@@ -88,7 +88,7 @@ def _stop_word_test(tag: str) -> WordTest | None:
     return listed.__contains__ if listed else None
 
 
-def _lemma_test(tag: str) -> WordTest | None:
+def lemma_test(tag: str) -> WordTest | None:
     import simplemma
     from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
 

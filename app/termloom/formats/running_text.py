@@ -1,23 +1,25 @@
-"""Read a corpus: plain text, or an archive of plain texts, as a stream of passages."""
+"""Read a corpus: plain text, a document, or an archive of them, as a stream of passages."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import nullcontext
 from pathlib import Path
 
 from termloom.formats.archives import MEGABYTE, unpacked
-from termloom.formats.decoding import open_text
+from termloom.formats.decoding import PIECE_LENGTH, open_text
+from termloom.formats.documents.conversion import Converter, kind_of, refuse_encrypted
 from termloom.formats.errors import FormatError
 from termloom.formats.options import ReadOptions
 
 MAX_TEXT_BYTES = 200 * MEGABYTE
 
 _NOT_TEXT = {
-    rb"%PDF-": "a PDF",
-    rb"\xd0\xcf\x11\xe0": "a Word or Excel file",
-    rb"PK\x03\x04|\x1f\x8b": "an archive or document within an archive",
+    rb"\xd0\xcf\x11\xe0": "an old Word or Excel file",
+    rb"PK\x03\x04|\x1f\x8b": "an archive, or a document other than DOCX, within an archive",
     rb"\{\\rtf": "formatted text (RTF)",
-    rb"(?i)(\xef\xbb\xbf)?\s*<(\?xml|!doctype|html)\b": "XML or HTML",
+    rb"(?i)(\xef\xbb\xbf)?\s*<(\?xml|!doctype|tmx|xliff)\b": "XML",
 }
+_ADVICE = "Save it as DOCX, PDF, HTML or a text file (UTF-8)."
 _LAST_BREAK = re.compile(r"(?s).*[\s。、]")
 
 
@@ -30,19 +32,28 @@ def passages(
 ) -> Iterator[str]:
     """Pieces of bounded length, however long the lines are. Each file ends in a line break."""
     if path.stat().st_size > MAX_TEXT_BYTES:
-        raise FormatError(f"{name} is larger than the limit of {MAX_TEXT_BYTES // MEGABYTE} MB. Split it.")
-    with unpacked(path, name, MAX_TEXT_BYTES) as members:
+        raise _too_large(name)
+    options = ReadOptions(languages=(language,), encoding=encoding)
+    files = (
+        nullcontext([(name, path)]) if kind_of(path, name) == "DOCX" else unpacked(path, name, MAX_TEXT_BYTES)
+    )
+    with files as members, Converter() as converter:
         if {"[Content_Types].xml", "mimetype"} & {member_name for member_name, _ in members}:
-            raise FormatError(
-                f"{name} is an office document, not plain text. Save it as a text file (UTF-8)."
-            )
-        total, done, has_text = sum(member.stat().st_size for _, member in members), 0, False
+            raise FormatError(f"{name} is an office document other than DOCX. {_ADVICE}")
+        total, done = sum(member.stat().st_size for _, member in members), 0.0
+        length, has_text = 0, False
         for member_name, member in members:
             shown = name if member_name == name else f"{member_name} in {name}"
-            for passage, position in _read(member, shown, language, encoding):
+            if kind := kind_of(member, member_name):
+                read = _of_document(list(converter.paragraphs(member, shown, kind, options)))
+            else:
+                read = _of_text(member, shown, options)
+            for passage, share in read:
                 has_text = has_text or not passage.isspace()
+                if (length := length + len(passage)) > MAX_TEXT_BYTES:
+                    raise _too_large(name)
                 if progress:
-                    progress((done + position) / total)
+                    progress((done + share * member.stat().st_size) / total)
                 yield passage
             done += member.stat().st_size
             yield "\n"
@@ -50,22 +61,39 @@ def passages(
         raise FormatError(f"{name} holds no text.")
 
 
-def _read(path: Path, name: str, language: str, encoding: str | None) -> Iterator[tuple[str, int]]:
-    """Each passage, with how many bytes have been read."""
+def _of_document(paragraphs: list[str]) -> Iterator[tuple[str, float]]:
+    """Each passage, with the share of the file that has been read."""
+    text, position = "\n".join(paragraphs), 0
+    for passage in _whole_words(text[n : n + PIECE_LENGTH] for n in range(0, len(text), PIECE_LENGTH)):
+        position += len(passage)
+        yield passage, position / len(text)
+
+
+def _of_text(path: Path, name: str, options: ReadOptions) -> Iterator[tuple[str, float]]:
+    refuse_encrypted(path, name)
     with path.open("rb") as file:
         start = file.read(256)
     for pattern, kind in _NOT_TEXT.items():
         if re.match(pattern, start):
-            raise FormatError(f"{name} is {kind}, not plain text. Save it as a text file (UTF-8).")
+            raise FormatError(f"{name} is {kind}, which cannot be a corpus. {_ADVICE}")
     try:
-        text = open_text(path, ReadOptions(languages=(language,), encoding=encoding))
-        rest, position = "", 0
-        for more in text.pieces():
-            cut = whole.end() if (whole := _LAST_BREAK.match(more)) else len(more)
-            position += len(more.encode(text.encoding, "replace"))
-            yield (rest + more[:cut]).replace("\0", " "), min(position, path.stat().st_size)
-            rest = more[cut:]
+        text, position = open_text(path, options), 0
+        for passage in _whole_words(text.pieces()):
+            position += len(passage.encode(text.encoding, "replace"))
+            yield passage, min(position / path.stat().st_size, 1)
     except FormatError as error:
         raise FormatError(f"{name}: {error}") from error
+
+
+def _whole_words(pieces: Iterable[str]) -> Iterator[str]:
+    rest = ""
+    for more in pieces:
+        cut = whole.end() if (whole := _LAST_BREAK.match(more)) else len(more)
+        yield (rest + more[:cut]).replace("\0", " ")
+        rest = more[cut:]
     if rest:
-        yield rest.replace("\0", " "), path.stat().st_size
+        yield rest.replace("\0", " ")
+
+
+def _too_large(name: str) -> FormatError:
+    return FormatError(f"{name} is larger than the limit of {MAX_TEXT_BYTES // MEGABYTE} MB. Split it.")
