@@ -14,8 +14,9 @@ def stored(shop):
     flags = Pair.approved, Pair.rejected, Pair.preferred, Pair.relation, Pair.bulk
     pairs = select(Pair.concept_id, Pair.term_id, Pair.place, Pair.decision_id, Pair.import_id, *flags)
     statuses = select(Status.concept_id, Status.retired, Status.state, Status.review, Status.first_opinion_by)
+    statuses = statuses.filter_by(project_id=shop.project.id)
     return (
-        set(shop.session.execute(pairs.join(Pair.concept))),
+        set(shop.session.execute(pairs.filter_by(project_id=shop.project.id).join(Pair.concept))),
         set(shop.session.execute(statuses.add_columns(Status.has_opinions).join(Status.concept))),
     )
 
@@ -30,7 +31,7 @@ def assert_replayed(shop):
     names = [(row.state, row.review, "half-done" if row.first_opinion_by else None) for row in in_use]
     assert counts == Counter(name for of_concept in names for name in of_concept if name)
     for table in Pair, Status:
-        session.execute(delete(table))
+        session.execute(delete(table).filter_by(project_id=project.id))
     project.counts = {}
     applying.apply(session, project, session.scalars(select(Concept.id)).all())
     assert (stored(shop), project.counts) == (before, counts)

@@ -1,5 +1,6 @@
 """A project to try things on, through the same functions that pages and commands call."""
 
+import copy
 import csv
 import io
 
@@ -14,7 +15,7 @@ from termloom.imports import uploads
 from termloom.imports.choices import ImportChoices
 from termloom.jobs import running
 from termloom.lexicon import browsing, dictionary, editing, lookup
-from termloom.projects import sample
+from termloom.projects import languages, sample
 from termloom.store import FileRole, ProjectRole, Side, Verdict
 from termloom.store.paging import Window
 from termloom.training import schedule
@@ -56,6 +57,12 @@ class Workshop:
         """Give the user a role in a second project, called "other"."""
         other = projects.create(self.session, "other", ("en", "de"))
         members.set_role(self.session, other, user, ProjectRole(role))
+
+    def add_language(self, language):
+        """The same workshop on a new sibling project, of which the annotator is no member."""
+        sibling = copy.copy(self)
+        sibling.project = languages.add(self.session, self.project, language)
+        return sibling
 
     def queue_import(self, role, content, name="terms.tsv", **options):
         stream = io.BytesIO(content.encode() if isinstance(content, str) else content)

@@ -9,6 +9,7 @@ from termloom import projects
 from termloom.errors import Forbidden, NotFound
 from termloom.formats.writers import Format, LogFormat
 from termloom.project_settings import Values
+from termloom.projects import termbase
 from termloom.store import Credential, Membership, Project, ProjectRole, User
 
 
@@ -53,6 +54,25 @@ def require(user: User, action: Action, project: Project | None = None) -> None:
             if least
             else f"Only a site admin may {action}."
         )
+
+
+def may_on_source(session: Session, user: User, action: Action, project: Project) -> bool:
+    """The source lexicon is changed only by someone who has the right in every project that shares it."""
+    return all(may(user, action, each) for each in termbase.members(session, project))
+
+
+def require_on_source(session: Session, user: User, action: Action, project: Project) -> None:
+    if not may_on_source(session, user, action, project):
+        require(user, action, project)
+        raise Forbidden(
+            "Other languages share these source terms, so only someone with that right in all of their "
+            "projects may change them. Ask such a person, or a site admin."
+        )
+
+
+def visible_termbase(session: Session, user: User, project: Project) -> list[Project]:
+    """The project, and then those of its siblings that the user may see, oldest first."""
+    return [project, *(each for each in termbase.siblings(session, project) if may(user, Action.VIEW, each))]
 
 
 def project_for(session: Session, user: User, action: Action, slug: str) -> Project:

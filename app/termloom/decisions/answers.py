@@ -18,7 +18,11 @@ _PAIRED_TARGETS = (
     .where(Pair.concept_id == bindparam("concept"), Pair.project_id + 0 == bindparam("project"))
     .where(Term.text == bindparam("text"))
 )
-_DRAFT = select(ImportedDraft).filter_by(concept_id=bindparam("concept"), text=bindparam("text"))
+_DRAFT = (
+    select(ImportedDraft)
+    .filter_by(concept_id=bindparam("concept"), text=bindparam("text"))
+    .where(ImportedDraft.project_id + 0 == bindparam("project"))
+)
 
 
 @dataclass(frozen=True)
@@ -90,7 +94,7 @@ def known_target(session: Session, project: Project, concept: Concept, answer: A
 def new_target(session: Session, project: Project, concept: Concept, answer: Answer) -> Term:
     """For a typed translation or a draft. The term joins the lexicon only once a pair uses it."""
     text = answer.text or ""
-    draft = session.scalar(_DRAFT, {"concept": concept.id, "text": text})
+    draft = session.scalar(_DRAFT, {"project": project.id, "concept": concept.id, "text": text})
     if answer.verdict is Verdict.REJECT and not (draft or answer.is_offered_draft or text in answer.shown):
         raise NotFound(f"“{text}” is not in the target lexicon, so there is nothing to reject.")
     target = Concept(lexicon_id=project.target_lexicon_id, definition=draft.definition if draft else None)

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import Any
 
-from sqlalchemy import Integer, bindparam, delete, exists, false, insert, literal, select, union, update
+from sqlalchemy import Integer, bindparam, delete, exists, false, func, insert, literal, select, union, update
 from sqlalchemy.orm import Session
 
 from termloom.decisions import history
@@ -15,6 +15,7 @@ from termloom.decisions.replay import Fact, Result
 from termloom.projects import counts
 from termloom.store import Concept, Decision, ImportedPair, Pair, Project, State, Status, Term
 from termloom.store.batches import in_batches
+from termloom.store.postgres import refresh_statistics
 from termloom.store.visibility import WITH_PENDING
 
 _STORED = (
@@ -23,18 +24,20 @@ _STORED = (
     .outerjoin(Status, (Status.concept_id == Concept.id) & (Status.project_id == bindparam("project")))
     .where(Concept.id.in_(bindparam("concepts")), Concept.lexicon_id + 0 == bindparam("lexicon"))
 )
+_AS_OPEN = select(
+    Concept.id,
+    bindparam("project", type_=Integer),
+    literal(0),
+    Concept.retired,
+    literal(State.OPEN.value),
+    false(),
+)
+_OPEN_COLUMNS = "concept_id", "project_id", "version", "retired", "state", "has_opinions"
 _OPEN = insert(Status).from_select(
-    ["concept_id", "project_id", "version", "retired", "state", "has_opinions"],
-    select(
-        Concept.id,
-        bindparam("project", type_=Integer),
-        literal(0),
-        Concept.retired,
-        literal(State.OPEN.value),
-        false(),
-    )
-    .where(Concept.id.in_(bindparam("concepts")), Concept.lexicon_id + 0 == bindparam("lexicon"))
-    .where(~exists().where(Status.concept_id == Concept.id, Status.project_id == bindparam("project"))),
+    _OPEN_COLUMNS,
+    _AS_OPEN.where(
+        Concept.id.in_(bindparam("concepts")), Concept.lexicon_id + 0 == bindparam("lexicon")
+    ).where(~exists().where(Status.concept_id == Concept.id, Status.project_id == bindparam("project"))),
 )
 _ADD_STATUSES, _ADD_PAIRS = insert(Status), insert(Pair)
 _CHANGE_STATUSES = update(Status).filter_by(concept_id=bindparam("concept"), project_id=bindparam("project"))
@@ -62,6 +65,16 @@ def apply(
         if isinstance(row, Status | Pair):
             session.expire(row)
     return histories
+
+
+def open_all(session: Session, project: Project) -> None:
+    """For a new project on a lexicon that is there already. Hidden concepts count once they are shown."""
+    in_lexicon = Concept.lexicon_id == project.source_lexicon_id
+    opening = insert(Status).from_select(_OPEN_COLUMNS, _AS_OPEN.where(in_lexicon))
+    session.connection().execute(opening, {"project": project.id})
+    in_use = session.scalars(select(func.count(Concept.id)).where(in_lexicon, ~Concept.retired)).one()
+    counts.add(project, Counter({State.OPEN: in_use}))
+    refresh_statistics(session.connection(), Status)
 
 
 def sources_of(session: Session, project: Project, target_concept_ids: Collection[int]) -> set[int]:

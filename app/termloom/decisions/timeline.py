@@ -47,7 +47,9 @@ def of(session: Session, project: Project, concept: Concept, reader: User | None
     imported = select(ImportedPair).filter_by(project_id=project.id, concept_id=concept.id)
     pairs = session.scalars(imported.order_by(ImportedPair.id), execution_options=WITH_PENDING).all()
     visible = log.open_to(reader) if reader else true()
-    decided = select(Decision.term_id).filter_by(concept_id=concept.id).where(visible)
+    decided = select(Decision.term_id).where(
+        Decision.project_id + 0 == project.id, Decision.concept_id == concept.id, visible
+    )
     targets = select(Term.concept_id).where(
         Term.id.in_(decided) | Term.id.in_([each.term_id for each in pairs])
     )

@@ -16,8 +16,9 @@ from sqlalchemy.orm import Session
 
 from termloom import projects
 from termloom.decisions import applying, log
-from termloom.imports import staging
+from termloom.imports import siblings, staging
 from termloom.lexicon import edits
+from termloom.projects import termbase
 from termloom.store import Change, Concept, Edit, Import, ImportedPair, Operation, Project, files
 from termloom.store.batches import Pace, in_batches
 from termloom.store.visibility import WITH_PENDING
@@ -73,9 +74,12 @@ def finish(session: Session, project: Project, upload: Import, remainder: Remain
 
 
 def finish_interrupted(session: Session, project: Project) -> None:
-    unfinished = select(Import).where(Import.project_id == project.id, Import.finished_up_to.is_not(None))
+    """In the whole termbase."""
+    unfinished = select(Import).where(
+        Import.project_id.in_(termbase.ids(project)), Import.finished_up_to.is_not(None)
+    )
     for upload in session.scalars(unfinished).all():
-        finish(session, project, upload, _remainder_of(session, upload))
+        finish(session, session.get_one(Project, upload.project_id), upload, _remainder_of(session, upload))
         session.commit()
         staging.unstage(session, upload)
 
@@ -111,10 +115,12 @@ def _do(
     project.revision += not (first or changes)
     edits.carry_out(session, [] if upload.taken_back_at else changes)
     applying.apply(session, project, {*ids} | edits.concepts_affected(session, project, changes))
+    siblings.follow(session, project, upload, ids, changes, is_first=bool(first))
     is_last = not ids or ids[-1] == next(reversed(remainder.edits))
     upload.finished_up_to = None if is_last else ids[-1]
     if is_last:
-        projects.note_major_change(project)
+        for each in project, *siblings.concerned(session, project, upload):
+            projects.note_major_change(each)
 
 
 def _edit(upload: Import, concept_id: int, fields: list[object]) -> Edit:

@@ -9,7 +9,7 @@ from termloom import projects
 from termloom.decisions import applying
 from termloom.errors import TooLarge
 from termloom.formats import Entry
-from termloom.imports import finishing, releases, staging
+from termloom.imports import finishing, releases, siblings, staging
 from termloom.imports.choices import ImportChoices
 from termloom.imports.concept_writer import ConceptWriter
 from termloom.imports.entries import BATCH, batches
@@ -17,7 +17,7 @@ from termloom.imports.pair_writer import PairWriter
 from termloom.imports.planning import ImportPlan
 from termloom.imports.report import ImportReport
 from termloom.lexicon import lookup
-from termloom.projects import counts
+from termloom.projects import counts, termbase
 from termloom.store import (
     Concept,
     FileImported,
@@ -72,6 +72,7 @@ def run(session: Session, project: Project, upload: Import, progress: Progress) 
     projects.lock_for_change(session, project)
     upload.report, upload.staged_file_id = report.model_dump(mode="json"), file_id
     counts.add(project, new_concepts)
+    siblings.count_shown(session, project, upload)
     finishing.begin(session, project, upload, remainder, FileImported(import_id=upload.id))
     finishing.finish(session, project, upload, remainder)
 
@@ -81,7 +82,9 @@ def erase_pending_rows(session: Session, project: Project, restarted: Import | N
     finishing.finish_interrupted(session, project)
     # Those of an import that is under way are hidden too.
     abandoned = Import.job.has(Job.state.not_in(UNFINISHED)) | Import.job_id.is_(None)
-    uncommitted = select(Import.id).filter_by(project_id=project.id, revision=None, finished_up_to=None)
+    # A sibling's hidden source terms would be in the way just as much.
+    uncommitted = select(Import.id).filter_by(revision=None, finished_up_to=None)
+    uncommitted = uncommitted.where(Import.project_id.in_(termbase.ids(project)))
     uncommitted = uncommitted.where(abandoned | (Import.id == (restarted.id if restarted else 0)))
     pace = Pace(session)
     for table in Repeat, ImportedDraft, ImportedPair, Term, Concept:
@@ -107,7 +110,9 @@ def _write(
     for batch in batches(entries):
         progress(0.9 * done / total, f"{done:,} of {total:,} entries")
         projects.lock(session, project)
-        applying.apply(session, project, writer.merge(batch), pending=True)
+        made = writer.merge(batch)
+        for member in termbase.members(session, project):
+            applying.apply(session, member, made, pending=True)
         pace.commit()
         done += len(batch)
         for each in writer.lexicons:

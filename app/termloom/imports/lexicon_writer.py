@@ -12,6 +12,7 @@ from sqlalchemy.orm import Session
 from termloom.formats import Entry
 from termloom.imports import namesakes, repeats
 from termloom.imports.namesakes import Known, Skipped
+from termloom.projects import termbase
 from termloom.store import Concept, Edit, FileRole, Import, Operation, Origin, Project, Side, Term
 from termloom.store.visibility import WITH_PENDING
 from termloom_models.text import fold
@@ -42,7 +43,11 @@ class LexiconWriter:
         self.is_release = is_release
         self.terms_added = 0
         self._seed_lists = set(
-            session.scalars(select(Import.id).filter_by(project_id=project.id, role=FileRole.SEED))
+            session.scalars(
+                select(Import.id).where(
+                    Import.project_id.in_(termbase.ids(project)), Import.role == FileRole.SEED
+                )
+            )
         )
         # Changes to rows that people can already see wait for the last commit.
         self._amendments: dict[int, dict[str, Any]] = defaultdict(dict)

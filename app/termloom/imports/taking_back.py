@@ -8,21 +8,17 @@ from sqlalchemy.orm import Session, aliased
 
 from termloom import projects
 from termloom.errors import Conflict
-from termloom.imports import finishing, repeats
+from termloom.imports import finishing, repeats, siblings
 from termloom.imports.report import ImportReport, Kept, KeptKind
-from termloom.projects import counts
+from termloom.projects import counts, termbase
 from termloom.store import (
     Change,
     Comment,
     Concept,
     Edit,
-    FileImported,
     Import,
     ImportedDraft,
     ImportedPair,
-    Job,
-    JobKind,
-    JobState,
     Operation,
     Origin,
     Pair,
@@ -49,14 +45,12 @@ def take_back(session: Session, project: Project, upload: Import) -> list[Kept]:
         kept = _kept(session, "term", "that another file holds too", repeats.held_by_others(upload))
         repeats.hand_over(session, upload)
         kept += _keep_what_is_used(session, project, upload) + _kept_definitions(session, upload)
-        hidden = counts.of_concepts_from(session, project, upload)
-        counts.add(project, Counter({name: -count for name, count in hidden.items()}))
+        for member in termbase.members(session, project):
+            hidden = counts.of_concepts_from(session, member, upload)
+            counts.add(member, Counter({name: -count for name, count in hidden.items()}))
         remainder = finishing.of_take_back(session, upload)
-        entry_id = session.scalar(select(FileImported.id).filter_by(import_id=upload.id))
         upload.revision, upload.taken_back_at = None, now()
-        finishing.begin(
-            session, project, upload, remainder, FileImported(import_id=upload.id, undoes_id=entry_id)
-        )
+        finishing.begin(session, project, upload, remainder, siblings.entry_for(session, project, upload))
         finishing.finish(session, project, upload, remainder)
         session.commit()
         kept += _kept_pairs(session, project, upload)
@@ -70,25 +64,29 @@ def _require_reversible(session: Session, project: Project, upload: Import) -> N
         raise Conflict("To take back a corpus or a bridge dictionary, remove it under Corpora.")
     if upload.revision is None:
         raise Conflict("This file has not been imported, so there is nothing to take back.")
-    running = select(Job.id).filter_by(project_id=project.id, kind=JobKind.IMPORT, state=JobState.RUNNING)
-    if session.scalar(running):
-        raise Conflict("Another import is under way. Try again when it has finished.")
+    siblings.require_none_under_way(session, project)
     amended = select(Edit.concept_id).filter_by(import_id=upload.id)
     added = select(Concept.id).filter_by(import_id=upload.id)
-    later = select(Import).where(Import.revision > upload.revision).order_by(Import.revision.desc()).limit(1)
-    if other := session.scalar(
-        later.where(Import.id.in_(select(Edit.import_id).where(Edit.concept_id.in_(amended.union(added)))))
-    ):
-        raise Conflict(f"“{other.file_name}” has since changed the same concepts. Take that one back first.")
+    # Revisions are each project's own, but the jobs of a termbase run in order.
+    later = select(Import).where(Import.revision.is_not(None), Import.job_id > upload.job_id)
+    later = later.order_by(Import.job_id.desc()).limit(1)
+    editing = select(Edit.import_id).where(
+        Edit.project_id == project.id, Edit.concept_id.in_(amended.union(added))
+    )
+    if other := session.scalar(later.where(Import.id.in_(editing))):
+        name = siblings.name_of(other, project)
+        raise Conflict(f"{name} has since changed the same concepts. Take that one back first.")
     # Its translations of the new terms would pass to the old ones.
     pairing = select(ImportedPair.import_id).where(
-        ImportedPair.concept_id.in_(amended.filter_by(operation=Operation.RELABELLED)),
-        ImportedPair.known_since.is_(None) | (ImportedPair.known_since >= upload.revision),
+        Edit.import_id == upload.id,
+        Edit.operation == Operation.RELABELLED,
+        ImportedPair.concept_id == Edit.concept_id,
+        ImportedPair.project_id == Edit.project_id,
+        ImportedPair.known_since.is_(None) | (ImportedPair.known_since >= Edit.revision),
     )
     if other := session.scalar(later.where(Import.id.in_(pairing))):
-        raise Conflict(
-            f"“{other.file_name}” has since translated terms that this changed. Take that one back first."
-        )
+        name = siblings.name_of(other, project)
+        raise Conflict(f"{name} has since translated terms that this changed. Take that one back first.")
 
 
 def _keep_what_is_used(session: Session, project: Project, upload: Import) -> list[Kept]:
@@ -138,7 +136,9 @@ def _keep_what_is_used(session: Session, project: Project, upload: Import) -> li
 def _kept_definitions(session: Session, upload: Import) -> list[Kept]:
     changed = select(Term.text).join(Term.concept).join(Edit, Edit.concept_id == Concept.id)
     changed = changed.where(Edit.import_id == upload.id, Edit.operation == Operation.DEFINED, Term.preferred)
-    changed = changed.where(Concept.definition.is_distinct_from(Edit.after))
+    changed = changed.where(
+        Edit.project_id == upload.project_id, Concept.definition.is_distinct_from(Edit.after)
+    )
     return _kept(session, "definition", "that someone has changed since", changed)
 
 

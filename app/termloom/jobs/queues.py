@@ -10,7 +10,7 @@ from sqlalchemy import select
 
 from termloom.imports import uploads
 from termloom.jobs import running
-from termloom.store import Database, Job, JobKind
+from termloom.store import Database, Job, JobKind, Project
 from termloom.store.tables.work import UNFINISHED
 from termloom.training import engine_schedule, schedule
 
@@ -81,7 +81,7 @@ class JobQueues:
             status = {workflow.workflow_id: workflow.status for workflow in workflows}
             for job in jobs:
                 if job.workflow_id not in status:
-                    self._enqueue(job)
+                    self._enqueue(job, session.get(Project, job.project_id))
                 elif status[job.workflow_id] in ENDED:
                     running.give_up(session, job)
 
@@ -100,9 +100,11 @@ class JobQueues:
                 DBOS.resume_workflows(list(dropped))
             self._maybe_dropped = idle - dropped
 
-    def _enqueue(self, job: Job) -> None:
+    def _enqueue(self, job: Job, project: Project | None) -> None:
+        # Imports may write to the source lexicon, so those of a whole termbase run one at a time.
+        key = project.source_lexicon_id if project and job.kind is JobKind.IMPORT else job.project_id
         # The lowest number goes first. Without one, jobs that arrive in the same instant lose their order.
-        in_order = SetEnqueueOptions(queue_partition_key=str(job.project_id), priority=job.id)
+        in_order = SetEnqueueOptions(queue_partition_key=str(key), priority=job.id)
         with SetWorkflowID(job.workflow_id), in_order:
             DBOS.enqueue_workflow(job.kind.value, self._job, job.id)
 

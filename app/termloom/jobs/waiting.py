@@ -9,7 +9,8 @@ from sqlalchemy.orm import object_session
 
 from termloom.errors import Conflict, NotFound
 from termloom.jobs.presence import ALL_WORKERS
-from termloom.store import Database, Job, JobKind
+from termloom.projects import termbase
+from termloom.store import Database, Job, JobKind, Project
 from termloom.store.tables.work import UNFINISHED
 
 POLL_SECONDS = 0.1
@@ -36,9 +37,12 @@ def _run_next_job_here(database: Database, job: Job, show: Callable[[Job], None]
     from termloom.jobs import running
 
     with database.session() as session:
-        unfinished = select(Job.id).where(Job.project_id == job.project_id, Job.state.in_(UNFINISHED))
-        # Imports first: a training that waits for them learns more.
-        needed = unfinished.where(Job.kind.in_([JobKind.IMPORT, job.kind]))
+        if (project := session.get(Project, job.project_id)) is None:
+            return
+        # Imports first, the siblings' too: a training that waits for them learns more.
+        imports = (Job.kind == JobKind.IMPORT) & Job.project_id.in_(termbase.ids(project))
+        alike = (Job.kind == job.kind) & (Job.project_id == project.id)
+        needed = select(Job.id).where(Job.state.in_(UNFINISHED), imports | alike)
         first = session.scalar(needed.order_by(Job.kind != JobKind.IMPORT, Job.id).limit(1))
     thread = Thread(target=running.run, args=(database, first), daemon=True)
     thread.start()

@@ -11,7 +11,7 @@ from termloom.decisions import applying, log, outdated
 from termloom.decisions.review_rules import Voice
 from termloom.errors import Conflict, InvalidInput, NotFound
 from termloom.formats import clean_prose, clean_term
-from termloom.lexicon import edits, lookup, proposed_edits
+from termloom.lexicon import edits, lookup, proposed_edits, shared_source
 from termloom.store import Concept, Decision, Edit, Operation, Origin, Pair, Project, Side, Term, User
 from termloom.store.visibility import WITH_PENDING
 
@@ -164,4 +164,5 @@ def _commit(
     log.append(session, project, [*changes, *proposals])
     proposed_on = {each.concept_id or 0 for each in proposals}
     applying.apply(session, project, edits.concepts_affected(session, project, changes) | proposed_on)
+    shared_source.spread(session, project, changes)
     session.commit()

@@ -46,14 +46,22 @@ def carry_out(session: Session, edits: Sequence[Edit]) -> None:
 
 def take_back(session: Session, upload: Import, concept_ids: Collection[int]) -> list[Edit]:
     """Put back each value that the import set in these, and nobody has changed since. Returns log entries."""
-    its_own = select(Edit).where(Edit.import_id + 0 == upload.id, Edit.concept_id.in_(concept_ids))
-    edits = session.scalars(its_own.order_by(Edit.id.desc())).all()
-    undos = []
-    for edit in edits:
+    undos = undos_of(session, upload.project_id, upload, concept_ids)
+    for edit in undos:
         if setting := _setting(edit):
             column, before, after = setting
             row = update(_table(edit)).filter_by(id=edit.term_id or edit.concept_id, **{column: after})
             session.connection().execute(row.values({column: before}))
+    return undos
+
+
+def undos_of(session: Session, project_id: int, upload: Import, concept_ids: Collection[int]) -> list[Edit]:
+    """The entries that take back the import's edits to these in one project's log, the newest first."""
+    its_own = select(Edit).where(
+        Edit.project_id + 0 == project_id, Edit.import_id + 0 == upload.id, Edit.concept_id.in_(concept_ids)
+    )
+    undos = []
+    for edit in session.scalars(its_own.order_by(Edit.id.desc())):
         copied = {
             name: getattr(edit, name) for name in ("concept_id", "term_id", "operation", "before", "after")
         }

@@ -18,6 +18,19 @@ _NAMED = select(Project).filter_by(slug=bindparam("slug"))
 
 
 def create(session: Session, slug: str, languages: Sequence[str], name: str | None = None) -> Project:
+    project = insert(session, slug, languages, name)
+    session.commit()
+    return project
+
+
+def insert(
+    session: Session,
+    slug: str,
+    languages: Sequence[str],
+    name: str | None,
+    source_lexicon_id: int | None = None,
+) -> Project:
+    """With a new source lexicon, unless one is given. The caller commits."""
     if not re.fullmatch(r"[a-z0-9][a-z0-9._-]*", slug) or len(slug) > MAX_SLUG_LENGTH:
         raise InvalidInput(
             f"A project's short name has up to {MAX_SLUG_LENGTH} lower-case letters, digits, dots, "
@@ -26,20 +39,24 @@ def create(session: Session, slug: str, languages: Sequence[str], name: str | No
     source, target = map(language_tag, languages)
     if source == target:
         raise InvalidInput(f"Both languages are {language_name(source)}. Choose two different ones.")
-    lexicons = Lexicon(language=source), Lexicon(language=target)
-    session.add_all(lexicons)
-    session.flush()
     project = Project(
         slug=slug, name=clean_term(name or "") or slug, source_language=source, target_language=target
     )
-    project.source_lexicon_id, project.target_lexicon_id = (lexicon.id for lexicon in lexicons)
+    project.source_lexicon_id = source_lexicon_id or _new_lexicon(session, source)
+    project.target_lexicon_id = _new_lexicon(session, target)
     session.add(project)
     try:
-        session.commit()
+        session.flush()
     except IntegrityError:
         session.rollback()
         raise Conflict(f"There is already a project called “{slug}”.") from None
     return project
+
+
+def _new_lexicon(session: Session, language: str) -> int:
+    session.add(lexicon := Lexicon(language=language))
+    session.flush()
+    return lexicon.id
 
 
 def free_slug(session: Session, name: str) -> str:

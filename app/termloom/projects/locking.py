@@ -1,12 +1,18 @@
-"""A project's writers take turns."""
+"""The writers of a termbase take turns.
 
-from sqlalchemy import bindparam, update
+Its projects have one lock between them, the row of their source lexicon. So whoever holds it may go on to
+change the source and each sibling, and there is no order of locks to get wrong.
+"""
+
+from sqlalchemy import bindparam, select, update
 from sqlalchemy.orm import Session
 
 from termloom.errors import Conflict, NotFound
-from termloom.store import Membership, Project, User
+from termloom.store import Lexicon, Membership, Project, User
 
-# It changes nothing, but any write to the row locks it.
+_SOURCE_LEXICON = select(Project.source_lexicon_id).filter_by(id=bindparam("project")).scalar_subquery()
+# They change nothing, but any write to a row locks it.
+_LOCK_TERMBASE = update(Lexicon).where(Lexicon.id == _SOURCE_LEXICON).values(language=Lexicon.language)
 _LOCK = (
     update(Project)
     .filter_by(id=bindparam("project"))
@@ -17,7 +23,7 @@ _LOCK = (
 
 
 def lock(session: Session, project: Project) -> None:
-    """Make other writers of this project wait until the caller commits, and read their work afresh.
+    """Make other writers of its termbase wait until the caller commits, and read their work afresh.
 
     Within one transaction only the first call does anything.
     """
@@ -25,6 +31,7 @@ def lock(session: Session, project: Project) -> None:
     if session.info.get("lock") == (session.get_transaction(), project_id):
         return
     forget_what_was_read(session)
+    session.connection().execute(_LOCK_TERMBASE, {"project": project_id})
     if session.scalar(_LOCK, {"project": project_id}) is None:
         raise NotFound("This project has been deleted.")
     session.info["lock"] = session.get_transaction(), project_id
