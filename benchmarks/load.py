@@ -52,9 +52,15 @@ class Client:
         self.connection = HTTPConnection("127.0.0.1", port, timeout=120)
 
     def ask(self, path: str, form: dict[str, str] | None = None) -> Timed:
-        headers = self.headers | {"Content-Type": "application/x-www-form-urlencoded"}
+        return self._request(path, urlencode(form or {}), "application/x-www-form-urlencoded")
+
+    def send(self, path: str, body: object) -> Timed:
+        return self._request(path, json.dumps(body), "application/json")
+
+    def _request(self, path: str, body: str, media_type: str) -> Timed:
+        headers = self.headers | {"Content-Type": media_type}
         start = time.perf_counter()
-        self.connection.request("POST" if form else "GET", path, urlencode(form or {}) or None, headers)
+        self.connection.request("POST" if body else "GET", path, body or None, headers)
         answer = self.connection.getresponse()
         text = answer.read().decode()
         if answer.status != 200:
@@ -185,8 +191,8 @@ def prepare(session: Session, folder: Path) -> None:
 
 
 @contextmanager
-def server() -> Iterator[int]:
-    with subprocess.Popen([COMMAND, "serve", "--port", "0"], stdout=subprocess.PIPE, text=True) as process:
+def server(command: str = "serve") -> Iterator[int]:
+    with subprocess.Popen([COMMAND, command, "--port", "0"], stdout=subprocess.PIPE, text=True) as process:
         try:
             assert process.stdout
             port = int(process.stdout.readline().rpartition(":")[2])

@@ -20,6 +20,7 @@ LEAST = [
     ("admin", r"\w+ /users(/.*)?|POST /(sample|projects|api/projects|P/delete)|DELETE /api/P"),
     ("admin", r"GET /api/metrics"),
     ("viewer", r"(GET|POST) /api/P/(candidates|reconcile)"),
+    ("viewer", r"GET /api/P/(changes|lookup)|POST /api/P/spot"),
     ("viewer", r"GET (/api)?/P(/(export|models|progress)(/.*)?)?"),
     (
         "viewer",
@@ -32,7 +33,7 @@ LEAST = [
     ("manager", r"\w+ (/api)?/P/(imports|corpora|extractions|models|engines|settings)(/.*)?|PATCH /api/P"),
     ("manager", r"\w+ (/P/people|/api/P/members|/api/P/invitations)(/.*)?"),
 ]
-ONLY_READS = r"(GET|HEAD|OPTIONS) .*|POST /api/P/(candidates|reconcile)"
+ONLY_READS = r"(GET|HEAD|OPTIONS) .*|POST /api/P/(candidates|reconcile|spot)"
 # These end the walk, since nothing could be asked after them.
 LAST = ["DELETE /api/P", "POST /logout"]
 

@@ -12,6 +12,7 @@ from starlette.exceptions import HTTPException
 
 from termloom import errors
 from termloom.decisions.outdated import Outdated
+from termloom.publishing.feed import UnknownCursor
 from termloom.store.full_disk import is_disk_full
 from termloom.web import guards
 from termloom.web.api.schemas import Failure, FailureDetail
@@ -23,6 +24,7 @@ STATUSES: dict[type[errors.UserError], tuple[int, str]] = {
     errors.InvalidInput: (422, "invalid"),
     errors.NotFound: (404, "not_found"),
     Outdated: (409, "outdated"),
+    UnknownCursor: (410, "unknown_cursor"),
     errors.Ambiguous: (409, "ambiguous"),
     errors.Conflict: (409, "conflict"),
     errors.Unauthenticated: (401, "unauthenticated"),

@@ -58,12 +58,23 @@ def lemma(token: str, language: str) -> str:
     """In lower case. A language without a lemmatiser keeps its inflections."""
     word = unicodedata.normalize("NFKC", bare(token))
     word = word.rstrip("'’") or word
-    base = language.partition("-")[0]
-    base = _LEMMATISED_AS.get(base, base)
-    if base not in SUPPORTED_LANGUAGES or len(word) < 2 or not has_letter(word) or is_abbreviation(word):
+    base = _lemmatiser_of(language)
+    if not base or len(word) < 2 or not has_letter(word) or is_abbreviation(word):
         return word.lower()
     is_noun = base in CAPITALISE_NOUNS and word[0].isupper()
     return simplemma.lemmatize(word.capitalize() if is_noun else word.lower(), base).lower()
+
+
+def is_known(word: str, language: str) -> bool:
+    """Whether the lemmatiser lists the word. It can only guess the lemma of any other."""
+    base = _lemmatiser_of(language)
+    return bool(base and has_letter(word) and simplemma.is_known(word, base))
+
+
+def _lemmatiser_of(language: str) -> str | None:
+    base = language.partition("-")[0]
+    base = _LEMMATISED_AS.get(base, base)
+    return base if base in SUPPORTED_LANGUAGES else None
 
 
 def is_abbreviation(word: str) -> bool:

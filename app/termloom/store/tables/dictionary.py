@@ -46,6 +46,7 @@ class Status(Base):
     __tablename__ = "statuses"
     __table_args__ = (
         Index("ix_statuses_in_file_order", "project_id", "retired", "state", "concept_id"),
+        Index(None, "project_id", "version"),
         _index_where_set("score", "retired", "state"),
         _index_where_set("teaching_place", "retired", "state"),
         _index_where_set("review"),

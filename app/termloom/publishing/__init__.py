@@ -1,0 +1,1 @@
+"""What other programs read of the dictionary: its changes, its pairs, and its terms in a text."""
