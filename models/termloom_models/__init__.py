@@ -8,7 +8,18 @@ Importing this package is cheap: a method, and SciPy with it, is loaded when it 
 
 from termloom_models.errors import EncoderError, ModelFormatError, TrainingError
 from termloom_models.method import Method
-from termloom_models.model import Candidate, Continuation, Doubt, Draft, DraftPart, Model, Report, fit, load
+from termloom_models.model import (
+    Candidate,
+    Continuation,
+    Doubt,
+    Draft,
+    DraftPart,
+    MemoryDraft,
+    Model,
+    Report,
+    fit,
+    load,
+)
 from termloom_models.task import Task
 
 __all__ = [
@@ -18,6 +29,7 @@ __all__ = [
     "Draft",
     "DraftPart",
     "EncoderError",
+    "MemoryDraft",
     "Method",
     "Model",
     "ModelFormatError",

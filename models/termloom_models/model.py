@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 Progress = Callable[[float, str], None]
 # What a model file gives as its method if it holds a drafter, with or without a ranker.
 DRAFTING = "drafting"
+# The same if it holds a memory, with or without another model.
+MEMORY = "memory"
 
 UNKNOWN_LANGUAGES = ("und", "und")
 
@@ -29,7 +31,9 @@ class Candidate(NamedTuple):
     score: float
 
     @property
-    def origin(self) -> Literal["lexicon", "draft"]:
+    def origin(self) -> Literal["lexicon", "draft", "memory"]:
+        if isinstance(self, MemoryDraft):
+            return "memory"
         return "draft" if isinstance(self, Draft) else "lexicon"
 
 
@@ -64,13 +68,17 @@ class Draft(Candidate):
         """The outside engine that it is owed to; None if the model composed it too."""
         return self.engines[0] if self.engines and not self.parts else None
 
-    def scored(self, score: float) -> "Draft":
-        return Draft(self.term, score, self.parts, self.engines)
+    def scored(self, score: float) -> Self:
+        return type(self)(self.term, score, self.parts, self.engines)
 
     @property
     def pairs(self) -> list[Pair]:
         """The seed pairs that it was built from."""
         return list(dict.fromkeys(part.pair for part in self.parts if part.pair))
+
+
+class MemoryDraft(Draft):
+    """A draft that the memory has as a translation of the term."""
 
 
 class Continuation(NamedTuple):
@@ -183,9 +191,13 @@ class Model(ABC):
 def fit(
     task: Task, progress: Progress | None = None, *, method: Method | str = "default", drafts: bool = False
 ) -> Model:
-    """Train a model, or raise a TrainingError that says why not. With `drafts`, it needs no targets."""
+    """Train a model, or raise a TrainingError that says why not. Drafts and a memory need no targets."""
     method = Method(method) if isinstance(method, str) else method
     progress = progress or (lambda fraction, label: None)
+    if task.memory is not None:
+        from termloom_models.memories.model import MemoryModel
+
+        return MemoryModel.fit(task.tidied(), method, progress, drafts)
     if drafts:
         if len(task.targets) == 0 and len(task.seeds) == 0 and not task.outside_drafts:
             raise TrainingError(
@@ -213,7 +225,7 @@ def restored(manifest: archive.Manifest, arrays: Arrays) -> Model:
     """The inverse of `Model.labelled_state`."""
     try:
         method = manifest["method"]
-        if method not in (*METHODS, DRAFTING):
+        if method not in (*METHODS, DRAFTING, MEMORY):
             raise ModelFormatError(f'The model uses the unknown method "{method}". Train the model again.')
         report = Report(**manifest["report"])
         report = replace(report, doubts=tuple(Doubt(*doubt) for doubt in report.doubts))
@@ -227,6 +239,10 @@ def _model_class(method: str) -> type[Model]:
         from termloom_models.drafting.model import DraftingModel
 
         return DraftingModel
+    if method == MEMORY:
+        from termloom_models.memories.model import MemoryModel
+
+        return MemoryModel
     module, _, name = METHODS[method].model_class.rpartition(".")
     model_class: type[Model] = getattr(import_module(f"termloom_models.methods.{module}"), name)
     return model_class

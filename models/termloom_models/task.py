@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from termloom_models.corpora.corpus import Corpus
+    from termloom_models.memories import Memory
 
 Pair = tuple[str, str]
 
@@ -34,6 +35,7 @@ class Task:
         other_languages: For each further language's tag, pairs of a source and its translation into that
             language, the preferred one first. They are only evidence, and nothing that a model gives
             quotes them. Those of seeds show what the language is worth.
+        memory: Segments that translate each other. Its translations of a term are candidates too.
     """
 
     languages: tuple[str, str]
@@ -49,6 +51,7 @@ class Task:
     bridge: Sequence[Pair] = ()
     outside_drafts: Mapping[str, Mapping[str, Sequence[str]]] = field(default_factory=dict)
     other_languages: Mapping[str, Sequence[Pair]] = field(default_factory=dict)
+    memory: "Memory | None" = None
 
     def __post_init__(self) -> None:
         require_list(self.sources, "sources")

@@ -6,12 +6,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
-from typing import IO, NamedTuple
+from typing import IO, NamedTuple, Self
 
 import numpy as np
 from scipy import sparse
 
 from termloom_models.corpora import words
+from termloom_models.corpora.inflections import Inflections
 from termloom_models.numerics.arrays import Ints, Mask, Sparse, slices
 
 WINDOW = 7
@@ -61,16 +62,21 @@ class Corpus:
         """Several files as one corpus. Their counts are added up, not made again."""
         if len(parts) == 1:
             return parts[0]
+        whole = cls.chained(parts)
+        # Stop words that come from frequencies differ from part to part, and the windows with them.
+        if words.listed_stop_words(whole.language):
+            whole._counts[WINDOW] = sum(whole._renumbered_counts(part) for part in parts)
+        return whole
+
+    @classmethod
+    def chained(cls, parts: Sequence["Corpus"]) -> Self:
+        """The text of one after another's, with nothing counted yet."""
         lemmas = {
             form: lemma for part in parts for form, lemma in zip(part.forms, part.form_lemmas, strict=True)
         }
         numbers = {form: number for number, form in enumerate(lemmas)}
         tokens = [np.array([numbers[form] for form in part.forms], np.int32)[part.tokens] for part in parts]
-        whole = cls(parts[0].language, list(lemmas), list(lemmas.values()), np.concatenate(tokens))
-        # Stop words that come from frequencies differ from part to part, and the windows with them.
-        if words.listed_stop_words(whole.language):
-            whole._counts[WINDOW] = sum(whole._renumbered_counts(part) for part in parts)
-        return whole
+        return cls(parts[0].language, list(lemmas), list(lemmas.values()), np.concatenate(tokens))
 
     def save(self, file: IO[bytes]) -> None:
         counts = self.cooccurrences()
@@ -127,6 +133,29 @@ class Corpus:
             for lemma in self.lemmas
         ]
 
+    @cached_property
+    def is_sign(self) -> Mask:
+        """For each lemma: it has no letter and no digit."""
+        return np.array([not any(map(str.isalnum, lemma)) for lemma in self.lemmas])
+
+    @cached_property
+    def is_attached(self) -> Mask:
+        """For each token: a hyphen joins it to the one before."""
+        return np.array([form[0] in words.HYPHENS for form in self.forms])[self.tokens]
+
+    @cached_property
+    def opens_sentence(self) -> Mask:
+        """For each token: it follows a line break or the end of a sentence."""
+        return np.roll(np.array([bool(words.ends_sentence(form)) for form in self.forms])[self.tokens], 1)
+
+    @cached_property
+    def inflections(self) -> Inflections:
+        return Inflections.of(self.language, self.forms, self.form_lemmas, self.tokens, self.opens_sentence)
+
+    @cached_property
+    def letter_count(self) -> int:
+        return int(self.frequencies @ [len(lemma) for lemma in self.lemmas])
+
     @property
     def word_count(self) -> int:
         return int(self.frequencies[self.is_word].sum())
@@ -143,15 +172,30 @@ class Corpus:
         """In any inflection and letter case, and with hyphens for spaces or the reverse."""
         if (places := self._in_capitals(term)) is not None:
             return Occurrences(places, places + 1)
+        found = [(self.starts_of(run), len(run)) for run in self.runs_of(term)]
+        starts, first = np.unique(np.concatenate([starts for starts, _ in found]), return_index=True)
+        return Occurrences(starts, np.concatenate([starts + length for starts, length in found])[first])
+
+    def runs_of(self, term: str) -> list[tuple[int, ...]]:
+        """The runs of lemmas that a term may stand as."""
         # A noun that was typed in lower case is still meant.
         sequences = {tuple(self.lemmatise(form)) for form in (term, term.title() if term.islower() else term)}
         if words.is_unspaced(term):
             # Within a sentence the same characters may be cut differently.
             joined = words.lemma(term, self.language).replace(" ", "")
             sequences.update(islice(self._segmentations(joined), MAX_SEGMENTATIONS))
-        found = [(self._starts_of(sequence), len(sequence)) for sequence in sorted(sequences)]
-        starts, first = np.unique(np.concatenate([starts for starts, _ in found]), return_index=True)
-        return Occurrences(starts, np.concatenate([starts + length for starts, length in found])[first])
+        return sorted(sequences)
+
+    def is_written_as(self, term: str, found: Occurrences) -> Mask:
+        """For each of a term's occurrences: it has the term's own inflection."""
+        tokens = [words.bare(token).lower() for token in words.tokens(term, self.language)]
+        same = np.ones(len(found.starts), bool)
+        for offset, token in enumerate(() if words.is_unspaced(term) else tokens):
+            forms, which = np.unique(
+                self.tokens.take(found.starts + offset, mode="clip"), return_inverse=True
+            )
+            same &= np.array([words.bare(self.forms[form]).lower() == token for form in forms], bool)[which]
+        return same
 
     def written(self, start: int, end: int) -> str:
         return "".join(self.forms[token] for token in self.tokens[max(start, 0) : end].tolist())
@@ -222,11 +266,11 @@ class Corpus:
         """Where an abbreviation stands as one, if it does anywhere: "ALL" is not the word "all"."""
         if not words.is_abbreviation(term) or len(lemmas := self.lemmatise(term)) > 1:
             return None
-        places = self._starts_of(lemmas)
+        places = self.starts_of(lemmas)
         forms = [form for form in np.unique(self.tokens[places]).tolist() if self.forms[form].isupper()]
         return places[np.isin(self.tokens[places], forms)] if forms else None
 
-    def _starts_of(self, sequence: Sequence[int]) -> Ints:
+    def starts_of(self, sequence: Sequence[int]) -> Ints:
         if not sequence or min(sequence) < 0:
             return np.zeros(0, np.int32)
         places, bounds = self._places
@@ -243,7 +287,7 @@ class Corpus:
             yield before
         for length in range(len(text), 0, -1):
             sequence = (*before, self.lemma_numbers.get(text[:length], -1))
-            if sequence[-1] >= 0 and len(self._starts_of(sequence)):
+            if sequence[-1] >= 0 and len(self.starts_of(sequence)):
                 yield from self._segmentations(text[length:], sequence)
 
     def _renumbered_counts(self, part: "Corpus") -> Sparse:

@@ -24,6 +24,7 @@ _STOP_WORDS_AS = {"nn": "no", "fil": "tl", "bs": "hr"}
 
 is_unspaced = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]").search
 has_letter = regex.compile(r"\p{L}").search
+ends_sentence = regex.compile(r"[\n\p{Sentence_Terminal}]").search
 # Japanese writes its particles and endings in hiragana, and no list has them all.
 is_particle = regex.compile(r"\p{Hiragana}{1,2}").fullmatch
 # ICU keeps "l'énergie" and "patient's" whole.
