@@ -64,11 +64,12 @@ def hold_out(task: Task, share: float = 0.2, *, drafts: bool = False) -> Split:
     Spellings that differ only in case or accents, and synonyms, stay on one side. As in real lexicons, some
     held-out terms lose their answer, or a method would gain by always being sure of its first candidate.
 
-    With `drafts` every answer counts, and the target lexicon stays as it is, even if it is empty.
+    With `drafts` or a memory every answer counts, and the target lexicon stays as it is, even if empty.
     """
     if not 0 < share < 1:
         raise ValueError("The share to hold out lies between 0 and 1.")
     task = task.tidied()
+    beyond_lexicon = drafts or task.memory is not None
     group = _groups(task)
     pairs = sorted(set(task.seeds), key=lambda pair: (group[pair[0]], pair))
     groups = list(dict.fromkeys(group[source] for source, _ in pairs))
@@ -82,14 +83,16 @@ def hold_out(task: Task, share: float = 0.2, *, drafts: bool = False) -> Split:
     gone = {target.casefold() for _, target in pairs} - needed
     answers: dict[str, set[str]] = {source: set() for source, _ in pairs if group[source] in held}
     for source, target in pairs:
-        if source in answers and (drafts or target.casefold() in needed):
+        if source in answers and (beyond_lexicon or target.casefold() in needed):
             answers[source].add(target)
     held_spellings = set(map(fold, answers))
     every_target = {*task.targets, *(target for _, target in pairs)}
     rest = replace(
         task,
         sources=sorted({*task.sources, *(source for source, _ in pairs)}),
-        targets=task.targets if drafts else sorted(t for t in every_target if t.casefold() not in gone),
+        targets=task.targets
+        if beyond_lexicon
+        else sorted(t for t in every_target if t.casefold() not in gone),
         seeds=[pair for pair in pairs if pair[0] not in answers],
         bridge=[pair for pair in task.bridge if fold(pair[0]) not in held_spellings],
         taken=[pair for pair in task.taken if pair[0] not in answers],

@@ -23,7 +23,7 @@ def align(
     languages: files.Languages,
     output: Annotated[Path, typer.Option(help="The TSV file to write: source, target, rank and score.")],
     target: Annotated[
-        Path | None, typer.Argument(help="The target lexicon. With --drafts it is optional.")
+        Path | None, typer.Argument(help="The target lexicon. With --drafts or --memory it is optional.")
     ] = None,
     seed: Annotated[Path | None, typer.Option(help="Known pairs to learn from.")] = None,
     only: Annotated[
@@ -37,16 +37,19 @@ def align(
     source_corpus: files.CorpusOption = None,
     target_corpus: files.CorpusOption = None,
     bridge: files.Bridge = None,
+    memories: files.Memories = None,
     **method_values: Any,
 ) -> None:
     """Rank the likely translations of source terms, from files alone."""
     from termloom.formats import write_tsv
 
-    if target is None and not drafts:
-        raise InvalidInput("Name a target lexicon, or add --drafts to compose translations from the seeds.")
+    if target is None and not (drafts or memories):
+        raise InvalidInput(
+            "Name a target lexicon or a --memory, or add --drafts to compose translations from the seeds."
+        )
     if output.is_dir() or not output.parent.is_dir():
         raise InvalidInput(f"{output} cannot be written. Name a file in a folder that exists.")
-    inputs = source, target, seed, only, source_corpus, target_corpus, bridge
+    inputs = source, target, seed, only, source_corpus, target_corpus, bridge, *(memories or ())
     if output.resolve() in {path.resolve() for path in inputs if path}:
         raise InvalidInput(f"{output} is one of the input files. Name another file for the output.")
     chosen = method_of(method_values)
@@ -60,9 +63,10 @@ def align(
         if not terms:
             raise InvalidInput("Every source term has a seed pair. Name the terms to rank with --only.")
 
+    task = files.with_memories(task, memories)
     with files.progress_bar() as progress:
         model = fit(task, progress, method=chosen, drafts=drafts)
-    columns = [*COLUMNS, "origin"] if drafts else COLUMNS
+    columns = [*COLUMNS, "origin"] if drafts or memories else COLUMNS
     with replacing(output) as draft, draft.open("w", encoding="utf-8", newline="") as file:
         file.writelines(write_tsv(columns, (row[: len(columns)] for row in _rows(model, terms, top))))
     typer.echo(f"Ranked {len(terms):,} terms into {output}. {verdict_on(model.report)}", err=True)

@@ -42,15 +42,15 @@ def evaluate_pairs(
     source_corpus: files.CorpusOption = None,
     target_corpus: files.CorpusOption = None,
     bridge: files.Bridge = None,
+    memories: files.Memories = None,
     **options: Any,
 ) -> None:
     """Hold out part of a list of pairs, and measure how each method ranks them."""
-    names = methods or (["default"] if drafts else ["default", "spelling"])
+    names = methods or (["default"] if drafts or memories else ["default", "spelling"])
     chosen = [method_of(options | {"method": name}) for name in names]
     task = files.read_task(source, target, pairs, languages)
-    split = hold_out(
-        files.with_corpora(task, source_corpus, target_corpus, bridge), test_share, drafts=drafts
-    )
+    task = files.with_corpora(task, source_corpus, target_corpus, bridge)
+    split = hold_out(files.with_memories(task, memories), test_share, drafts=drafts)
     results = {str(method): _learning_curve(split, method, CURVE_POINTS if curve else 1) for method in chosen}
     sizes = {
         "held_out": len(split.answers),
@@ -65,7 +65,7 @@ def evaluate_pairs(
     console.print(intro.format(**sizes), _table(results, drafts))
     if len(split.answers) < FEW_TERMS:
         console.print("With so few terms held out, these figures can be off by ten points or more.")
-    if target is None and not drafts:
+    if target is None and not (drafts or memories):
         console.print("A real lexicon has more near misses than these targets. Add it with --target.")
 
 

@@ -23,6 +23,10 @@ CorpusOption = Annotated[
     Path | None, typer.Option(help="Plain text, DOCX, PDF or HTML, or an archive of them.")
 ]
 Bridge = Annotated[Path | None, typer.Option(help="General-language word pairs, for comparing contexts.")]
+Memories = Annotated[
+    list[Path] | None,
+    typer.Option("--memory", help="A translation memory: TMX, XLIFF, PO or a table. Repeat it for more."),
+]
 
 
 def read_task(
@@ -65,6 +69,16 @@ def with_corpora(task: "Task", source: Path | None, target: Path | None, bridge:
 
     corpora = corpus(source, task.languages[0]), corpus(target, task.languages[1])
     return replace(task, corpora=corpora, bridge=read_task(None, None, bridge, task.languages).seeds)
+
+
+def with_memories(task: "Task", paths: list[Path] | None) -> "Task":
+    if not paths:
+        return task
+    from termloom_models.memories import Memory
+
+    segments = read_segments(paths, task.languages)
+    with progress_bar() as progress:
+        return replace(task, memory=Memory.of(task.languages, segments, progress))
 
 
 def read_segments(paths: list[Path], languages: tuple[str, str]) -> list[tuple[str, str]]:

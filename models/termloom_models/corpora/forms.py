@@ -65,8 +65,6 @@ def forms_at(corpus: Corpus, starts: Ints, length: int, also: Ints | None = None
     return sorted(forms, key=lambda form: (-form.baseness, len(form.text)))
 
 
-
-
 def _usual(spellings: Counter[str]) -> str:
     """Of the common spellings, the one with the fewest capitals: the others are mostly headings."""
     most = max(spellings.values())
