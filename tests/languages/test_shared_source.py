@@ -2,6 +2,7 @@ import pytest
 
 from termloom import projects
 from termloom.accounts import members, permissions
+from termloom.decisions.review_rules import Voice
 from termloom.errors import Conflict, Forbidden, UserError
 from termloom.imports import taking_back
 from termloom.lexicon import editing
@@ -105,3 +106,12 @@ def test_a_release_stays_while_a_siblings_file_has_translated_its_new_terms(smal
     take_back(spanish, seeds)
     take_back(small, release)
     assert spanish.concept("S1").label == "fever"
+
+
+def test_an_annotator_cannot_get_round_a_siblings_reviewer(small, spanish):
+    members.set_role(small.session, spanish.project, small.annotator, ProjectRole.ANNOTATOR)
+    spanish.decide("fever", "accept", "fiebre", voice=Voice.RULING)
+    with pytest.raises(Forbidden, match="Spanish translation"):
+        small.retire(small.concept("fever").terms[0], by=small.annotator)
+    small.session.rollback()
+    assert spanish.exported() == [("fever", "fiebre")]

@@ -13,7 +13,8 @@ from termloom.decisions import history, review_rules
 from termloom.decisions.history import History
 from termloom.decisions.replay import Opinion, Outcome
 from termloom.decisions.review_rules import Voice
-from termloom.lexicon import comments, corpora, dictionary, lookup
+from termloom.lexicon import comments, corpora, dictionary, lookup, other_languages
+from termloom.lexicon.other_languages import OtherLanguage
 from termloom.store import (
     Comment,
     Concept,
@@ -58,6 +59,7 @@ class Card:
     candidates: Sequence[OfferedCandidate]
     model: TrainedModel | None
     precedents: Sequence[Pair]
+    other_languages: Sequence[OtherLanguage]
     comments: Sequence[Comment]
     source_usage: Usage | None
     target_usages: Mapping[str, Usage]
@@ -170,6 +172,7 @@ def of(
         candidates=offers.with_contradictions(session, project, concept.label, candidates),
         model=suggestions.model,
         precedents=suggestions.precedents,
+        other_languages=other_languages.of(session, project, user, concept),
         comments=comments.on(session, project, concept, None if reviewing else user),
         source_usage=usages[Side.SOURCE].get(concept.label),
         target_usages=usages[Side.TARGET],

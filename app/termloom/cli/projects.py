@@ -25,6 +25,21 @@ def create(
     console.print(f"Created {slug}. Next: termloom import {slug} FILE --as source")
 
 
+@app.command("add-language")
+def add_language(
+    slug: Slug,
+    language: Annotated[str, typer.Argument(help="The new target language, such as es.")],
+    new_slug: Annotated[str | None, typer.Option("--slug", help="The new project's short name.")] = None,
+    name: Annotated[str | None, typer.Option(help="The name that pages show.")] = None,
+) -> None:
+    """Create a project that shares this one's source terms."""
+    from termloom.projects import languages
+
+    with open_project(slug) as (_, session, project):
+        sibling = languages.add(session, project, language, new_slug, name)
+        console.print(f"Created {sibling.slug}, which shares its source terms with {slug}.")
+
+
 @app.command("list")
 def list_projects() -> None:
     """List the projects and how far each has got."""
@@ -65,7 +80,7 @@ def configure(slug: Slug, **values: Any) -> None:
 
 @app.command()
 def delete(slug: Slug, yes: Annotated[bool, typer.Option("--yes", help="Do not ask.")] = False) -> None:
-    """Delete a project with all its terms and decisions, for good."""
+    """Delete a project with all its terms and decisions, for good. Shared source terms stay."""
     from termloom import projects
 
     with open_project(slug) as (_, session, project):

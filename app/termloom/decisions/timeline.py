@@ -14,6 +14,7 @@ from termloom.store import (
     Decision,
     Edit,
     FileImported,
+    FileRole,
     ImportedPair,
     Operation,
     Project,
@@ -32,6 +33,14 @@ class Happening:
     undone: bool
     # For an import, the translations that it gave the concept.
     translations: Sequence[str] = ()
+
+    @property
+    def file_name(self) -> str | None:
+        """Of its import. Another language's seed list is that project's own business."""
+        upload = self.change.upload
+        if upload is None or (upload.role is FileRole.SEED and upload.project_id != self.change.project_id):
+            return None
+        return upload.file_name
 
     def can_be_undone_by(self, user: User) -> bool:
         change = self.change

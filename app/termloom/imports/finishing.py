@@ -21,6 +21,7 @@ from termloom.lexicon import edits
 from termloom.projects import termbase
 from termloom.store import Change, Concept, Edit, Import, ImportedPair, Operation, Project, files
 from termloom.store.batches import Pace, in_batches
+from termloom.store.tables.work import SOURCE_ROLES
 from termloom.store.visibility import WITH_PENDING
 
 CONCEPTS_IN_BATCH = 500
@@ -119,7 +120,8 @@ def _do(
     is_last = not ids or ids[-1] == next(reversed(remainder.edits))
     upload.finished_up_to = None if is_last else ids[-1]
     if is_last:
-        for each in project, *siblings.concerned(session, project, upload):
+        # One language's pairs are evidence for the others.
+        for each in termbase.members(session, project) if upload.role in SOURCE_ROLES else [project]:
             projects.note_major_change(each)
 
 

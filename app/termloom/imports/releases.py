@@ -249,6 +249,8 @@ def _stored_terms(
 ) -> Select[*tuple[Any, ...]]:
     """Of the lexicon that the file's ids name, or of these of its concepts."""
     alike = select(Import.id).where(Import.role == role, Import.revision.is_not(None), ~Import.extracted)
+    if role is not FileRole.SOURCE:
+        alike = alike.where(Import.project_id == project.id)
     # Without ids, a list speaks for what lists of its kind gave, and not for what seeds or people added.
     repeated = exists().where(Repeat.term_id == Term.id, Repeat.import_id.in_(alike))
     from_alike_file = Term.import_id.in_(alike) | repeated

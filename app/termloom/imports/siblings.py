@@ -13,7 +13,7 @@ from termloom.store import Edit, FileImported, Import, Job, JobKind, JobState, P
 
 
 def concerned(session: Session, project: Project, upload: Import) -> list[Project]:
-    return termbase.siblings(session, project) if upload.role in shared_source.SHARED_ROLES else []
+    return termbase.siblings(session, project) if upload.changes_source else []
 
 
 def count_shown(session: Session, project: Project, upload: Import) -> None:

@@ -20,14 +20,14 @@ def split(
     ids = {concept.id} if is_source else applying.sources_of(session, project, [concept.id])
     histories = history.of_many(session, project.id, ids)
     outcomes = {id: histories[id].outcome() for id in sorted(ids)}
+    if is_source:
+        is_guarded = guards_source(project, outcomes[concept.id])
+        return ([], [_on_source(session, project, user, concept, edits)]) if is_guarded else (edits, [])
     guarded = [
         id
         for id, outcome in outcomes.items()
         if review_rules.only_proposes(project, outcome, Voice.ANNOTATOR)
     ]
-    if is_source:
-        is_exported = guarded and outcomes[concept.id].result.exported != Result().exported
-        return ([], [_on_source(session, project, user, concept, edits)]) if is_exported else (edits, [])
     edited = {term.id for term in concept.terms for edit in edits if edit.term_id in (None, term.id)}
     if any(edited & set(histories[id].retired_translations()) for id in guarded):
         raise Conflict(
@@ -44,6 +44,12 @@ def split(
         steps = _steps_on_targets(session, project, source, concept, outcome.result, guarded_edits)
         proposals += (_proposal(user, source, *step) for step in steps)
     return [edit for edit in edits if edit not in guarded_edits], proposals
+
+
+def guards_source(project: Project, outcome: Outcome) -> bool:
+    """Whether it takes a reviewer to correct or retire the terms of a source concept with this outcome."""
+    is_exported = outcome.result.exported != Result().exported
+    return is_exported and review_rules.only_proposes(project, outcome, Voice.ANNOTATOR)
 
 
 def _earlier_wishes_undone(outcome: Outcome, user: User, term_ids: Collection[int]) -> list[Decision]:

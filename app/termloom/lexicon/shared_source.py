@@ -2,20 +2,22 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import ColumnElement, exists, select
+from sqlalchemy import ColumnElement, exists, or_, select
 from sqlalchemy.orm import Session
 
 from termloom.accounts import permissions
 from termloom.accounts.permissions import Action
-from termloom.decisions import applying, log
+from termloom.decisions import applying, history, log
+from termloom.errors import Forbidden
+from termloom.formats import language_name
+from termloom.lexicon import proposed_edits
 from termloom.projects import termbase
-from termloom.store import Change, Concept, Edit, FileRole, Import, Operation, Project, User
+from termloom.store import Change, Concept, Edit, Import, Operation, Project, User
 from termloom.store.batches import in_batches
 from termloom.store.visibility import WITH_PENDING
 
-# The files that may change the source lexicon.
-SHARED_ROLES = FileRole.SOURCE, FileRole.SEED
 _SHARED_OPERATIONS = [operation for operation in Operation if not operation.concerns_a_pair]
+_CHANGE_A_PAIR = Operation.CORRECTED, Operation.RETIRED, Operation.RESTORED
 
 
 def spread(session: Session, project: Project, changes: Sequence[Change]) -> None:
@@ -27,9 +29,12 @@ def spread(session: Session, project: Project, changes: Sequence[Change]) -> Non
     siblings = termbase.siblings(session, project)
     if not (siblings and (shared := among(session, project, changes))):
         return
-    for user_id in {edit.user_id for edit in shared if edit.user_id}:
-        permissions.require_on_source(session, session.get_one(User, user_id), Action.EDIT_TERMS, project)
+    users = [session.get_one(User, id) for id in {edit.user_id for edit in shared} if id]
+    for user in users:
+        permissions.require_on_source(session, user, Action.EDIT_TERMS, project)
     for sibling in siblings:
+        if not all(permissions.may(user, Action.REVIEW, sibling) for user in users):
+            _require_unsettled(session, sibling, shared)
         log.append(session, sibling, shared)
         applying.apply(session, sibling, {edit.concept_id or 0 for edit in shared})
 
@@ -48,9 +53,20 @@ def is_shared(project: Project) -> ColumnElement[bool]:
     """Picks the entries of a log that its siblings' logs have too: those of `among`, and their imports."""
     entry = Change.__table__.c
     of_a_source = exists().where(Concept.id == entry.concept_id, _is_source(project))
-    of_a_file = exists().where(Import.id == entry.import_id, Import.role.in_(SHARED_ROLES))
+    of_a_file = exists().where(Import.id == entry.import_id, Import.changes_source)
     of_all = entry.operation.in_(_SHARED_OPERATIONS) & entry.detail["project_id"].as_integer().is_(None)
-    return (of_all & of_a_source) | (entry.concept_id.is_(None) & of_a_file)
+    return or_(of_all & of_a_source, entry.concept_id.is_(None) & of_a_file)
+
+
+def _require_unsettled(session: Session, sibling: Project, shared: Sequence[Edit]) -> None:
+    """An annotator may not change from here what they could only propose in the sibling."""
+    for ids in in_batches({edit.concept_id or 0 for edit in shared if edit.operation in _CHANGE_A_PAIR}):
+        for told in history.of_many(session, sibling.id, ids).values():
+            if proposed_edits.guards_source(sibling, told.outcome()):
+                raise Forbidden(
+                    f"A reviewer has a say in this term's {language_name(sibling.target_language)} "
+                    "translation, so only a reviewer there may change the term."
+                )
 
 
 def _is_one_projects(edit: Edit) -> bool:

@@ -6,7 +6,6 @@ from termloom.projects.lifecycle import (
     free_slug,
     listing,
     named,
-    remove,
 )
 from termloom.projects.locking import (
     forget_what_was_read,
@@ -15,6 +14,7 @@ from termloom.projects.locking import (
     note_major_change,
     require_active,
 )
+from termloom.projects.removal import remove
 from termloom.projects.settings import Changes, change
 
 __all__ = [

@@ -1,16 +1,16 @@
-"""Create, find and remove projects."""
+"""Create and find projects."""
 
 import re
 from collections.abc import Sequence
 
 from anyascii import anyascii
-from sqlalchemy import Select, bindparam, delete, exists, func, select
+from sqlalchemy import Select, bindparam, func, select
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
 from termloom.errors import Conflict, InvalidInput, NotFound
 from termloom.formats import clean_term, language_name, language_tag
-from termloom.store import Lexicon, Project, Side
+from termloom.store import Lexicon, Project
 
 MAX_SLUG_LENGTH = 60
 
@@ -78,12 +78,3 @@ def find(session: Session, slug: str) -> Project | None:
 
 def listing() -> Select[Project]:
     return select(Project).order_by(Project.archived, func.lower(Project.name), Project.id)
-
-
-def remove(session: Session, project: Project) -> None:
-    """Its lexicons go with it, unless another project has them."""
-    lexicon_ids = [project.lexicon_id(side) for side in Side]
-    session.execute(delete(Project).filter_by(id=project.id))
-    shared = exists().where(Lexicon.id.in_([Project.source_lexicon_id, Project.target_lexicon_id]))
-    session.execute(delete(Lexicon).where(Lexicon.id.in_(lexicon_ids), ~shared))
-    session.commit()

@@ -10,7 +10,7 @@ from sqlalchemy.orm import Session
 
 from termloom.candidates import drafts
 from termloom.candidates.providers import questions
-from termloom.lexicon import corpora, lookup
+from termloom.lexicon import corpora, lookup, other_languages
 from termloom.store import Concept, ImportedPair, Origin, Pair, Project, Side, State, Status, Term
 from termloom_models.corpora.corpus import Corpus
 from termloom_models.task import Task
@@ -98,6 +98,9 @@ def take(session: Session, project: Project) -> Snapshot:
         answered=[labels[concept_id] for concept_id in sorted(found)],
         unanswerable=[labels[concept_id] for concept_id in sorted(missing - found)],
         synonyms={labels[c]: terms for c, terms in synonyms.items() if c in labels},
+        other_languages=other_languages.for_training(
+            session, project, {c: text for c, text in labels.items() if text not in homonyms}
+        ),
         outside_drafts=questions.drafts_by_engine(session, project),
     )
     places = _places_in_files(session, project)

@@ -5,7 +5,8 @@ from enum import StrEnum
 from typing import Any
 from uuid import uuid4
 
-from sqlalchemy import JSON, ForeignKey, Index
+from sqlalchemy import JSON, ColumnElement, ForeignKey, Index, and_
+from sqlalchemy.ext.hybrid import hybrid_property
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from termloom.project_settings import Values
@@ -109,6 +110,10 @@ class FileRole(StrEnum):
         return "word" if self.is_corpus else "pair" if self.is_bilingual else "concept"
 
 
+# The files that may change the source lexicon.
+SOURCE_ROLES = FileRole.SOURCE, FileRole.SEED
+
+
 class Import(Base):
     __tablename__ = "imports"
     __table_args__ = FRESH_IDS
@@ -134,6 +139,16 @@ class Import(Base):
     taken_back_at: Mapped[datetime | None]
 
     job: Mapped[Job | None] = relationship(lazy="joined")
+
+    @hybrid_property
+    def changes_source(self) -> bool:
+        """Whether it may, which makes it the business of every project on that lexicon."""
+        return self.role in SOURCE_ROLES and not self.options.get("keep_source")
+
+    @changes_source.inplace.expression
+    @classmethod
+    def _changes_source(cls) -> ColumnElement[bool]:
+        return and_(cls.role.in_(SOURCE_ROLES), cls.options["keep_source"].as_boolean().is_not(True))
 
 
 class TrainedModel(Base):

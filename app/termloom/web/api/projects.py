@@ -5,11 +5,11 @@ from pydantic import Field, create_model
 
 from termloom import projects
 from termloom.accounts import members, permissions
-from termloom.projects import counts
+from termloom.projects import counts, languages, termbase
 from termloom.projects.settings import setting_fields
 from termloom.store import Project, State
 from termloom.store.paging import page_of
-from termloom.web.api.auth import Admin, Anyone, Deleter, Manager, Viewer
+from termloom.web.api.auth import Admin, Anyone, Deleter, Manager, ProjectCreator, Viewer
 from termloom.web.api.schemas import Body, Listing, Paging, listing
 
 router = APIRouter(prefix="/projects")
@@ -18,6 +18,12 @@ router = APIRouter(prefix="/projects")
 class NewProject(Body):
     slug: str = Field(examples=["hpo-fr"])
     languages: tuple[str, str] = Field(examples=[["en", "fr"]])
+    name: str | None = None
+
+
+class NewLanguage(Body):
+    language: str = Field(examples=["es"])
+    slug: str | None = Field(None, description="By default this project's, ending in the language's code.")
     name: str | None = None
 
 
@@ -58,8 +64,24 @@ def change_project(visit: Manager, changes: projects.Changes) -> ProjectOut:
 
 @router.delete("/{slug}", status_code=204)
 def delete_project(visit: Deleter) -> None:
-    """Delete the project with all its terms and decisions, for good. Only a site admin may."""
+    """Delete the project with all its terms and decisions, for good. Only a site admin may.
+
+    Source terms that other languages share stay.
+    """
     projects.remove(visit.session, visit.project)
+
+
+@router.get("/{slug}/languages")
+def list_languages(visit: Viewer, window: Paging) -> Listing[ProjectOut]:
+    """The projects that share its source lexicon and that you may see, itself included, oldest first."""
+    visible = termbase.listing(visit.project).where(permissions.visible_to(visit.user))
+    return listing(page_of(visit.session, visible, window), _show)
+
+
+@router.post("/{slug}/languages", status_code=201)
+def add_language(visit: ProjectCreator, body: NewLanguage) -> ProjectOut:
+    """Create a project that shares this one's source lexicon. Only a site admin may."""
+    return _show(languages.add(visit.session, visit.project, body.language, body.slug, body.name))
 
 
 def _show(project: Project) -> ProjectOut:

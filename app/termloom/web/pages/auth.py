@@ -43,4 +43,5 @@ Annotator = Annotated[ProjectVisit, Depends(project_access(logged_in, Action.ANN
 Editor = Annotated[ProjectVisit, Depends(project_access(logged_in, Action.EDIT_TERMS))]
 Reviewer = Annotated[ProjectVisit, Depends(project_access(logged_in, Action.REVIEW))]
 Manager = Annotated[ProjectVisit, Depends(project_access(logged_in, Action.MANAGE))]
+ProjectCreator = Annotated[ProjectVisit, Depends(project_access(logged_in, Action.ADMINISTER))]
 Deleter = Annotated[ProjectVisit, Depends(project_access(logged_in, Action.DELETE))]

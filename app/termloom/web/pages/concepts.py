@@ -8,7 +8,7 @@ from pydantic import BaseModel
 from termloom.annotation import answering
 from termloom.decisions import timeline, undoing
 from termloom.errors import InvalidInput
-from termloom.lexicon import comments, dictionary, editing, lookup
+from termloom.lexicon import comments, dictionary, editing, lookup, other_languages
 from termloom.lexicon.editing import ConceptForm
 from termloom.web.access import Id, ProjectVisit, RowId, Version
 from termloom.web.pages.auth import Annotator, Editor, Viewer
@@ -47,6 +47,7 @@ def show_concept(visit: Viewer, concept_id: RowId) -> Response:
         "concept.html",
         entry=dictionary.entries(session, project, [concept])[0],
         comments=comments.on(session, project, concept, visit.user),
+        other_languages=other_languages.of(session, project, visit.user, concept),
         history=timeline.of(session, project, concept, visit.user),
     )
 

@@ -2,17 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import Literal, Self
 
 from fastapi import APIRouter, Response
 
-from termloom.accounts import members
+from termloom.accounts import members, permissions
 from termloom.accounts.permissions import Action
 from termloom.imports import uploads
 from termloom.lexicon import corpora, lookup
 from termloom.projects import counts
 from termloom.projects.counts import Counts
-from termloom.store import FileRole, Import, Job, Side, TrainedModel
+from termloom.store import FileRole, Import, Job, Project, Side, TrainedModel
 from termloom.store.paging import Window, length_of, page_of
 from termloom.training import schedule
 from termloom.web.access import ProjectVisit
@@ -37,6 +38,8 @@ class Overview:
 
     manages: bool
     annotates: bool
+    # The project and those of its siblings that they may see, oldest first.
+    termbase: Sequence[Project]
     progress: Counts
     sizes: dict[Side, int]
     empty_side: Side | None
@@ -55,6 +58,7 @@ class Overview:
         return cls(
             manages=visit.may(Action.MANAGE) and not project.archived,
             annotates=visit.may(Action.ANNOTATE) and not project.archived,
+            termbase=sorted(permissions.visible_termbase(session, visit.user, project), key=attrgetter("id")),
             progress=counts.of(project),
             sizes={side: lookup.size(session, project, side) for side in Side},
             empty_side=next(iter(schedule.empty_sides(session, project)), None),

@@ -11,9 +11,9 @@ from termloom.accounts import members, permissions
 from termloom.errors import InvalidInput
 from termloom.formats import clean
 from termloom.project_settings import SETTINGS
-from termloom.projects import counts, sample
+from termloom.projects import counts, languages, sample, termbase
 from termloom.training import schedule
-from termloom.web.pages.auth import Admin, Anyone, Deleter, Manager
+from termloom.web.pages.auth import Admin, Anyone, Deleter, Manager, ProjectCreator
 from termloom.web.pages.rendering import Text, redirect, render, to_project
 
 router = APIRouter()
@@ -43,6 +43,12 @@ def create_project(visit: Admin, name: Text = "", source: Text = "", target: Tex
     return redirect(visit.request, f"/projects/{project.slug}")
 
 
+@router.post("/projects/{slug}/languages")
+def add_language(visit: ProjectCreator, language: Text = "") -> Response:
+    sibling = languages.add(visit.session, visit.project, language)
+    return redirect(visit.request, f"/projects/{sibling.slug}", f"Created “{sibling.name}”.")
+
+
 @router.post("/sample")
 def create_sample(visit: Admin) -> Response:
     return redirect(visit.request, f"/projects/{sample.create(visit.session).slug}/annotate", sample.TIP)
@@ -50,7 +56,13 @@ def create_sample(visit: Admin) -> Response:
 
 @router.get("/projects/{slug}/settings")
 def settings(visit: Manager) -> Response:
-    return render(visit, "settings.html", settings=SETTINGS, locked=permissions.locked_settings(visit.user))
+    return render(
+        visit,
+        "settings.html",
+        settings=SETTINGS,
+        locked=permissions.locked_settings(visit.user),
+        has_siblings=bool(termbase.siblings(visit.session, visit.project)),
+    )
 
 
 @router.post("/projects/{slug}/settings")

@@ -50,6 +50,9 @@ def render(visit: Visit, template: str, **context: Any) -> HTMLResponse:
     if project:
         context["project"] = project
         context["base"] = f"{root(visit.request)}/projects/{project.slug}"
+        context["may_on_source"] = lambda action: permissions.may_on_source(
+            visit.session, visit.user, Action[action.upper()], project
+        )
         context["tally"] = counts.of(project)
     return render_anonymous(visit.request, template, **context)
 
