@@ -17,8 +17,10 @@ from termloom_models.model import (
     MemoryDraft,
     Model,
     Report,
+    Update,
     fit,
     load,
+    update,
 )
 from termloom_models.task import Task
 
@@ -36,6 +38,8 @@ __all__ = [
     "Report",
     "Task",
     "TrainingError",
+    "Update",
     "fit",
     "load",
+    "update",
 ]

@@ -1,4 +1,4 @@
-"""The interface that every method implements, and the two ways to get a model: `fit` and `load`."""
+"""The interface that every method implements, and the ways to get a model: `fit`, `update` and `load`."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
@@ -119,6 +119,7 @@ class Report:
             scores are no probabilities, or no term is open. `top1` and `top10` assume that a term has one.
         draft_top1: The fraction of held-out sources whose first draft was exactly right; None without
             drafts, or if the sources are too few.
+        unmeasured: The seed sources that an update has learnt from without a held-out rank.
     """
 
     seed_pairs: int
@@ -130,6 +131,18 @@ class Report:
     doubts: Sequence[Doubt] = ()
     answerable_share: float | None = None
     draft_top1: float | None = None
+    unmeasured: Sequence[str] = ()
+
+    @property
+    def seed_sources(self) -> set[str]:
+        return {*self.held_out_ranks, *self.unmeasured}
+
+
+class Update(NamedTuple):
+    """A model that has learnt the latest decisions, and the source terms whose candidates it has changed."""
+
+    model: "Model"
+    changed: frozenset[str]
 
 
 class Model(ABC):
@@ -142,6 +155,10 @@ class Model(ABC):
     @abstractmethod
     def fit(cls, task: Task, method: Method, progress: Progress) -> Self:
         """Train on a task, calling `progress` with the fraction done and a label."""
+
+    def updated(self, task: Task, method: Method) -> Update | None:
+        """See `update`. The task is tidied."""
+        return None
 
     def suggest(self, terms: Sequence[str], top: int) -> list[list[Candidate]]:
         """Up to `top` candidates for each term, best first, whichever other terms are asked for."""
@@ -216,6 +233,15 @@ def fit(
     return _model_class(method.kind).fit(task.tidied(), method, progress)
 
 
+def update(model: Model, task: Task, *, method: Method | str = "default") -> Update | None:
+    """Bring a model up to date with the task as it is now, in a fraction of the time that `fit` takes.
+
+    The model itself stays as it is, and `method` is the one that it was fitted with. None means that it
+    takes `fit`: the method has no updates, or the task has changed too much.
+    """
+    return model.updated(task.tidied(), Method(method) if isinstance(method, str) else method)
+
+
 def load(file: archive.File) -> Model:
     """Read what `Model.save` wrote, or raise a ModelFormatError."""
     return restored(*archive.read(file))
@@ -228,7 +254,8 @@ def restored(manifest: archive.Manifest, arrays: Arrays) -> Model:
         if method not in (*METHODS, DRAFTING, MEMORY):
             raise ModelFormatError(f'The model uses the unknown method "{method}". Train the model again.')
         report = Report(**manifest["report"])
-        report = replace(report, doubts=tuple(Doubt(*doubt) for doubt in report.doubts))
+        doubts = tuple(Doubt(*doubt) for doubt in report.doubts)
+        report = replace(report, doubts=doubts, unmeasured=tuple(report.unmeasured))
         return _model_class(method).restore(report, manifest, arrays)
     except (LookupError, TypeError, ValueError) as error:
         raise ModelFormatError(archive.DAMAGED) from error

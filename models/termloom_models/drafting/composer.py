@@ -34,8 +34,21 @@ class Composed(NamedTuple):
     features: Floats
 
 
+class Grammar(NamedTuple):
+    """How words are put together. It takes many pairs to learn, so an update leaves it as it is."""
+
+    order: WordOrder
+    joints: Joints
+    agreement: Agreement
+
+    @classmethod
+    def of(cls, study: Study) -> "Grammar":
+        examples = [example for example in study.examples if example.number not in study.later]
+        return cls(WordOrder(examples), Joints(examples), Agreement(examples))
+
+
 class Composer:
-    def __init__(self, study: Study, material: Material) -> None:
+    def __init__(self, study: Study, material: Material, grammar: Grammar | None = None) -> None:
         examples, self._fillers = study.examples, study.fillers
         self._translations = dict.fromkeys(example.target for example in examples)
         terms = [tokens for tokens in map(tokenise, material.terms) if tokens not in self._translations]
@@ -45,8 +58,8 @@ class Composer:
         self.table = PhraseTable(examples)
         new_words = NewWords(word_pairs(examples), study.letters, self.fluency, material.glossary)
         self._choices = Choices(self.table, new_words, self.fluency)
-        self._order, self._joints = WordOrder(examples), Joints(examples)
-        self._precedents, self._agreement = Precedents(examples), Agreement(examples)
+        self.grammar = self._order, self._joints, self._agreement = grammar or Grammar.of(study)
+        self._precedents = Precedents(examples)
         self.joint_tokens = {token for joint in self._joints.choices for token in joint}
 
     def read(self, term: str) -> Source:

@@ -8,8 +8,9 @@ from contextlib import contextmanager
 from typing import Self
 
 from termloom_models.archive import Manifest
+from termloom_models.drafting.changes import touched_terms
 from termloom_models.drafting.completion import continuations
-from termloom_models.drafting.composer import Composer
+from termloom_models.drafting.composer import Composer, Grammar
 from termloom_models.drafting.examples import Source, Study
 from termloom_models.drafting.habits import Habits
 from termloom_models.drafting.judge import Judge
@@ -21,18 +22,21 @@ from termloom_models.drafting.trials import Trial, held_out_trials, report_on
 from termloom_models.model import Continuation, Draft, DraftPart, Progress, Report
 from termloom_models.task import Pair
 
+# So few pairs are soon aligned again, and each new one still tells much about the others.
+MOST_TO_STUDY_AGAIN = 1000
+
 
 class Drafter:
     """It never changes, so threads may share it.
 
-    Only its material and its weights are saved. What is counted from the material is made when it is first
-    needed, which takes about a second for each thousand pairs.
+    Its material, its study and its weights are saved. What is counted from them is made when it is first needed.
     """
 
     def __init__(
-        self, material: Material, judge: Judge, referee: Referee, study: Study | None = None
+        self, material: Material, judge: Judge, referee: Referee, study: Study, grammar: Grammar | None = None
     ) -> None:
         self.material, self._judge, self._referee, self._study = material, judge, referee, study
+        self._grammar = grammar
         self._tools: tuple[Composer, Habits] | None = None
         self._lock = threading.Lock()
         self._known: dict[Tokens, list[Pair]] = defaultdict(list)
@@ -48,21 +52,41 @@ class Drafter:
         referee = Referee.taught(sorted(material.outside), list(_contests(material, trials, judge)))
         return cls(material, judge, referee, study), report_on(trials, judge, len(material.pairs))
 
+    def updated(self, material: Material, terms: Sequence[str]) -> tuple["Drafter", set[str]] | None:
+        """With the same weights, and those of the terms whose drafts change. None if it takes new weights."""
+        before = self.material
+        if material.outside.keys() != before.outside.keys():
+            return None
+        grammar = None
+        with _without_garbage_collection():
+            if len(material.pairs) <= MOST_TO_STUDY_AGAIN:
+                study = Study.of(material.pairs)
+            else:
+                study = self._study.extended(before.pairs, material.pairs)
+                if len(study.examples) - len(study.later) == len(before.pairs) - len(self._study.later):
+                    grammar = self._grammar
+            touched = touched_terms(terms, before, material, study)
+        return Drafter(material, self._judge, self._referee, study, grammar), touched
+
     def state(self) -> Manifest:
-        return {"material": vars(self.material), "judge": self._judge.named(), "referee": vars(self._referee)}
+        weights = {"judge": self._judge.named(), "referee": vars(self._referee)}
+        return {"material": vars(self.material), "study": self._study.state(), **weights}
 
     @classmethod
     def restore(cls, state: Manifest) -> Self:
         pairs = [(source, target) for source, target in state["material"]["pairs"]]
         material = Material(**state["material"] | {"pairs": pairs})
-        return cls(material, Judge.of(state["judge"]), Referee(**state["referee"]))
+        with _without_garbage_collection():
+            study = Study.restore(state["study"], pairs) if "study" in state else Study.of(pairs)
+        return cls(material, Judge.of(state["judge"]), Referee(**state["referee"]), study)
 
     def prepare(self) -> tuple[Composer, Habits]:
         with self._lock:
             if self._tools is None:
                 material = self.material
                 with _without_garbage_collection():
-                    composer = Composer(self._study or Study.of(material.pairs), material)
+                    composer = Composer(self._study, material, self._grammar)
+                    self._grammar = composer.grammar
                     self._tools = composer, Habits(material.pairs, material.terms)
                 for pair in material.pairs:
                     self._known[tokenise(pair[0])].append(pair)

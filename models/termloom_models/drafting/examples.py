@@ -9,6 +9,7 @@ from collections.abc import Collection, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+from termloom_models.archive import Manifest
 from termloom_models.drafting.boundaries import mend_boundaries
 from termloom_models.drafting.coining import by_kind, coinable
 from termloom_models.drafting.letter_alignment import align_letters
@@ -24,6 +25,8 @@ FEWEST_USES = 4
 LOOSE_SHARE, FILLER_SHARE, STEADY_SHARE = 0.3, 0.6, 0.7
 # A translation that a word gets less often than this is probably a wrong link.
 USUAL = 0.15
+# A new pair is aligned beside this many old ones for each of its tokens.
+COMPANIONS = 6
 
 
 class Source:
@@ -92,18 +95,65 @@ class Study(NamedTuple):
     """What is found by aligning all the pairs at once. Any part of the examples can then be counted.
 
     Attributes:
+        loose: The target tokens that joints are made of.
         letters: For pairs of single words that follow rules of spelling, what each letter becomes.
+        later: The numbers of the examples that `extended` has added since.
     """
 
     examples: list[Example]
     fillers: frozenset[str]
+    loose: frozenset[str]
     letters: dict[Pair, list[str]]
+    later: frozenset[int] = frozenset()
 
     @classmethod
     def of(cls, pairs: Sequence[Pair]) -> "Study":
-        examples, fillers = _link_pairs(pairs)
+        linked = _link(pairs)
+        fillers = _fillers(linked)
+        loose = frozenset(_loose_tokens(linked, fillers))
+        examples = _examples(pairs, linked, fillers, loose)
         aligned = [word for kind in by_kind(word_pairs(examples)) for word in align_letters(kind)]
-        return cls(examples, fillers, {(word, "".join(parts)): parts for word, parts in aligned})
+        return cls(examples, fillers, loose, {(word, "".join(parts)): parts for word, parts in aligned})
+
+    def extended(self, earlier: Sequence[Pair], pairs: Sequence[Pair]) -> "Study":
+        """The study of today's pairs, given that this is the study of the earlier ones.
+
+        The new pairs are aligned among a few old ones for each of their tokens.
+        """
+        known = dict(zip(earlier, self.examples, strict=True))
+        later = {earlier[number] for number in self.later}
+        new = [pair for pair in pairs if pair not in known]
+        wanted = Counter({token: COMPANIONS for pair in new for term in pair for token in tokenise(term)})
+        companions = []
+        for pair in sorted(known.keys() & pairs, key=lambda pair: (len(known[pair].target), pair)):
+            if any(wanted[token] > 0 for token in (tokens := known[pair].source.tokens + known[pair].target)):
+                wanted.subtract(tokens)
+                companions.append(pair)
+        together = [*new, *companions]
+        known |= dict(zip(new, _examples(together, _link(together), self.fillers, self.loose), strict=False))
+        later.update(new)
+        return self._replace(
+            examples=[Example(number, *known[pair][1:]) for number, pair in enumerate(pairs)],
+            later=frozenset(number for number, pair in enumerate(pairs) if pair in later),
+        )
+
+    def state(self) -> Manifest:
+        """All but the pairs themselves."""
+        return {
+            "origins": [example.origins for example in self.examples],
+            "letters": [(word, parts) for (word, _), parts in self.letters.items()],
+            **{name: sorted(getattr(self, name)) for name in ("fillers", "loose", "later")},
+        }
+
+    @classmethod
+    def restore(cls, state: Manifest, pairs: Sequence[Pair]) -> "Study":
+        fillers = frozenset(state["fillers"])
+        examples = [
+            Example(number, Source(source, fillers), tokenise(target), origins)
+            for number, ((source, target), origins) in enumerate(zip(pairs, state["origins"], strict=True))
+        ]
+        letters = {(word, "".join(parts)): parts for word, parts in state["letters"]}
+        return cls(examples, fillers, frozenset(state["loose"]), letters, frozenset(state["later"]))
 
 
 def word_pairs(examples: Sequence[Example]) -> list[Pair]:
@@ -125,18 +175,20 @@ def word_pairs(examples: Sequence[Example]) -> list[Pair]:
     ]
 
 
-def _link_pairs(pairs: Sequence[Pair]) -> tuple[list[Example], frozenset[str]]:
-    """The examples, and the source language's fillers."""
+def _link(pairs: Sequence[Pair]) -> list["_Linked"]:
     tokenised = [(tokenise(source), tokenise(target)) for source, target in pairs]
-    linked = [_Linked(*pair, links) for pair, links in zip(tokenised, align_words(tokenised), strict=True)]
-    fillers = _fillers(linked)
-    loose = _loose_tokens(linked, fillers)
+    return [_Linked(*pair, links) for pair, links in zip(tokenised, align_words(tokenised), strict=True)]
+
+
+def _examples(
+    pairs: Sequence[Pair], linked: list["_Linked"], fillers: frozenset[str], loose: frozenset[str]
+) -> list[Example]:
     examples = []
     for number, (_, target, links) in enumerate(linked):
         source = Source(pairs[number][0], fillers)
         examples.append(Example(number, source, target, _origins(source, target, links, loose)))
     mend_boundaries([(source.words, target, origins) for _, source, target, origins in examples])
-    return examples, fillers
+    return examples
 
 
 class _Linked(NamedTuple):
@@ -175,7 +227,7 @@ def _often_unlinked(terms: list[tuple[Tokens, set[int]]], share: float) -> set[s
     return {token for token, count in unlinked.items() if count >= max(fewest, share * uses[token])}
 
 
-def _origins(source: Source, target: Tokens, links: Links, loose: set[str]) -> list[list[int]]:
+def _origins(source: Source, target: Tokens, links: Links, loose: frozenset[str]) -> list[list[int]]:
     word_at = {place: word for word, place in enumerate(source.places)}
     firm = {i for i, j in links if target[j] not in loose}
     origins: list[list[int]] = [[] for _ in target]

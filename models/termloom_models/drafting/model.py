@@ -22,6 +22,7 @@ from termloom_models.model import (
     Model,
     Progress,
     Report,
+    Update,
     fit,
     restored,
 )
@@ -72,6 +73,18 @@ class DraftingModel(Model):
         )
         report = replace(ranker.report if ranker else report, draft_top1=report.top1)
         return cls(report, ranker, drafter, task.languages, task.sources, task.rejected)
+
+    def updated(self, task: Task, method: Method) -> Update | None:
+        """Drafts alone are judged by their held-out figures, which only a full run measures."""
+        ranking = self.ranker.updated(task, method) if self.ranker and len(task.targets) else None
+        drafting = ranking and self.drafter.updated(Material.of(task), task.sources)
+        if not ranking or not drafting:
+            return None
+        drafter, redrafted = drafting
+        report = replace(ranking.model.report, draft_top1=self.report.draft_top1)
+        model = DraftingModel(report, ranking.model, drafter, task.languages, task.sources, task.rejected)
+        rejections = set(map(tuple, self._rejected_pairs)).symmetric_difference(task.rejected)
+        return Update(model, ranking.changed.union(redrafted, (source for source, _ in rejections)))
 
     def _suggest(self, terms: Sequence[str], top: int) -> list[list[Candidate]]:
         rankings = self.ranker.suggest(terms, max(top, RANKED)) if self.ranker else [[] for _ in terms]

@@ -112,6 +112,15 @@ class Vocabulary:
         words = WordList(terms)
         return self._number(words, list(map(self.cut, words.distinct)))
 
+    def packed_names(self) -> Ints:
+        """For a model file. No piece holds a line break."""
+        return np.frombuffer("\n".join(self.names).encode(errors="surrogatepass"), np.uint8)
+
+    def numbers_of(self, packed_names: Ints) -> Ints:
+        """For each piece of another vocabulary, its number in this one, or -1."""
+        names = packed_names.tobytes().decode(errors="surrogatepass").split("\n")
+        return np.array([self.ids.get(name, -1) for name in names], np.int32)
+
     def _number(self, words: WordList, pieces: list[tuple[str, ...]]) -> CutTerms:
         ids = np.array([self.ids.get(piece, 0) for word in pieces for piece in word], np.int32)
         lengths = np.array([len(word) for word in pieces], np.int64)

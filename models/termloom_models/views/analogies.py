@@ -6,11 +6,11 @@ from typing import ClassVar, Self
 
 import numpy as np
 
-from termloom_models.numerics.arrays import Arrays, Floats, Ints, Sparse, slices
+from termloom_models.numerics.arrays import Arrays, Floats, Ints, Sparse, best_columns, slices
 from termloom_models.numerics.index import Index
 from termloom_models.numerics.matrices import unit_rows
 from termloom_models.text.vocabulary import Vocabulary
-from termloom_models.views.base import View
+from termloom_models.views.base import Growth, View
 
 TWINS = 8
 TERMS_AT_ONCE = 32
@@ -50,6 +50,27 @@ class AnalogyView(View):
             return self.restored(state)
 
         return learn
+
+    def extended(self, state: Arrays, growth: Growth) -> View:
+        """A target's twins are the best of those that it had and of the new pairs."""
+        if not state or state["twins"].shape[1] < TWINS:
+            return super().extended(state, growth)
+        sources = np.append(growth.source_rows[state["sources"]], growth.sources[growth.is_new])
+        targets = np.append(growth.target_rows[state["targets"]], growth.targets[growth.is_new])
+        count, stays = self._targets.shape[0], growth.target_rows >= 0
+        twins, likeness = np.zeros((count, TWINS), np.int64), np.zeros((count, TWINS), np.float32)
+        rows = growth.target_rows[stays]
+        twins[rows], likeness[rows] = state["twins"][stays], state["likeness"][stays]
+        if growth.is_new.any():
+            first = len(state["targets"])
+            more, more_likeness = Index(self._targets[targets[first:]]).nearest(self._targets, TWINS)
+            twins, likeness = np.hstack([twins, first + more]), np.hstack([likeness, more_likeness])
+            best = best_columns(likeness, TWINS)
+            twins, likeness = np.take_along_axis(twins, best, 1), np.take_along_axis(likeness, best, 1)
+        if len(fresh := np.setdiff1d(np.arange(count), rows)):
+            twins[fresh], likeness[fresh] = Index(self._targets[targets]).nearest(self._targets[fresh], TWINS)
+        found: Arrays = {"twins": twins.astype(np.int32), "likeness": likeness.astype(np.float16)}
+        return self.restored({"sources": sources, "targets": targets, **found})
 
     def compare(self, terms: Sequence[str], candidates: Ints) -> Floats:
         if not self._state:

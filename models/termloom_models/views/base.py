@@ -2,14 +2,30 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from typing import ClassVar, Self
+from typing import ClassVar, NamedTuple, Self
 
 import numpy as np
 from scipy import sparse
 
-from termloom_models.numerics.arrays import Arrays, Floats, Ints, Sparse, best_columns
+from termloom_models.numerics.arrays import Arrays, Floats, Ints, Mask, Sparse, best_columns
 
 PROBED_TARGETS = 200
+
+
+class Growth(NamedTuple):
+    """How a task has grown since a view learnt from it. No pair has been withdrawn.
+
+    Attributes:
+        sources, targets: All of today's pairs, as for `View.study`.
+        is_new: Which of them the view has not learnt from.
+        source_rows, target_rows: For each term of that time, its number today; -1 if it is gone.
+    """
+
+    sources: Ints
+    targets: Ints
+    is_new: Mask
+    source_rows: Ints
+    target_rows: Ints
 
 
 class View(ABC):
@@ -51,6 +67,13 @@ class View(ABC):
         The result takes a weight per pair, 0 for those held out, and returns a trained copy of the view.
         """
         return lambda weights: self
+
+    def extended(self, state: Arrays, growth: Growth) -> "View":
+        """The view of today's lexicons after today's pairs, given its `state` in the last model.
+
+        A view that is slow to study goes on from that state instead of starting again.
+        """
+        return self.study(growth.sources, growth.targets)(np.ones(len(growth.sources), np.float32))
 
     def state(self) -> Arrays:
         """What the view has learnt."""

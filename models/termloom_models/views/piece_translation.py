@@ -1,11 +1,12 @@
 """IBM Model 1 in both directions: which pieces translate which, learnt from pairs of terms."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import sparse
 
 from termloom_models.numerics.arrays import Arrays, Floats, Ints, Mask, Sparse, ranges, slices
+from termloom_models.numerics.matrices import scaled_rows
 
 ITERATIONS = 5
 # The weight of "no piece at all" as the origin of a piece.
@@ -27,16 +28,35 @@ class PieceTranslation:
         table: P(predicted piece | given piece), with the given piece as the row, (pieces, pieces).
         usual_support: The mean root of each piece's support in right pairs, (pieces,).
         miss_rate: How often it has next to none there, as "morphology" may, (pieces,).
+        totals: The count that each row of the table was divided by, (pieces,).
+        uses: In how many pairs each predicted piece stood, (pieces,).
     """
 
     table: Sparse
     usual_support: Floats
     miss_rate: Floats
+    totals: Floats
+    uses: Floats
 
     @classmethod
     def unlearnt(cls, width: int) -> "PieceTranslation":
         table = sparse.csr_array((width, width), dtype=np.float32)
-        return cls(table, np.zeros(width, np.float16), np.full(width, PRIOR_MISS_RATE, np.float16))
+        habits = np.zeros(width, np.float16), np.full(width, PRIOR_MISS_RATE, np.float16)
+        return cls(table, *habits, np.full(width, SMOOTHING, np.float32), np.zeros(width, np.float32))
+
+    @property
+    def counts(self) -> Sparse:
+        return scaled_rows(self.table, self.totals)
+
+    def renumbered(self, numbers: Ints, width: int) -> "PieceTranslation":
+        """In a vocabulary of another width. `numbers` holds each piece's number there, or -1."""
+        cells, fresh = self.table.tocoo(), self.unlearnt(width)
+        rows, columns = numbers[cells.row], numbers[cells.col]
+        kept = (rows >= 0) & (columns >= 0)
+        for name in "usual_support", "miss_rate", "totals", "uses":
+            getattr(fresh, name)[numbers[numbers >= 0]] = getattr(self, name)[numbers >= 0]
+        table = sparse.csr_array((cells.data[kept], (rows[kept], columns[kept])), (width, width))
+        return replace(fresh, table=table)
 
     def state(self) -> Arrays:
         return {
@@ -45,6 +65,8 @@ class PieceTranslation:
             "bounds": self.table.indptr,
             "usual_support": self.usual_support,
             "miss_rate": self.miss_rate,
+            "totals": self.totals,
+            "uses": self.uses,
         }
 
     @classmethod
@@ -52,7 +74,13 @@ class PieceTranslation:
         values = state["values"].astype(np.float32)
         table = sparse.csr_array((values, state["columns"], state["bounds"]), (width, width))
         table.check_format()
-        return cls(table, state["usual_support"], state["miss_rate"])
+        # Only updates need the counts, and a file that lacks them is never updated.
+        counts = {name: state[name] for name in ("totals", "uses") if name in state}
+        habits = {name: state[name] for name in ("usual_support", "miss_rate")}
+        return replace(cls.unlearnt(width), table=table, **habits, **counts)
+
+
+BothWays = tuple[PieceTranslation, PieceTranslation]
 
 
 class Cooccurrences:
@@ -75,37 +103,56 @@ class Cooccurrences:
         self._source_meetings = _Meetings(sources, targets, cells)
         self._target_meetings = _Meetings(targets, sources, cells.T.tocsr())
 
-    def learn(self, weights: Floats) -> tuple[PieceTranslation, PieceTranslation]:
+    def learn(self, weights: Floats, earlier: BothWays | None = None) -> BothWays:
         """The translation of source pieces into target pieces, and the reverse.
 
         Args:
             weights: How much each pair counts, (pairs,). A pair of weight 0 leaves no trace.
+            earlier: What other pairs have taught. Its counts stay, and those of these pairs are added.
         """
-        forward = backward = np.ones(len(self._cell_sources), np.float32)
+        ahead, back = earlier or (PieceTranslation.unlearnt(self._width),) * 2
+        sources, targets = self._cell_sources, self._cell_targets
+        known = np.maximum(ahead.counts[sources, targets], back.counts[targets, sources]) if earlier else 0
+        forward = backward = np.ones(len(sources), np.float32)
         for _ in range(ITERATIONS):
             forward_counts = self._target_meetings.expected_counts(weights, forward)
             backward_counts = self._source_meetings.expected_counts(weights, backward)
             # Sharing the counts keeps the links that both directions believe in.
             counts = np.sqrt(forward_counts * backward_counts)
-            forward = self._normalise(counts, self._cell_sources)
-            backward = self._normalise(counts, self._cell_targets)
-        forward_table = self._table(forward, self._cell_sources, self._cell_targets)
-        backward_table = self._table(backward, self._cell_targets, self._cell_sources)
+            source_totals = ahead.totals + np.bincount(sources, counts, self._width).astype(np.float32)
+            target_totals = back.totals + np.bincount(targets, counts, self._width).astype(np.float32)
+            forward, backward = (
+                (counts + known) / source_totals[sources],
+                (counts + known) / target_totals[targets],
+            )
+        forward_table = _table(ahead, counts, sources, targets, source_totals)
+        backward_table = _table(back, counts, targets, sources, target_totals)
         return (
-            PieceTranslation(forward_table, *self._target_meetings.habits(weights, forward)),
-            PieceTranslation(backward_table, *self._source_meetings.habits(weights, backward)),
+            replace(
+                self._target_meetings.habits(weights, forward, ahead),
+                table=forward_table,
+                totals=source_totals,
+            ),
+            replace(
+                self._source_meetings.habits(weights, backward, back),
+                table=backward_table,
+                totals=target_totals,
+            ),
         )
 
-    def _normalise(self, counts: Floats, given: Ints) -> Floats:
-        totals = np.bincount(given, counts, self._width).astype(np.float32) + SMOOTHING
-        probabilities: Floats = counts / totals[given]
-        return probabilities
 
-    def _table(self, probabilities: Floats, rows: Ints, columns: Ints) -> Sparse:
-        kept = np.flatnonzero(probabilities >= MIN_PROBABILITY)
-        # Rounded to the precision of the model file, so that saving changes no score.
-        values = probabilities[kept].astype(np.float16).astype(np.float32)
-        return sparse.csr_array((values, (rows[kept], columns[kept])), (self._width, self._width))
+def _table(earlier: PieceTranslation, counts: Floats, rows: Ints, columns: Ints, totals: Floats) -> Sparse:
+    """The earlier table with more counts in some cells."""
+    shares = counts / totals[rows]
+    # A share that is too small to stand alone still counts where the table has its cell.
+    kept = np.flatnonzero(shares >= (0 if earlier.table.nnz else MIN_PROBABILITY))
+    table = sparse.csr_array((shares[kept], (rows[kept], columns[kept])), earlier.table.shape)
+    table += scaled_rows(earlier.table, earlier.totals / totals)
+    # Rounded to the precision of the model file, so that saving changes no score.
+    table.data = (table.data * (table.data >= MIN_PROBABILITY)).astype(np.float16).astype(np.float32)
+    table.eliminate_zeros()
+    table.sort_indices()
+    return table
 
 
 class _Meetings:
@@ -135,13 +182,19 @@ class _Meetings:
         counts *= probabilities
         return counts
 
-    def habits(self, weights: Floats, probabilities: Floats) -> tuple[Floats, Floats]:
-        """Each piece's usual support and miss rate, as in `PieceTranslation`."""
+    def habits(self, weights: Floats, probabilities: Floats, earlier: PieceTranslation) -> PieceTranslation:
+        """With these pairs added to each piece's usual support, miss rate and uses."""
         support = np.concatenate([meetings @ probabilities for _, meetings in self._blocks])
+        uses = earlier.uses + np.bincount(self._pieces, weights[self._pairs], self._width)
 
-        def mean(values: Floats | Mask, prior: float) -> Floats:
-            totals = np.bincount(self._pieces, weights[self._pairs] * values, self._width) + prior
-            counts = np.bincount(self._pieces, weights[self._pairs], self._width) + 1
-            return np.maximum(totals / counts, 1e-4).astype(np.float16)
+        def mean(values: Floats | Mask, so_far: Floats) -> Floats:
+            added = np.bincount(self._pieces, weights[self._pairs] * values, self._width)
+            # The prior counts as one pair.
+            return np.maximum((added + so_far * (earlier.uses + 1)) / (uses + 1), 1e-4).astype(np.float16)
 
-        return mean(np.sqrt(np.minimum(support, 1)), 0), mean(support < MIN_SUPPORT, PRIOR_MISS_RATE)
+        return replace(
+            earlier,
+            usual_support=mean(np.sqrt(np.minimum(support, 1)), earlier.usual_support),
+            miss_rate=mean(support < MIN_SUPPORT, earlier.miss_rate),
+            uses=uses.astype(np.float32),
+        )

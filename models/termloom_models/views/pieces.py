@@ -21,7 +21,7 @@ from termloom_models.numerics.arrays import (
 from termloom_models.numerics.index import Index
 from termloom_models.numerics.matrices import unit_rows
 from termloom_models.text.vocabulary import CutTerms, Vocabulary
-from termloom_models.views.base import View
+from termloom_models.views.base import Growth, View
 from termloom_models.views.piece_translation import Cooccurrences, PieceTranslation
 
 # How far a piece accounts for the same piece in the other language, before any seed says so.
@@ -69,10 +69,21 @@ class PieceView(View):
 
     def study(self, sources: Ints, targets: Ints) -> Callable[[Floats], View]:
         used = even_sample(len(sources), self._max_pairs or len(sources))
-        pairs = Cooccurrences(
-            self.vocabulary.sources.binary[sources[used]], self.vocabulary.targets.binary[targets[used]]
-        )
+        pairs = self._cooccurrences(sources[used], targets[used])
         return lambda weights: copy(self)._adopt(*pairs.learn(weights[used]))
+
+    def extended(self, state: Arrays, growth: Growth) -> View:
+        numbers = self.vocabulary.numbers_of(state["names"])
+        forward, backward = (
+            PieceTranslation.restore(unnest(name, state), len(numbers)).renumbered(
+                numbers, len(self.vocabulary.names)
+            )
+            for name in ("forward", "backward")
+        )
+        if new := int(growth.is_new.sum()):
+            pairs = self._cooccurrences(growth.sources[growth.is_new], growth.targets[growth.is_new])
+            forward, backward = pairs.learn(np.ones(new, np.float32), (forward, backward))
+        return copy(self)._adopt(forward, backward)
 
     def search(self, terms: Sequence[str]) -> Floats | None:
         return self._index.search(self._translate(terms)) if self._index else None
@@ -96,7 +107,8 @@ class PieceView(View):
         return np.stack(features, axis=1, dtype=np.float32).reshape(*candidates.shape, -1)
 
     def state(self) -> Arrays:
-        return nest("forward", self.forward.state()) | nest("backward", self.backward.state())
+        tables = nest("forward", self.forward.state()) | nest("backward", self.backward.state())
+        return tables | {"names": self.vocabulary.packed_names()}
 
     def restored(self, state: Arrays) -> Self:
         width = len(self.vocabulary.names)
@@ -104,6 +116,9 @@ class PieceView(View):
             PieceTranslation.restore(unnest(n, state), width) for n in ("forward", "backward")
         )
         return copy(self)._adopt(forward, backward)
+
+    def _cooccurrences(self, sources: Ints, targets: Ints) -> Cooccurrences:
+        return Cooccurrences(self.vocabulary.sources.binary[sources], self.vocabulary.targets.binary[targets])
 
     def _translate(self, terms: Sequence[str]) -> Sparse:
         translations = (self.vocabulary.split(terms).binary @ self.links).sqrt()

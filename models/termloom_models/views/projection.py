@@ -11,7 +11,7 @@ from termloom_models.numerics.matrices import inner_products, unit_rows
 from termloom_models.numerics.plsr import fit_plsr
 from termloom_models.numerics.pvp import choose_prototypes, orthonormaliser
 from termloom_models.text.vocabulary import Vocabulary
-from termloom_models.views.base import View
+from termloom_models.views.base import Growth, View
 
 PROTOTYPES = 1000
 COMPONENTS = 400
@@ -30,10 +30,8 @@ class ProjectionView(View):
     def __init__(self, vocabulary: Vocabulary) -> None:
         self._vocabulary = vocabulary
         self._source_vectors = unit_rows(vocabulary.sources.binary, vocabulary.source_idf)
-        target_vectors = unit_rows(vocabulary.targets.binary, vocabulary.target_idf)
-        self._source_prototypes = _prototypes(self._source_vectors)
-        self._target_prototypes = _prototypes(target_vectors)
-        self._target_vectors = target_vectors
+        self._target_vectors = unit_rows(vocabulary.targets.binary, vocabulary.target_idf)
+        self._choose(_prototypes(self._source_vectors), _prototypes(self._target_vectors))
         self._adopt(*(np.zeros((p.shape[0], 1)) for p in (self._source_prototypes, self._target_prototypes)))
 
     def study(self, sources: Ints, targets: Ints) -> Callable[[Floats], View]:
@@ -51,6 +49,16 @@ class ProjectionView(View):
 
         return learn
 
+    def extended(self, state: Arrays, growth: Growth) -> View:
+        """A few more pairs would hardly move the maps, which stay as long as their prototypes do."""
+        rows = {
+            "source_rows": growth.source_rows[state["source_rows"]],
+            "target_rows": growth.target_rows[state["target_rows"]],
+        }
+        if any((each < 0).any() for each in rows.values()):
+            return super().extended(state, growth)
+        return self.restored(state | rows)
+
     def search(self, terms: Sequence[str]) -> Floats:
         return self._embed(terms)[0] @ self._targets.T
 
@@ -67,12 +75,20 @@ class ProjectionView(View):
         return {
             "source_map": self._source_map.astype(np.float16),
             "target_map": self._target_map.astype(np.float16),
+            "source_rows": self._source_rows,
+            "target_rows": self._target_rows,
         }
 
     def restored(self, state: Arrays) -> Self:
         view = copy(self)
+        if "source_rows" in state:
+            view._choose(state["source_rows"], state["target_rows"])
         view._adopt(state["source_map"], state["target_map"])
         return view
+
+    def _choose(self, source_rows: Ints, target_rows: Ints) -> None:
+        self._source_rows, self._source_prototypes = source_rows, self._source_vectors[source_rows]
+        self._target_rows, self._target_prototypes = target_rows, self._target_vectors[target_rows]
 
     def _adopt(self, source_map: Floats, target_map: Floats) -> None:
         # Rounded to the precision of the model file, so that saving changes no score.
@@ -91,10 +107,10 @@ class ProjectionView(View):
         return _directions(_overlaps(vectors, self._source_prototypes) @ self._source_map)
 
 
-def _prototypes(vectors: Sparse) -> Sparse:
+def _prototypes(vectors: Sparse) -> Ints:
     """PVP prefers long terms, which are much alike. Choosing among an even sample keeps them varied."""
-    sample = vectors[:: max(1, vectors.shape[0] // (2 * PROTOTYPES))]
-    return sample[choose_prototypes(sample, PROTOTYPES)]
+    step = max(1, vectors.shape[0] // (2 * PROTOTYPES))
+    return step * choose_prototypes(vectors[::step], PROTOTYPES)
 
 
 def _overlaps(vectors: Sparse, prototypes: Sparse) -> Floats:

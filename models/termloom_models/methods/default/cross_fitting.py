@@ -13,10 +13,12 @@ import numpy as np
 from termloom_models.methods.default.problem import Problem, lookup
 from termloom_models.methods.default.shortlist import Shortlists
 from termloom_models.methods.default.view_set import ViewSet
-from termloom_models.numerics.arrays import Floats, Ints, even_sample, slices
+from termloom_models.numerics.arrays import Floats, Ints, Mask, even_sample, slices
 from termloom_models.numerics.parallel import spread
 
 FOLDS = 5
+# Even weak guesses help, each counted by its probability: the right ones agree, and the wrong ones scatter.
+MIN_GUESS = 0.08
 MIN_SEEDS_FOR_NARROWING = 500
 TERMS_FOR_NARROWING = 1000
 TERMS_AT_ONCE = 512
@@ -32,6 +34,23 @@ class WeightedPairs:
     sources: Ints
     targets: Ints
     weights: Floats
+
+    @classmethod
+    def seeds_of(cls, problem: Problem) -> "WeightedPairs":
+        sources, targets = problem.seeds.nonzero()
+        return cls(sources, targets, np.ones(len(sources), np.float32))
+
+    @classmethod
+    def guesses(cls, rows: Ints, targets: Ints, probabilities: Floats) -> "WeightedPairs":
+        """The likely ones among the candidates (rows, width) of some open sources."""
+        likely = probabilities > MIN_GUESS
+        return cls(rows[np.nonzero(likely)[0]], targets[likely], probabilities[likely].astype(np.float32))
+
+    def __getitem__(self, index: Mask | slice) -> "WeightedPairs":
+        return WeightedPairs(self.sources[index], self.targets[index], self.weights[index])
+
+    def __add__(self, other: "WeightedPairs") -> "WeightedPairs":
+        return WeightedPairs(*map(np.append, vars(self).values(), vars(other).values()))
 
 
 def with_narrowing(problem: Problem, learn: Learner, pairs: WeightedPairs) -> Learner:

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import compress
 from typing import Self, cast
 
 import numpy as np
@@ -14,6 +15,7 @@ from termloom_models.contradictions import Contradiction, ContradictionFinder
 from termloom_models.method import Method
 from termloom_models.methods.default import optional_views
 from termloom_models.methods.default.bridge_examples import bridge_examples
+from termloom_models.methods.default.carryover import Carryover
 from termloom_models.methods.default.competition import Rivalry
 from termloom_models.methods.default.contradicted import demote_contradicted
 from termloom_models.methods.default.doubts import find_doubts
@@ -21,9 +23,10 @@ from termloom_models.methods.default.explanation import Explainer
 from termloom_models.methods.default.problem import Problem
 from termloom_models.methods.default.reranking import Reranker
 from termloom_models.methods.default.shortlist import NO_TARGET
-from termloom_models.methods.default.training import check_size, spelt_out, train
+from termloom_models.methods.default.training import Trained, check_size, spelt_out, train
+from termloom_models.methods.default.updating import Updater
 from termloom_models.methods.default.view_set import ViewSet
-from termloom_models.model import UNKNOWN_LANGUAGES, Candidate, Model, Progress, Report
+from termloom_models.model import UNKNOWN_LANGUAGES, Candidate, Model, Progress, Report, Update
 from termloom_models.numerics.arrays import (
     Arrays,
     Floats,
@@ -53,6 +56,7 @@ class DefaultModel(Model):
         languages, sources, targets, lexicon_size, is_taken: As in `Problem`.
         seeds, rejected: Pairs of a source's and a target's number, (pairs, 2).
         synonyms: As in `Task`.
+        carryover: None in a file of an earlier release, which takes a full run.
         The rest: As in `Trained`.
     """
 
@@ -73,6 +77,7 @@ class DefaultModel(Model):
     log_probabilities: Floats
     view_set: ViewSet
     reranker: Reranker
+    carryover: Carryover | None
 
     _VALUES = ("languages", "sources", "targets", "lexicon_size", "synonyms")
     _ARRAYS = ("is_taken", "seeds", "rejected", "known_pairs", "standings", "candidates", "log_probabilities")
@@ -91,8 +96,33 @@ class DefaultModel(Model):
         trained = train(problem, views, progress)
         # Without a forest the probabilities are too rough to accuse a pair.
         doubts = find_doubts(task, problem, trained.held_out) if trained.report.calibrated else []
+        return cls._of(task, problem, replace(trained, report=replace(trained.report, doubts=tuple(doubts))))
+
+    def updated(self, task: Task, method: Method) -> Update | None:
+        if self.carryover is None:
+            return None
+        problem = Problem(task)
+        check_size(problem)
+        updater = Updater(self, self.carryover, task, problem)
+        if not updater.is_enough:
+            return None
+        optional = optional_views.build(task, problem, method, lambda done, label: None)
+        view_set = ViewSet.of_lexicons(problem.sources, problem.targets)
+        if optional.keys() != self.view_set.views.keys() - view_set.views.keys():
+            return None
+        finder = self._finder
+        if updater.has_withdrawals:
+            pairs = spelt_out(updater.known_pairs, problem.sources, problem.targets)
+            finder = ContradictionFinder(problem.languages, problem.sources, problem.targets, pairs)
+        trained, changed = updater.run(view_set.joined_by(optional).only(*self.view_set.views), finder)
+        model = self._of(task, problem, trained)
+        model._finder = finder
+        return Update(model, frozenset(compress(problem.sources, changed)))
+
+    @classmethod
+    def _of(cls, task: Task, problem: Problem, trained: Trained) -> Self:
         return cls(
-            report=replace(trained.report, doubts=tuple(doubts)),
+            report=trained.report,
             languages=problem.languages,
             sources=problem.sources,
             targets=problem.targets,
@@ -108,6 +138,7 @@ class DefaultModel(Model):
             log_probabilities=np.log(trained.probabilities + 1e-30).astype(np.float16),
             view_set=trained.view_set,
             reranker=trained.reranker,
+            carryover=trained.carryover,
         )
 
     def _suggest(self, terms: Sequence[str], top: int) -> list[list[Candidate]]:
@@ -139,6 +170,7 @@ class DefaultModel(Model):
     def state(self) -> tuple[Manifest, Arrays]:
         arrays = {name: getattr(self, name) for name in self._ARRAYS}
         arrays |= nest("views", self.view_set.state()) | nest("reranker", self.reranker.state())
+        arrays |= nest("carryover", self.carryover.state()) if self.carryover else {}
         manifest = {name: getattr(self, name) for name in self._VALUES}
         return manifest | {"views": list(self.view_set.views)}, arrays
 
@@ -159,6 +191,7 @@ class DefaultModel(Model):
             report=report,
             view_set=view_set.only(*manifest["views"]).restored(views),
             reranker=Reranker.restore(unnest("reranker", arrays)),
+            carryover=Carryover.restore(kept) if (kept := unnest("carryover", arrays)) else None,
             **stored,
         )
 

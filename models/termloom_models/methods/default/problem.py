@@ -68,8 +68,9 @@ class Problem:
         )
         self.owned = membership @ (membership.T @ self._table([*seeds, *task.taken])).tocsr()
         self.is_taken: Mask = self.owned.sum(axis=0) > 0
+        self.is_settled: Mask = self.owned.sum(axis=1) > 0
         self.is_seed: Mask = self.seeds.sum(axis=1) > 0
-        self.is_open: Mask = (np.arange(count) < len(set(task.sources))) & (self.owned.sum(axis=1) == 0)
+        self.is_open: Mask = (np.arange(count) < len(set(task.sources))) & ~self.is_settled
         closed = chain(task.unanswerable, (source for source, _ in task.taken))
         self.is_open[[self._source_ids[term] for term in closed if term in self._source_ids]] = False
 
@@ -88,6 +89,13 @@ class Problem:
         problem = copy(self)
         problem.answers = self.seeds + self._table(examples)
         return problem
+
+    def source_numbers(self, terms: Iterable[str]) -> Ints:
+        """-1 for a term that the problem lacks."""
+        return np.array([self._source_ids.get(term, -1) for term in terms], np.int32)
+
+    def target_numbers(self, terms: Iterable[str]) -> Ints:
+        return np.array([self._target_ids.get(term, -1) for term in terms], np.int32)
 
     def _table(self, pairs: Sequence[Pair]) -> Sparse:
         cells = [(self._source_ids[s], self._target_ids[t]) for s, t in pairs if t in self._target_ids]

@@ -1,5 +1,6 @@
 """The shortlist of a term: its best free targets, and its best taken ones."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -30,6 +31,14 @@ class Shortlists:
     valid: Mask
     taken: Mask
     features: Floats
+
+    @staticmethod
+    def width(target_count: int) -> int:
+        return min(FREE_CANDIDATES, target_count) + min(TAKEN_CANDIDATES, target_count)
+
+    @classmethod
+    def join(cls, parts: Sequence["Shortlists"]) -> "Shortlists":
+        return cls(*map(np.concatenate, zip(*(vars(part).values() for part in parts), strict=True)))
 
     def __getitem__(self, rows: Ints | Mask | slice) -> "Shortlists":
         return Shortlists(self.targets[rows], self.valid[rows], self.taken[rows], self.features[rows])

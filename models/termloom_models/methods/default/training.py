@@ -11,6 +11,7 @@ from termloom_models.contradictions import ContradictionFinder
 from termloom_models.errors import TrainingError
 from termloom_models.methods.default.answer_share import chance_of_an_answer, estimate_odds_factor
 from termloom_models.methods.default.blend import Blend
+from termloom_models.methods.default.carryover import Carryover
 from termloom_models.methods.default.competition import Rivalry, compete, shares
 from termloom_models.methods.default.contradicted import demote_contradicted
 from termloom_models.methods.default.cross_fitting import WeightedPairs, cross_fit, with_narrowing
@@ -36,8 +37,6 @@ from termloom_models.views.base import View
 # About 4 GB on two cores, with terms of a few words.
 MAX_TERMS = 150_000
 MAX_SEEDS = 75_000
-# Even weak guesses help, each counted by its probability: the right ones agree, and the wrong ones scatter.
-MIN_GUESS = 0.08
 SURE_GUESS = 0.9
 GUESSES_FOR_FOREST = 2000
 MAX_SEEDS_FOR_GUESSING = 1500
@@ -67,6 +66,7 @@ class Trained:
     held_out: HeldOut
     known_pairs: Ints
     report: Report
+    carryover: Carryover
 
 
 @dataclass(frozen=True)
@@ -77,6 +77,7 @@ class _Round:
     right: Mask
     rejected: Mask
     blend: Blend
+    affinity: Floats
     rivalry: Rivalry
     standings: Floats
     probabilities: Floats
@@ -90,8 +91,7 @@ def train(problem: Problem, optional_views: dict[str, View], progress: Progress)
 
 def train_views(problem: Problem, view_set: ViewSet, progress: Progress) -> Trained:
     """Train with a given choice of views."""
-    seed_sources, seed_targets = problem.seeds.nonzero()
-    pairs = seeds = WeightedPairs(seed_sources, seed_targets, np.ones(problem.seeds.nnz, np.float32))
+    pairs = seeds = WeightedPairs.seeds_of(problem)
 
     rounds = _guessing_rounds(problem)
     if rounds:
@@ -106,7 +106,7 @@ def train_views(problem: Problem, view_set: ViewSet, progress: Progress) -> Trai
         pairs = _with_guesses(problem, seeds, guessing)
         if ranks is None:
             # Guesses hand what a seed taught back to its own fold, which flatters all later ranks.
-            ranks = _answer_ranks(guessing.probabilities[problem.is_seed], guessing.right[problem.is_seed])
+            ranks = answer_ranks(guessing.probabilities[problem.is_seed], guessing.right[problem.is_seed])
 
     label = "Finding candidates"
     progress(0.35, label)
@@ -114,12 +114,13 @@ def train_views(problem: Problem, view_set: ViewSet, progress: Progress) -> Trai
     shortlist = cross_fit(problem, learn, pairs, lambda done: progress(0.4 + 0.4 * done, label))
     view_set = learn(pairs.weights)
     del learn  # it holds the largest arrays of a training
-    return _judge(problem, view_set, shortlist, ranks, progress)
+    return _judge(problem, view_set, pairs, shortlist, ranks, progress)
 
 
 def _judge(
     problem: Problem,
     view_set: ViewSet,
+    learnt: WeightedPairs,
     shortlist: Shortlists,
     ranks_before_guessing: Floats | None,
     progress: Progress,
@@ -156,7 +157,7 @@ def _judge(
         trained_share = (1 - NO_ANSWER_SHARE) * float(final.right[labelled].any(axis=1).mean())
         free_targets = int((~problem.is_taken[: problem.lexicon_size]).sum())
         factor = estimate_odds_factor(
-            _open_chances(problem, probabilities), trained_share, *problem.settled_counts, free_targets
+            open_chances(problem, probabilities), trained_share, *problem.settled_counts, free_targets
         )
         reranker = replace(reranker, odds_factor=factor)
         probabilities = reranker.adjusted(probabilities, allowed, final.rivalry)
@@ -170,12 +171,23 @@ def _judge(
 
     ranks = ranks_before_guessing
     if ranks is None:
-        ranks = _answer_ranks(held_out.probabilities[problem.is_seed], final.right[problem.is_seed])
-    chances = _open_chances(problem, probabilities) if reranker.forest else None
+        ranks = answer_ranks(held_out.probabilities[problem.is_seed], final.right[problem.is_seed])
+    chances = open_chances(problem, probabilities) if reranker.forest else None
     report = _report(problem, ranks, chances, understated=has_guessed)
     progress(1.0, "Done")
+    carryover = Carryover.of(
+        learnt, final.affinity, final.probabilities, problem.is_settled, report.seed_pairs
+    )
     return Trained(
-        view_set, reranker, final.standings, candidates, probabilities, held_out, known_pairs, report
+        view_set,
+        reranker,
+        final.standings,
+        candidates,
+        probabilities,
+        held_out,
+        known_pairs,
+        report,
+        carryover,
     )
 
 
@@ -189,7 +201,7 @@ def _sure_guesses(problem: Problem, final: _Round) -> Ints:
     return np.column_stack([rows, final.shortlist.targets[rows, places]])
 
 
-def _open_chances(problem: Problem, probabilities: Floats) -> Floats:
+def open_chances(problem: Problem, probabilities: Floats) -> Floats:
     """For each open concept, its chance of an answer: the best of any of its synonyms."""
     chances = np.zeros(len(problem.sources))
     np.maximum.at(chances, problem.concepts, chance_of_an_answer(probabilities))
@@ -214,7 +226,7 @@ def _guessing_rounds(problem: Problem) -> int:
     seeds = problem.is_seed.sum()
     if seeds > MAX_SEEDS_FOR_GUESSING or problem.is_open.sum() < 3 * seeds:
         return 0
-    # With mbridge examples the blend is fitted from the start, and the guesses settle as soon as with seeds.
+    # With bridge examples the blend is fitted from the start, and the guesses settle as soon as with seeds.
     return 6 if problem.has_answer.sum() < MAX_SEEDS_FOR_GUESSING / 3 else 2
 
 
@@ -234,17 +246,14 @@ def _blend_and_compete(problem: Problem, view_set: ViewSet, shortlist: Shortlist
     rivalry, standings = compete(
         shortlist.targets, affinity, odds, problem.concepts, problem.is_open, len(problem.targets)
     )
-    return _Round(shortlist, right, rejected, blend, rivalry, standings, shares(odds / (1 + rivalry.claims)))
+    return _Round(
+        shortlist, right, rejected, blend, affinity, rivalry, standings, shares(odds / (1 + rivalry.claims))
+    )
 
 
 def _with_guesses(problem: Problem, seeds: WeightedPairs, guessing: _Round) -> WeightedPairs:
-    probabilities = guessing.probabilities.astype(np.float32)
-    likely = (probabilities > MIN_GUESS) & problem.is_open[:, None]
-    return WeightedPairs(
-        np.append(seeds.sources, np.nonzero(likely)[0]),
-        np.append(seeds.targets, guessing.shortlist.targets[likely]),
-        np.append(seeds.weights, probabilities[likely]),
-    )
+    rows = np.flatnonzero(problem.is_open)
+    return seeds + WeightedPairs.guesses(rows, guessing.shortlist.targets[rows], guessing.probabilities[rows])
 
 
 def _rerank(problem: Problem, final: _Round, labelled: Ints, from_guesses: bool) -> tuple[Reranker, Floats]:
@@ -271,7 +280,7 @@ def _rerank(problem: Problem, final: _Round, labelled: Ints, from_guesses: bool)
     )
 
 
-def _answer_ranks(probabilities: Floats, right: Mask) -> Floats:
+def answer_ranks(probabilities: Floats, right: Mask) -> Floats:
     """For each term, the rank of its best answer from 1; infinite if none was shortlisted."""
     in_order = np.take_along_axis(right, np.argsort(-probabilities, axis=1, kind="stable"), axis=1)
     return np.where(in_order.any(axis=1), in_order.argmax(axis=1) + 1, np.inf)

@@ -14,7 +14,7 @@ from termloom_models.text.terms import ngrams, stem
 from termloom_models.text.vocabulary import Vocabulary, WordList
 from termloom_models.views.alignment import AlignmentView
 from termloom_models.views.analogies import AnalogyView
-from termloom_models.views.base import View
+from termloom_models.views.base import Growth, View
 from termloom_models.views.pieces import PieceView
 from termloom_models.views.projection import ProjectionView
 from termloom_models.views.spelling import SpellingView
@@ -83,6 +83,11 @@ class ViewSet:
         learners = {name: view.study(sources, targets) for name, view in self.views.items()}
         return lambda weights: replace(self, views={name: learn(weights) for name, learn in learners.items()})
 
+    def extended(self, state: Arrays, growth: Growth) -> "ViewSet":
+        """As `View.extended`, for all views."""
+        views = {name: view.extended(unnest(name, state), growth) for name, view in self.views.items()}
+        return replace(self, views=views)
+
     def search(self, terms: Sequence[str]) -> Floats:
         """The sum of the views' scores for a block of terms: (terms, targets)."""
         first, *others = (s for view in self.views.values() if (s := view.search(terms)) is not None)
@@ -113,7 +118,10 @@ class ViewSet:
 
     def restored(self, state: Arrays) -> "ViewSet":
         views = {name: view.restored(unnest(name, state)) for name, view in self.views.items()}
-        return ViewSet(views, state.get(NARROWING_KEY))
+        return ViewSet(views).narrowed_as(state)
+
+    def narrowed_as(self, state: Arrays) -> "ViewSet":
+        return replace(self, narrowing=state.get(NARROWING_KEY))
 
     def _find(
         self, terms: Sequence[str], is_taken: Mask, lexicon_size: int, own: Sparse, times: int
