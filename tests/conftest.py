@@ -30,6 +30,7 @@ SLOW_FILES = {
     "models/test_drafting.py",
     "models/test_evaluation.py",
     "models/test_search.py",
+    "models/test_updates.py",
     "models/test_word_spaces.py",
     "releases/test_interrupted_upgrades.py",
     "releases/test_releases_open.py",

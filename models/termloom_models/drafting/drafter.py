@@ -29,7 +29,7 @@ MOST_TO_STUDY_AGAIN = 1000
 class Drafter:
     """It never changes, so threads may share it.
 
-    Its material, its study and its weights are saved. What is counted from them is made when it is first needed.
+    Its material, its study and its weights are saved. What is counted from them is made on first use.
     """
 
     def __init__(

@@ -126,7 +126,8 @@ class Study(NamedTuple):
         wanted = Counter({token: COMPANIONS for pair in new for term in pair for token in tokenise(term)})
         companions = []
         for pair in sorted(known.keys() & pairs, key=lambda pair: (len(known[pair].target), pair)):
-            if any(wanted[token] > 0 for token in (tokens := known[pair].source.tokens + known[pair].target)):
+            tokens = known[pair].source.tokens + known[pair].target
+            if any(wanted[token] > 0 for token in tokens):
                 wanted.subtract(tokens)
                 companions.append(pair)
         together = [*new, *companions]

@@ -5,6 +5,8 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Self
 
+import numpy as np
+
 from termloom_models.archive import Manifest
 from termloom_models.contradictions import Contradiction, ContradictionFinder
 from termloom_models.drafting.tokens import Tokens, tokenise
@@ -22,6 +24,7 @@ from termloom_models.model import (
     Model,
     Progress,
     Report,
+    Update,
     fit,
     restored,
 )
@@ -62,6 +65,19 @@ class MemoryModel(Model):
         report = inner.report if inner else Report(len(set(task.seeds)), calibrated=True)
         kept = Task(task.languages, task.sources, task.targets, task.seeds, task.rejected)
         return cls(report, inner, translator, kept, method.gives_probabilities or not len(task.targets))
+
+    def updated(self, task: Task, method: Method) -> Update | None:
+        """The memory and its weights stay as they are, so another memory takes `fit`."""
+        if self.inner is None or task.memory is None:
+            return None
+        known = self.translator.memory.arrays()
+        if not all(np.array_equal(array, known[name]) for name, array in task.memory.arrays().items()):
+            return None
+        if (inner := self.inner.updated(replace(task, memory=None), method)) is None:
+            return None
+        kept = Task(task.languages, task.sources, task.targets, task.seeds, task.rejected)
+        model = MemoryModel(inner.model.report, inner.model, self.translator, kept, self._probabilities)
+        return Update(model, inner.changed)
 
     def _suggest(self, terms: Sequence[str], top: int) -> list[list[Candidate]]:
         rankings = self.inner.suggest(terms, max(top, RANKED)) if self.inner else [[] for _ in terms]

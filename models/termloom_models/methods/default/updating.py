@@ -121,7 +121,7 @@ class Updater:
             rows = np.flatnonzero(is_stale & problem.is_open)
             guesses += WeightedPairs.guesses(rows, lists.targets[rows], lists.expected[rows])
 
-        chances = open_chances(problem, lists.probabilities) if report.calibrated else []
+        chances = open_chances(problem, lists.probabilities) if report.calibrated else np.zeros(0)
         report = replace(report, answerable_share=fmean(chances) if len(chances) else None)
         carryover = Carryover.of(
             self._seeds + guesses,
@@ -183,7 +183,7 @@ class Updater:
         changed = self._seeds[self._is_new] + self._learnt[self._is_withdrawn]
 
         def news(terms: Sparse, changed: Ints, known: Ints) -> Floats:
-            """For each term, the largest share that the changed pairs have in the uses of any of its stems."""
+            """For each term, the changed pairs' largest share in the uses of any of its stems."""
             uses, changes = terms[known[known >= 0]].sum(axis=0), terms[changed[changed >= 0]].sum(axis=0)
             largest: Floats = terms.multiply(changes / np.maximum(uses, 1)).max(axis=1).toarray().ravel()
             return largest
@@ -247,8 +247,9 @@ class Updater:
         could_hold = np.zeros(len(problem.sources), bool)
         could_hold[self._seeds.sources[self._is_new & self._was_offered[self._seeds.targets]]] = True
         rows = np.flatnonzero(could_hold & self._carried(~self._carryover.is_settled))
-        # As they were: the decisions since, on rivals for instance, have no part in it.
-        probabilities = self._carried(np.exp(self._model.log_probabilities, dtype=np.float64)) * lists.valid
+        # As they were: a rival that has been rejected or taken since still came first.
+        was_valid = self._model.candidates != NO_TARGET
+        probabilities = self._carried(np.exp(self._model.log_probabilities, dtype=np.float64) * was_valid)
         right = lookup(problem.seeds, rows, lists.targets[rows]) & lists.valid[rows]
         measured = {
             problem.sources[row]: int(rank) if rank < np.inf else None
