@@ -14,6 +14,11 @@ import psycopg
 from tests.support.installation import lacking
 
 
+def _free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
 class Postgres:
     def __init__(self):
         debian = sorted(map(str, Path("/usr/lib/postgresql").glob("*/bin")), reverse=True)
@@ -25,8 +30,7 @@ class Postgres:
         self.user = "postgres" if hasattr(os, "geteuid") and os.geteuid() == 0 else None
         if self.user:
             shutil.chown(self.folder, self.user)
-        with socket.create_server(("127.0.0.1", 0)) as probe:
-            self.port = probe.getsockname()[1]
+        self.port = _free_port()
         self.numbers = count()
         self.control("init", "-o", "--username=tests --auth=trust --encoding=UTF8 --locale=C --no-sync")
         self.start()
@@ -46,10 +50,11 @@ class Postgres:
         command = [self.pg_ctl, *arguments, "--silent", "-D", self.folder, "-l", f"{self.folder}/log"]
         subprocess.run(command, check=True, user=self.user, cwd=self.folder)
 
-    def new_database(self, like=None, tablespace="DEFAULT"):
+    def new_database(self, like=None, tablespace="DEFAULT", encoding=None):
         """Returns its URL. `like` is that of one to copy."""
         name, template = f"test_{next(self.numbers)}", like.rpartition("/")[2] if like else "template1"
-        self._execute(f"CREATE DATABASE {name} TEMPLATE {template} TABLESPACE {tablespace}")
+        kind = f"TEMPLATE template0 ENCODING {encoding}" if encoding else f"TEMPLATE {template}"
+        self._execute(f"CREATE DATABASE {name} {kind} TABLESPACE {tablespace}")
         return self._url(name)
 
     @contextmanager
@@ -64,6 +69,24 @@ class Postgres:
         yield url
         self._execute(f"DROP DATABASE {url.rpartition('/')[2]} WITH (FORCE)")
         self._execute("DROP TABLESPACE elsewhere")
+
+    @contextmanager
+    def pooled(self, url):
+        """Yields the URL of the same database behind PgBouncer, in session mode."""
+        program = shutil.which("pgbouncer") or shutil.which("pgbouncer", path="/usr/sbin")
+        if program is None:
+            lacking("PgBouncer, for instance with: apt-get install pgbouncer")
+        port, settings = _free_port(), Path(self.folder, "pgbouncer.ini")
+        settings.write_text(
+            f"[databases]\n* = host=127.0.0.1 port={self.port} user=tests\n[pgbouncer]\n"
+            f"listen_addr = 127.0.0.1\nlisten_port = {port}\nunix_socket_dir =\nauth_type = any\n"
+        )
+        with subprocess.Popen([program, settings], user=self.user, stderr=subprocess.PIPE) as pooler:
+            try:
+                assert any(b"listening on" in line for line in pooler.stderr)
+                yield url.replace(str(self.port), str(port))
+            finally:
+                pooler.kill()
 
     def _execute(self, statement):
         with psycopg.connect(self._url("postgres"), autocommit=True) as connection:

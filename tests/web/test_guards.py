@@ -75,6 +75,23 @@ def test_a_body_that_declares_no_length_is_limited_too(client):
         assert (response.status_code, "at most 1 MB" in response.text) == (413, True)
 
 
+@pytest.mark.parametrize("path", [f"{MED}/imports", "/projects/med/imports"])
+def test_an_upload_is_not_read_unless_its_sender_may_import(shop, client_of, path):
+    read = []
+
+    def body():
+        read.append(True)
+        yield b""
+
+    def send(user):
+        headers = {"Content-Type": "multipart/form-data; boundary=x"}
+        return client_of(user).post(path, content=body(), headers=headers).status_code
+
+    assert (send(None), send(shop.annotator), read) == (401, 403, [])
+    send(shop.admin)
+    assert read
+
+
 def test_a_batch_past_the_limit_is_refused(client):
     terms = ["fever"] * (MAX_BATCH + 1)
     queries = json.dumps({number: {"query": term} for number, term in enumerate(terms)})

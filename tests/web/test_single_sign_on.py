@@ -131,6 +131,16 @@ def test_a_faulty_id_token_lets_nobody_in(provider, client_of, session, fault):
     assert users.everyone(session) == []
 
 
+def test_the_issuer_is_the_one_that_was_set_and_not_the_one_that_the_provider_names(
+    provider, client_of, session
+):
+    documents, other = provider.documents(), "http://127.0.0.1/other"
+    documents["/.well-known/openid-configuration"]["issuer"] = provider.claims["iss"] = other
+    provider.documents = lambda: documents
+    assert "could not be verified" in client_of(None).get("/login/sso").text
+    assert users.everyone(session) == []
+
+
 def test_a_refusal_and_an_outage_are_told_plainly(provider, client_of):
     client = client_of(None)
     address = httpx2.URL(way_back(client.get("/login/sso")))

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
+from pathlib import Path
 from typing import Any
 
 from dbos import DBOS, DBOSPortableJSONSerializer, SetEnqueueOptions, SetWorkflowID
@@ -10,13 +11,14 @@ from sqlalchemy import select
 
 from termloom.imports import uploads
 from termloom.jobs import running
-from termloom.store import Database, Job, JobKind, Project
+from termloom.store import Database, Job, JobKind, Project, private_files
 from termloom.store.tables.work import UNFINISHED
 from termloom.training import engine_schedule, schedule
 
 POLL_SECONDS = 0.2
 EVERY_FIVE_SECONDS = "*/5 * * * * *"
 MAX_RECOVERIES = 3
+MAX_QUEUE_CONNECTIONS = 5
 HISTORY_KEPT = timedelta(minutes=10)
 # DBOS resumes only the workflows of its own version and executor. Its defaults change with the source code.
 WORKFLOW_VERSION = "1"
@@ -36,6 +38,7 @@ class JobQueues:
             config={
                 "name": "termloom",
                 "system_database_url": _system_database_url(database),
+                "sys_db_pool_size": MAX_QUEUE_CONNECTIONS,
                 "application_version": WORKFLOW_VERSION,
                 "executor_id": worker_name,
                 "serializer": DBOSPortableJSONSerializer(),
@@ -123,4 +126,5 @@ def _system_database_url(database: Database) -> str:
     url = database.url
     if database.is_sqlite:
         url = url.set(database=f"{url.database}.jobs")
+        private_files.create(Path(url.database or ""))
     return url.render_as_string(hide_password=False)

@@ -27,9 +27,7 @@ def back_up(database: Database, path: Path) -> None:
     with TemporaryDirectory(prefix=".termloom-", dir=path.parent) as folder:
         with _scratch(Path(folder)) as copy, _snapshot(database) as source, copy.engine.begin() as target:
             _copy_tables(source, target)
-        written = Path(copy.url.database or "")
-        written.chmod(0o600)
-        written.replace(path)
+        copy.file.replace(path)
 
 
 def restore(database: Database, path: Path) -> None:

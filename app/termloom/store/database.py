@@ -13,9 +13,11 @@ from sqlalchemy.orm import sessionmaker
 
 from termloom.errors import InvalidInput, Unavailable
 from termloom.settings import Settings
-from termloom.store import locks, postgres
+from termloom.store import locks, postgres, private_files, requirements
 from termloom.store.sqlite import take_turns
 from termloom.store.visibility import hide_pending_rows
+
+MAX_CONNECTIONS = 25
 
 _DRIVERS = {"sqlite": "sqlite", "postgres": "postgresql+psycopg", "postgresql": "postgresql+psycopg"}
 _SQLITE_PRAGMAS = (
@@ -37,12 +39,11 @@ class Database:
         self.engine = create_engine(
             self.url,
             # A new connection must prepare each statement anew, so a busy process keeps those it has.
-            pool_size=25,
+            pool_size=MAX_CONNECTIONS,
             pool_use_lifo=True,
-            # A request keeps its connection while it waits for a thread, so a cap could deadlock.
-            max_overflow=-1,
+            max_overflow=0,
             pool_pre_ping=not self.is_sqlite,
-            connect_args={} if self.is_sqlite else {"connect_timeout": 10, "options": postgres.OPTIONS},
+            connect_args={} if self.is_sqlite else {"connect_timeout": 10, "client_encoding": "utf8"},
             # Errors are logged, and parameters may be secrets or people's texts.
             hide_parameters=True,
             json_serializer=partial(json.dumps, ensure_ascii=False, separators=(",", ":")),
@@ -51,24 +52,39 @@ class Database:
             event.listen(self.engine, "connect", _configure_sqlite)
             take_turns(self.engine)
         else:
+            event.listen(self.engine, "connect", postgres.configure)
             postgres.keep_prepared_statements(self.engine)
         self.session = sessionmaker(self.engine, expire_on_commit=False)
         event.listen(self.session, "do_orm_execute", hide_pending_rows)
 
+    @property
+    def file(self) -> Path:
+        """On SQLite."""
+        return Path(self.url.database or "")
+
     def migrate(self, revision: str = "head") -> None:
         """Processes that start together take turns."""
         try:
+            self._prepare()
             while not self._try_to_migrate(revision):
                 time.sleep(0.1)
-        except (DatabaseError, FileNotFoundError) as error:
+        except (DatabaseError, OSError) as error:
             cause = str(getattr(error, "orig", error)).partition("\n")[0]
             raise Unavailable(f"The database {self.url.set(query={})} cannot be opened: {cause}") from error
 
     def try_lock(self, name: str, *, shared: bool = False) -> AbstractContextManager[locks.Check | None]:
         """Yields None unless this process got the lock. On SQLite, no lock is shared."""
         if self.is_sqlite:
-            return locks.try_file_lock(Path(self.url.database or ""), name)
+            return locks.try_file_lock(self.file, name)
         return locks.try_advisory_lock(self.engine, name, shared)
+
+    def _prepare(self) -> None:
+        if self.is_sqlite:
+            requirements.check_sqlite()
+            private_files.protect(self.file)
+        else:
+            with self.engine.connect() as connection:
+                requirements.check_postgres(connection)
 
     def _try_to_migrate(self, revision: str) -> bool:
         # Alembic is slow to import, and a worker never needs it.

@@ -8,6 +8,8 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 from sqlalchemy import Engine, func, select
 
+from termloom.store.private_files import OWNER_ONLY
+
 # Raises if the lock has been lost, as when the database has restarted.
 Check = Callable[[], object]
 
@@ -17,7 +19,7 @@ _NAMESPACE = 0x746C6F6D
 
 @contextmanager
 def try_file_lock(stem: Path, name: str) -> Iterator[Check | None]:
-    lock = FileLock(f"{stem}.{name}.lock")
+    lock = FileLock(f"{stem}.{name}.lock", mode=OWNER_ONLY)
     with suppress(Timeout):
         lock.acquire(blocking=False)
     try:

@@ -3,25 +3,35 @@
 from contextlib import suppress
 
 from sqlalchemy import Connection, Engine, event, text
+from sqlalchemy.engine.interfaces import DBAPIConnection
 from sqlalchemy.orm import Session
 
 from termloom.store.tables.base import Base
 
-_SETTINGS = (
+_SETTINGS = {
     # So that the server frees a worker's locks within a minute if its machine vanishes.
-    "tcp_keepalives_idle=20",
-    "tcp_keepalives_interval=10",
-    "tcp_keepalives_count=3",
+    "tcp_keepalives_idle": "20",
+    "tcp_keepalives_interval": "10",
+    "tcp_keepalives_count": "3",
     # Compiling a query to machine code, or starting helpers for it, takes longer than ours run.
-    "jit=off",
-    "max_parallel_workers_per_gather=0",
+    "jit": "off",
+    "max_parallel_workers_per_gather": "0",
     # The default suits a spinning disk, and has Postgres sort a whole lexicon rather than read an index.
-    "random_page_cost=1.1",
+    "random_page_cost": "1.1",
     # Enough to hash the ids of the largest lexicon. With less, it would scan them once for each row.
-    "work_mem=16MB",
-    "hash_mem_multiplier=16",
+    "work_mem": "16MB",
+    "hash_mem_multiplier": "16",
+}
+_SET_UNLESS_GIVEN = (
+    "SELECT set_config(name, wanted, false) FROM unnest(%s::text[], %s::text[]) AS ours (name, wanted) "
+    "JOIN pg_settings USING (name) WHERE source <> 'client'"
 )
-OPTIONS = " ".join(f"-c {setting}" for setting in _SETTINGS)
+
+
+def configure(connection: DBAPIConnection, _record: object) -> None:
+    """By a statement, since a pooler refuses options at start-up. What the URL's own options set stays."""
+    connection.cursor().execute(_SET_UNLESS_GIVEN, (list(_SETTINGS), list(_SETTINGS.values())))
+    connection.commit()
 
 
 def keep_prepared_statements(engine: Engine) -> None:

@@ -11,6 +11,7 @@ from sqlalchemy import Connection, Engine
 
 from termloom.errors import Conflict
 from termloom.folders import MIGRATIONS
+from termloom.store import requirements
 
 
 def upgrade(engine: Engine, revision: str) -> None:
@@ -25,8 +26,11 @@ def upgrade(engine: Engine, revision: str) -> None:
         raise Conflict("This data comes from a newer release of Termloom. Install that release to open it.")
     with schema_change(engine) as connection:
         config.attributes["connection"] = connection
+        is_postgres = connection.dialect.name == "postgresql"
+        if is_postgres and not stored:
+            requirements.prepare_new_postgres(connection)
         command.upgrade(config, revision)
-        if stored and connection.dialect.name == "postgresql":
+        if is_postgres and stored:
             # Until it gets round to this itself, Postgres takes the tables just filled for very small.
             connection.exec_driver_sql("ANALYZE")
 

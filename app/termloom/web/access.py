@@ -1,6 +1,6 @@
 """Who is asking, about which project, and whether they may. Handlers get the answer as one argument."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import AsyncIterator, Callable, Iterator
 from dataclasses import dataclass
 from typing import Annotated
 
@@ -13,9 +13,12 @@ from termloom.accounts.permissions import Action
 from termloom.decisions.review_rules import Voice
 from termloom.settings import Settings
 from termloom.store import Project, TrainedModel, User
+from termloom.store.database import MAX_CONNECTIONS
 from termloom.training.serving import Suggester, live_model
 
 MAX_INTEGER = 2**31 - 1
+# The rest is for what takes a second connection for a moment, such as asking whether a worker is alive.
+REQUESTS_AT_ONCE = MAX_CONNECTIONS - 5
 
 Id = Annotated[int, Field(ge=1, le=MAX_INTEGER)]
 Version = Annotated[int, Field(ge=0, le=MAX_INTEGER)]
@@ -23,12 +26,19 @@ RowId = Annotated[int, Path(ge=1, le=MAX_INTEGER)]
 Offset = Annotated[int, Query(ge=0, le=MAX_INTEGER)]
 
 
-def _session(request: Request) -> Iterator[Session]:
+async def _turn(request: Request) -> AsyncIterator[None]:
+    """Requests wait here, holding no thread. In the pool they would take the threads that others need."""
+    async with request.app.state.turns:
+        yield
+
+
+def _session(request: Request, _: Annotated[None, Depends(_turn, scope="function")]) -> Iterator[Session]:
     with request.app.state.database.session() as session:
         yield session
 
 
-DatabaseSession = Annotated[Session, Depends(_session)]
+# It ends before the answer is sent, so a slow client holds no connection.
+DatabaseSession = Annotated[Session, Depends(_session, scope="function")]
 
 
 @dataclass(frozen=True)

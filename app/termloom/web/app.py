@@ -1,6 +1,7 @@
 from importlib.metadata import version
 from typing import TYPE_CHECKING
 
+from anyio import Semaphore
 from fastapi import Depends, FastAPI
 from fastapi.staticfiles import StaticFiles
 
@@ -10,6 +11,7 @@ from termloom.settings import Settings
 from termloom.store import Database, now
 from termloom.training.serving import Suggester
 from termloom.web import api, failures, health, pages
+from termloom.web.access import REQUESTS_AT_ONCE
 from termloom.web.characters import refuse_unstorable
 from termloom.web.guards import Guards
 
@@ -29,7 +31,7 @@ def create_app(settings: Settings, database: Database) -> FastAPI:
         dependencies=[Depends(refuse_unstorable)],
     )
     app.state.settings, app.state.database, app.state.suggester = settings, database, Suggester()
-    app.state.started_at = now()
+    app.state.started_at, app.state.turns = now(), Semaphore(REQUESTS_AT_ONCE)
     app.state.provider = _provider(settings) if settings.oidc_issuer else None
     app.add_middleware(Guards, max_upload_bytes=settings.max_upload_bytes)
     app.add_middleware(health.Timing)

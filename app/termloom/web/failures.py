@@ -8,6 +8,7 @@ from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from sqlalchemy.exc import OperationalError
+from sqlalchemy.exc import TimeoutError as NoFreeConnection
 from starlette.exceptions import HTTPException
 
 from termloom import errors
@@ -37,7 +38,14 @@ logger = logging.getLogger(__name__)
 
 
 def install(app: FastAPI) -> None:
-    for kind in errors.UserError, RequestValidationError, HTTPException, OperationalError, Exception:
+    for kind in (
+        errors.UserError,
+        RequestValidationError,
+        HTTPException,
+        OperationalError,
+        NoFreeConnection,
+        Exception,
+    ):
         app.add_exception_handler(kind, respond)
     app.add_exception_handler(OSError, _respond_if_disk_is_full)
 
@@ -76,8 +84,8 @@ def _describe(error: Exception) -> tuple[int, FailureDetail]:
         logger.error("The disk is full.")
         message = "The server's disk is full, so this was not saved. Try again once an admin has made room."
         return 507, FailureDetail(code="disk_full", message=message)
-    if isinstance(error, OperationalError):
-        logger.error("The database failed: %s", str(error.orig).partition("\n")[0])
+    if isinstance(error, OperationalError | NoFreeConnection):
+        logger.error("The database failed: %s", str(getattr(error, "orig", error)).partition("\n")[0])
         message = "The database cannot be reached or written just now. Try again in a moment."
         return 503, FailureDetail(code="unavailable", message=message)
     if isinstance(error, RequestValidationError):

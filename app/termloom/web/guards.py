@@ -31,6 +31,12 @@ CORS_HEADERS = {
     "Access-Control-Allow-Headers": "Authorization, Content-Type, X-Requested-With",
 }
 
+_IS_UPLOAD = "termloom.is_upload"
+
+
+def allow_upload(scope: Scope) -> None:
+    scope[_IS_UPLOAD] = True
+
 
 class Guards:
     def __init__(self, app: ASGIApp, max_upload_bytes: int) -> None:
@@ -58,15 +64,12 @@ class Guards:
 
     def _limited(self, scope: Scope, receive: Receive) -> Receive:
         """Starlette's own limit answers in plain text, where clients expect the API's one error shape."""
-        headers = Headers(scope=scope)
-        is_upload = headers.get("content-type", "").startswith("multipart/") and scope["path"].endswith(
-            "/imports"
-        )
-        limit = self.max_upload_bytes if is_upload else MAX_BODY_BYTES
-        declared, received = int(headers.get("content-length", 0)), 0
+        declared, received = int(Headers(scope=scope).get("content-length", 0)), 0
 
         async def receive_within_limit() -> Message:
             nonlocal received
+            is_upload = _IS_UPLOAD in scope
+            limit = self.max_upload_bytes if is_upload else MAX_BODY_BYTES
             if declared <= limit:
                 message = await receive()
                 received += len(message.get("body", b""))

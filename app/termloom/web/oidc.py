@@ -33,8 +33,7 @@ class SignOnProvider:
     settings: Settings
 
     def knows(self, user: User) -> bool:
-        issuer = self.settings.oidc_issuer.rstrip("/")
-        return any(identity.issuer.rstrip("/") == issuer for identity in user.identities)
+        return any(self._is_issuer(identity.issuer) for identity in user.identities)
 
     async def address(self, callback: str, secret: str) -> str:
         """Where to send the browser."""
@@ -60,11 +59,17 @@ class SignOnProvider:
             )
             if claims is None or not claims["sub"]:
                 raise ValueError("It sent no ID token, or one with an empty subject.")
+            # Some releases of Authlib leave the issuer unchecked once they are given an audience.
+            if not self._is_issuer(claims["iss"]):
+                raise ValueError(f"Its ID token is from {claims['iss']!r}, not from TERMLOOM_OIDC_ISSUER.")
             name = _name_in(claims)
             # Some providers keep the profile out of the ID token.
             if not name and "userinfo_endpoint" in client.server_metadata:
                 name = _name_in(await client.userinfo(token={**token, "userinfo": claims}))
             return Person(claims["iss"], str(claims["sub"]), name or str(claims["sub"]))
+
+    def _is_issuer(self, name: object) -> bool:
+        return str(name).rstrip("/") == self.settings.oidc_issuer.rstrip("/")
 
     def _client(self) -> StarletteOAuth2App:
         """A new one each time: it notices new keys, and an outage before the browser is sent into it."""

@@ -1,7 +1,7 @@
 """Print the text of each document as a line of JSON. `conversion` runs this file as a program.
 
 The libraries parse in C, where a small file can take any amount of time or memory. So they get a process of
-their own, with limits. To start quickly, this file imports nothing from Termloom.
+their own, with limits. To start quickly, this file imports nothing else from `formats`.
 """
 
 import json
@@ -10,6 +10,8 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
+
+from termloom.process_limits import confine
 
 MAX_PAGES = 5000
 MAX_CHARACTERS = 50_000_000
@@ -112,21 +114,11 @@ def parts_of(kind: str, path: str, encoding: str) -> list[str]:
     return parts
 
 
-def _set_limits() -> None:
-    if sys.platform == "linux":
-        import resource
-
-        seconds = min(int(time.process_time()) + MAX_CPU_SECONDS_EACH, MAX_CPU_SECONDS)
-        resource.setrlimit(resource.RLIMIT_CPU, (seconds, MAX_CPU_SECONDS))
-        resource.setrlimit(resource.RLIMIT_AS, (MAX_MEMORY_BYTES, MAX_MEMORY_BYTES))
-        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-
-
 def main() -> None:
     # PDFium would load NumPy, whose threads alone can take all the memory that is allowed.
     sys.modules["numpy"] = None  # type: ignore[assignment]
     for line in sys.stdin:
-        _set_limits()
+        confine(MAX_MEMORY_BYTES, min(int(time.process_time()) + MAX_CPU_SECONDS_EACH, MAX_CPU_SECONDS))
         try:
             print(json.dumps({"parts": parts_of(*json.loads(line))}), flush=True)
         except Refusal as refusal:

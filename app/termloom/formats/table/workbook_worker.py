@@ -2,7 +2,7 @@
 
 calamine allocates the whole rectangle between a sheet's corners, and aborts its process if that fails: two
 cells far apart are enough. So it gets a process of its own, with limits. To start quickly, this file imports
-nothing from Termloom.
+nothing else from `formats`.
 """
 
 import datetime
@@ -16,6 +16,8 @@ from pathlib import Path
 from xml.parsers import expat
 
 from python_calamine import CalamineSheet, CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
+
+from termloom.process_limits import confine
 
 MAX_CELLS = 20_000_000
 MAX_COLUMNS = 1000
@@ -114,12 +116,7 @@ def messages(path: str, chosen: str | None) -> Iterator[dict[str, object]]:
 
 
 def main() -> None:
-    if sys.platform == "linux":
-        import resource
-
-        resource.setrlimit(resource.RLIMIT_AS, (MAX_MEMORY_BYTES, MAX_MEMORY_BYTES))
-        resource.setrlimit(resource.RLIMIT_CPU, (MAX_CPU_SECONDS, MAX_CPU_SECONDS))
-        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    confine(MAX_MEMORY_BYTES, MAX_CPU_SECONDS)
     try:
         for message in messages(*json.loads(sys.argv[1])):
             print(json.dumps(message), flush=True)

@@ -5,12 +5,15 @@ from typing import Annotated
 
 from fastapi import Depends, Request
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
+from fastapi.security.utils import get_authorization_scheme_param
+from sqlalchemy.orm import Session
 
 from termloom.accounts import credentials, permissions
 from termloom.accounts.permissions import Action
 from termloom.errors import Unauthenticated
 from termloom.store import Credential, CredentialKind, User
 from termloom.web.access import DatabaseSession, ProjectVisit, Visit, project_access, site_access
+from termloom.web.uploads import upload_route
 
 _Bearer = Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))]
 
@@ -45,6 +48,15 @@ def _site(action: Action | None) -> Callable[..., Visit]:
 def _project(action: Action) -> Callable[..., ProjectVisit]:
     return project_access(_holder_of_token_for(action), action)
 
+
+def _check_manager(request: Request, session: Session) -> None:
+    scheme, secret = get_authorization_scheme_param(request.headers.get("authorization"))
+    bearer = HTTPAuthorizationCredentials(scheme=scheme, credentials=secret) if secret else None
+    user = _holder_of_token_for(Action.MANAGE)(request, session, bearer)
+    permissions.project_for(session, user, Action.MANAGE, request.path_params["slug"])
+
+
+ManagersUpload = upload_route(_check_manager)
 
 Anyone = Annotated[Visit, Depends(_site(None))]
 Admin = Annotated[Visit, Depends(_site(Action.ADMINISTER))]

@@ -13,10 +13,10 @@ from termloom.imports.report import ImportReport, Release
 from termloom.store import FileRole
 from termloom.store.paging import page_of
 from termloom.web.access import ProjectVisit, RowId
-from termloom.web.api.auth import Manager
+from termloom.web.api.auth import Manager, ManagersUpload
 from termloom.web.api.schemas import JobOut, Listing, Paging, Resource, listing
 
-router = APIRouter(prefix="/projects/{slug}/imports")
+router = APIRouter(prefix="/projects/{slug}/imports", route_class=ManagersUpload)
 
 # A preview's `layout.format` is more exact than the name of its reader, and a client may send it back.
 Variant = Literal["csv", "tsv", "list", "xlsx", "ods", "xls"]

@@ -4,13 +4,15 @@ import secrets
 from typing import Annotated
 
 from fastapi import Depends, Request
+from sqlalchemy.orm import Session
 
-from termloom.accounts import credentials
+from termloom.accounts import credentials, permissions
 from termloom.accounts.permissions import Action
 from termloom.errors import Forbidden, Unauthenticated
 from termloom.store import CredentialKind, User
 from termloom.web.access import DatabaseSession, ProjectVisit, Visit, project_access, site_access
 from termloom.web.pages.rendering import CSRF_COOKIE
+from termloom.web.uploads import upload_route
 
 LOGIN_COOKIE = "termloom_login"
 
@@ -35,6 +37,12 @@ async def refuse_forgery(request: Request) -> None:
     if not (own_page and expected and secrets.compare_digest(sent.encode(), expected.encode())):
         raise Forbidden("This form is out of date, or came from another site. Reload the page and try again.")
 
+
+def _check_manager(request: Request, session: Session) -> None:
+    permissions.project_for(session, logged_in(request, session), Action.MANAGE, request.path_params["slug"])
+
+
+ManagersUpload = upload_route(_check_manager)
 
 Anyone = Annotated[Visit, Depends(site_access(logged_in))]
 Admin = Annotated[Visit, Depends(site_access(logged_in, Action.ADMINISTER))]

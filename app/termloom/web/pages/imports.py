@@ -17,10 +17,10 @@ from termloom.imports.choices import ImportChoices, languages_of
 from termloom.imports.report import ImportReport
 from termloom.store import FileRole
 from termloom.web.access import RowId
-from termloom.web.pages.auth import Manager
+from termloom.web.pages.auth import Manager, ManagersUpload
 from termloom.web.pages.rendering import render, to_project
 
-router = APIRouter(prefix="/projects/{slug}/imports")
+router = APIRouter(prefix="/projects/{slug}/imports", route_class=ManagersUpload)
 
 
 class ChoicesForm(BaseModel):

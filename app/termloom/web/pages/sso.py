@@ -64,8 +64,9 @@ async def connect_sso(visit: Anyone) -> Response:
 
 @router.get("/login/sso/callback")
 def finish_sso(
-    request: Request, session: DatabaseSession, person: Annotated[Person, Depends(_vouched_for)]
+    request: Request, person: Annotated[Person, Depends(_vouched_for)], session: DatabaseSession
 ) -> Response:
+    """The session comes last, so that it is not held while the provider answers."""
     goal = Attempt.of(request).goal
     if goal != CONNECT:
         response = start_login(request, session, identities.sign_in(session, person), path_on_this_site(goal))
