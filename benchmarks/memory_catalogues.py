@@ -1,0 +1,93 @@
+"""Measure how well terms are translated from a memory, on the message catalogues of installed programs.
+
+    python -m benchmarks.memory_catalogues /usr/share/locale fr de ru fi ja zh_CN [--fit]
+
+Messages of four words or more are the memory. Shorter ones, such as menu labels, are the glossary, as far as
+the memory uses them. With `--fit` it prints the weights of `memories/weights.py`, and for each language what
+weights from the other languages alone would give.
+"""
+
+import argparse
+import gettext
+import re
+from collections import defaultdict
+from pathlib import Path
+
+import numpy as np
+
+from termloom_models.drafting.judge import Options, fit_choice
+from termloom_models.memories import Memory
+from termloom_models.memories.translator import lessons
+from termloom_models.memories.weights import WEIGHTS
+from termloom_models.numerics.arrays import Floats, even_sample
+from termloom_models.task import Pair
+
+SEGMENTS, TERMS, INERTIA = 5000, 600, 2.0
+_SHORTCUT = re.compile(r"\(_\w\)|[_&](?=\w)")
+_LABEL = re.compile(r"[^\W\d_]+(?:[ '’-][^\W\d_]+)*")
+
+
+def messages(folder: Path) -> list[Pair]:
+    found: dict[Pair, None] = {}
+    # The ISO catalogues are lists of names.
+    for path in sorted(path for path in folder.glob("LC_MESSAGES/*.mo") if not path.name.startswith("iso")):
+        with path.open("rb") as file:
+            try:
+                catalogue = vars(gettext.GNUTranslations(file))["_catalog"]
+            except (UnicodeDecodeError, IndexError):
+                continue
+        for source, target in catalogue.items():
+            if isinstance(source, str) and source and source != target:
+                found[_plain(source.rpartition("\x04")[2]), _plain(target)] = None
+    return list(found)
+
+
+def _plain(message: str) -> str:
+    return " ".join(_SHORTCUT.sub("", message).split()).strip(" :：.…")
+
+
+def memory_and_glossary(folder: Path) -> tuple[Memory, list[Pair]]:
+    pairs = messages(folder)
+    long = [pair for pair in pairs if 4 <= len(pair[0].split()) <= 60]
+    memory = Memory.of(("en", folder.name.replace("_", "-")), [long[n] for n in even_sample(len(long), SEGMENTS)])
+    labels = defaultdict(list)
+    for source, target in pairs:
+        if len(source.split()) < 4 and len(source) > 3 and all(map(_LABEL.fullmatch, (source, target))):
+            labels[source.lower()].append(target)
+
+    def is_used(source: str, target: str) -> bool:
+        sides = (memory.source, source), (memory.target, target)
+        return bool(len(np.intersect1d(*(side.segments_at(side.find(term).starts) for side, term in sides))))
+
+    return memory, [(s, t) for s, targets in labels.items() for t in targets if is_used(s, t)]
+
+
+def figures(terms: list[Options], weights: Floats) -> str:
+    orders = [right[:-1][np.argsort(-features[:-1] @ weights, kind="stable")] for features, right in terms]
+    return "  ".join(f"top{n} {100 * np.mean([order[:n].any() for order in orders]):.1f}" for n in (1, 5))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("locales", type=Path)
+    parser.add_argument("languages", nargs="+")
+    parser.add_argument("--fit", action="store_true")
+    options = parser.parse_args()
+    weights = np.array(list(WEIGHTS.values()))
+    terms = {}
+    for language in options.languages:
+        terms[language] = lessons(*memory_and_glossary(options.locales / language), TERMS)
+        print(language, len(terms[language]), "terms ", figures(terms[language], weights), flush=True)
+    if options.fit:
+
+        def fitted(without: str = "") -> Floats:
+            taught = [term for language in terms if language != without for term in terms[language]]
+            return fit_choice(taught, np.zeros(len(WEIGHTS)), INERTIA)
+
+        for language in terms:
+            print(language, "held out:", figures(terms[language], fitted(without=language)))
+        print(dict(zip(WEIGHTS, fitted().round(2).tolist(), strict=True)))
+
+
+if __name__ == "__main__":
+    main()
