@@ -49,7 +49,9 @@ def _plain(message: str) -> str:
 def memory_and_glossary(folder: Path) -> tuple[Memory, list[Pair]]:
     pairs = messages(folder)
     long = [pair for pair in pairs if 4 <= len(pair[0].split()) <= 60]
-    memory = Memory.of(("en", folder.name.replace("_", "-")), [long[n] for n in even_sample(len(long), SEGMENTS)])
+    memory = Memory.of(
+        ("en", folder.name.replace("_", "-")), [long[n] for n in even_sample(len(long), SEGMENTS)]
+    )
     labels = defaultdict(list)
     for source, target in pairs:
         if len(source.split()) < 4 and len(source) > 3 and all(map(_LABEL.fullmatch, (source, target))):
@@ -57,7 +59,8 @@ def memory_and_glossary(folder: Path) -> tuple[Memory, list[Pair]]:
 
     def is_used(source: str, target: str) -> bool:
         sides = (memory.source, source), (memory.target, target)
-        return bool(len(np.intersect1d(*(side.segments_at(side.find(term).starts) for side, term in sides))))
+        ours, theirs = (side.segments_at(side.find(term).starts) for side, term in sides)
+        return bool(np.isin(ours, theirs).any())
 
     return memory, [(s, t) for s, targets in labels.items() for t in targets if is_used(s, t)]
 

@@ -4,7 +4,7 @@ import pytest
 from sqlalchemy import select, text, update
 
 from termloom.lexicon import extraction
-from termloom.store import Project, Side
+from termloom.store import ExtractionKind, Project
 
 pytestmark = pytest.mark.on("postgres")
 
@@ -67,6 +67,6 @@ def test_no_transaction_stays_open_while_a_job_computes(small, open_transactions
     counts = open_transactions_after(small, step)
     small.load("seed", "source,target\nfever,fièvre\n")
     small.load("source-corpus", "Acute bronchitis brings a fever.\n" * 2)
-    small.run(extraction.request(small.session, small.project, Side.SOURCE))
+    small.run(extraction.request(small.session, small.project, ExtractionKind.SOURCE))
     small.train()
     assert set(counts) == {0}

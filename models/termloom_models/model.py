@@ -81,6 +81,10 @@ class MemoryDraft(Draft):
     """A draft that the memory has as a translation of the term."""
 
 
+class RememberedTerm(Candidate):
+    """A lexicon's term that the memory has as a translation of the term."""
+
+
 class Continuation(NamedTuple):
     """Text to append to what was typed: the next word with the small ones before it, or all the rest."""
 

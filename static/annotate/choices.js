@@ -30,6 +30,9 @@ export function highlight(choice) {
   // The pairs behind a draft stay in view while it is edited.
   if (!choice?.closest("#candidates")) return;
   for (const pairs of findAll("[data-pairs-for]")) pairs.hidden = pairs.dataset.pairsFor !== choice.dataset.text;
+  const rivals = [...findAll("[data-used]")];
+  const used = rivals.find((rival) => JSON.parse(rival.dataset.used).includes(choice.dataset.text));
+  if (used) for (const rival of rivals) rival.open = rival === used;
 }
 
 /** Shows the unlikely candidates. From then on, an answer says that the person has seen them. */

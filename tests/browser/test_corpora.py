@@ -2,12 +2,12 @@ from playwright.sync_api import expect
 
 from termloom.folders import SAMPLE
 from termloom.lexicon import extraction
-from termloom.store import Side
+from termloom.store import ExtractionKind
 
 
 def test_ticks_outlast_a_longer_list_and_removal_asks_first(served, open_page, shop, request):
     shop.load("target-corpus", (SAMPLE / "target-corpus.txt").read_bytes(), "notes.txt")
-    shop.run(extraction.request(shop.session, shop.project, Side.TARGET))
+    shop.run(extraction.request(shop.session, shop.project, ExtractionKind.TARGET))
     request.getfixturevalue("worker")
     page = open_page(shop.admin, "/projects/med/corpora/target/terms")
     ticks = page.get_by_role("checkbox")

@@ -11,7 +11,7 @@ from termloom.bulk import accepting
 from termloom.imports import uploads
 from termloom.imports.choices import ImportChoices
 from termloom.lexicon import comments, extraction
-from termloom.store import CredentialKind, FileRole, ProjectRole, Side
+from termloom.store import CredentialKind, ExtractionKind, FileRole, ProjectRole
 from tests.support.ranked import check_sample, go_live
 
 LONG = "Pneumonoultramicroscopicsilicovolcanoconiosis" * 2
@@ -49,7 +49,7 @@ def fill(shop):
     shop.load("target", "\n".join(pairs.values()))
     shop.load("seed", "source\ttarget\nfever type 1\tfièvre type 2\npyrexia\tfièvre type 2\n")
     shop.load("source-corpus", "A dry cough is common. The dry cough goes.", "notes.txt")
-    shop.run(extraction.request(session, project, Side.SOURCE))
+    shop.run(extraction.request(session, project, ExtractionKind.SOURCE))
     go_live(shop, FIRST_CHOICES)
     shop.decide("term 0", "accept", "terme 0", rank=1)
     shop.decide(LONG, "unsure", by=shop.annotator)

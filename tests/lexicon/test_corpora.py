@@ -3,7 +3,7 @@ import gzip
 import pytest
 
 from termloom.lexicon import corpora, extraction
-from termloom.store import Origin, Side
+from termloom.store import ExtractionKind, Origin, Side
 from termloom.store.paging import Window
 from termloom_models.corpora import words
 
@@ -39,8 +39,9 @@ def test_a_bridge_without_a_whole_pair_is_refused(with_text):
 
 
 def test_each_side_follows_its_own_extraction(with_text):
-    jobs = [extraction.request(with_text.session, with_text.project, side) for side in Side]
-    assert [extraction.latest_job(with_text.session, with_text.project, side) for side in Side] == jobs
+    sides = ExtractionKind.SOURCE, ExtractionKind.TARGET
+    jobs = [extraction.request(with_text.session, with_text.project, side) for side in sides]
+    assert [extraction.latest_job(with_text.session, with_text.project, side) for side in sides] == jobs
 
 
 def test_annotators_get_snippets_and_shared_words_until_the_corpus_is_removed(with_text):
@@ -69,12 +70,14 @@ def test_retraining_does_not_read_the_text_again(with_text, monkeypatch):
 
 
 def test_extracted_terms_join_the_lexicon_and_stay_marked(with_text):
-    arguments = with_text.session, with_text.project, Side.TARGET
+    arguments = with_text.session, with_text.project, ExtractionKind.TARGET
     with_text.run(extraction.request(*arguments))
     proposals = {p.term: p for p in extraction.proposals(*arguments, Window()).items}
     assert proposals["sirop calmant"].frequency == 4
     with_text.run(
-        extraction.add(*arguments, top=len(proposals), left_out=proposals.keys() - {"sirop calmant"}).job
+        extraction.add(
+            *arguments, top=len(proposals), marks=extraction.Marks(proposals.keys() - {"sirop calmant"})
+        ).job
     )
     assert with_text.terms("target", "sirop") == ["sirop calmant"]
     assert (with_text.target("sirop calmant").origin, with_text.target("toux").origin) == (

@@ -3,7 +3,7 @@
 from termloom import projects
 from termloom.accounts import credentials, invitations
 from termloom.lexicon import comments, editing, extraction
-from termloom.store import CredentialKind, ProjectRole, Side
+from termloom.store import CredentialKind, ExtractionKind, ProjectRole, Side
 
 MARKUP = """<img src=x onerror=alert(1)>" onfocus='a' &amp; 5%_ {{ 1 }}"""
 
@@ -21,5 +21,5 @@ def fill_with_markup(shop):
     shop.decide(MARKUP, "accept", MARKUP)
     invitations.issue(session, project, ProjectRole.VIEWER, shop.admin, MARKUP)
     credentials.issue(session, CredentialKind.TOKEN, shop.admin, MARKUP)
-    shop.run(extraction.request(session, project, Side.SOURCE))
+    shop.run(extraction.request(session, project, ExtractionKind.SOURCE))
     shop.train()

@@ -18,9 +18,11 @@ from termloom.lexicon.other_languages import OtherLanguage
 from termloom.store import (
     Comment,
     Concept,
+    MemoryUsage,
     Origin,
     Pair,
     Project,
+    Rival,
     Side,
     State,
     Status,
@@ -63,6 +65,7 @@ class Card:
     comments: Sequence[Comment]
     source_usage: Usage | None
     target_usages: Mapping[str, Usage]
+    in_memory: MemoryUsage | None
     history: History
     outcome: Outcome
     own: Opinion | None
@@ -88,6 +91,14 @@ class Card:
         """Without those that are in view already, as the pairs behind the first candidate."""
         in_view = {tuple(pair) for first in self.unfolded[:1] for pair in first.built_from}
         return [pair for pair in self.precedents if (pair.concept.label, pair.term.text) not in in_view]
+
+    def candidates_for(self, rival: Rival) -> list[str]:
+        return [each.text for each in self.candidates if each.text.casefold() in rival.spellings]
+
+    def uses_of(self, candidate: OfferedCandidate) -> int:
+        """How often the memory translates the term so, in any inflection."""
+        rivals = self.in_memory.rivals if self.in_memory else []
+        return sum(rival.uses for rival in rivals if candidate.text.casefold() in rival.spellings)
 
     @property
     def preselects_first(self) -> bool:
@@ -176,6 +187,7 @@ def of(
         comments=comments.on(session, project, concept, None if reviewing else user),
         source_usage=usages[Side.SOURCE].get(concept.label),
         target_usages=usages[Side.TARGET],
+        in_memory=corpora.memory_usage(session, project, concept.label),
         history=told,
         outcome=outcome,
         own=own,

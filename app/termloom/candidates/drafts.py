@@ -7,8 +7,8 @@ from sqlalchemy import ColumnElement, bindparam, exists, select
 from sqlalchemy.orm import Session, aliased
 
 from termloom.candidates.providers import switches
-from termloom.candidates.ranking import MODEL, Ranked
-from termloom.lexicon import lookup
+from termloom.candidates.ranking import MEMORY, MODEL, Ranked
+from termloom.lexicon import corpora, lookup
 from termloom.store import Concept, ImportedDraft, Project, Term
 from termloom.store.batches import in_batches
 from termloom.store.search import IdOrParameter
@@ -72,7 +72,7 @@ def become_terms(session: Session, project: Project, texts: Sequence[str]) -> di
 
 def as_of_today(session: Session, project: Project, lines: Sequence[Ranked]) -> list[Ranked]:
     """A model knows neither the terms that came after its training nor those that were retired before it."""
-    lines = _without_engines_that_are_off(session, project, lines)
+    lines = _without_producers_that_are_gone(session, project, lines)
     terms = become_terms(session, project, [line.text for line in lines if line.producer])
     return [
         line._replace(term_id=terms[line.text], producer=None, built_from=())
@@ -82,13 +82,16 @@ def as_of_today(session: Session, project: Project, lines: Sequence[Ranked]) -> 
     ]
 
 
-def _without_engines_that_are_off(
+def _without_producers_that_are_gone(
     session: Session, project: Project, lines: Sequence[Ranked]
 ) -> Sequence[Ranked]:
-    """The live model may be one from before the switch, for as long as no better one comes."""
-    if engines := {line.producer for line in lines} - {None, MODEL}:
-        engines -= set(switches.names_on(session, project))
-    return [line for line in lines if line.producer not in engines]
+    """The live model may be one from before an engine was switched off or the memory was removed."""
+    gone = {line.producer for line in lines} - {None, MODEL}
+    if gone - {MEMORY}:
+        gone -= set(switches.names_on(session, project))
+    if MEMORY in gone and corpora.has_memory(session, project):
+        gone.remove(MEMORY)
+    return [line for line in lines if line.producer not in gone]
 
 
 def exist(session: Session, project: Project) -> bool:

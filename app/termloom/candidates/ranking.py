@@ -9,6 +9,7 @@ from termloom.store import Origin
 # Producers of drafts. Any other is the name of an outside engine.
 MODEL = "model"
 FILE = "file"
+MEMORY = "memory"
 
 
 class Ranked(NamedTuple):

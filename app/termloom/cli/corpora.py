@@ -4,14 +4,17 @@ import typer
 
 from termloom.cli.support import MAX_ID, Slug, console, open_project, wait_for
 
+COLUMNS = ["rank", "term", "frequency", "score", "in_lexicon"]
+
 app = typer.Typer(
-    help="List and remove corpora, and extract terms. Add them with import.", no_args_is_help=True
+    help="List and remove corpora and memories, and extract terms. Add them with import.",
+    no_args_is_help=True,
 )
 
 
 @app.command("list")
 def list_files(slug: Slug) -> None:
-    """List the corpus files and bridge dictionaries, each with its number."""
+    """List the corpus files, memories and bridge dictionaries, each with its number."""
     from termloom.lexicon import corpora
 
     with open_project(slug) as (_, session, project):
@@ -21,7 +24,7 @@ def list_files(slug: Slug) -> None:
 
 @app.command()
 def remove(slug: Slug, number: Annotated[int, typer.Argument(min=1, max=MAX_ID, help="As listed.")]) -> None:
-    """Remove a corpus file or a bridge dictionary."""
+    """Remove a corpus file, a memory or a bridge dictionary."""
     from termloom.lexicon import corpora
 
     with open_project(slug) as (_, session, project):
@@ -31,26 +34,36 @@ def remove(slug: Slug, number: Annotated[int, typer.Argument(min=1, max=MAX_ID, 
 @app.command()
 def extract(
     slug: Slug,
-    side: Annotated[Literal["source", "target"], typer.Argument()],
+    side: Annotated[Literal["source", "target", "memory"], typer.Argument()],
     top: Annotated[int, typer.Option(min=1, help="The cut-off.")] = 100,
     add: Annotated[bool, typer.Option("--add", help="Add them to the lexicon.")] = False,
+    approve: Annotated[
+        bool, typer.Option("--approve", help="Add a memory's pairs to the dictionary, as approved.")
+    ] = False,
+    leave_out: Annotated[
+        list[str] | None, typer.Option(metavar="TERM", help="With --add: a term to leave out, now and later.")
+    ] = None,
 ) -> None:
-    """Print the likeliest terms of a side's corpus as TSV, or add them to its lexicon."""
+    """Print the likeliest terms of a side's corpus, or pairs of the memories, as TSV; or add them."""
     from termloom.formats import write_tsv
     from termloom.lexicon import extraction
-    from termloom.store import Side
+    from termloom.store import ExtractionKind
     from termloom.store.paging import Window
 
+    kind = ExtractionKind(side)
     with open_project(slug) as (database, session, project):
-        if job := extraction.request(session, project, Side(side)):
+        if job := extraction.request(session, project, kind):
             wait_for(database, job)
-        if not add:
-            page = extraction.proposals(session, project, Side(side), Window(0, top))
-            print(*write_tsv(extraction.ListedTerm._fields, page.items), sep="", end="")
+        if not (add or approve):
+            page = extraction.proposals(session, project, kind, Window(0, top))
+            columns = [*COLUMNS, "translation"] if kind is ExtractionKind.MEMORY else COLUMNS
+            rows = ([getattr(each, name) for name in columns] for each in page.items if not each.left_out)
+            print(*write_tsv(columns, rows), sep="", end="")
             return
-        upload = extraction.add(session, project, Side(side), top)
+        upload = extraction.add(session, project, kind, top, extraction.Marks(leave_out or ()), approve)
         assert upload.job
         wait_for(database, upload.job)
         session.refresh(upload)
         assert upload.report
-        console.print(f"{upload.report['added']:,} extracted terms added.")
+        added = sum(upload.report[count] for count in ("added", "drafts", "untranslated"))
+        console.print(f"{added:,} extracted {'pairs' if approve else 'terms'} added.")

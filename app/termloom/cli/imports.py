@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from termloom.imports.previews import Preview
     from termloom.imports.report import ImportReport, Release
 
-RoleName = Literal["source", "target", "seed", "source-corpus", "target-corpus", "bridge"]
+RoleName = Literal["source", "target", "seed", "source-corpus", "target-corpus", "bridge", "memory"]
 
 
 def import_file(
@@ -49,7 +49,7 @@ def import_file(
     line_breaks: flags.LineBreaks = None,
     continued_rows: flags.ContinuedRows = None,
 ) -> None:
-    """Add lexicons, seed lists, corpora or bridge dictionaries to a project."""
+    """Add lexicons, seed lists, translation memories, corpora or bridge dictionaries to a project."""
     from termloom.gc_tuning import collect_less
     from termloom.imports import previews, staging, uploads
     from termloom.imports.choices import ImportChoices, read
@@ -78,7 +78,7 @@ def import_file(
             wait_for(database, uploads.start(session, project, upload))
             session.refresh(upload)
             _show_report(f"{file.name}, in {upload.role.unit}s", ImportReport.model_validate(upload.report))
-            if upload.role.holds_terms:
+            if upload.role.holds_terms or (upload.report or {}).get("added"):
                 console.print(f"If that was a mistake: termloom take-back {slug} {upload.id}")
         if not preview and not schedule.empty_sides(session, project):
             console.print(f"A running server now trains by itself. Without one: termloom train {slug}")

@@ -8,6 +8,7 @@ from pydantic import Field
 from termloom import formats
 from termloom.errors import InvalidInput
 from termloom.formats import Entry, Reading, ReadOptions
+from termloom.formats.memories import read_memory
 from termloom.formats.spool import Spool
 from termloom.store import FileRole, Project
 
@@ -34,7 +35,7 @@ class ImportChoices(ReadOptions):
 
 def read(project: Project, role: FileRole, path: Path, name: str, choices: ImportChoices) -> Reading:
     options, wanted = read_options(project, role, choices), languages_of(project, role)
-    reading = formats.read(path, options, name)
+    reading = (read_memory if role is FileRole.MEMORY else formats.read)(path, options, name)
     if options.languages == wanted:
         return reading
     tags = dict(zip(options.languages, wanted, strict=True))

@@ -14,7 +14,7 @@ from termloom.imports import staging
 from termloom.imports.choices import ImportChoices
 from termloom.imports.report import ImportReport
 from termloom.lexicon import corpora
-from termloom.store import CorpusFile, FileRole, Import, Project, Side, files
+from termloom.store import FileRole, Import, Project, Side, files
 from termloom.store.postgres import stop_reading
 from termloom_models import TrainingError
 from termloom_models.corpora.bridge import check_bridge
@@ -45,9 +45,7 @@ def run(session: Session, project: Project, upload: Import, progress: Progress) 
 
     projects.lock_for_change(session, project)
     if file_id:
-        values = {"name": upload.file_name, "file_id": file_id, "size": size, "digest": digest}
-        session.add(CorpusFile(project_id=project.id, role=upload.role, **values))
-        projects.note_major_change(project)
+        corpora.add(session, project, upload, file_id, size, digest)
     report.added, report.already_there = (size, 0) if is_new else (0, size)
     upload.revision, upload.report = project.revision, report.model_dump(mode="json")
 

@@ -7,6 +7,7 @@ from sqlalchemy.orm import Session
 
 from termloom.errors import Conflict
 from termloom.formats import ChoiceNeeded, Layout, Question, Reading
+from termloom.formats.memories import looks_like_memory
 from termloom.formats.questions import question_in
 from termloom.formats.text import excerpt
 from termloom.imports import staging
@@ -49,6 +50,8 @@ def of_reading(
         return Preview(layout)
     plan = ImportPlan(session, project, role, reading, chosen)
     warnings = [*(_shifted_rows(project, reading) if role is FileRole.SEED else ()), *plan.warnings()]
+    if looks_like_memory(reading):
+        warnings.insert(0, "It seems to hold sentences, not terms. If so, import it as a translation memory.")
     return Preview(replace(layout, warnings=warnings + layout.warnings), plan.release, plan.is_release)
 
 

@@ -10,6 +10,7 @@ from termloom import projects
 from termloom.errors import Conflict
 from termloom.imports import finishing, repeats, siblings
 from termloom.imports.report import ImportReport, Kept, KeptKind
+from termloom.lexicon import corpora
 from termloom.projects import counts, termbase
 from termloom.store import (
     Change,
@@ -38,6 +39,9 @@ def take_back(session: Session, project: Project, upload: Import) -> list[Kept]:
 
     Returns what stays, which is also added to the import's report.
     """
+    if not upload.role.holds_terms:
+        _remove_text(session, project, upload)
+        return []
     finishing.finish_interrupted(session, project)
     projects.lock_for_change(session, project)
     if upload.taken_back_at is None:
@@ -59,9 +63,15 @@ def take_back(session: Session, project: Project, upload: Import) -> list[Kept]:
     return ImportReport.model_validate(upload.report).kept
 
 
+def _remove_text(session: Session, project: Project, upload: Import) -> None:
+    """A corpus, a memory or a bridge dictionary is kept whole, and so is simply removed."""
+    if stored := [file for file in corpora.listing(session, project) if file.import_id == upload.id]:
+        corpora.remove(session, project, stored[0].id)
+    elif upload.taken_back_at is None:
+        raise Conflict("This import holds no file of the project. Look for the file under Corpora.")
+
+
 def _require_reversible(session: Session, project: Project, upload: Import) -> None:
-    if not upload.role.holds_terms:
-        raise Conflict("To take back a corpus or a bridge dictionary, remove it under Corpora.")
     if upload.revision is None:
         raise Conflict("This file has not been imported, so there is nothing to take back.")
     siblings.require_none_under_way(session, project)

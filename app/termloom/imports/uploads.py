@@ -10,6 +10,7 @@ from sqlalchemy.orm import Session
 from termloom import formats, projects
 from termloom.errors import Conflict, NotFound
 from termloom.formats import ReadOptions
+from termloom.formats.memories import holds_sentences
 from termloom.imports import staging
 from termloom.store import FileRole, Import, Job, JobKind, Project, files, now
 
@@ -28,6 +29,25 @@ def receive(
     session.add(upload)
     session.commit()
     return upload
+
+
+def notice_memory(session: Session, project: Project, upload: Import) -> None:
+    """A file of translated sentences is taken as a memory, wherever it was dropped."""
+    assert upload.file_id is not None
+    if upload.role is not FileRole.MEMORY:
+        with files.on_disk(session, upload.file_id) as path:
+            is_memory = holds_sentences(path, upload.file_name)
+        if is_memory:
+            take_as(session, project, upload, FileRole.MEMORY)
+
+
+def take_as(session: Session, project: Project, upload: Import, role: FileRole) -> None:
+    projects.lock_for_change(session, project)
+    if upload.job:
+        raise Conflict("This import has already started.")
+    upload.role = role
+    staging.unstage(session, upload)
+    session.commit()
 
 
 def start(session: Session, project: Project, upload: Import, options: ReadOptions | None = None) -> Job:
@@ -73,7 +93,7 @@ def listing(project: Project) -> Select[Import]:
 
 
 def unsettled_texts(session: Session, project: Project) -> list[Import]:
-    """Corpora and bridge dictionaries, newest first: those under way, or that lately came to nothing."""
+    """Files that are no term lists, newest first: those under way, or that lately came to nothing."""
     recent = (
         upload for upload in session.scalars(listing(project).limit(100)) if not upload.role.holds_terms
     )

@@ -10,7 +10,7 @@ from termloom.errors import NotFound, UserError
 from termloom.gc_tuning import collect_less
 from termloom.imports import importer, uploads
 from termloom.settings import Settings
-from termloom.store import Database, Import, Job, JobKind, JobState, Project, now
+from termloom.store import Database, FileRole, Import, Job, JobKind, JobState, Project, now
 from termloom.store.database import is_outage
 from termloom.store.full_disk import is_disk_full
 from termloom.training import engine_schedule, schedule
@@ -100,11 +100,13 @@ def _compute(
 ) -> None:
     # These load the numerical libraries, which takes seconds that `termloom import` has no need to spend.
     from termloom.candidates.providers import fetching
-    from termloom.imports import corpus_importer
+    from termloom.imports import corpus_importer, memory_importer
     from termloom.lexicon import extraction
     from termloom.training import runs
 
-    if upload:
+    if upload and upload.role is FileRole.MEMORY:
+        memory_importer.run(session, project, upload, progress)
+    elif upload:
         corpus_importer.run(session, project, upload, progress)
     elif job.kind is JobKind.EXTRACT:
         extraction.run(session, project, job, progress)

@@ -1,7 +1,8 @@
-"""Find the likely terms of a corpus, and add the best of them to its lexicon."""
+"""Find the likely terms of a corpus, or the term pairs of the memories, and add the best of them."""
 
 import io
-from collections.abc import Collection
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from sqlalchemy import select
@@ -9,39 +10,75 @@ from sqlalchemy.orm import Session
 
 from termloom import projects
 from termloom.errors import Conflict, InvalidInput
-from termloom.formats import ReadOptions, write_tsv
+from termloom.formats import clean_term, write_tsv
 from termloom.imports import uploads
+from termloom.imports.choices import ImportChoices
 from termloom.lexicon import corpora, lookup
-from termloom.store import Extraction, FileRole, Import, Job, JobKind, Project, Side, Term
+from termloom.store import (
+    Extraction,
+    ExtractionKind,
+    ExtractionMark,
+    FileRole,
+    Import,
+    Job,
+    JobKind,
+    Project,
+    Term,
+)
+from termloom.store.batches import in_batches
 from termloom.store.paging import Page, Window
 from termloom.store.postgres import stop_reading
 from termloom_models.model import Progress
 from termloom_models.text import fold
 
 MAX_TERMS = 20_000
+MAX_PAIRS = 2000
 
 
 class ListedTerm(NamedTuple):
+    """Attributes:
+    extracted: The term as it was found. `term` and `translation` are as a manager has mended them.
+    snippets: A use of the term, and for a pair its translation, each as [before, term, after].
+    """
+
     rank: int
     term: str
     frequency: int
     score: float
     in_lexicon: bool
+    left_out: bool
+    translation: str | None
+    extracted: str
+    snippets: Sequence[Sequence[str]]
 
 
-def latest_job(session: Session, project: Project, side: Side) -> Job | None:
-    jobs = select(Job).filter_by(project_id=project.id, kind=JobKind.EXTRACT, reason=side)
+class Mend(NamedTuple):
+    term: str | None = None
+    translation: str | None = None
+
+
+@dataclass(frozen=True)
+class Marks:
+    """What a manager says about some of a list's terms, each named as it was extracted."""
+
+    left_out: Collection[str] = ()
+    brought_back: Collection[str] = ()
+    mended: Mapping[str, Mend] = field(default_factory=dict)
+
+
+def latest_job(session: Session, project: Project, kind: ExtractionKind) -> Job | None:
+    jobs = select(Job).filter_by(project_id=project.id, kind=JobKind.EXTRACT, reason=kind)
     return session.scalar(jobs.order_by(Job.id.desc()).limit(1))
 
 
-def request(session: Session, project: Project, side: Side) -> Job | None:
-    """Queue an extraction, unless the side's list is up to date."""
+def request(session: Session, project: Project, kind: ExtractionKind) -> Job | None:
+    """Queue an extraction, unless the list is up to date."""
     projects.lock_for_change(session, project)
-    if not corpora.edition(session, project, side):
-        raise Conflict(f"There is no {side} corpus to extract terms from. Import one first.")
+    if not corpora.edition(session, project, kind.role):
+        raise Conflict(f"There is no {kind.text} to extract terms from. Import one first.")
     job = None
-    if current(session, project, side) is None:
-        job = Job(project_id=project.id, kind=JobKind.EXTRACT, reason=side)
+    if current(session, project, kind) is None:
+        job = Job(project_id=project.id, kind=JobKind.EXTRACT, reason=kind)
         session.add(job)
     session.commit()
     return job
@@ -50,48 +87,152 @@ def request(session: Session, project: Project, side: Side) -> Job | None:
 def run(session: Session, project: Project, job: Job, progress: Progress) -> None:
     """Leaves the last transaction open, for the caller to commit together with the job's end."""
     from termloom_models.corpora.extraction import extract_terms
+    from termloom_models.memories import extract_pairs
 
-    side = Side(job.reason)
+    kind = ExtractionKind(job.reason)
     progress(0.0, "Looking for terms")
-    edition = corpora.edition(session, project, side)
-    if current(session, project, side) is None and (corpus := corpora.corpus(session, project, side)):
+    edition = corpora.edition(session, project, kind.role)
+    if current(session, project, kind):
+        return
+    rows: list[object]
+    if kind is ExtractionKind.MEMORY and (memory := corpora.memory(session, project)):
         stop_reading(session)
-        terms = extract_terms(corpus, MAX_TERMS)
-        session.merge(Extraction(project_id=project.id, side=side, edition=edition, terms=terms))
+        rows = [
+            [pair.source, pair.frequency, pair.score, [pair.example.source, pair.example.target], pair.target]
+            for pair in extract_pairs(memory, MAX_PAIRS, progress)
+        ]
+    elif kind is not ExtractionKind.MEMORY and (corpus := corpora.corpus(session, project, kind.side)):
+        stop_reading(session)
+        rows = [
+            [each.term, each.frequency, each.score, [each.example]]
+            for each in extract_terms(corpus, MAX_TERMS)
+        ]
+    else:
+        return
+    projects.lock(session, project)
+    # A list must not quote a file that was removed meanwhile.
+    if edition == corpora.edition(session, project, kind.role):
+        session.merge(Extraction(project_id=project.id, side=kind, edition=edition, terms=rows))
 
 
-def current(session: Session, project: Project, side: Side) -> Extraction | None:
-    edition = corpora.edition(session, project, side)
-    return session.scalar(select(Extraction).filter_by(project_id=project.id, side=side, edition=edition))
+def current(session: Session, project: Project, kind: ExtractionKind) -> Extraction | None:
+    edition = corpora.edition(session, project, kind.role)
+    return session.scalar(select(Extraction).filter_by(project_id=project.id, side=kind, edition=edition))
 
 
-def proposals(session: Session, project: Project, side: Side, window: Window) -> Page[ListedTerm]:
-    extraction = current(session, project, side)
-    if extraction is None:
-        raise Conflict(f"The terms of the present {side} corpus have not been extracted yet.")
-    shown = extraction.terms[window.offset : window.offset + window.limit]
-    stored = lookup.columns_in_use(project, side, Term.text).where(
-        Term.folded.in_([fold(t) for t, *_ in shown])
-    )
-    known = {text.casefold() for text in session.scalars(stored)}
-    items = [
-        ListedTerm(rank, term, frequency, score, term.casefold() in known)
-        for rank, (term, frequency, score) in enumerate(shown, window.offset + 1)
-    ]
-    return Page(items, len(extraction.terms), window.offset, window.limit)
+def proposals(session: Session, project: Project, kind: ExtractionKind, window: Window) -> Page[ListedTerm]:
+    found, marks = _found(session, project, kind), _marks(session, project, kind)
+    items = []
+    for each in found[window.offset : window.offset + window.limit]:
+        mark = marks.get(each.extracted.casefold()) or ExtractionMark(left_out=False)
+        term, translation = mark.term or each.term, mark.translation or each.translation
+        items.append(each._replace(term=term, translation=translation, left_out=mark.left_out))
+    stored = lookup.columns_in_use(project, kind.side, Term.text)
+    known = {
+        text.casefold()
+        for batch in in_batches([fold(each.term) for each in items])
+        for text in session.scalars(stored.where(Term.folded.in_(batch)))
+    }
+    items = [each._replace(in_lexicon=each.term.casefold() in known) for each in items]
+    return Page(items, len(found), window.offset, window.limit)
 
 
-def add(session: Session, project: Project, side: Side, top: int, left_out: Collection[str] = ()) -> Import:
-    """Queue the import of the first `top` terms that the lexicon lacks."""
-    best = proposals(session, project, side, Window(0, top)).items
-    rows = [[proposal.term] for proposal in best if not proposal.in_lexicon and proposal.term not in left_out]
-    if not rows:
-        raise InvalidInput(f"None of the first {top:,} terms is new. Choose a later cut-off.")
-    content = io.BytesIO("".join(write_tsv(["term"], rows)).encode())
-    options = ReadOptions(encoding="utf-8", delimiter="tab", header=True)
+def add(
+    session: Session,
+    project: Project,
+    kind: ExtractionKind,
+    top: int,
+    marks: Marks | None = None,
+    approve: bool = False,
+) -> Import:
+    """Remember the marks, and queue the import of the first `top` terms that are new and not left out.
+
+    Pairs join the dictionary only with `approve`. Otherwise their terms wait for annotators, who are offered
+    the memory's translations, and any mended one as a draft.
+    """
+    if approve and kind is not ExtractionKind.MEMORY:
+        raise InvalidInput("Only the pairs of a memory can be approved.")
+    _remember(session, project, kind, marks or Marks())
+    best = proposals(session, project, kind, Window(0, top)).items
+    new = [each for each in best if not (each.in_lexicon or each.left_out)]
+    if not new:
+        raise InvalidInput(
+            f"Each of the first {top:,} terms is in the lexicon or left out. Choose a later cut-off."
+        )
+    choices = ImportChoices(encoding="utf-8", delimiter="tab", header=True)
+    stored = _marks(session, project, kind)
+    mended = {listed: mark.translation for listed, mark in stored.items() if mark.translation}
+    translations = [each.translation if approve else mended.get(each.extracted.casefold()) for each in new]
+    if any(translations):
+        role, choices = FileRole.SEED, choices.model_copy(update={"drafts": not approve})
+        rows = [[each.term, text or ""] for each, text in zip(new, translations, strict=True)]
+        lines = write_tsv(["source", "target"], rows)
+    else:
+        role, lines = FileRole(kind.side), write_tsv(["term"], [[each.term] for each in new])
+    content = io.BytesIO("".join(lines).encode())
     upload = uploads.receive(
-        session, project, FileRole(side), f"terms extracted from the {side} corpus", content, options
+        session, project, role, f"terms extracted from the {kind.text}", content, choices
     )
     upload.extracted = True
     uploads.start(session, project, upload)
     return upload
+
+
+def _found(session: Session, project: Project, kind: ExtractionKind) -> list[ListedTerm]:
+    extraction = current(session, project, kind)
+    if extraction is None:
+        raise Conflict(f"The terms of the present {kind.text} have not been extracted yet.")
+    return [_listed(rank, *row) for rank, row in enumerate(extraction.terms, 1)]
+
+
+def _listed(
+    rank: int,
+    term: str,
+    frequency: int,
+    score: float,
+    snippets: Sequence[Sequence[str]] = (),
+    translation: str | None = None,
+) -> ListedTerm:
+    return ListedTerm(rank, term, frequency, score, False, False, translation, term, snippets)
+
+
+def _marks(session: Session, project: Project, kind: ExtractionKind) -> dict[str, ExtractionMark]:
+    stored = session.scalars(select(ExtractionMark).filter_by(project_id=project.id, kind=kind))
+    return {mark.listed: mark for mark in stored}
+
+
+def _remember(session: Session, project: Project, kind: ExtractionKind, said: Marks) -> None:
+    projects.lock_for_change(session, project)
+    listed = {each.extracted.casefold() for each in _found(session, project, kind)}
+    mended = {name: Mend(*map(_checked, mend)) for name, mend in said.mended.items()}
+    for name, mend in mended.items():
+        if name.casefold() not in listed:
+            raise InvalidInput(f"“{name}” cannot be mended, because it is not in the list.")
+        if mend.translation and kind is not ExtractionKind.MEMORY:
+            raise InvalidInput("The terms of a corpus have no translation to mend.")
+    marks = _marks(session, project, kind)
+
+    def mark_of(name: str) -> ExtractionMark:
+        key = name.casefold()
+        if key not in marks:
+            marks[key] = ExtractionMark(project_id=project.id, kind=kind, listed=key)
+            session.add(marks[key])
+        return marks[key]
+
+    for name, is_out in (
+        dict.fromkeys(said.brought_back, False) | dict.fromkeys(said.left_out, True)
+    ).items():
+        if name.casefold() in listed:
+            mark_of(name).left_out = is_out
+    for name, mend in mended.items():
+        mark = mark_of(name)
+        mark.term, mark.translation = mend.term or mark.term, mend.translation or mark.translation
+    session.commit()
+
+
+def _checked(text: str | None) -> str | None:
+    if text is None:
+        return None
+    if not (cleaned := clean_term(text)):
+        raise InvalidInput("A mended term cannot be empty. To drop a term, leave it out.")
+    return cleaned

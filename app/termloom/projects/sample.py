@@ -12,7 +12,7 @@ NAME = "Sample: medical terms (model-written)"
 # The surest terms come first, so a newcomer would not meet these for a long while.
 TIP = (
     "The lexicon lacks some translations. To accept a draft, edit one or type your own, "
-    "narrow the queue to “recurrent laryngitis”, “knee pain” or “wheelchair”."
+    "narrow the queue to “recurrent laryngitis”, “knee pain” or “wheelchair”. The memory has “splint”."
 )
 
 

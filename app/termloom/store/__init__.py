@@ -17,7 +17,15 @@ from termloom.store.tables.changes import (
     Wording,
 )
 from termloom.store.tables.comments import Comment
-from termloom.store.tables.corpora import CorpusFile, Extraction, Usage
+from termloom.store.tables.corpora import (
+    CorpusFile,
+    Extraction,
+    ExtractionKind,
+    ExtractionMark,
+    MemoryUsage,
+    Rival,
+    Usage,
+)
 from termloom.store.tables.details import About, DetailKind, StoredDetail
 from termloom.store.tables.dictionary import Pair, Review, State, Status
 from termloom.store.tables.engines import EngineReply, EngineUse
@@ -53,6 +61,8 @@ __all__ = [
     "EngineReply",
     "EngineUse",
     "Extraction",
+    "ExtractionKind",
+    "ExtractionMark",
     "FailedLogin",
     "FileImported",
     "FileRole",
@@ -66,6 +76,7 @@ __all__ = [
     "JobState",
     "Lexicon",
     "Membership",
+    "MemoryUsage",
     "Operation",
     "Order",
     "Origin",
@@ -78,6 +89,7 @@ __all__ = [
     "Reservation",
     "Returned",
     "Review",
+    "Rival",
     "Shortlist",
     "Side",
     "State",

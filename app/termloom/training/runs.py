@@ -15,7 +15,16 @@ from termloom.errors import Conflict
 from termloom.project_settings import ProjectSettings
 from termloom.store import Job, Project, Side, TrainedModel
 from termloom.store.postgres import stop_reading
-from termloom.training import comparing, doubts, model_files, schedule, shortlists, snapshot, usage
+from termloom.training import (
+    comparing,
+    doubts,
+    memory_usage,
+    model_files,
+    schedule,
+    shortlists,
+    snapshot,
+    usage,
+)
 from termloom.training.snapshot import Snapshot
 from termloom_models.model import Progress
 
@@ -48,7 +57,7 @@ def train(session: Session, project: Project, job: Job, progress: Progress) -> N
         progress(FITTING + (1 - FITTING) * done, stage)
 
     try:
-        task = data.task_for_drafts if settings.drafts else data.task
+        task = data.task_for_drafts if settings.drafts or data.task.memory else data.task
         ranker = termloom_models.fit(task, fitting, method=settings.method, drafts=settings.drafts)
     except termloom_models.TrainingError as error:
         raise Conflict(str(error)) from error
@@ -58,6 +67,8 @@ def train(session: Session, project: Project, job: Job, progress: Progress) -> N
     doubts.store(session, project, ranker.report)
     for side, terms in (Side.SOURCE, data.task.sources), (Side.TARGET, data.task.targets):
         usage.update(session, project, side, data.texts[side], terms)
+    if memory := data.task.memory:
+        memory_usage.update(session, project, memory, data.memory_edition, data.task.sources)
     if not model.held_back:
         _go_live(session, project, model, best)
 

@@ -9,7 +9,7 @@ from termloom import projects
 from termloom.candidates import drafts
 from termloom.candidates.providers import switches
 from termloom.errors import Conflict, NotFound, UserError
-from termloom.lexicon import lookup
+from termloom.lexicon import corpora, lookup
 from termloom.store import (
     Change,
     Decision,
@@ -147,14 +147,16 @@ def current_job(session: Session, project: Project) -> Job | None:
 
 
 def empty_sides(session: Session, project: Project) -> list[Side]:
-    """Drafts are something to rank too."""
+    """Drafts and memories are something to rank too."""
     empty = _empty_but_for_engines(session, project)
     return [side for side in empty if side is Side.SOURCE or not switches.have_drafts(session, project)]
 
 
 def _empty_but_for_engines(session: Session, project: Project) -> list[Side]:
     empty = [s for s in Side if not session.scalar(lookup.columns_in_use(project, s, Term.id).limit(1))]
-    return [side for side in empty if side is Side.SOURCE or not drafts.exist(session, project)]
+    if Side.TARGET in empty and (drafts.exist(session, project) or corpora.has_memory(session, project)):
+        empty.remove(Side.TARGET)
+    return empty
 
 
 def require_ready(session: Session, project: Project) -> None:

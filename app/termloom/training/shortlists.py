@@ -6,7 +6,7 @@ from sqlalchemy import delete, exists, insert, select, update
 from sqlalchemy.orm import Session
 
 import termloom_models
-from termloom.candidates.ranking import MODEL, Ranked
+from termloom.candidates.ranking import MEMORY, MODEL, Ranked
 from termloom.lexicon import lookup
 from termloom.store import Origin, Project, Shortlist, Side, Status, TrainedModel
 from termloom.store.batches import in_batches
@@ -15,7 +15,7 @@ from termloom.training.precedents import PrecedentFinder
 from termloom.training.snapshot import Snapshot
 from termloom_models.active_learning import teaching_order
 from termloom_models.corpora.concordance import SharedContext
-from termloom_models.model import Draft, Progress
+from termloom_models.model import Draft, MemoryDraft, Progress, RememberedTerm
 
 LENGTH = 24
 EXPLAINED = 3
@@ -104,6 +104,8 @@ def lines(
             matches = ranker.explain(source, text) if place < EXPLAINED else ()
             context = shared_context(source, text) if shared_context and place < WITH_CONTEXT else ()
             ranking.append(Ranked(text, round(candidate.score, 4), origin, term_id, matches, context))
+        elif isinstance(candidate, RememberedTerm):
+            ranking.append(_drafted(source, MemoryDraft(*candidate)))
     return ranking
 
 
@@ -116,9 +118,8 @@ def _drafted(source: str, draft: Draft) -> Ranked:
     parts = [(part.source, part.target) for part in draft.parts if part.source and part.target]
     parts.sort(key=lambda part: source.find(part[0].split()[0]))
     score = round(draft.score, 4)
-    return Ranked(
-        draft.term, score, Origin.DRAFT, matches=parts, producer=draft.engine or MODEL, built_from=draft.pairs
-    )
+    producer = MEMORY if isinstance(draft, MemoryDraft) else draft.engine or MODEL
+    return Ranked(draft.term, score, Origin.DRAFT, matches=parts, producer=producer, built_from=draft.pairs)
 
 
 def remove_unused(session: Session, project: Project) -> None:

@@ -11,7 +11,7 @@ from sqlalchemy.orm import Session
 from termloom.candidates import drafts
 from termloom.candidates.providers import questions
 from termloom.lexicon import corpora, lookup, other_languages
-from termloom.store import Concept, ImportedPair, Origin, Pair, Project, Side, State, Status, Term
+from termloom.store import Concept, FileRole, ImportedPair, Origin, Pair, Project, Side, State, Status, Term
 from termloom_models.corpora.corpus import Corpus
 from termloom_models.task import Task
 
@@ -37,6 +37,7 @@ class Snapshot:
     # By concept id. The model ranks them like terms, and each is then offered for its own concept alone.
     drafts: dict[int, list[str]]
     texts: dict[Side, Text]
+    memory_edition: str
     # For each spelling with a seed pair, its concept's id. Of homonyms, one stands for all.
     seed_concepts: dict[str, int]
     # The seed pairs in the order of their files' rows, and then those that people decided.
@@ -44,7 +45,7 @@ class Snapshot:
 
     @property
     def task_for_drafts(self) -> Task:
-        """While the only targets are the first few translations, ranking them would crowd out the drafts."""
+        """While the only targets are the first few translations, ranking them would crowd out the rest."""
         seeds = self.task.seeds
         has_only_taken = {target for _, target in seeds} >= set(self.task.targets)
         return (
@@ -84,9 +85,14 @@ def take(session: Session, project: Project) -> Snapshot:
     # The model knows spellings, not concepts: a target rejected for one homonym may suit the other.
     homonyms = {text for text, count in Counter(labels.values()).items() if count > 1}
     rejected = [(labels[pair.concept_id], pair.text) for pair in pairs if not pair.approved]
-    texts = {s: Text(corpora.edition(session, project, s), corpora.corpus(session, project, s)) for s in Side}
+    texts = {
+        s: Text(corpora.edition(session, project, FileRole.corpus_of(s)), corpora.corpus(session, project, s))
+        for s in Side
+    }
     source_corpus, target_corpus = (text.corpus for text in texts.values())
+    memory_edition = corpora.edition(session, project, FileRole.MEMORY)
     task = Task(
+        memory=corpora.memory(session, project),
         corpora=(source_corpus, target_corpus) if source_corpus and target_corpus else None,
         bridge=corpora.bridge(session, project),
         languages=project.languages,
@@ -113,6 +119,7 @@ def take(session: Session, project: Project) -> Snapshot:
         target_terms=target_terms,
         drafts=drafted,
         texts=texts,
+        memory_edition=memory_edition,
         seed_concepts={
             labels[c]: c for c in sorted({p.concept_id for p in pairs if p.approved}, reverse=True)
         },

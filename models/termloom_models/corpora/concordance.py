@@ -34,10 +34,10 @@ def concordance(corpus: Corpus, term: str) -> tuple[int, list[Snippet]]:
     chosen = sorted(
         {(2 * part + 1) * len(starts) // (2 * SNIPPETS) for part in range(SNIPPETS) if len(starts)}
     )
-    return len(starts), list(dict.fromkeys(_snippet(corpus, int(starts[i]), int(ends[i])) for i in chosen))
+    return len(starts), list(dict.fromkeys(snippet_at(corpus, int(starts[i]), int(ends[i])) for i in chosen))
 
 
-def _snippet(corpus: Corpus, start: int, end: int) -> Snippet:
+def snippet_at(corpus: Corpus, start: int, end: int) -> Snippet:
     marked = corpus.written(start, end)
     term = marked.lstrip(" -")
     _, line_start, before = corpus.written(start - TOKENS_AROUND, start).rpartition(LINE_BREAK)

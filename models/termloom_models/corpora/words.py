@@ -72,6 +72,10 @@ def is_known(word: str, language: str) -> bool:
     return bool(base and has_letter(word) and simplemma.is_known(word, base))
 
 
+def has_lemmatiser(language: str) -> bool:
+    return _lemmatiser_of(language) is not None
+
+
 def _lemmatiser_of(language: str) -> str | None:
     base = language.partition("-")[0]
     base = _LEMMATISED_AS.get(base, base)
@@ -90,6 +94,17 @@ def lemmas(term: str, language: str) -> list[str]:
 @lru_cache
 def listed_stop_words(language: str) -> frozenset[str]:
     """What all the lists for a language agree on. Each alone holds content words, such as "high"."""
+    lists = _stop_lists(language)
+    full = [words for words in lists if len(words) >= MIN_STOP_LIST]
+    return frozenset.intersection(*full) if full else frozenset().union(*lists)
+
+
+def everyday_words(language: str) -> frozenset[str]:
+    """What any list for a language holds."""
+    return frozenset().union(*_stop_lists(language))
+
+
+def _stop_lists(language: str) -> list[frozenset[str]]:
     base = language.partition("-")[0]
     base = _STOP_WORDS_AS.get(base, base)
     lists = [stopwordsiso.stopwords(base), stop_words.safe_get_stop_words(base)]
@@ -97,5 +112,4 @@ def listed_stop_words(language: str) -> frozenset[str]:
         from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
         lists.append(ENGLISH_STOP_WORDS)
-    full = [frozenset(words) for words in lists if len(words) >= MIN_STOP_LIST]
-    return frozenset.intersection(*full) if full else frozenset().union(*lists)
+    return [frozenset(words) for words in lists]

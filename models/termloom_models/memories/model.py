@@ -12,6 +12,7 @@ from termloom_models.contradictions import Contradiction, ContradictionFinder
 from termloom_models.drafting.tokens import Tokens, tokenise
 from termloom_models.errors import TrainingError
 from termloom_models.memories.memory import Memory
+from termloom_models.memories.options import Option, Run
 from termloom_models.memories.translator import Translator
 from termloom_models.method import Method
 from termloom_models.methods.default.contradicted import MIN_PROBABILITY, ODDS_FACTOR, ceiling
@@ -23,6 +24,7 @@ from termloom_models.model import (
     MemoryDraft,
     Model,
     Progress,
+    RememberedTerm,
     Report,
     Update,
     fit,
@@ -63,6 +65,8 @@ class MemoryModel(Model):
             inner = fit(replace(task, memory=None), progress, method=method, drafts=drafts)
         translator = Translator(task.memory).taught(task.seeds)
         report = inner.report if inner else Report(len(set(task.seeds)), calibrated=True)
+        # Without a lexicon, all scores are probabilities by the general weights.
+        report = replace(report, calibrated=report.calibrated or not len(task.targets))
         kept = Task(task.languages, task.sources, task.targets, task.seeds, task.rejected)
         return cls(report, inner, translator, kept, method.gives_probabilities or not len(task.targets))
 
@@ -105,27 +109,38 @@ class MemoryModel(Model):
             if score > MIN_PROBABILITY and text in remembered and (found := self.contradiction(term, text)):
                 score = ceiling(found) * score * ODDS_FACTOR / (1 - score + score * ODDS_FACTOR)
             score = round(score, DECIMALS)
-            joined.append(candidate.scored(score) if isinstance(candidate, Draft) else Candidate(text, score))
+            joined.append(
+                candidate.scored(score) if isinstance(candidate, Draft) else candidate._replace(score=score)
+            )
         return sorted(joined, key=lambda candidate: -candidate.score)
 
     def _remembered(self, term: str, ranked: list[Candidate]) -> dict[str, Candidate]:
         """The memory's translations, each spelt as the other model or the lexicon has it, if they do."""
         offered = {tokenise(candidate.term): candidate for candidate in reversed(ranked)}
         found: dict[str, Candidate] = {}
-        for option, chance in self.translator.translate(term):
-            tokens = tokenise(option.text)
+        options = self.translator.translate(term)
+        listed = self._listed_forms(ranked, [option for option, _ in options])
+        for option, chance in options:
+            tokens = listed.get(option.wording) or tokenise(option.text)
             if (term, tokens) in self._rejected:
                 continue
             same = offered.get(tokens)
             text = same.term if same else self._lexicon.get(tokens, option.text)
             chance += found[text].score if text in found else 0
             if tokens in self._lexicon:
-                found[text] = Candidate(text, chance)
+                found[text] = RememberedTerm(text, chance)
             elif isinstance(same, Draft):
                 found[text] = MemoryDraft(text, chance, same.parts, same.engines)
             else:
                 found[text] = MemoryDraft(text, chance)
         return found
+
+    def _listed_forms(self, ranked: list[Candidate], options: list[Option]) -> dict[Run, Tokens]:
+        """The lexicon's form of each wording that the memory has only in other inflections."""
+        covered = {option.wording for option in options if tokenise(option.text) in self._lexicon}
+        terms = [each.term for each in reversed(ranked) if not isinstance(each, Draft)] if options else []
+        target = self.translator.memory.target
+        return {run: tokenise(term) for term in terms for run in target.runs_of(term) if run not in covered}
 
     @cached_property
     def _lexicon(self) -> dict[Tokens, str]:

@@ -31,8 +31,11 @@ class SegmentPair(NamedTuple):
 
 
 class UsedTranslation(NamedTuple):
+    """`spellings` are all the forms that the memory has it in, case-folded."""
+
     text: str
     count: int  # type: ignore[assignment]
+    spellings: list[str]
     examples: list[SegmentPair]
 
 
@@ -43,7 +46,9 @@ class Usage(NamedTuple):
     translations: list[UsedTranslation]
 
 
-def usage_of(memory: Memory, term: str, targets: Sequence[str] = (), examples: int = 2) -> Usage:
+def usage_of(
+    memory: Memory, term: str, targets: Sequence[str] = (), examples: int = 2, most: int = 10
+) -> Usage:
     """A translation that is one of `targets`, or an inflection of it, is listed under that spelling."""
     found = memory.source.find(term)
     count = len(found.starts)
@@ -53,20 +58,22 @@ def usage_of(memory: Memory, term: str, targets: Sequence[str] = (), examples: i
     uses = Occurrences(found.starts[read], found.ends[read])
     stretches = stretches_for(memory, uses, count)
     names = {run: target for target in reversed(targets) for run in memory.target.runs_of(target)}
-    by_text: dict[str, list[int]] = defaultdict(list)
-    for wording, rows in _one_for_each_use(memory, stretches, names).items():
-        text = (
-            names.get(wording)
-            or forms_at(memory.target, memory.target.starts_of(wording), len(wording))[0].text
+    by_use = sorted(_one_for_each_use(memory, stretches, names).items(), key=lambda used: -len(used[1]))
+    translations = []
+    for wording, rows in by_use[:most]:
+        forms = forms_at(
+            memory.target, memory.target.starts_of(wording), len(wording), stretches.starts[rows]
         )
-        by_text[text] += rows
-    translations = [
-        UsedTranslation(
-            text, round(len(rows) * count / len(read)), _examples(memory, uses, stretches, rows, examples)
+        written = next(form for form in forms if form.starts)
+        translations.append(
+            UsedTranslation(
+                names.get(wording, written.text),
+                round(len(rows) * count / len(read)),
+                [form.text.casefold() for form in forms],
+                _examples(memory, uses, stretches, rows, examples),
+            )
         )
-        for text, rows in by_text.items()
-    ]
-    return Usage(count, sorted(translations, key=lambda translation: -translation.count))
+    return Usage(count, translations)
 
 
 def _one_for_each_use(memory: Memory, stretches: Stretches, names: dict[Run, str]) -> dict[Run, list[int]]:

@@ -1,6 +1,8 @@
-"""A project's corpora and bridge dictionaries, and what is worked out from them."""
+"""A project's corpora, memories and bridge dictionaries, and what is worked out from them."""
 
-from typing import Any
+from collections.abc import Sequence
+from enum import StrEnum
+from typing import Any, NamedTuple
 
 from sqlalchemy import JSON, ForeignKey
 from sqlalchemy.orm import Mapped, mapped_column
@@ -11,7 +13,7 @@ from termloom.store.tables.work import FileRole
 
 
 class CorpusFile(Base):
-    """One upload, as the worker left it: a tokenised and counted corpus, or a bridge dictionary's pairs."""
+    """One upload, as the worker left it: a counted corpus, an aligned memory, or a bridge's pairs."""
 
     __tablename__ = "corpus_files"
     __table_args__ = FRESH_IDS
@@ -21,7 +23,8 @@ class CorpusFile(Base):
     role: Mapped[FileRole]
     name: Mapped[str]
     file_id: Mapped[int] = mapped_column(ForeignKey("files.id", ondelete="CASCADE"))
-    # Words in a corpus, pairs in a bridge dictionary.
+    import_id: Mapped[int | None]
+    # Words in a corpus, segments in a memory, pairs in a bridge dictionary.
     size: Mapped[int]
     # Of the content, so that a second upload is recognised in any packing or encoding.
     digest: Mapped[str]
@@ -43,13 +46,80 @@ class Usage(Base):
     snippets: Mapped[list[Any]] = mapped_column(JSON)
 
 
+class Rival(NamedTuple):
+    """One way in which a memory translates a term.
+
+    Attributes:
+        spellings: Its inflections, case-folded.
+        examples: Segments with their translations, each as [before, term, after].
+    """
+
+    text: str
+    uses: int
+    spellings: Sequence[str]
+    examples: Sequence[Sequence[Sequence[str]]]
+
+
+class MemoryUsage(Base):
+    """How the memories translate a source spelling."""
+
+    __tablename__ = "memory_usages"
+
+    project_id: Mapped[ProjectId] = mapped_column(primary_key=True)
+    text: Mapped[str] = mapped_column(primary_key=True)
+    edition: Mapped[str]
+    frequency: Mapped[int]
+    translations: Mapped[list[Any]] = mapped_column(JSON)
+
+    @property
+    def rivals(self) -> list[Rival]:
+        """The most used first."""
+        return [Rival(*row) for row in self.translations]
+
+
+class ExtractionKind(StrEnum):
+    """What a list was extracted from: a side's corpus, or the memories."""
+
+    SOURCE = "source"
+    TARGET = "target"
+    MEMORY = "memory"
+
+    @property
+    def side(self) -> Side:
+        """Of its terms."""
+        return Side.TARGET if self is ExtractionKind.TARGET else Side.SOURCE
+
+    @property
+    def role(self) -> FileRole:
+        return FileRole.MEMORY if self is ExtractionKind.MEMORY else FileRole.corpus_of(self.side)
+
+    @property
+    def text(self) -> str:
+        return self.role.replace("-", " ")
+
+
 class Extraction(Base):
-    """The likely terms of one side's corpus."""
+    """The likely terms of one side's corpus, or the likely term pairs of the memories."""
 
     __tablename__ = "extractions"
 
     project_id: Mapped[ProjectId] = mapped_column(primary_key=True)
-    side: Mapped[Side] = mapped_column(primary_key=True)
+    side: Mapped[ExtractionKind] = mapped_column(primary_key=True)
     edition: Mapped[str]
-    # Best first, each [term, frequency, score].
+    # Best first, each [term, frequency, score], then its snippets and its translation if it has them.
     terms: Mapped[list[Any]] = mapped_column(JSON)
+
+
+class ExtractionMark(Base):
+    """What a manager said about an extracted term. It outlasts the list, and applies to later ones."""
+
+    __tablename__ = "extraction_marks"
+
+    project_id: Mapped[ProjectId] = mapped_column(primary_key=True)
+    kind: Mapped[ExtractionKind] = mapped_column(primary_key=True)
+    # As it was extracted, case-folded.
+    listed: Mapped[str] = mapped_column(primary_key=True)
+    left_out: Mapped[bool] = mapped_column(default=False)
+    # The mended forms.
+    term: Mapped[str | None]
+    translation: Mapped[str | None]

@@ -77,6 +77,7 @@ class FileRole(StrEnum):
     SOURCE_CORPUS = "source-corpus"
     TARGET_CORPUS = "target-corpus"
     BRIDGE = "bridge"
+    MEMORY = "memory"
 
     @classmethod
     def corpus_of(cls, side: Side) -> "FileRole":
@@ -92,7 +93,7 @@ class FileRole(StrEnum):
 
     @property
     def is_bilingual(self) -> bool:
-        return self in (FileRole.SEED, FileRole.BRIDGE)
+        return self in (FileRole.SEED, FileRole.BRIDGE, FileRole.MEMORY)
 
     @property
     def side(self) -> Side:
@@ -107,6 +108,8 @@ class FileRole(StrEnum):
     @property
     def unit(self) -> str:
         """What its entries are."""
+        if self is FileRole.MEMORY:
+            return "segment"
         return "word" if self.is_corpus else "pair" if self.is_bilingual else "concept"
 
 
@@ -128,7 +131,7 @@ class Import(Base):
     # The last stored concept that is up to date with it; None once all are. See `imports.finishing`.
     finished_up_to: Mapped[int | None]
     options: Mapped[Json]
-    # The terms come from a corpus, and not from a person's file.
+    # The terms come from a corpus or a memory, and not from a person's file.
     extracted: Mapped[bool] = mapped_column(default=False)
     # None until the preview is confirmed.
     job_id: Mapped[int | None] = mapped_column(ForeignKey("jobs.id", ondelete="CASCADE"), unique=True)

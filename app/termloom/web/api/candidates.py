@@ -34,7 +34,9 @@ class CandidateOut(BaseModel):
     approved: bool
     bulk: bool = Field(description="It was approved in bulk: nobody looked at this very pair.")
     draft: bool = Field(description="Nobody has confirmed it: `producer` says what made it.")
-    producer: str | None = Field(description="For a draft: `model`, `file`, or an outside engine's name.")
+    producer: str | None = Field(
+        description="For a draft: `model`, `memory`, `file`, or an outside engine's name."
+    )
     built_from: list[tuple[str, str]] = Field(description="The approved pairs that a draft was built from.")
     taken_by: list[str] = Field(description="Other source terms that it already translates.")
     contradiction: str | None = Field(

@@ -1,13 +1,14 @@
-"""A project's corpora and bridge dictionaries, and the terms extracted from them."""
+"""A project's corpora, memories and bridge dictionaries, and the terms extracted from them."""
 
 from typing import Annotated
 
 from fastapi import APIRouter, Form, Response
+from pydantic import BaseModel, Field, Json
 
 from termloom.formats.code_pages import ENCODING_NAMES
 from termloom.imports import uploads
 from termloom.lexicon import corpora, extraction
-from termloom.store import Side
+from termloom.store import ExtractionKind
 from termloom.store.paging import Window
 from termloom.web.access import Offset, RowId
 from termloom.web.pages.auth import Manager
@@ -16,6 +17,14 @@ from termloom.web.pages.rendering import render, to_project
 TERMS_PER_PAGE = 100
 
 router = APIRouter(prefix="/projects/{slug}/corpora")
+
+
+class CutOffForm(BaseModel):
+    top: int = Field(ge=1, le=extraction.MAX_TERMS)
+    left_out: list[str] = []
+    brought_back: list[str] = []
+    mended: Json[dict[str, extraction.Mend]] | None = None
+    approve: bool = False
 
 
 @router.get("")
@@ -36,26 +45,22 @@ def remove_file(visit: Manager, file_id: RowId) -> Response:
 
 
 @router.post("/{side}/terms")
-def extract_terms(visit: Manager, side: Side) -> Response:
+def extract_terms(visit: Manager, side: ExtractionKind) -> Response:
     extraction.request(visit.session, visit.project, side)
     return to_project(visit, f"/corpora/{side}/terms")
 
 
 @router.get("/{side}/terms")
-def extracted_terms(visit: Manager, side: Side, offset: Offset = 0) -> Response:
+def extracted_terms(visit: Manager, side: ExtractionKind, offset: Offset = 0) -> Response:
     session, project = visit.session, visit.project
     job = extraction.latest_job(session, project, side)
     ready = extraction.current(session, project, side) is not None
     page = extraction.proposals(session, project, side, Window(offset, TERMS_PER_PAGE)) if ready else None
-    return render(visit, "extraction.html", side=side, job=job, page=page)
+    return render(visit, "extraction.html", kind=side, side=side.side, job=job, page=page)
 
 
 @router.post("/{side}/terms/add")
-def add_terms(
-    visit: Manager,
-    side: Side,
-    top: Annotated[int, Form(ge=1, le=extraction.MAX_TERMS)],
-    left_out: Annotated[list[str] | None, Form()] = None,
-) -> Response:
-    upload = extraction.add(visit.session, visit.project, side, top, left_out or ())
+def add_terms(visit: Manager, side: ExtractionKind, form: Annotated[CutOffForm, Form()]) -> Response:
+    marks = extraction.Marks(form.left_out, form.brought_back, form.mended or {})
+    upload = extraction.add(visit.session, visit.project, side, form.top, marks, form.approve)
     return to_project(visit, f"/imports/{upload.id}")

@@ -65,9 +65,10 @@ def upload_files(
         if not each.filename:
             raise InvalidInput("Choose a file first.")
         upload = uploads.receive(visit.session, visit.project, role, each.filename, each.file, choices)
-        if role.is_corpus:
+        uploads.notice_memory(visit.session, visit.project, upload)
+        if upload.role.is_corpus:
             uploads.start(visit.session, visit.project, upload)
-    return to_project(visit, "/corpora" if role.is_corpus else f"/imports/{upload.id}")
+    return to_project(visit, "/corpora" if upload.role.is_corpus else f"/imports/{upload.id}")
 
 
 @router.get("/{import_id}")
@@ -102,6 +103,15 @@ def show_import(visit: Manager, import_id: RowId, form: Annotated[ChoicesForm, Q
 def start_import(visit: Manager, import_id: RowId, form: Annotated[ChoicesForm, Form()]) -> Response:
     upload = uploads.with_id(visit.session, visit.project, import_id)
     uploads.start(visit.session, visit.project, upload, form.choices())
+    return to_project(visit, f"/imports/{upload.id}")
+
+
+@router.post("/{import_id}/role")
+def change_role(
+    visit: Manager, import_id: RowId, role: Annotated[Literal["seed", "memory"], Form()]
+) -> Response:
+    upload = uploads.with_id(visit.session, visit.project, import_id)
+    uploads.take_as(visit.session, visit.project, upload, FileRole(role))
     return to_project(visit, f"/imports/{upload.id}")
 
 

@@ -22,7 +22,9 @@ from termloom.web.pages.rendering import render
 
 IMPORTS_SHOWN = 50
 
-NextStep = Literal["wait", "extract", "upload", "type", "mend-training", "translate", "export"]
+NextStep = Literal[
+    "wait", "extract-pairs", "extract", "upload", "type", "mend-training", "translate", "export"
+]
 
 router = APIRouter()
 
@@ -45,6 +47,7 @@ class Overview:
     empty_side: Side | None
     imports: Sequence[Import]
     corpus_roles: set[FileRole]
+    segments: int
     has_team: bool
     job: Job | None
     last_run: Job | None
@@ -55,6 +58,7 @@ class Overview:
     @classmethod
     def of(cls, visit: ProjectVisit) -> Self:
         session, project = visit.session, visit.project
+        texts = corpora.listing(session, project)
         return cls(
             manages=visit.may(Action.MANAGE) and not project.archived,
             annotates=visit.may(Action.ANNOTATE) and not project.archived,
@@ -63,7 +67,8 @@ class Overview:
             sizes={side: lookup.size(session, project, side) for side in Side},
             empty_side=next(iter(schedule.empty_sides(session, project)), None),
             imports=page_of(session, uploads.listing(project), Window(0, IMPORTS_SHOWN)).items,
-            corpus_roles={file.role for file in corpora.listing(session, project)},
+            corpus_roles={file.role for file in texts},
+            segments=sum(file.size for file in texts if file.role is FileRole.MEMORY),
             has_team=length_of(session, members.listing(project)) > 0,
             job=schedule.current_job(session, project),
             last_run=schedule.latest_run(session, project),
@@ -77,6 +82,8 @@ class Overview:
         if self.job:
             return "wait"
         if side := self.empty_side:
+            if self.manages and self.segments:
+                return "extract-pairs"
             if self.manages and FileRole.corpus_of(side) in self.corpus_roles:
                 return "extract"
             return "upload" if side is Side.SOURCE else "type"
@@ -107,4 +114,4 @@ class Overview:
             each.role is FileRole.TARGET and each.job and not each.taken_back_at for each in self.imports
         )
         too_few = self.progress.done > 0 and self.sizes[Side.TARGET] < self.terms_left
-        return self.manages and too_few and not uploaded and not self.drafts
+        return self.manages and too_few and not (uploaded or self.drafts or self.segments)
