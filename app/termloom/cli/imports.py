@@ -137,10 +137,14 @@ def _show_report(title: str, report: "ImportReport") -> None:
         report.withdrawn and f"{report.withdrawn:,} withdrawn",
         report.drafts and f"{report.drafts:,} as drafts",
         report.untranslated and f"{report.untranslated:,} to translate",
+        *(f"{count:,} {title}" for title, count in report.details_by_title.items()),
+        report.details_removed and f"{report.details_removed:,} fields, bans and links removed",
         f"{report.already_there:,} already there",
         f"{report.skipped:,} skipped",
     ]
     console.print(f"{title}: {', '.join(count for count in counts if count)}.")
+    for sentence in report.left_out:
+        print(f"  Left out: {sentence}")
     for skip in report.skips:
         console.print(f"  {skip.location}: skipped “{skip.text}”: {skip.reason}")
 

@@ -122,7 +122,8 @@ def _store(
         differences.update(counts.names_of(**status))
         status["has_opinions"] = bool(outcome.held)
         # A running import has no revision yet, and its own will be a later one.
-        status["version"] = project.revision + pending if version or told.changes or told.facts else 0
+        has_history = version or told.changes or told.facts or told.do_not_translate
+        status["version"] = project.revision + pending if has_history else 0
         key = {"concept_id": concept_id, "project_id": project.id}
         pairs += (key | pair for pair in _pairs(outcome.result))
         if version is None:

@@ -15,6 +15,7 @@ from termloom.store import (
     Change,
     Concept,
     Decision,
+    DetailKind,
     Edit,
     Import,
     ImportedPair,
@@ -22,6 +23,7 @@ from termloom.store import (
     Project,
     Returned,
     Status,
+    StoredDetail,
     Term,
     User,
     Verdict,
@@ -48,6 +50,11 @@ _FACTS = (
     )
     .order_by(ImportedPair.id)
 )
+_NOT_TO_TRANSLATE = select(StoredDetail.concept_id).where(
+    StoredDetail.concept_id.in_(bindparam("concepts")),
+    StoredDetail.kind == DetailKind.DO_NOT_TRANSLATE,
+    ~StoredDetail.removed,
+)
 
 
 @dataclass(frozen=True)
@@ -58,9 +65,13 @@ class History:
     facts: list[Fact] = field(default_factory=list)
     # The ids of the target terms named here that are retired. Nothing said about them counts meanwhile.
     retired: set[int] = field(default_factory=set)
+    do_not_translate: bool = False
 
     def outcome(self) -> Outcome:
-        return self._replay(self.events)
+        outcome = self._replay(self.events)
+        if self.do_not_translate:
+            outcome.leave_untranslated()
+        return outcome
 
     def after(self, undos: Sequence[Change]) -> "History":
         """As it would be with these entries added."""
@@ -155,6 +166,8 @@ def of_many(
         histories[concept_id].facts.append(fact := Fact(*columns))
         if is_retired:
             histories[concept_id].retired.add(fact.term_id)
+    for concept_id in session.scalars(_NOT_TO_TRANSLATE, which, execution_options=options):
+        histories[concept_id] = replace(histories[concept_id], do_not_translate=True)
     return histories
 
 

@@ -24,7 +24,15 @@ from termloom.store import (
     Verdict,
 )
 
-_LEAVE_THE_MEANING = Operation.ADDED, Operation.DEFINED, Operation.IDENTIFIED
+# An answer that goes against a new ban or mark is refused for that very reason.
+_LEAVE_THE_MEANING = (
+    Operation.ADDED,
+    Operation.DEFINED,
+    Operation.IDENTIFIED,
+    Operation.DETAIL_ADDED,
+    Operation.DETAIL_REMOVED,
+    Operation.DESCRIBED,
+)
 
 
 class Outdated(Conflict):

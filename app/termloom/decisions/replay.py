@@ -215,6 +215,11 @@ class Outcome:
             if event.verdict in (Verdict.REOPEN, Verdict.KEEP):
                 self.round_start = event.revision
 
+    def leave_untranslated(self) -> None:
+        """For a concept marked "do not translate", which no second opinion is needed for."""
+        self.result.state_without_pairs = State.UNTRANSLATED
+        self.held = {user: opinion for user, opinion in self.held.items() if not opinion.blind}
+
     def _correct(self, edit: Edit, term: int) -> None:
         """A file replaces what files have said. What a person has said, only a reviewer does."""
         result = self.result

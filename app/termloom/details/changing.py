@@ -1,6 +1,6 @@
 """The edits that add and remove details. They are logged and carried out like any other edit of a lexicon."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from sqlalchemy import bindparam, func, insert, literal, select, update
 from sqlalchemy.orm import Session
@@ -10,7 +10,7 @@ from termloom.details.values import Detail
 from termloom.errors import InvalidInput
 from termloom.formats import clean_prose, clean_term
 from termloom.formats.fields import MAX_NAME_LENGTH
-from termloom.store import Concept, DetailKind, Edit, Operation, Pair, Project, StoredDetail
+from termloom.store import About, Concept, DetailKind, Edit, Operation, Pair, Project, StoredDetail
 
 _IDENTITY = "concept_id", *Detail._fields
 _ADD = insert(StoredDetail)
@@ -63,6 +63,19 @@ def field_edits(
         edits += [removal(project, id, each) for each in present if each != wanted]
         edits += [addition(project, id, wanted)] if wanted.text and wanted not in present else []
     return edits
+
+
+def respelling_edits(
+    session: Session, project: Project, respelt: Mapping[tuple[int, str], str]
+) -> list[Edit]:
+    """What gives each new translation the fields of the one it replaces, named by concept and spelling."""
+    stored = reading.with_translations(session, project, {concept_id for concept_id, _ in respelt})
+    return [
+        addition(project, concept_id, values.field(*each, About.TARGET, new))
+        for (concept_id, old), new in respelt.items()
+        for each in stored[concept_id].fields(About.TARGET, old)
+        if each not in stored[concept_id].fields(About.TARGET, new)
+    ]
 
 
 def checked(detail: Detail, *, may_be_empty: bool = False) -> Detail:

@@ -1,6 +1,6 @@
 """A file's entries on their way into a project."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
 from sqlalchemy.orm import Session
@@ -23,6 +23,12 @@ def as_drafts(entry: Entry, language: str) -> Entry:
     return replace(
         entry, terms=[replace(t, draft=True) if t.language == language else t for t in entry.terms]
     )
+
+
+def without_ids(entries: Iterable[Entry], terms_by_id: Mapping[str, str]) -> Iterator[Entry]:
+    """The parents are then named by their terms, since their ids would mean other concepts."""
+    for entry in entries:
+        yield replace(entry, id=None, parents=tuple(terms_by_id.get(name, name) for name in entry.parents))
 
 
 def _preferred_first(entries: Iterable[Entry], languages: tuple[str, str]) -> Iterator[Entry]:

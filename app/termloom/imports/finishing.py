@@ -16,17 +16,17 @@ from sqlalchemy.orm import Session
 
 from termloom import projects
 from termloom.decisions import applying, log
-from termloom.imports import siblings, staging
+from termloom.imports import detail_writer, siblings, staging
 from termloom.lexicon import edits
 from termloom.projects import termbase
-from termloom.store import Change, Concept, Edit, Import, ImportedPair, Operation, Project, files
+from termloom.store import Change, Concept, Edit, Import, ImportedPair, Operation, Project, StoredDetail, files
 from termloom.store.batches import Pace, in_batches
 from termloom.store.tables.work import SOURCE_ROLES
 from termloom.store.visibility import WITH_PENDING
 
 CONCEPTS_IN_BATCH = 500
 
-_FIELDS = "term_id", "operation", "before", "after"
+_FIELDS = "term_id", "operation", "before", "after", "detail"
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,9 @@ class Remainder:
 def of_take_back(session: Session, upload: Import) -> Remainder:
     paired = select(ImportedPair.concept_id).join(Concept).where(ImportedPair.import_id == upload.id)
     edited = select(Edit.concept_id).filter_by(import_id=upload.id)
-    ids = paired.where(Concept.import_id.is_distinct_from(upload.id)).union(edited)
+    described = select(StoredDetail.concept_id).join(Concept).where(StoredDetail.import_id == upload.id)
+    stays = Concept.import_id.is_distinct_from(upload.id)
+    ids = paired.where(stays).union(described.where(stays), edited)
     return Remainder.of([], session.scalars(ids, execution_options=WITH_PENDING).all())
 
 
@@ -102,6 +104,7 @@ def _do(
 ) -> None:
     if upload.taken_back_at:
         changes = edits.take_back(session, upload, ids)
+        changes += detail_writer.take_back(session, upload, ids, changes)
         log.append(session, project, [*first, *changes])
     else:
         changes = _possible(

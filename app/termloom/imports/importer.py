@@ -1,6 +1,6 @@
 """Run an import: write the parsed file in hidden batches, show it all in one commit, and then finish."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
@@ -29,6 +29,7 @@ from termloom.store import (
     Operation,
     Project,
     Repeat,
+    StoredDetail,
     Term,
 )
 from termloom.store.batches import Pace
@@ -63,6 +64,7 @@ def run(session: Session, project: Project, upload: Import, progress: Progress) 
 
     progress(0.9, "Updating the stored concepts")
     changes += [*writer.edits(), *(releases.label_changes(session, release) if release else ())]
+    report.left_out = [*plan.reading.layout.left_out, *_definitions_left_out(writer)]
     remainder = finishing.Remainder.of(changes, writer.paired)
     staging.unstage(session, upload)
     file_id, new_concepts = (
@@ -87,7 +89,7 @@ def erase_pending_rows(session: Session, project: Project, restarted: Import | N
     uncommitted = uncommitted.where(Import.project_id.in_(termbase.ids(project)))
     uncommitted = uncommitted.where(abandoned | (Import.id == (restarted.id if restarted else 0)))
     pace = Pace(session)
-    for table in Repeat, ImportedDraft, ImportedPair, Term, Concept:
+    for table in Repeat, ImportedDraft, ImportedPair, StoredDetail, Term, Concept:
         # What a file said stays in the history of the concepts that outlive its take-back.
         imports = uncommitted.filter_by(taken_back_at=None) if table is ImportedPair else uncommitted
         pending = select(table.id).where(table.import_id.in_(imports)).limit(BATCH)
@@ -118,6 +120,14 @@ def _write(
         for each in writer.lexicons:
             writer.report.new_terms[each.side] = each.terms_added
             _require_room(sizes[each.side] + each.terms_added)
+
+
+def _definitions_left_out(writer: PairWriter | ConceptWriter) -> Iterator[str]:
+    if count := sum(each.other_definitions for each in writer.lexicons):
+        yield (
+            f"Definitions of concepts that already have another: {count:,}. "
+            "Only a new release replaces a definition."
+        )
 
 
 def _require_room(terms: int) -> None:

@@ -53,6 +53,9 @@ class LexiconWriter:
         self._amendments: dict[int, dict[str, Any]] = defaultdict(dict)
         self._former_ids: dict[int, str] = {}
         self._listings: dict[int, Edit] = {}
+        self._retirements: dict[int, Edit] = {}
+        # The entries whose definition is not the one that their concept has, and keeps.
+        self.other_definitions = 0
         any_concept = select(Concept.id).filter_by(lexicon_id=self.lexicon_id).limit(1)
         # If the lexicon was empty: the spellings that it has got since, as only those need be looked up.
         self._written: set[str] | None = None if session.scalar(any_concept) else set()
@@ -154,6 +157,29 @@ class LexiconWriter:
                 result = Placement.ADDED if result is Placement.ADDED else Placement.UPDATED
         return known, result
 
+    def ban(self, known: Known, entry: Entry) -> list[str]:
+        """Once the entry is placed: the synonyms that it forbids, which are retired if they were in use."""
+        if all(term.status != "deprecated" for term in entry.terms):
+            return []
+        terms = entry.terms_in(self.language)
+        # A table's mark on a whole row is against its translation, and not against a stored source term.
+        is_against_a_pair = (
+            self.for_seeds
+            and len(terms) < len(entry.terms)
+            and all(term.status == "deprecated" for term in entry.terms)
+        )
+        label = terms[0].text if self.is_release and terms and terms[0].status == "preferred" else known.label
+        banned = [term.text for term in terms if term.status == "deprecated" and term.text != label]
+        for text in banned:
+            if text in known.retired_terms or is_against_a_pair:
+                continue
+            known.retired_terms.add(text)
+            if (term_id := known.terms[text]) and not self.is_release:
+                self._retirements[term_id] = Edit(
+                    concept_id=known.id, term_id=term_id, operation=Operation.RETIRED, after=text
+                )
+        return [text for text in banned if text in known.retired_terms]
+
     def write(self) -> None:
         new = [known for known in self._concepts if not known.id]
         concept_rows = [{"own_id": k.own_id, "definition": k.definition, "retired": k.retired} for k in new]
@@ -196,7 +222,7 @@ class LexiconWriter:
             for concept_id, values in self._amendments.items()
             for name, value in values.items()
         ]
-        return completions + list(self._listings.values())
+        return [*completions, *self._listings.values(), *self._retirements.values()]
 
     def _spelt_alike(self, own_id: str | None, label: str, definition: str | None) -> Known | None:
         spelt = self._by_text[label]
@@ -212,6 +238,10 @@ class LexiconWriter:
         """Fill in what the concept lacks, and say whether there was anything."""
         if own_id and known.is_numbered and known.own_id and own_id != known.own_id:
             self._former_ids[known.id], known.own_id, known.is_numbered = known.own_id, None, False
+        is_replaced = self.is_release and not known.from_this_file
+        self.other_definitions += bool(
+            definition and known.definition not in (None, definition) and not is_replaced
+        )
         offered = {"own_id": own_id, "definition": definition}
         lacking = {name: value for name, value in offered.items() if value and not getattr(known, name)}
         self._amend(known, **lacking)

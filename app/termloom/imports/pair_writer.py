@@ -8,13 +8,15 @@ from sqlalchemy import insert
 from sqlalchemy.orm import Session
 
 from termloom.formats import Entry, EntryTerm
+from termloom.formats.fields import Field
 from termloom.imports import namesakes
+from termloom.imports.detail_writer import DetailWriter
 from termloom.imports.lexicon_writer import LexiconWriter
 from termloom.imports.namesakes import Known, Skipped
 from termloom.imports.releases import ReleaseComparison
 from termloom.imports.report import ImportReport
 from termloom.imports.stored_pairs import Key, Said, StoredPairs, translating
-from termloom.store import Edit, Import, ImportedDraft, ImportedPair, Operation, Project, Side
+from termloom.store import About, Edit, Import, ImportedDraft, ImportedPair, Operation, Project, Side
 from termloom_models.text import fold
 
 
@@ -42,6 +44,7 @@ class PairWriter:
         self.session, self.project, self.import_id, self.report = session, project, upload.id, report
         self.sources = LexiconWriter(session, project, Side.SOURCE, upload, release is not None)
         self.targets = LexiconWriter(session, project, Side.TARGET, upload, is_release=False)
+        self.details = DetailWriter(session, project, upload, report, release is not None)
         self.lexicons = self.sources, self.targets
         # The concepts from before the import that it gives pairs.
         self.paired: set[int] = set()
@@ -53,7 +56,12 @@ class PairWriter:
         self.sources.load(entries)
         translated = [(entry, source) for entry in entries if (source := self._place_source(entry))]
         self.sources.write()
-        wanted = [(entry, source, term) for entry, source in translated for term in self._translations(entry)]
+        self.details.write()
+        wanted = [
+            (entry, source, term)
+            for entry, source in translated
+            for term in self._translations(entry, source)
+        ]
         stored = StoredPairs.of(self.session, self.project, self.import_id, {each[1].id for each in wanted})
         placed = self._place_targets(wanted, stored)
         self.targets.write()
@@ -61,14 +69,30 @@ class PairWriter:
         return self.sources.concepts_from_this_file()
 
     def edits(self) -> list[Edit]:
-        return [*self.sources.edits(), *self.targets.edits(), *self._put_first.values()]
+        return [
+            *self.sources.edits(),
+            *self.targets.edits(),
+            *self._put_first.values(),
+            *self.details.edits(),
+        ]
 
     def _place_source(self, entry: Entry) -> Known | None:
         try:
-            return self._source_of(entry)
+            known = self._source_of(entry)
         except Skipped as reason:
             self.report.skip(entry, str(reason))
             return None
+        language = self.targets.language
+        terms = entry.terms_in(language)
+        banned = [term.text for term in terms if term.status == "deprecated"]
+        if len(banned) == len(terms) and (definition := entry.definitions.get(language)):
+            # There is no translation to hold it.
+            fields = *entry.language_fields.get(language, ()), Field("definition", definition)
+            entry = replace(entry, language_fields=entry.language_fields | {language: fields})
+        self.details.note(known, entry)
+        self.details.note_language(known, entry, About.SOURCE, self.sources.ban(known, entry))
+        self.details.note_language(known, entry, About.TARGET, banned)
+        return known
 
     def _source_of(self, entry: Entry) -> Known:
         terms = entry.terms_in(self.sources.language)
@@ -81,13 +105,21 @@ class PairWriter:
             )
         known, _ = self.sources.place(entry)
         is_outdated = terms[0].text in known.retired_terms and not self.sources.is_release
-        if is_outdated and not known.retired:
+        if is_outdated and not known.retired and terms[0].status != "deprecated":
             raise Skipped(f"that term is retired; the concept is now “{known.label}”")
         return known
 
-    def _translations(self, entry: Entry) -> list[EntryTerm]:
+    def _translations(self, entry: Entry, source: Known) -> list[EntryTerm]:
         terms, sources = entry.terms_in(self.targets.language), entry.terms_in(self.sources.language)
-        self.report.untranslated += not terms
+        self.report.untranslated += not (terms or entry.do_not_translate)
+        terms = [term for term in terms if term.status != "deprecated"]
+        for term in terms:
+            if self.details.forbids(source, term.text):
+                self.report.skip(entry, f"“{term.text}” is forbidden for this term")
+        terms = [term for term in terms if not self.details.forbids(source, term.text)]
+        if terms and sources and sources[0].text in source.retired_terms and not self.sources.is_release:
+            self.report.skip(entry, f"that term is retired; the concept is now “{source.label}”")
+            return []
         # A pair is no surer than its source term.
         return [replace(term, draft=True) for term in terms] if sources and sources[0].draft else terms
 
@@ -107,7 +139,7 @@ class PairWriter:
         placed = []
         for (entry, source, term), target in zip(wanted, targets, strict=True):
             key, spelt = (source.id, term.text), self.targets.spelt(term.text)
-            if term.draft or (term.status == "deprecated" and spelt):
+            if term.draft:
                 placed.append(PlacedPair(entry, source, None, term))
                 continue
             term_id = stored.term_id(key)
@@ -117,7 +149,7 @@ class PairWriter:
                 or namesakes.for_translation(spelt, term.text, entry.definitions.get(language))
             )
             known = chosen[key] = self.targets.merge_into(meant, target)[0]
-            known.translates |= term.status != "deprecated"
+            known.translates = True
             placed.append(PlacedPair(entry, source, known, term))
         return placed
 
@@ -128,9 +160,7 @@ class PairWriter:
             if target
             else self.targets.is_retired(term.text)
         )
-        if term.status == "deprecated":
-            self.report.skip(entry, f"“{term.text}” is deprecated")
-        elif source.retired and not (self.sources.is_release and not source.from_this_file):
+        if source.retired and not (self.sources.is_release and not source.from_this_file):
             self.report.skip(entry, f"“{source.label}” is retired")
         elif is_retired:
             self.report.skip(entry, f"“{term.text}” is retired")

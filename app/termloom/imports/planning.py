@@ -1,7 +1,7 @@
 """What an import would do with a parsed file. The preview shows it, and the importer carries it out."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 from sqlalchemy.orm import Session
@@ -32,7 +32,7 @@ class ImportPlan:
         if self.chosen.drafts:
             parsed = (entries.as_drafts(entry, self.project.target_language) for entry in parsed)
         if self._ignores_ids:
-            parsed = (replace(entry, id=None) for entry in parsed)
+            parsed = entries.without_ids(parsed, self._parent_terms)
         return entries.prepared(self.session, self.project, parsed)
 
     @cached_property
@@ -97,6 +97,16 @@ class ImportPlan:
                 f"It has other translations than the stored ones, such as “{replaced[0].after}” in place of "
                 f"“{replaced[0].before}”. They are added as synonyms, unless you import it as a new release."
             )
+
+    @cached_property
+    def _parent_terms(self) -> dict[str, str]:
+        """The preferred terms of the entries that others name as a parent, by id."""
+        wanted = {name for entry in self.reading.entries() for name in entry.parents}
+        language, found = self.project.language(self.role.side_of_ids), dict[str, str]()
+        for entry in self.reading.entries() if wanted else ():
+            if entry.id in wanted and (terms := entry.terms_in(language)):
+                found.setdefault(entry.id, terms[0].text)
+        return found
 
     @cached_property
     def _has_ids(self) -> bool:

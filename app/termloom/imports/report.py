@@ -8,6 +8,12 @@ from termloom.formats import Entry
 MAX_SKIPS_LISTED = 200
 
 KeptKind = Literal["term", "pair", "definition"]
+_DETAIL_TITLES = {
+    "field": "fields",
+    "forbidden": "forbidden terms",
+    "do-not-translate": "not to be translated",
+    "parent": "links to parents",
+}
 
 
 class Skip(BaseModel):
@@ -74,10 +80,19 @@ class ImportReport(BaseModel):
     untranslated: int = Field(0, description="A seed list's entries without a translation: terms to do.")
     withdrawn: int = Field(0, description="Earlier translations that it forbids or replaces.")
     release: Release | None = Field(None, description="Set if it was imported as a new release.")
+    details: Counter[str] = Field(
+        default_factory=Counter, description="New ones by kind: field, forbidden, do-not-translate, parent."
+    )
+    details_removed: int = Field(0, description="Those of earlier files that a release no longer has.")
+    left_out: list[str] = Field([], description="What the file holds and the project does not keep.")
     skipped: int = 0
     new_terms: Counter[str] = Field(default_factory=Counter, description="By side, synonyms included.")
     skips: list[Skip] = Field([], description=f"The first {MAX_SKIPS_LISTED} skipped entries.")
     kept: list[Kept] = Field([], description="Once it is taken back: what stays, and why.")
+
+    @property
+    def details_by_title(self) -> dict[str, int]:
+        return {title: self.details[kind] for kind, title in _DETAIL_TITLES.items() if self.details[kind]}
 
     def skip(self, entry: Entry, reason: str) -> None:
         self.skipped += 1

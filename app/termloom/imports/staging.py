@@ -11,6 +11,7 @@ from sqlalchemy.orm import Session
 
 from termloom import projects
 from termloom.formats import Entry, EntryTerm, Layout, Reading, ReadOptions
+from termloom.formats.fields import Field, Fields
 from termloom.formats.spool import Spool
 from termloom.imports import choices
 from termloom.imports.choices import ImportChoices
@@ -19,6 +20,7 @@ from termloom.store.batches import in_batches
 from termloom.store.postgres import stop_reading
 
 _LAYOUT = TypeAdapter(Layout)
+_Pairs = list[list[str]]
 
 
 def reading_of(session: Session, project: Project, upload: Import, chosen: ImportChoices) -> Reading:
@@ -82,17 +84,41 @@ def _how_read(project: Project, upload: Import, chosen: ImportChoices) -> dict[s
 
 
 def _packed(entry: Entry) -> list[object]:
-    terms = [(term.language, term.text, term.status, term.draft) for term in entry.terms]
-    return [entry.location, entry.id, terms, entry.definitions, entry.remarks]
+    terms = [(term.language, term.text, term.status, term.draft, *term.fields) for term in entry.terms]
+    details = entry.fields, entry.language_fields, entry.parents, entry.do_not_translate
+    # Most entries have no details, and are read back faster without.
+    return [
+        entry.location,
+        entry.id,
+        terms,
+        entry.definitions,
+        entry.remarks,
+        *(details if any(details) else ()),
+    ]
 
 
 def _unpacked(lines: Iterator[str]) -> Iterator[Entry]:
     for line in lines:
-        for location, own_id, terms, definitions, remarks in json.loads(line):
+        for location, own_id, terms, definitions, remarks, *details in json.loads(line):
             yield Entry(
                 location,
                 own_id,
-                [EntryTerm(*each) for each in terms],
+                [
+                    EntryTerm(language, text, status, draft, _fields(fields) if fields else ())
+                    for language, text, status, draft, *fields in terms
+                ],
                 definitions,
                 tuple(map(tuple, remarks)),
+                *(_details(*details) if details else ()),
             )
+
+
+def _details(
+    fields: _Pairs, by_language: dict[str, _Pairs], parents: list[str], do_not_translate: bool
+) -> tuple[Any, ...]:
+    language_fields = {language: _fields(each) for language, each in by_language.items()}
+    return _fields(fields), language_fields, tuple(parents), do_not_translate
+
+
+def _fields(pairs: _Pairs) -> Fields:
+    return tuple(Field(*pair) for pair in pairs)

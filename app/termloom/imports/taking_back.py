@@ -24,6 +24,7 @@ from termloom.store import (
     Origin,
     Pair,
     Project,
+    StoredDetail,
     Term,
     now,
 )
@@ -81,7 +82,7 @@ def _require_reversible(session: Session, project: Project, upload: Import) -> N
     later = select(Import).where(Import.revision.is_not(None), Import.job_id > upload.job_id)
     later = later.order_by(Import.job_id.desc()).limit(1)
     editing = select(Edit.import_id).where(
-        Edit.project_id == project.id, Edit.concept_id.in_(amended.union(added))
+        Edit.project_id == project.id, Edit.concept_id.in_(amended.union(added)), Edit.operation != Operation.DESCRIBED
     )
     if other := session.scalar(later.where(Import.id.in_(editing))):
         name = siblings.name_of(other, project)
@@ -114,6 +115,7 @@ def _keep_what_is_used(session: Session, project: Project, upload: Import) -> li
         worked_on,
         _linked(ImportedPair, ImportedPair.concept_id == Concept.id, upload),
         _linked(ImportedDraft, ImportedDraft.concept_id == Concept.id, upload),
+        _linked(StoredDetail, StoredDetail.concept_id == Concept.id, upload),
         exists().where(term.concept_id == Concept.id, used | term.import_id.is_distinct_from(upload.id)),
     )
     its_concepts = select(Concept.id).where(Concept.import_id == upload.id)
@@ -180,7 +182,7 @@ def _listed(what: KeptKind, reason: str, texts: Sequence[str]) -> list[Kept]:
 
 
 def _linked(
-    table: type[ImportedPair | ImportedDraft], link: ColumnElement[bool], upload: Import
+    table: type[ImportedPair | ImportedDraft | StoredDetail], link: ColumnElement[bool], upload: Import
 ) -> ColumnElement[bool]:
     others = select(Import.id).where(Import.id != upload.id, Import.revision.is_not(None))
     return exists().where(link, table.import_id.in_(others))

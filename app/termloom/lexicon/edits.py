@@ -63,7 +63,8 @@ def undos_of(session: Session, project_id: int, upload: Import, concept_ids: Col
     undos = []
     for edit in session.scalars(its_own.order_by(Edit.id.desc())):
         copied = {
-            name: getattr(edit, name) for name in ("concept_id", "term_id", "operation", "before", "after")
+            name: getattr(edit, name)
+            for name in ("concept_id", "term_id", "operation", "before", "after", "detail")
         }
         undos.append(Edit(import_id=upload.id, undoes_id=edit.id, **copied))
     return undos
