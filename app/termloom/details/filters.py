@@ -53,6 +53,9 @@ class DetailFilter:
         return and_(true(), *(concept_id.in_(each) for each in sets))
 
 
+ANY_DETAILS = DetailFilter()
+
+
 def field_names(session: Session, project: Project, side: Side) -> list[str]:
     """Those in use, the most frequent first."""
     return _most_frequent(session, _fields(project, side, StoredDetail.name))

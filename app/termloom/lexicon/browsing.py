@@ -5,6 +5,7 @@ from enum import StrEnum
 from sqlalchemy import ColumnElement, CompoundSelect, Select, bindparam, select, true, union_all
 from sqlalchemy.orm import Session
 
+from termloom.details.filters import ANY_DETAILS, DetailFilter
 from termloom.formats import clean_term
 from termloom.lexicon import dictionary, lookup
 from termloom.lexicon.dictionary import DictionaryEntry
@@ -32,13 +33,18 @@ class Show(StrEnum):
 
 
 def entries(
-    session: Session, project: Project, side: Side, search: str, show: Show, window: Window
+    session: Session, project: Project, side: Side, search: str, show: Show, window: Window, details: DetailFilter = ANY_DETAILS
 ) -> Page[DictionaryEntry]:
     """The search covers the concepts' terms, their ids and the terms that they are paired with."""
     shown = _labels(project, side, show)
     if search := clean_term(search):
-        found = shown.where(Term.concept_id.in_(_found(project, side, search)))
-        page = page_in_one_pass(session, found.order_by(*_ALPHABETICAL), window)
+        shown = shown.where(Term.concept_id.in_(_found(project, side, search)))
+    if details:
+        # The sum has the database start from the concepts that pass the filter.
+        of_side = Term.lexicon_id + 0 == project.lexicon_id(side)
+        shown = shown.where(of_side, details.holds_for(session, project, side, Term.concept_id))
+    if search or details:
+        page = page_in_one_pass(session, shown.order_by(*_ALPHABETICAL), window)
     else:
         shown = shown.where(Term.lexicon_id == project.lexicon_id(side))
         page = page_from_nearer_end(
