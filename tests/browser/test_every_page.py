@@ -37,7 +37,7 @@ FIND_FAULTS = """async (rules) => {
 }"""
 NOT_PAGES = [
     r"/(healthz|readyz|login/sso.*|api/v1/(?!docs).*)",
-    r"/projects/{slug}/(annotate/(search|next-words)|review|export/.*|targets/.*)",
+    r"/projects/{slug}/(annotate/(search|next-words)|dictionary/filters|review|export/.*|targets/.*)",
 ]
 
 

@@ -44,10 +44,10 @@ def test_a_deprecated_translation_is_withdrawn_and_not_offered_again(seeded, rel
     assert list(seeded.history("C:1").outcome().result.rejected) == [seeded.target("rein droit").id]
 
 
-@pytest.mark.parametrize("correction", [RIGHT, BAN])
-def test_only_a_release_brings_a_withdrawn_translation_back(seeded, correction):
+@pytest.mark.parametrize(("correction", "reason"), [(RIGHT, "withdrew"), (BAN, "is forbidden")])
+def test_only_a_release_brings_a_withdrawn_translation_back(seeded, correction, reason):
     seeded.load("seed", correction, release=True)
-    assert "withdrew" in seeded.load("seed", WRONG).report["skips"][0]["reason"]
+    assert reason in seeded.load("seed", WRONG).report["skips"][0]["reason"]
     assert "rein droit" not in seeded.translations("C:1")
     seeded.load("seed", WRONG, release=True)
     assert seeded.translations("C:1") == ["rein droit"]

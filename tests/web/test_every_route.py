@@ -25,7 +25,7 @@ LEAST = [
     ("viewer", r"GET (/api)?/P(/(export|models|progress)(/.*)?)?"),
     (
         "viewer",
-        r"GET /P/(dictionary|concepts/_|targets/_)|GET /api/P/(terms(/_)?|comments|decisions|corpora)",
+        r"GET /P/(dictionary(/filters)?|concepts/_|targets/_)|GET /api/P/(terms(/_)?|comments|decisions|corpora)",
     ),
     ("annotator", r"\w+ /P/(annotate(/.*)?|history)|\w+ /api/P/queue(/next)?"),
     ("annotator", r"POST /P/(dictionary|concepts/_/\w+|decisions/_/undo)"),

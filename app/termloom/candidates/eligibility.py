@@ -28,6 +28,7 @@ from termloom.candidates import drafts
 from termloom.candidates.ranking import Ranked
 from termloom.checks import contradictions
 from termloom.decisions import log
+from termloom.details import bans
 from termloom.lexicon import dictionary, lookup
 from termloom.store import (
     Concept,
@@ -52,6 +53,7 @@ class Obstacle(StrEnum):
     """The gravest comes first."""
 
     DECIDED = "decided"
+    FORBIDDEN = "forbidden"
     REJECTED = "rejected"
     RETIRED = "retired"
     # In review, or in a blind round.
@@ -68,7 +70,7 @@ class Obstacle(StrEnum):
 
 
 # With one of these, nobody needs to be asked about the pair any more.
-FINAL = frozenset({Obstacle.DECIDED, Obstacle.REJECTED, Obstacle.RETIRED})
+FINAL = frozenset({Obstacle.DECIDED, Obstacle.FORBIDDEN, Obstacle.REJECTED, Obstacle.RETIRED})
 
 
 @dataclass(frozen=True, slots=True)
@@ -207,6 +209,11 @@ def assess(session: Session, project: Project, pairs: Pairs) -> list[Suggestion]
             concept, term, source, its_text, score, version, approved, frozenset(compress(obstacles, flags))
         )
         for concept, term, source, its_text, score, version, approved, *flags in rows
+    ]
+    banned = bans.against(session, project, [(each.concept_id, each.target) for each in assessed])
+    assessed = [
+        each.barred_by(Obstacle.FORBIDDEN) if (each.concept_id, each.target) in banned else each
+        for each in assessed
     ]
     return _with_drafts_as_of_today(session, project, assessed)
 

@@ -11,6 +11,7 @@ from termloom.candidates.ranking import FILE, Ranked, Ranking
 from termloom.checks import contradictions
 from termloom.decisions import history
 from termloom.decisions.replay import Opinion, Outcome, Result
+from termloom.details import bans
 from termloom.lexicon import dictionary, lookup
 from termloom.store import (
     Concept,
@@ -101,15 +102,19 @@ def offer(
     ]
     unranked += [Ranked("", 0.0, Origin.LEXICON, term_id) for term_id in former]
 
+    banned = bans.of_homonyms(session, project, ids)
+
+    def allowed(some: Sequence[Ranked]) -> dict[str, OfferedCandidate]:
+        found = _on_offer(session, some, drafted, former)
+        return {text: each for text, each in found.items() if not banned.rules_out(text)}
+
     decided = {pair.term.text for pair in pairs if not pair.relation}
     # Most of a long list is never shown, and need not be looked up.
-    ranked = _on_offer(session, lines[: limit + len(pairs)], drafted, former)
+    ranked = allowed(lines[: limit + len(pairs)])
     if len(ranked) < limit + len(pairs) or unranked:
-        ranked |= _on_offer(session, lines[limit + len(pairs) :], drafted, former)
+        ranked |= allowed(lines[limit + len(pairs) :])
     ranks = {text: rank for rank, text in enumerate(ranked, 1)}
-    rest = ranked | {
-        t: each for t, each in _on_offer(session, unranked, drafted, former).items() if t not in ranked
-    }
+    rest = ranked | {t: each for t, each in allowed(unranked).items() if t not in ranked}
 
     offered = [
         OfferedCandidate(

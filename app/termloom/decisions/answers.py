@@ -7,6 +7,7 @@ from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
 from termloom.decisions.review_rules import Voice
+from termloom.details import bans
 from termloom.errors import Conflict, InvalidInput, NotFound
 from termloom.formats import clean_term
 from termloom.lexicon import lookup
@@ -87,6 +88,8 @@ def known_target(session: Session, project: Project, concept: Concept, answer: A
     if term and project.side_of(term) is not Side.TARGET:
         raise InvalidInput(f"“{text}” is not a target term.")
     if term and term.out_of_use:
+        if bans.of(session, project, term.concept_id).forbids(text):
+            raise bans.ForbiddenTerm(f"“{text}” is a forbidden term. Use “{term.concept.label}” instead.")
         raise Conflict(f"“{text}” has been retired. Restore it in the dictionary to use it.")
     return term
 

@@ -11,8 +11,9 @@ from termloom.decisions.answers import Answer
 from termloom.decisions.history import History
 from termloom.decisions.replay import Outcome
 from termloom.decisions.review_rules import Voice
+from termloom.details import bans
 from termloom.errors import Conflict
-from termloom.store import Concept, Decision, Project, Shortlist, Side, State, Status, User, Verdict
+from termloom.store import Concept, Decision, Project, Shortlist, Side, State, Status, Term, User, Verdict
 
 _SUBMITTED = select(Decision).filter_by(user_id=bindparam("user"), submission=bindparam("submission"))
 
@@ -55,6 +56,7 @@ def _steps_of(
     outcome = told.outcome()
     term = answers.known_target(session, project, concept, answer)
     outdated.require_fresh(session, project, user, status, outcome, answer, term)
+    _require_no_ban(session, project, concept, told, outcome, answer, term)
     if answer.text and term is None:
         term = answers.new_target(session, project, concept, answer)
     decision = Decision(
@@ -77,6 +79,24 @@ def _steps_of(
         steps, outcome = _replace_own(project, told, outcome, decision, answer.voice)
     review_rules.classify(project, outcome, decision, answer.voice, disputes=answer.disputes)
     return [*steps, decision]
+
+
+def _require_no_ban(
+    session: Session,
+    project: Project,
+    concept: Concept,
+    told: History,
+    outcome: Outcome,
+    answer: Answer,
+    term: Term | None,
+) -> None:
+    """A pair that is in force can be confirmed or dropped, whatever a file has said against it since."""
+    verdict, in_force = answer.verdict, outcome.result.in_force
+    if answer.text and verdict is not Verdict.REJECT and not (term and term.id in in_force):
+        bans.of(session, project, concept.id).require_allowed(concept, answer.text)
+    has_nothing_to_reopen = verdict is Verdict.REOPEN and not (in_force or outcome.held)
+    if told.do_not_translate and (has_nothing_to_reopen or verdict in (Verdict.NONE, Verdict.UNSURE)):
+        raise bans.marked(concept)
 
 
 def _sent_before(session: Session, user: User, concept: Concept, answer: Answer) -> Decision | None:

@@ -6,8 +6,9 @@ from termloom import projects
 from termloom.decisions import applying, history, log, review_rules
 from termloom.decisions.history import History
 from termloom.decisions.review_rules import Voice
+from termloom.details import bans
 from termloom.errors import Conflict, Forbidden
-from termloom.store import Decision, Project, User, Verdict
+from termloom.store import Decision, Project, Term, User, Verdict
 
 
 def undo(session: Session, project: Project, user: User, decision_id: int, voice: Voice) -> Decision:
@@ -26,6 +27,7 @@ def undo(session: Session, project: Project, user: User, decision_id: int, voice
     if decision in log.standing(told.changes):
         undos = reversals_of_action(told, decision.revision, user)
         _require_harmless(project, told, decision, undos, voice)
+        _require_no_ban(session, project, told, decision, undos)
         log.append(session, project, undos)
         told = applying.apply(session, project, [concept_id])[concept_id]
     entry = [each for each in told.changes if isinstance(each, Decision) and each.undoes_id == decision.id][
@@ -57,6 +59,15 @@ def reversal(decision: Decision, user_id: int | None) -> Decision:
         source_text=decision.source_text,
         target_text=decision.target_text,
     )
+
+
+def _require_no_ban(
+    session: Session, project: Project, told: History, decision: Decision, undos: list[Decision]
+) -> None:
+    """An undo must not bring back a translation that has been forbidden since."""
+    for id in told.after(undos).outcome().result.in_force.keys() - told.outcome().result.in_force.keys():
+        text = session.get_one(Term, id).text
+        bans.of(session, project, decision.concept.id).require_allowed(decision.concept, text)
 
 
 def _require_harmless(

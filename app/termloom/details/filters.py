@@ -56,6 +56,23 @@ class DetailFilter:
 ANY_DETAILS = DetailFilter()
 
 
+@dataclass(frozen=True)
+class FilterMenu:
+    """What there is to choose from, beside a filter that is in use."""
+
+    chosen: DetailFilter
+    names: list[str]
+    texts: list[str]
+
+
+def menu(session: Session, project: Project, side: Side, chosen: DetailFilter) -> FilterMenu:
+    return FilterMenu(
+        chosen,
+        field_names(session, project, side),
+        field_values(session, project, side, clean_term(chosen.field)) if chosen.field else [],
+    )
+
+
 def field_names(session: Session, project: Project, side: Side) -> list[str]:
     """Those in use, the most frequent first."""
     return _most_frequent(session, _fields(project, side, StoredDetail.name))

@@ -19,7 +19,17 @@ from termloom.decisions import applying, log
 from termloom.imports import detail_writer, siblings, staging
 from termloom.lexicon import edits
 from termloom.projects import termbase
-from termloom.store import Change, Concept, Edit, Import, ImportedPair, Operation, Project, StoredDetail, files
+from termloom.store import (
+    Change,
+    Concept,
+    Edit,
+    Import,
+    ImportedPair,
+    Operation,
+    Project,
+    StoredDetail,
+    files,
+)
 from termloom.store.batches import Pace, in_batches
 from termloom.store.tables.work import SOURCE_ROLES
 from termloom.store.visibility import WITH_PENDING

@@ -82,7 +82,9 @@ def _require_reversible(session: Session, project: Project, upload: Import) -> N
     later = select(Import).where(Import.revision.is_not(None), Import.job_id > upload.job_id)
     later = later.order_by(Import.job_id.desc()).limit(1)
     editing = select(Edit.import_id).where(
-        Edit.project_id == project.id, Edit.concept_id.in_(amended.union(added)), Edit.operation != Operation.DESCRIBED
+        Edit.project_id == project.id,
+        Edit.concept_id.in_(amended.union(added)),
+        Edit.operation != Operation.DESCRIBED,
     )
     if other := session.scalar(later.where(Import.id.in_(editing))):
         name = siblings.name_of(other, project)

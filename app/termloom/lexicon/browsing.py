@@ -33,7 +33,13 @@ class Show(StrEnum):
 
 
 def entries(
-    session: Session, project: Project, side: Side, search: str, show: Show, window: Window, details: DetailFilter = ANY_DETAILS
+    session: Session,
+    project: Project,
+    side: Side,
+    search: str,
+    show: Show,
+    window: Window,
+    details: DetailFilter = ANY_DETAILS,
 ) -> Page[DictionaryEntry]:
     """The search covers the concepts' terms, their ids and the terms that they are paired with."""
     shown = _labels(project, side, show)

@@ -13,6 +13,7 @@ from termloom.annotation.card import Suggestions
 from termloom.candidates import drafts, offers
 from termloom.candidates.offers import OfferedCandidate
 from termloom.candidates.ranking import Ranking
+from termloom.details import bans
 from termloom.errors import Conflict, InvalidInput
 from termloom.formats import clean_term
 from termloom.lexicon import dictionary, lookup
@@ -97,7 +98,7 @@ class Suggester:
     def next_words(
         self, session: Session, project: Project, concept: Concept, typed: str
     ) -> list[Continuation]:
-        """How a translation that starts with `typed` may go on. No offer ends in one that was rejected."""
+        """How a translation that starts with `typed` may go on. No offer ends in a rejected or forbidden one."""
         model = live_model(session, project)
         found = []
         if model and model.has_drafts:
@@ -105,10 +106,14 @@ class Suggester:
                 found = self._live(session, project).next_words(concept.label, typed, NEXT_WORDS)
         pairs = dictionary.pairs_of(session, project, [concept.id]) if found else []
         rejected = {pair.term.text for pair in pairs if pair.rejected}
+        banned = bans.of(session, project, concept.id)
+
+        def is_out(more: str) -> bool:
+            text = clean_term(typed + more)
+            return text in rejected or banned.rules_out(text)
+
         return [
-            Continuation(words, words if clean_term(typed + rest) in rejected else rest)
-            for words, rest in found
-            if clean_term(typed + words) not in rejected
+            Continuation(words, words if is_out(rest) else rest) for words, rest in found if not is_out(words)
         ]
 
     def offers_draft(self, session: Session, project: Project, concept: Concept, text: str) -> bool:

@@ -13,6 +13,7 @@ from starlette.exceptions import HTTPException
 
 from termloom import errors
 from termloom.decisions.outdated import Outdated
+from termloom.details.bans import ForbiddenTerm
 from termloom.publishing.feed import UnknownCursor
 from termloom.store.full_disk import is_disk_full
 from termloom.web import guards
@@ -26,6 +27,7 @@ STATUSES: dict[type[errors.UserError], tuple[int, str]] = {
     errors.NotFound: (404, "not_found"),
     Outdated: (409, "outdated"),
     UnknownCursor: (410, "unknown_cursor"),
+    ForbiddenTerm: (409, "forbidden_term"),
     errors.Ambiguous: (409, "ambiguous"),
     errors.Conflict: (409, "conflict"),
     errors.Unauthenticated: (401, "unauthenticated"),

@@ -9,6 +9,7 @@ from termloom.store import Origin, Relation, Review, Side, State
 from termloom.web.access import ProjectVisit
 from termloom.web.api.auth import Editor, Viewer
 from termloom.web.api.schemas import Body, Listing, Paging, listing
+from termloom.web.narrowing import Narrowing
 
 router = APIRouter(prefix="/projects/{slug}/terms")
 
@@ -56,13 +57,18 @@ class Revised(ConceptOut):
 
 @router.get("")
 def list_terms(
-    visit: Viewer, window: Paging, side: Side = Side.SOURCE, q: str = "", state: Show = Show.ALL
+    visit: Viewer,
+    window: Paging,
+    details: Narrowing,
+    side: Side = Side.SOURCE,
+    q: str = "",
+    state: Show = Show.ALL,
 ) -> Listing[ConceptOut]:
     """Concepts in alphabetical order. `q` searches terms, ids and translations, ignoring case and accents.
 
     One or two letters of an alphabet find a translation only if they are the whole of it.
     """
-    page = browsing.entries(visit.session, visit.project, side, q, state, window)
+    page = browsing.entries(visit.session, visit.project, side, q, state, window, details)
     return listing(page, _show)
 
 
