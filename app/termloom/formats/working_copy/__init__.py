@@ -1,0 +1,1 @@
+"""A working copy: a spreadsheet of concepts that is downloaded, edited and uploaded again."""
