@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from termloom.formats.table.cells import split_at_bars
 from termloom.formats.text import clean
@@ -16,7 +17,8 @@ APPROVE = "Approve draft"
 STATE = "State"
 DEFINITION = "Definition"
 KEY = "Termloom key"
-FIELD_PREFIX = "Field: "
+# Whose field a column holds: the whole concept's, or that of its preferred term in one language.
+OF_CONCEPT, OF_TERM, OF_TRANSLATION = "Field", "Term field", "Translation field"
 
 # All that Excel holds in one cell.
 MAX_CELL_LENGTH = 32_767
@@ -27,14 +29,23 @@ _FIXED = {
 _LANGUAGE = re.compile(r" \([a-z]{2,3}(-\w+)*\)$")
 
 
-def of_field(name: str) -> str:
-    return FIELD_PREFIX + name
+class FieldColumn(NamedTuple):
+    owner: str
+    name: str
+
+    def __str__(self) -> str:
+        return f"{self.owner}: {self.name}"
+
+    @classmethod
+    def named(cls, column: str) -> "FieldColumn | None":
+        owner, _, name = column.partition(": ")
+        return cls(owner, name) if name and owner in (OF_CONCEPT, OF_TERM, OF_TRANSLATION) else None
 
 
 def named(heading: str) -> str | None:
     """The column with this heading. None for one that the person has added."""
     heading = clean(heading)
-    if heading.startswith(FIELD_PREFIX):
+    if FieldColumn.named(heading):
         return heading
     return _FIXED.get(heading.casefold()) or (
         name if (name := _LANGUAGE.sub("", heading)) in (TERM, TRANSLATION) else None

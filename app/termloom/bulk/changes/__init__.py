@@ -1,0 +1,1 @@
+"""Mass changes. A selection, a replacement or a spreadsheet gives wishes, which are previewed and applied."""
