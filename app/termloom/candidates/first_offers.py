@@ -40,7 +40,9 @@ def _ranked(session: Session, project: Project, concept_ids: Sequence[int]) -> d
     distinct = {(line.text, line.producer): line for lines in stored.values() for line in lines}
     today = drafts.as_of_today(session, project, list(distinct.values()))
     term_ids = [line.term_id for line in today if line.term_id]
-    texts = {term.id: term.text for some in in_batches(term_ids) for term in lookup.terms_in_use(session, some)}
+    texts = {
+        term.id: term.text for some in in_batches(term_ids) for term in lookup.terms_in_use(session, some)
+    }
     offered = {line.text: texts.get(line.term_id or 0) or (line.producer and line.text) for line in today}
     found = {id: [text for line in lines if (text := offered.get(line.text))] for id, lines in stored.items()}
     return defaultdict(list, found)

@@ -7,7 +7,7 @@ from itertools import chain
 
 import regex
 
-_WORD = regex.compile(
+WORD = regex.compile(
     r"[\p{Katakana}ーｰﾞﾟ]+|\p{Hiragana}+|\p{Han}|[[\p{L}\p{M}]--[\p{Han}\p{Katakana}\p{Hiragana}]]+",
     regex.VERSION1,
 )
@@ -32,4 +32,4 @@ def _distinct_words(term: str) -> tuple[str, ...]:
 
 @lru_cache(maxsize=1 << 16)
 def _words_in(part: str) -> list[str]:
-    return _WORD.findall(part)
+    return WORD.findall(part)

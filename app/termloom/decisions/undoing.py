@@ -26,7 +26,7 @@ def undo(session: Session, project: Project, user: User, decision_id: int, voice
     told = history.of_many(session, project.id, [concept_id])[concept_id]
     if decision in log.standing(told.changes):
         undos = reversals_of_action(told, decision.revision, user)
-        _require_harmless(project, told, decision, undos, voice)
+        require_harmless(project, told, decision, undos, voice)
         _require_no_ban(session, project, told, decision, undos)
         log.append(session, project, undos)
         told = applying.apply(session, project, [concept_id])[concept_id]
@@ -70,7 +70,7 @@ def _require_no_ban(
         bans.of(session, project, decision.concept.id).require_allowed(decision.concept, text)
 
 
-def _require_harmless(
+def require_harmless(
     project: Project, told: History, decision: Decision, undos: list[Decision], voice: Voice
 ) -> None:
     """An undo must not go round a reviewer, or take away what later answers have built on it."""

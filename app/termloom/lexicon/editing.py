@@ -75,7 +75,7 @@ def revise(
     projects.lock_for_change(session, project)
     if form.version is not None:
         outdated.require_unedited(session, project, user, concept, form.version)
-    changes = list(_changes_to_terms(session, project, concept, form))
+    changes = list(changes_to_terms(session, project, concept, form))
     proposals: list[Decision] = []
     if changes and form.version is not None:
         outdated.require_same_pairs(session, project, user, concept, form.version)
@@ -95,7 +95,7 @@ def revise(
     return bool(proposals)
 
 
-def _changes_to_terms(
+def changes_to_terms(
     session: Session, project: Project, concept: Concept, form: ConceptForm
 ) -> Iterator[Edit]:
     terms = {term.id: term for term in concept.terms}

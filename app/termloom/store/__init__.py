@@ -3,7 +3,7 @@
 from termloom.project_settings import Order
 from termloom.store import files
 from termloom.store.database import Database
-from termloom.store.tables import bulk, findings, publishing
+from termloom.store.tables import bulk, findings, mass_changes, publishing
 from termloom.store.tables.base import Base, now
 from termloom.store.tables.changes import (
     Change,
@@ -104,6 +104,7 @@ __all__ = [
     "bulk",
     "files",
     "findings",
+    "mass_changes",
     "now",
     "publishing",
 ]

@@ -18,7 +18,7 @@ from termloom.decisions.history import History
 from termloom.details import changing
 from termloom.errors import Conflict, Forbidden, UserError
 from termloom.lexicon import edits, shared_source
-from termloom.store import About, Decision, Edit, Operation, Project, User, now
+from termloom.store import Decision, Edit, Operation, Project, User, now
 from termloom.store.batches import Pace
 from termloom.store.tables.mass_changes import MassChange, MassRow, Stage
 
@@ -80,7 +80,9 @@ def undo(session: Session, project: Project, user: User, change: MassChange) -> 
 class _Undoing:
     """Gathers the entries that undo one batch of rows."""
 
-    def __init__(self, session: Session, project: Project, user: User, change: MassChange, rows: Sequence[MassRow]):
+    def __init__(
+        self, session: Session, project: Project, user: User, change: MassChange, rows: Sequence[MassRow]
+    ):
         self.project, self.user = project, user
         self.rights = rules.Rights(session, project, user, change.side)
         self.snapshots = snapshots.of(session, project, change.side, [row.concept_id or 0 for row in rows])
@@ -122,7 +124,10 @@ class _Undoing:
             return []
         waiting = told.outcome().waiting
         # To be told of another person's blind answer would give it away, and it rests on nothing here.
-        if any(not (each in waiting and isinstance(each, Decision) and each.blind) for each in told.since(revision)):
+        if any(
+            not (each in waiting and isinstance(each, Decision) and each.blind)
+            for each in told.since(revision)
+        ):
             raise Conflict("Someone has answered it since.")
         undos = undoing.reversals_of_action(told, revision, self.user)
         undoing.require_harmless(self.project, told, steps[-1], undos, self.rights.voice)
@@ -162,9 +167,12 @@ def _opposite(stored: dict[str, Any]) -> Edit:
     return edit
 
 
-def _in_commits(session: Session, project: Project, change: MassChange, stage: Stage) -> Iterator[Sequence[MassRow]]:
-    """The rows of this stage, each batch under the lock. The caller moves some of them on to another stage."""
-    pace, rows = Pace(session), select(MassRow).filter_by(change_id=change.id, stage=stage).limit(ROWS_PER_COMMIT)
+def _in_commits(
+    session: Session, project: Project, change: MassChange, stage: Stage
+) -> Iterator[Sequence[MassRow]]:
+    """The rows of this stage, each batch under the lock. The caller moves some on to another stage."""
+    pace = Pace(session)
+    rows = select(MassRow).filter_by(change_id=change.id, stage=stage).limit(ROWS_PER_COMMIT)
     # An undo goes backwards, since a later row may use the spelling that an earlier one has made.
     is_undo = stage is Stage.APPLIED
     rest = rows = rows.order_by(MassRow.place.desc() if is_undo else MassRow.place)

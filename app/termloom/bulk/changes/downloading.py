@@ -1,18 +1,16 @@
 """Put concepts in a working copy: a spreadsheet to edit and upload again."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Sequence
 
-from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from termloom.bulk.changes import previews, snapshots
 from termloom.bulk.changes.snapshots import Snapshot
-from termloom.candidates import drafts, first_offers
+from termloom.candidates import first_offers
 from termloom.formats.working_copy import columns, keys, writing
 from termloom.formats.working_copy.columns import FieldColumn
 from termloom.formats.working_copy.keys import Stamp
 from termloom.store import About, Project, Side, State
-from termloom.store.batches import in_batches
 
 # A spreadsheet with more columns than `workbook_worker.MAX_COLUMNS` could not be read back.
 MAX_FIELD_COLUMNS = 200
@@ -23,7 +21,9 @@ def stamp_of(project: Project, side: Side) -> Stamp:
     return Stamp(keys.project_tag(f"{project.id} {project.created_at.timestamp()} {side}"), project.revision)
 
 
-def workbook(session: Session, project: Project, side: Side, ids: Sequence[int], *, with_drafts: bool) -> bytes:
+def workbook(
+    session: Session, project: Project, side: Side, ids: Sequence[int], *, with_drafts: bool
+) -> bytes:
     previews.require_few_enough(len(ids))
     stamp, with_drafts = stamp_of(project, side), with_drafts and side is Side.SOURCE
     rows = {now.id: cells_of(now) for now in snapshots.in_order(session, project, side, ids)}

@@ -102,7 +102,7 @@ def _is_stale(row: MatchedRow, now: Snapshot, present: Mapping[str, str], seen: 
     """A cell that is now as the row has it is no conflict, so a file can be uploaded a second time."""
     if row.key is None:
         return now.side is Side.TARGET or now.version > seen
-    compared = ({*present, *row.cells} - {columns.ID, columns.STATE, columns.DRAFT, columns.APPROVE})
+    compared = {*present, *row.cells} - {columns.ID, columns.STATE, columns.DRAFT, columns.APPROVE}
     approved = clean(row.cells.get(columns.TRANSLATION, "")) or row.cells.get(columns.DRAFT, "")
     cells = row.cells | ({columns.TRANSLATION: approved} if approved else {})
     return any(

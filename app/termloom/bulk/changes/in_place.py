@@ -9,7 +9,7 @@ from termloom.bulk.changes.wishes import Alteration, Aspect
 from termloom.errors import Conflict, NotFound
 from termloom.formats import clean_term
 from termloom.store import Project, Side, User
-from termloom.store.tables.mass_changes import MassRow, Means, Stage
+from termloom.store.tables.mass_changes import MassChange, MassRow, Means, Stage
 
 
 @dataclass(frozen=True)
@@ -21,10 +21,12 @@ class CellEdit:
     version: int
     before: str
     after: str
+    # The text about which the person has been warned.
+    warned_of: str = ""
 
 
 def edit(session: Session, project: Project, user: User, concept_id: int, cell: CellEdit) -> MassRow | None:
-    """None if nothing differs."""
+    """None if nothing differs. The row is left out if its remark is a warning that the person has yet to see."""
     now = snapshots.of(session, project, Side.SOURCE, [concept_id]).get(concept_id)
     if now is None:
         raise NotFound("This project has no such source term.")
@@ -34,14 +36,31 @@ def edit(session: Session, project: Project, user: User, concept_id: int, cell: 
     if now.label != clean_term(cell.label) or before not in (now.translations or ("",)):
         raise _refusal(rules.CHANGED_MEANWHILE)
     texts = (after if text == before else text for text in now.translations or ("",))
-    alteration = Alteration(Aspect.TRANSLATIONS, now.translations, tuple(dict.fromkeys(filter(None, texts))))
-    wish = now.wish(cell.version, alteration)
+    wanted = tuple(dict.fromkeys(filter(None, texts)))
+    wish = now.wish(cell.version, Alteration(Aspect.TRANSLATIONS, now.translations, wanted))
     change = previews.create(session, project, user, [wish], means=Means.IN_PLACE, side=Side.SOURCE, title=now.label)
+    if after and clean_term(cell.warned_of) == after:
+        previews.leave_out(session, project, change, 0, False)
     carrying_out.apply(session, project, user, change)
-    row = session.scalars(previews.rows_of(change).execution_options(populate_existing=True)).one()
+    row = _only_row(session, change)
     if row.stage is Stage.FLAGGED:
         raise _refusal(row.remark)
     return row
+
+
+def undo(session: Session, project: Project, user: User, change_id: int) -> MassRow:
+    change = previews.with_id(session, project, user, change_id)
+    if change.means is not Means.IN_PLACE:
+        raise NotFound("You have no such edit.")
+    carrying_out.undo(session, project, user, change)
+    row = _only_row(session, change)
+    if row.stage is Stage.KEPT:
+        raise Conflict(f"This was not undone. {row.remark}")
+    return row
+
+
+def _only_row(session: Session, change: MassChange) -> MassRow:
+    return session.get_one(MassRow, (change.id, 0), populate_existing=True)
 
 
 def _refusal(reason: str) -> Conflict:

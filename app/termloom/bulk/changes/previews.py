@@ -82,7 +82,9 @@ def _columns(wish: Wish, effect: rules.Effect) -> dict[str, object]:
 
 
 def wish_of(row: MassRow) -> Wish:
-    return Wish(row.concept_id, row.label, list(map(Alteration.stored, row.alterations)), row.seen, row.digest)
+    return Wish(
+        row.concept_id, row.label, list(map(Alteration.stored, row.alterations)), row.seen, row.digest
+    )
 
 
 def with_id(session: Session, project: Project, user: User, change_id: int) -> MassChange:
@@ -100,7 +102,12 @@ def _open_to(project: Project, user: User) -> Select[MassChange]:
     visible = MassChange.user_id == user.id
     if permissions.may(user, Action.REVIEW, project):
         visible |= MassChange.means.in_(_OPEN_TO_REVIEWERS) & MassChange.applied_at.is_not(None)
-    return select(MassChange).filter_by(project_id=project.id).where(visible).options(joinedload(MassChange.user))
+    return (
+        select(MassChange)
+        .filter_by(project_id=project.id)
+        .where(visible)
+        .options(joinedload(MassChange.user))
+    )
 
 
 def rows_of(change: MassChange) -> Select[MassRow]:

@@ -30,7 +30,8 @@ class Replacement:
             raise InvalidInput("Say what to find.")
         longest_first = sorted(self.old, key=len, reverse=True)
         self.pattern = regex.compile(
-            "|".join(f"({regex.escape(text)})" for text in longest_first), 0 if match_case else regex.IGNORECASE
+            "|".join(f"({regex.escape(text)})" for text in longest_first),
+            0 if match_case else regex.IGNORECASE,
         )
         self._by_group = dict(enumerate(longest_first, 1))
 
@@ -56,7 +57,7 @@ def _as_stored(text: str) -> str:
 
 
 def _cased_like(found: str, sought: str, new: str) -> str:
-    """Where the text found has capitals that the one sought lacks, or the other way round, so has the new one."""
+    """The new text differs in its capitals as the text found differs from the one sought."""
     if found == sought or sought.casefold() == new.casefold():
         return new
     if found.isupper() and len(found) > 1:
@@ -81,13 +82,17 @@ def preview(
     found = snapshots.in_order(session, project, Side.SOURCE, ids)
     if not (wishes := [wish for now in found for wish in _wish(now, side, replacement, seen)]):
         what = "source term" if side is Side.SOURCE else "approved translation"
-        raise InvalidInput(f"This would change no {what}. Check {excerpt(replacement.old[0])}, and the filter.")
+        raise InvalidInput(
+            f"This would change no {what}. Check {excerpt(replacement.old[0])}, and the filter."
+        )
     return previews.create(
         session, project, user, wishes, means=Means.REPLACEMENT, side=Side.SOURCE, title=str(replacement)
     )
 
 
-def preview_spelling(session: Session, project: Project, user: User, finding_id: str, word: str) -> MassChange:
+def preview_spelling(
+    session: Session, project: Project, user: User, finding_id: str, word: str
+) -> MassChange:
     """Put this spelling in place of the others that a finding of the checks lists."""
     finding = next((each for each in listing.of(session, project).all if each.id == finding_id), None)
     words = [each.word for each in finding.spellings] if finding else []
@@ -102,7 +107,9 @@ def _holding(
 ) -> list[int]:
     texts = select(Concept.id, Term.text).where(~Concept.retired)
     if side is Side.SOURCE:
-        texts = texts.join(Concept.terms).where(Concept.lexicon_id == project.source_lexicon_id, Term.preferred)
+        texts = texts.join(Concept.terms).where(
+            Concept.lexicon_id == project.source_lexicon_id, Term.preferred
+        )
     else:
         texts = texts.join(Pair, Pair.concept_id == Concept.id).join(Term, Term.id == Pair.term_id)
         texts = texts.where(Pair.project_id == project.id, Pair.approved)
@@ -112,11 +119,15 @@ def _holding(
 
 
 def _wish(now: Snapshot, side: Side, replacement: Replacement, seen: int) -> Iterator[Wish]:
-    aspect, before = (Aspect.TERM, (now.label,)) if side is Side.SOURCE else (Aspect.SPELLINGS, now.translations)
+    aspect, before = (
+        (Aspect.TERM, (now.label,)) if side is Side.SOURCE else (Aspect.SPELLINGS, now.translations)
+    )
     after = tuple(map(replacement, before))
     if after != before:
         wish = now.wish(seen, Alteration(aspect, before, after))
         try:
-            yield wish if all(map(clean_term, after)) else replace(wish, problem="Nothing would be left of it.")
+            yield (
+                wish if all(map(clean_term, after)) else replace(wish, problem="Nothing would be left of it.")
+            )
         except InvalidInput as error:
             yield replace(wish, problem=str(error))

@@ -93,7 +93,9 @@ class _Batch:
         translating = [each for wish in sound for each in wish.alterations if each.aspect in _OF_TRANSLATIONS]
         respells = any(each.aspect is Aspect.SPELLINGS for each in translating)
         respelt = [id for each in self.snapshots.values() for id in each.translation_ids] if respells else []
-        self.targets = Targets(session, project, {text for each in translating for text in each.after}, respelt)
+        self.targets = Targets(
+            session, project, {text for each in translating for text in each.after}, respelt
+        )
         self.new_labels: set[str] = set()
 
     def effect_of(self, wish: Wish) -> Effect:
@@ -131,7 +133,10 @@ class _Batch:
             if after[0] in self.new_labels and now.public_id.startswith(GENERATED_ID_PREFIX):
                 raise Conflict(f"Another term is to become “{after[0]}” too.")
             self.new_labels.add(after[0])
-            concept, form = self.session.get_one(Concept, now.id), editing.ConceptForm({now.label_id: after[0]})
+            concept, form = (
+                self.session.get_one(Concept, now.id),
+                editing.ConceptForm({now.label_id: after[0]}),
+            )
             yield from editing.changes_to_terms(self.session, self.project, concept, form)
         else:
             operation = Operation.RETIRED if aspect is Aspect.RETIRE else Operation.RESTORED
@@ -179,7 +184,7 @@ class _Batch:
             raise Conflict(CHANGED_MEANWHILE)
 
     def _respell(self, effect: Effect, now: Snapshot, alteration: Alteration) -> dict[str, int]:
-        """Correct the terms themselves where that does no harm. Returns the translations then, with their ids."""
+        """Correct the terms themselves where that is harmless. Returns the translations then, with ids."""
         present = {}
         new = alteration.after if alteration.aspect is Aspect.SPELLINGS else now.translations
         for place, (id, before) in enumerate(zip(now.translation_ids, now.translations, strict=True)):
@@ -188,7 +193,13 @@ class _Batch:
             if is_respelt:
                 concept_id = now.target_concept_ids[place]
                 effect.edits.append(
-                    Edit(operation=Operation.CORRECTED, concept_id=concept_id, term_id=id, before=before, after=after)
+                    Edit(
+                        operation=Operation.CORRECTED,
+                        concept_id=concept_id,
+                        term_id=id,
+                        before=before,
+                        after=after,
+                    )
                 )
             present[after if is_respelt else before] = id
         return present
@@ -216,9 +227,13 @@ class _Batch:
             if before in dropped and is_mended and not now.details.fields(About.TARGET, after):
                 for name, text in now.details.fields(About.TARGET, before):
                     if (name, after) not in altered:
-                        yield changing.addition(self.project, now.id, values.field(name, text, About.TARGET, after))
+                        yield changing.addition(
+                            self.project, now.id, values.field(name, text, About.TARGET, after)
+                        )
 
-    def _decision(self, now: Snapshot, verdict: Verdict, text: str | None = None, id: int | None = None) -> Decision:
+    def _decision(
+        self, now: Snapshot, verdict: Verdict, text: str | None = None, id: int | None = None
+    ) -> Decision:
         return Decision(
             concept_id=now.id,
             user_id=self.user.id,

@@ -39,7 +39,11 @@ def setting(name: str, text: str, about: About) -> tuple[str, Alter]:
         term = now.term_in(about)
         before = now.field(wanted.name, about, term)
         applies = about is About.CONCEPT or (term and (now.side, about) != (Side.TARGET, About.SOURCE))
-        return Alteration(Aspect.FIELD, before, after, wanted.name, about, term) if applies and before != after else None
+        return (
+            Alteration(Aspect.FIELD, before, after, wanted.name, about, term)
+            if applies and before != after
+            else None
+        )
 
     title = f"Set “{wanted.name}” to {excerpt(wanted.text)}" if after else f"Clear “{wanted.name}”"
     return title, alter
@@ -65,4 +69,6 @@ def preview(
         raise InvalidInput("This would change none of the selected terms.")
     rest = len(ids) - len(wishes)
     notes = [f"This changes nothing in {rest:,} of the {len(ids):,} selected terms."] if rest else []
-    return previews.create(session, project, user, wishes, means=Means.SELECTION, side=side, title=title, notes=notes)
+    return previews.create(
+        session, project, user, wishes, means=Means.SELECTION, side=side, title=title, notes=notes
+    )

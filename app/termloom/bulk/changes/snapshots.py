@@ -45,7 +45,7 @@ class Snapshot:
         return blake2s(repr((shown, self.details.all)).encode(), digest_size=8).hexdigest()
 
     def term_in(self, about: About) -> str:
-        """The preferred term of that language. Empty for the whole concept, and if there is no translation."""
+        """The preferred term of that language. Empty for the whole concept, and if there is none."""
         if about is About.CONCEPT:
             return ""
         return self.label if about.value == self.side.value else next(iter(self.translations), "")

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 
-from sqlalchemy import select, union
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from termloom.decisions import log
@@ -54,12 +54,14 @@ def users_of(session: Session, term_ids: Collection[int]) -> dict[int, set[int]]
     """By term: the source concepts for which a file or a standing answer gives it, blind ones too."""
     users = defaultdict(set)
     for batch in in_batches(term_ids):
-        imported = select(ImportedPair.term_id, ImportedPair.concept_id).where(ImportedPair.term_id.in_(batch))
+        imported = select(ImportedPair.term_id, ImportedPair.concept_id).where(
+            ImportedPair.term_id.in_(batch)
+        )
         answered = select(Decision.term_id, Decision.concept_id).where(
             Decision.term_id.in_(batch), Decision.verdict != Verdict.REJECT, log.stands()
         )
-        for term_id, concept_id in session.execute(union(imported, answered)):
-            users[term_id].add(concept_id)
+        for term_id, concept_id in [*session.execute(imported), *session.execute(answered)]:
+            users[term_id].add(concept_id or 0)
     return users
 
 

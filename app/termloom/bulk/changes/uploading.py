@@ -68,18 +68,26 @@ def _preview(session: Session, project: Project, user: User, name: str, path: Pa
     wishes = _wishes(session, project, side, rows, min(stamp.revision for stamp in copy.stamps))
     notes = []
     if same := len(rows) - len(wishes):
-        notes.append(f"{same:,} of the file’s {len(rows):,} rows {'asks' if same == 1 else 'ask'} for no change.")
+        notes.append(
+            f"{same:,} of the file’s {len(rows):,} rows {'asks' if same == 1 else 'ask'} for no change."
+        )
     if copy.other_columns:
         notes.append(f"These columns are not read: “{'”, “'.join(copy.other_columns[:10])}”.")
     title = shortened(PureWindowsPath(name).name) or "Spreadsheet"
-    return previews.create(session, project, user, wishes, means=Means.SPREADSHEET, side=side, title=title, notes=notes)
+    return previews.create(
+        session, project, user, wishes, means=Means.SPREADSHEET, side=side, title=title, notes=notes
+    )
 
 
-def _wishes(session: Session, project: Project, side: Side, rows: Sequence[MatchedRow], revision: int) -> list[Wish]:
+def _wishes(
+    session: Session, project: Project, side: Side, rows: Sequence[MatchedRow], revision: int
+) -> list[Wish]:
     wishes, by_concept = [], defaultdict(list)
     for row in rows:
         try:
-            by_concept[row.key.concept_id if row.key else _concept_named(session, project, side, row)].append(row)
+            by_concept[row.key.concept_id if row.key else _concept_named(session, project, side, row)].append(
+                row
+            )
         except UserError as error:
             wishes.append(_flagged(row, revision, f"{error} Import new terms on the overview."))
     edited = [id for id, its in by_concept.items() if any(row.edited or row.problem for row in its)]

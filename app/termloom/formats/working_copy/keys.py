@@ -1,6 +1,6 @@
 """Each row carries a key that says which concept it is, and what its cells held when it was downloaded.
 
-So the server keeps nothing about a download, and can still tell a cell that was edited from one that is stale.
+So the server keeps nothing about a download, and can still tell an edited cell from a stale one.
 """
 
 import re

@@ -1,6 +1,5 @@
 """Tell which downloaded row each row of a working copy is, and which of its cells were edited."""
 
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -54,7 +53,9 @@ def _key_of(
 def _edited(row: CopiedRow, key: RowKey | None, drafts: set[str]) -> dict[str, str]:
     cells = {column: cell for column, cell in row.cells.items() if column not in (columns.ID, columns.STATE)}
     if key is None:
-        return {c: cell for c, cell in cells.items() if digest(cell) and c not in (columns.TERM, columns.DRAFT)}
+        return {
+            c: cell for c, cell in cells.items() if digest(cell) and c not in (columns.TERM, columns.DRAFT)
+        }
     # A draft that has only moved to another row is still untouched.
     if digest(cells.get(columns.DRAFT, "")) in drafts:
         cells.pop(columns.DRAFT, None)
@@ -63,14 +64,20 @@ def _edited(row: CopiedRow, key: RowKey | None, drafts: set[str]) -> dict[str, s
 
 def _slipped(rows: Sequence[MatchedRow]) -> dict[int, str]:
     """By place: a problem for each edit of a column in which texts have moved from row to row."""
-    problems = {}
+    problems: dict[int, str] = {}
     for column in columns.TERM, columns.TRANSLATION, columns.DEFINITION:
-        edits = {at: (row.key, row.edited[column]) for at, row in enumerate(rows) if row.key and column in row.edited}
+        edits = {
+            at: (row.key, row.edited[column])
+            for at, row in enumerate(rows)
+            if row.key and column in row.edited
+        }
         gone = {key.digest_in(column) for key, _ in edits.values()} - {""}
         moved = gone.intersection(digest(cell) for _, cell in edits.values())
         if len(moved) >= (1 if column == columns.TERM else _SLIPPED):
             problem = f"Texts under “{column}” have moved to other rows, as if that column was sorted alone."
             problems |= {
-                at: problem for at, (key, cell) in edits.items() if moved & {key.digest_in(column), digest(cell)}
+                at: problem
+                for at, (key, cell) in edits.items()
+                if moved & {key.digest_in(column), digest(cell)}
             }
     return problems

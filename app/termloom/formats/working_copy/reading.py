@@ -75,7 +75,9 @@ def _add_table(copy: WorkingCopy, headings: Row, rows: Sequence[Row]) -> None:
     if doubled := next((name for name, count in Counter(names).items() if name and count > 1), None):
         raise FormatError(f"Two columns are headed {excerpt(doubled)}. Rename or delete the one to ignore.")
     copy.other_columns += [
-        shortened(cell, 40) for cell, name in zip(headings.cells, names, strict=True) if clean(cell) and not name
+        shortened(cell, 40)
+        for cell, name in zip(headings.cells, names, strict=True)
+        if clean(cell) and not name
     ]
     for row in rows:
         cells = {name: row.cell(place) for place, name in enumerate(names) if name and name != columns.KEY}

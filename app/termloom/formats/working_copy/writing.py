@@ -20,13 +20,11 @@ _HELP = (
     "To remove a translation, empty its cell. To delete a row or a column changes nothing.",
     "Where a cell holds several values, put a bar (|) between them.",
     "A draft counts only if you correct it, copy it to “Translation”, or type x under “Approve draft”.",
-    "You may sort and filter, and add columns of your own. Keep the headings, and leave the grey columns as they are.",
+    "You may sort and filter, and add columns of your own. Leave the headings and the grey columns alone.",
 )
 
 
-def write(
-    stamp: Stamp, headings: Mapping[str, str], rows: Iterable[tuple[int, Mapping[str, str]]]
-) -> bytes:
+def write(stamp: Stamp, headings: Mapping[str, str], rows: Iterable[tuple[int, Mapping[str, str]]]) -> bytes:
     """`headings` and each row's cells are by column. A row comes with its concept's id."""
     content, names = BytesIO(), [*headings, columns.KEY]
     with (
