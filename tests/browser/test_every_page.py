@@ -8,6 +8,7 @@ from fastapi.routing import iter_route_contexts
 
 from termloom.accounts import administration, credentials, invitations
 from termloom.bulk import accepting
+from termloom.bulk.changes import replacing
 from termloom.imports import uploads
 from termloom.imports.choices import ImportChoices
 from termloom.lexicon import comments, extraction
@@ -37,7 +38,7 @@ FIND_FAULTS = """async (rules) => {
 }"""
 NOT_PAGES = [
     r"/(healthz|readyz|login/sso.*|api/v1/(?!docs).*)",
-    r"/projects/{slug}/(annotate/(search|next-words)|dictionary/filters|review|export/.*|targets/.*)",
+    r"/projects/{slug}/(annotate/(search|next-words)|dictionary/(filters|spreadsheet)|review|export/.*|targets/.*)",
 ]
 
 
@@ -56,7 +57,11 @@ def fill(shop):
     comments.add(session, project, shop.annotator, shop.concept(LONG), "هل هذا صحيح؟")
     release = io.BytesIO(b"id\tterm\nS0\tacute bronchitis\nS2\tterm 0\n")
     previewed = uploads.receive(session, project, FileRole.SOURCE, "release.tsv", release, ImportChoices())
+    replaced = replacing.preview(
+        session, project, shop.admin, Side.TARGET, replacing.Replacement(["e"], LONG)
+    )
     in_project = [
+        *("/mass-changes", f"/mass-changes/{replaced.id}"),
         *("", "/annotate", "/history", "/review/all", "/review/proposal", "/bulk", "/sheet", "/checks"),
         *("/decisions", "/dictionary", "/progress", "/models", "/corpora", "/corpora/source/terms"),
         *("/export", "/settings", "/people", "/engines", "/missing", f"/concepts/{shop.concept(LONG).id}"),

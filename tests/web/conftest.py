@@ -7,6 +7,7 @@ from termloom.accounts import credentials, users
 from termloom.store import CredentialKind
 from termloom.web.pages.auth import LOGIN_COOKIE
 from termloom.web.pages.rendering import CSRF_COOKIE
+from tests.support.dictionary_page import DictionaryPage, fill
 
 
 @pytest.fixture(autouse=True)
@@ -34,3 +35,15 @@ def client_of(app, session):
 @pytest.fixture
 def client(client_of, shop):
     return client_of(shop.admin)
+
+
+@pytest.fixture
+def reviewer(shop, client_of):
+    """At the Dictionary page of a project with a few pairs."""
+    return DictionaryPage(fill(shop), client_of(shop.member("reviewer", "reviewer")))
+
+
+@pytest.fixture
+def annotator(reviewer, shop, client_of):
+    """At the same page."""
+    return DictionaryPage(shop, client_of(shop.annotator))

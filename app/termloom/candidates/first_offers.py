@@ -8,7 +8,7 @@ from sqlalchemy.orm import Session
 
 from termloom.candidates import drafts
 from termloom.candidates.ranking import Ranking
-from termloom.details import reading
+from termloom.details import bans
 from termloom.lexicon import dictionary, lookup
 from termloom.store import Project, Shortlist, Status, Term
 from termloom.store.batches import in_batches
@@ -21,11 +21,11 @@ def of(session: Session, project: Project, concept_ids: Sequence[int]) -> Iterat
     """A file's draft, or else the model's best candidate, unless it is rejected, forbidden or retired."""
     for batch in in_batches(concept_ids):
         from_files, ranked = drafts.of(session, project, batch), _ranked(session, project, batch)
-        unwanted = reading.forbidden_translations(session, project, batch)
-        for pair in dictionary.pairs_of(session, project, batch):
-            unwanted[pair.concept_id].add(pair.term.text)
+        banned = bans.of_many(session, project, batch)
+        decided = {(pair.concept_id, pair.term.text) for pair in dictionary.pairs_of(session, project, batch)}
         for id in batch:
-            if text := next((text for text in from_files[id] + ranked[id] if text not in unwanted[id]), None):
+            fresh = (text for text in from_files[id] + ranked[id] if (id, text) not in decided)
+            if text := next((text for text in fresh if not banned[id].rules_out(text)), None):
                 yield id, text
 
 

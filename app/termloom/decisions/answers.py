@@ -87,11 +87,17 @@ def known_target(session: Session, project: Project, concept: Concept, answer: A
     term = term or next(iter(lookup.spelt(session, project, Side.TARGET, text)), None)
     if term and project.side_of(term) is not Side.TARGET:
         raise InvalidInput(f"“{text}” is not a target term.")
-    if term and term.out_of_use:
-        if bans.of(session, project, term.concept_id).forbids(text):
-            raise bans.ForbiddenTerm(f"“{text}” is a forbidden term. Use “{term.concept.label}” instead.")
-        raise Conflict(f"“{text}” has been retired. Restore it in the dictionary to use it.")
+    if term:
+        require_in_use(session, project, term)
     return term
+
+
+def require_in_use(session: Session, project: Project, target: Term) -> None:
+    if target.out_of_use:
+        text = target.text
+        if bans.of(session, project, target.concept_id).forbids(text):
+            raise bans.ForbiddenTerm(f"“{text}” is a forbidden term. Use “{target.concept.label}” instead.")
+        raise Conflict(f"“{text}” has been retired. Restore it in the dictionary to use it.")
 
 
 def new_target(session: Session, project: Project, concept: Concept, answer: Answer) -> Term:

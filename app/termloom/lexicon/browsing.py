@@ -42,23 +42,37 @@ def entries(
     details: DetailFilter = ANY_DETAILS,
 ) -> Page[DictionaryEntry]:
     """The search covers the concepts' terms, their ids and the terms that they are paired with."""
-    shown = _labels(project, side, show)
-    if search := clean_term(search):
-        shown = shown.where(Term.concept_id.in_(_found(project, side, search)))
-    if details:
-        # The sum has the database start from the concepts that pass the filter.
-        of_side = Term.lexicon_id + 0 == project.lexicon_id(side)
-        shown = shown.where(of_side, details.holds_for(session, project, side, Term.concept_id))
-    if search or details:
+    shown = _listed(session, project, side, search, show, details)
+    if clean_term(search) or details:
         page = page_in_one_pass(session, shown.order_by(*_ALPHABETICAL), window)
     else:
-        shown = shown.where(Term.lexicon_id == project.lexicon_id(side))
         page = page_from_nearer_end(
             session, shown, _ALPHABETICAL, _total(session, project, side, show, shown), window
         )
     on_page = session.scalars(_CONCEPTS, {"concepts": page.items}).unique()
     concepts = sorted(on_page, key=lambda concept: page.items.index(concept.id))
     return Page(dictionary.entries(session, project, concepts), page.total, page.offset, page.limit)
+
+
+def concept_ids(
+    session: Session, project: Project, side: Side, search: str, show: Show, details: DetailFilter
+) -> list[int]:
+    """All that `entries` lists, on every page."""
+    shown = _listed(session, project, side, search, show, details)
+    return list(session.scalars(shown.order_by(*_ALPHABETICAL)))
+
+
+def _listed(
+    session: Session, project: Project, side: Side, search: str, show: Show, details: DetailFilter
+) -> Select[int]:
+    shown = _labels(project, side, show)
+    if search := clean_term(search):
+        shown = shown.where(Term.concept_id.in_(_found(project, side, search)))
+    if details:
+        # The sum has the database start from the concepts that pass the filter.
+        of_side = Term.lexicon_id + 0 == project.lexicon_id(side)
+        return shown.where(of_side, details.holds_for(session, project, side, Term.concept_id))
+    return shown if search else shown.where(Term.lexicon_id == project.lexicon_id(side))
 
 
 def _total(session: Session, project: Project, side: Side, show: Show, shown: Select[int]) -> int:

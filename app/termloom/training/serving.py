@@ -98,7 +98,7 @@ class Suggester:
     def next_words(
         self, session: Session, project: Project, concept: Concept, typed: str
     ) -> list[Continuation]:
-        """How a translation that starts with `typed` may go on. No offer ends in a rejected or forbidden one."""
+        """How a translation that starts with `typed` may go on, short of a rejected or forbidden one."""
         model = live_model(session, project)
         found = []
         if model and model.has_drafts:

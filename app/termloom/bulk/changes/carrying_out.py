@@ -15,7 +15,7 @@ from termloom.bulk.changes.snapshots import Snapshot
 from termloom.bulk.changes.wishes import Alteration, Aspect
 from termloom.decisions import applying, history, log, undoing
 from termloom.decisions.history import History
-from termloom.details import changing
+from termloom.details import bans, changing
 from termloom.errors import Conflict, Forbidden, UserError
 from termloom.lexicon import edits, shared_source
 from termloom.store import Decision, Edit, Operation, Project, User, now
@@ -83,10 +83,11 @@ class _Undoing:
     def __init__(
         self, session: Session, project: Project, user: User, change: MassChange, rows: Sequence[MassRow]
     ):
-        self.project, self.user = project, user
+        self.session, self.project, self.user = session, project, user
         self.rights = rules.Rights(session, project, user, change.side)
         self.snapshots = snapshots.of(session, project, change.side, [row.concept_id or 0 for row in rows])
         self.histories = history.of_many(session, project.id, self.snapshots)
+        self.bans = bans.of_many(session, project, self.snapshots)
         respelt = [each["term_id"] for row in rows for each in row.edits if each["term_id"]]
         self.users = targets.users_of(session, respelt)
         self.undone: set[int] = set()
@@ -108,6 +109,8 @@ class _Undoing:
             self.rights.require(alteration)
             if not _still_holds(alteration, present):
                 raise Conflict("It has been changed again since.")
+            if alteration.aspect.is_an_answer:
+                rules.require_no_ban(self.session, self.bans[present.id], present, alteration.before)
         if any(each.aspect is Aspect.SPELLINGS for each in alterations):
             users = {id for each in row.edits if each["term_id"] for id in self.users[each["term_id"]]}
             if users - self.undone - {present.id}:

@@ -21,12 +21,10 @@ class CellEdit:
     version: int
     before: str
     after: str
-    # The text about which the person has been warned.
-    warned_of: str = ""
 
 
 def edit(session: Session, project: Project, user: User, concept_id: int, cell: CellEdit) -> MassRow | None:
-    """None if nothing differs. The row is left out if its remark is a warning that the person has yet to see."""
+    """None if nothing differs."""
     now = snapshots.of(session, project, Side.SOURCE, [concept_id]).get(concept_id)
     if now is None:
         raise NotFound("This project has no such source term.")
@@ -38,9 +36,9 @@ def edit(session: Session, project: Project, user: User, concept_id: int, cell: 
     texts = (after if text == before else text for text in now.translations or ("",))
     wanted = tuple(dict.fromkeys(filter(None, texts)))
     wish = now.wish(cell.version, Alteration(Aspect.TRANSLATIONS, now.translations, wanted))
-    change = previews.create(session, project, user, [wish], means=Means.IN_PLACE, side=Side.SOURCE, title=now.label)
-    if after and clean_term(cell.warned_of) == after:
-        previews.leave_out(session, project, change, 0, False)
+    change = previews.create(
+        session, project, user, [wish], means=Means.IN_PLACE, side=Side.SOURCE, title=now.label
+    )
     carrying_out.apply(session, project, user, change)
     row = _only_row(session, change)
     if row.stage is Stage.FLAGGED:

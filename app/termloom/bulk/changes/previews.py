@@ -76,7 +76,7 @@ def _columns(wish: Wish, effect: rules.Effect) -> dict[str, object]:
         "digest": wish.digest,
         "stage": Stage.FLAGGED if effect.problem else Stage.READY,
         "force": effect.force,
-        "remark": effect.problem or effect.warning or wish.remark,
+        "remark": effect.problem or wish.remark,
         "edits": [],
     }
 

@@ -19,7 +19,7 @@ from termloom.decisions import history, review_rules, undoing
 from termloom.decisions.history import History
 from termloom.decisions.replay import Outcome
 from termloom.decisions.review_rules import Voice
-from termloom.details import changing, values
+from termloom.details import bans, changing, values
 from termloom.errors import Conflict, Forbidden, UserError
 from termloom.lexicon import editing
 from termloom.store import About, Concept, Decision, Edit, Operation, Project, Side, User, Verdict
@@ -31,7 +31,6 @@ CHANGED_MEANWHILE = "It has been changed meanwhile."
 GONE = "It is no longer in the dictionary."
 # From this likeness on, in percent, a new translation is the old one mended, and keeps its fields.
 _MENDED = 80
-_OF_TRANSLATIONS = Aspect.TRANSLATIONS, Aspect.SPELLINGS
 
 
 @dataclass
@@ -40,7 +39,6 @@ class Effect:
 
     decisions: list[Decision] = field(default_factory=list)
     edits: list[Edit] = field(default_factory=list)
-    warning: str = ""
     problem: str = ""
 
     @property
@@ -75,6 +73,13 @@ class Rights:
             raise Forbidden("Other languages share this term, and you lack that right in one of them.")
 
 
+def require_no_ban(session: Session, its_bans: bans.Bans, now: Snapshot, texts: Sequence[str]) -> None:
+    """A pair that is in force may stay, whatever has been said against it since."""
+    for text in texts:
+        if its_bans.rules_out(text) and text not in now.translations + now.near_matches:
+            its_bans.require_allowed(session.get_one(Concept, now.id), text)
+
+
 def effects(
     session: Session, project: Project, user: User, side: Side, wishes: Sequence[Wish]
 ) -> list[Effect]:
@@ -90,12 +95,13 @@ class _Batch:
         sound = [wish for wish in wishes if not wish.problem]
         self.snapshots = snapshots.of(session, project, side, [wish.concept_id or 0 for wish in sound])
         self.histories = history.of_many(session, project.id, self.snapshots if side is Side.SOURCE else ())
-        translating = [each for wish in sound for each in wish.alterations if each.aspect in _OF_TRANSLATIONS]
+        translating = [each for wish in sound for each in wish.alterations if each.aspect.is_an_answer]
         respells = any(each.aspect is Aspect.SPELLINGS for each in translating)
         respelt = [id for each in self.snapshots.values() for id in each.translation_ids] if respells else []
         self.targets = Targets(
             session, project, {text for each in translating for text in each.after}, respelt
         )
+        self.bans = bans.of_many(session, project, self.histories)
         self.new_labels: set[str] = set()
 
     def effect_of(self, wish: Wish) -> Effect:
@@ -110,7 +116,7 @@ class _Batch:
                 self.rights.require(alteration)
                 if now.retired and alteration.aspect is not Aspect.RESTORE:
                     raise Conflict("It is retired. Restore it first.")
-                if alteration.aspect in (*_OF_TRANSLATIONS, Aspect.REOPEN):
+                if alteration.aspect.is_an_answer:
                     self._answer(effect, now, wish, alteration)
                 else:
                     effect.edits += self._edits(now, alteration)
@@ -133,10 +139,8 @@ class _Batch:
             if after[0] in self.new_labels and now.public_id.startswith(GENERATED_ID_PREFIX):
                 raise Conflict(f"Another term is to become “{after[0]}” too.")
             self.new_labels.add(after[0])
-            concept, form = (
-                self.session.get_one(Concept, now.id),
-                editing.ConceptForm({now.label_id: after[0]}),
-            )
+            concept = self.session.get_one(Concept, now.id)
+            form = editing.ConceptForm({now.label_id: after[0]})
             yield from editing.changes_to_terms(self.session, self.project, concept, form)
         else:
             operation = Operation.RETIRED if aspect is Aspect.RETIRE else Operation.RESTORED
@@ -154,10 +158,12 @@ class _Batch:
         outcome = told.after(effect.decisions).outcome() if own else outcome
 
         if alteration.aspect is Aspect.REOPEN:
+            if told.do_not_translate and not outcome.result.in_force:
+                raise bans.marked(self.session.get_one(Concept, now.id))
             steps = [self._decision(now, Verdict.REOPEN)]
         else:
+            require_no_ban(self.session, self.bans[now.id], now, alteration.after)
             steps = list(self._steps(now, self._respell(effect, now, alteration), alteration))
-            effect.warning = _warning(now, alteration)
         # All are judged by the term as it is now, or dropping its translation would start a blind round.
         for step in steps:
             review_rules.classify(self.project, outcome, step, self.rights.voice)
@@ -242,11 +248,3 @@ class _Batch:
             source_text=now.label,
             target_text=text,
         )
-
-
-def _warning(now: Snapshot, alteration: Alteration) -> str:
-    new = [text for text in alteration.after if text not in alteration.before]
-    forbidden = {text.casefold() for text in now.details.forbidden()}
-    if banned := next((text for text in new if text.casefold() in forbidden), None):
-        return f"“{banned}” is forbidden as a translation of this term."
-    return "This term is marked “do not translate”." if new and now.details.do_not_translate else ""

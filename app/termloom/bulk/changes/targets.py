@@ -6,8 +6,7 @@ from collections.abc import Collection, Sequence
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from termloom.decisions import log
-from termloom.errors import Conflict
+from termloom.decisions import answers, log
 from termloom.lexicon import lookup
 from termloom.store import Concept, Decision, ImportedDraft, ImportedPair, Origin, Project, Term, Verdict
 from termloom.store.batches import in_batches
@@ -18,6 +17,7 @@ class Targets:
     """It keeps track of the batch's own corrections, which the database does not have yet."""
 
     def __init__(self, session: Session, project: Project, texts: Collection[str], respelt: Collection[int]):
+        self._session, self._project = session, project
         self._ids: dict[str, int] = {}
         self._retired: set[str] = set()
         self._needed: set[str] = set()
@@ -34,7 +34,7 @@ class Targets:
     def take(self, text: str, concept_id: int) -> int | None:
         """The id of the term that is to translate the concept. None if the term has yet to be made."""
         if text in self._retired:
-            raise Conflict(f"“{text}” has been retired. Restore it in the dictionary to use it.")
+            answers.require_in_use(self._session, self._project, self._session.get_one(Term, self._ids[text]))
         self._needed.add(text)
         if id := self._ids.get(text):
             self._users[id].add(concept_id)

@@ -22,6 +22,11 @@ class Aspect(StrEnum):
     RETIRE = "retire"
     RESTORE = "restore"
 
+    @property
+    def is_an_answer(self) -> bool:
+        """It bears on the pairs, so the review rules hold for it."""
+        return self in (Aspect.TRANSLATIONS, Aspect.SPELLINGS, Aspect.REOPEN)
+
 
 class Alteration(NamedTuple):
     aspect: Aspect

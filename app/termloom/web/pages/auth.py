@@ -1,6 +1,7 @@
 """People in a browser are known by a cookie, so every form must prove that it came from our own page."""
 
 import secrets
+from functools import partial
 from typing import Annotated
 
 from fastapi import Depends, Request
@@ -38,11 +39,12 @@ async def refuse_forgery(request: Request) -> None:
         raise Forbidden("This form is out of date, or came from another site. Reload the page and try again.")
 
 
-def _check_manager(request: Request, session: Session) -> None:
-    permissions.project_for(session, logged_in(request, session), Action.MANAGE, request.path_params["slug"])
+def _check_sender(action: Action, request: Request, session: Session) -> None:
+    permissions.project_for(session, logged_in(request, session), action, request.path_params["slug"])
 
 
-ManagersUpload = upload_route(_check_manager)
+ManagersUpload = upload_route(partial(_check_sender, Action.MANAGE))
+AnnotatorsUpload = upload_route(partial(_check_sender, Action.ANNOTATE))
 
 Anyone = Annotated[Visit, Depends(site_access(logged_in))]
 Admin = Annotated[Visit, Depends(site_access(logged_in, Action.ADMINISTER))]

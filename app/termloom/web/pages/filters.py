@@ -11,6 +11,7 @@ import regex
 
 from termloom.formats import language_name
 from termloom.store import now
+from termloom.web.pages.differences import differences
 
 _RIGHT_TO_LEFT_SCRIPTS = {"Adlm", "Arab", "Aran", "Hebr", "Mand", "Nkoo", "Rohg", "Samr", "Syrc", "Thaa"}
 _RIGHT_TO_LEFT_LETTER = regex.compile(r"[\p{Bidi_Class=R}\p{Bidi_Class=AL}]")
@@ -91,5 +92,6 @@ ALL: dict[str, Callable[..., Any]] = {
         language_name,
         as_json,
         direction,
+        differences,
     )
 }

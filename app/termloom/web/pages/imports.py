@@ -6,6 +6,7 @@ from urllib.parse import urlencode
 from fastapi import APIRouter, Form, Query, Response, UploadFile
 from pydantic import BaseModel, Field
 
+from termloom.bulk.changes import uploading
 from termloom.errors import InvalidInput
 from termloom.formats import FORMAT_NAMES
 from termloom.formats.code_pages import ENCODING_NAMES
@@ -18,6 +19,7 @@ from termloom.imports.report import ImportReport
 from termloom.store import FileRole
 from termloom.web.access import RowId
 from termloom.web.pages.auth import Manager, ManagersUpload
+from termloom.web.pages.mass_changes import to_preview
 from termloom.web.pages.rendering import render, to_project
 
 router = APIRouter(prefix="/projects/{slug}/imports", route_class=ManagersUpload)
@@ -64,6 +66,11 @@ def upload_files(
     for each in file:
         if not each.filename:
             raise InvalidInput("Choose a file first.")
+        # As a seed list, its stale rows would overwrite newer work, and its drafts would count.
+        if change := uploading.preview_if_own(
+            visit.session, visit.project, visit.user, each.filename, each.file
+        ):
+            return to_preview(visit, change)
         upload = uploads.receive(visit.session, visit.project, role, each.filename, each.file, choices)
         uploads.notice_memory(visit.session, visit.project, upload)
         if upload.role.is_corpus:
