@@ -12,6 +12,7 @@ from termloom.web.app import create_app
 from tests.support.drafting import partly_translated
 from tests.support.in_process import doing_jobs
 from tests.support.installation import Installation
+from tests.support.learning import trained_on_invented
 from tests.support.postgres import Postgres
 from tests.support.workshop import Workshop
 
@@ -39,6 +40,7 @@ SLOW_FILES = {
     "test_sample_data.py",
     "training/test_comparison.py",
     "training/test_runs.py",
+    "training/test_updates.py",
     "web/test_believable_scores.py",
     "web/test_bulk.py",
     "web/test_every_route.py",
@@ -78,6 +80,11 @@ def pytest_collection_modifyitems(items):
             item.add_marker("slow")
 
 
+def ready_made(request):
+    """The fixture that has the test start on a copy of a trained project, if there is one."""
+    return next((name for name in ("drafting", "learning") if name in request.fixturenames), None)
+
+
 def migrated(settings):
     database = Database(settings)
     database.migrate()
@@ -112,9 +119,7 @@ def settings(backend, migrated_folder, tmp_path, request):
     if backend == "postgres":
         url = request.getfixturevalue("postgres").new_database(like=request.getfixturevalue("migrated_url"))
         return Settings(data_dir=tmp_path / "data", database_url=url)
-    folder = (
-        request.getfixturevalue("drafting_folder") if "drafting" in request.fixturenames else migrated_folder
-    )
+    folder = request.getfixturevalue(f"{ready_made(request) or 'migrated'}_folder")
     return Settings(data_dir=shutil.copytree(folder, tmp_path / "data"), database_url=None)
 
 
@@ -134,7 +139,7 @@ def session(database):
 @pytest.fixture
 def shop(database, session, backend, request):
     """An empty English–French project, with an admin and an annotator."""
-    is_ready_made = "drafting" in request.fixturenames and backend == "sqlite"
+    is_ready_made = ready_made(request) and backend == "sqlite"
     return Workshop.reopened(database, session) if is_ready_made else Workshop(database, session)
 
 
@@ -146,14 +151,29 @@ def small(shop):
     return shop
 
 
-@pytest.fixture(scope="session")
-def drafting_folder(migrated_folder, tmp_path_factory):
-    folder = shutil.copytree(migrated_folder, tmp_path_factory.mktemp("drafting") / "data")
+def folder_with(fill, migrated_folder, tmp_path_factory):
+    folder = shutil.copytree(migrated_folder, tmp_path_factory.mktemp("ready") / "data")
     database = Database(Settings(data_dir=folder, database_url=None))
     with database.session() as session:
-        partly_translated(Workshop(database, session))
+        fill(Workshop(database, session))
     database.engine.dispose()
     return folder
+
+
+@pytest.fixture(scope="session")
+def drafting_folder(migrated_folder, tmp_path_factory):
+    return folder_with(partly_translated, migrated_folder, tmp_path_factory)
+
+
+@pytest.fixture(scope="session")
+def learning_folder(migrated_folder, tmp_path_factory):
+    return folder_with(trained_on_invented, migrated_folder, tmp_path_factory)
+
+
+@pytest.fixture
+def learning(backend, shop):
+    """The project, with a model that can be updated. On SQLite it is a ready-made copy."""
+    return trained_on_invented(shop) if backend == "postgres" else shop
 
 
 @pytest.fixture

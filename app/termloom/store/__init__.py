@@ -43,7 +43,16 @@ from termloom.store.tables.people import (
 )
 from termloom.store.tables.projects import Project
 from termloom.store.tables.queue import QueueChoice, Reservation
-from termloom.store.tables.work import FileRole, Import, Job, JobKind, JobState, Shortlist, TrainedModel
+from termloom.store.tables.work import (
+    Extent,
+    FileRole,
+    Import,
+    Job,
+    JobKind,
+    JobState,
+    Shortlist,
+    TrainedModel,
+)
 
 __all__ = [
     "About",
@@ -60,6 +69,7 @@ __all__ = [
     "Edit",
     "EngineReply",
     "EngineUse",
+    "Extent",
     "Extraction",
     "ExtractionKind",
     "ExtractionMark",

@@ -2,7 +2,7 @@
 
 import zlib
 from collections import defaultdict
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from statistics import fmean
 from typing import Any, Self
 
@@ -32,11 +32,13 @@ class HeldOutRanks:
         ranks: By `_case`, the best answer's rank while the concept was held out; None if not shortlisted.
         targets: Checksums of the spellings that it can offer.
         best: The `Yardstick` of the best model before it, unless it did as well itself.
+        vetted: The cases that updates have learnt since the ranks were measured, and found not suspect.
     """
 
     ranks: dict[str, int | None]
     targets: list[int]
     best: dict[str, Any] | None = None
+    vetted: list[str] = field(default_factory=list)
 
     @classmethod
     def of_run(cls, report: Report, data: Snapshot) -> Self:
@@ -47,6 +49,17 @@ class HeldOutRanks:
     @classmethod
     def of(cls, model: TrainedModel) -> Self:
         return cls(**model.record) if model.record else cls({}, [])
+
+    def continued_by(self, update: Self) -> Self:
+        """The record to keep of an update, which has only the full run's ranks to compare others with.
+
+        People mostly decide on what the live model is sure of, so no other could match it on those terms.
+        """
+        ranks = {case: rank for case, rank in self.ranks.items() if case in update.ranks}
+        later = update.ranks.keys() - ranks.keys()
+        # Too few to judge wait for more.
+        vetted = later if len(later - {*self.vetted}) >= MIN_NEW_TERMS else later & {*self.vetted}
+        return replace(update, ranks=ranks, best=self.best, vetted=sorted(vetted))
 
     @property
     def concepts(self) -> set[str]:
@@ -123,15 +136,16 @@ def pass_on_yardstick(new: TrainedModel, live: TrainedModel) -> None:
         new.record = vars(replace(HeldOutRanks.of(new), best=vars(best)))
 
 
-def suspect_seeds(new: TrainedModel, live: TrainedModel | None, data: Snapshot) -> str | None:
+def suspect_seeds(new: HeldOutRanks, live: TrainedModel | None, data: Snapshot) -> str | None:
     """What is wrong with the seed pairs that are new since the live model, which no comparison covers."""
-    ranks, known = HeldOutRanks.of(new).ranks, HeldOutRanks.of(live).ranks if live else {}
+    before = HeldOutRanks.of(live) if live else HeldOutRanks({}, [])
+    ranks, known = new.ranks, {*before.ranks, *before.vetted}
     cases = _cases(data)
     added = [pair for pair in data.seeds_as_listed if cases[pair[0]] in ranks and cases[pair[0]] not in known]
     if shift := find_shift(added):
         return f"Its new seed pairs seem to be shifted by a row, from about “{added[shift.first][0]}” on."
     fresh = [rank == 1 for case, rank in ranks.items() if case not in known]
-    old = [rank == 1 for rank in known.values()]
+    old = [rank == 1 for rank in before.ranks.values()]
     if old and len(fresh) >= MIN_NEW_TERMS and fmean(fresh) < SUSPECT_SHARE * fmean(old):
         return (
             f"Of its {len(fresh):,} new seed terms, only {fmean(fresh):.0%} had their translation ranked "

@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 
-from sqlalchemy import ColumnElement, Select, func, select
+from sqlalchemy import ColumnElement, Select, func, select, update
 from sqlalchemy.orm import Session, contains_eager, joinedload
 
 from termloom import projects
@@ -13,6 +13,7 @@ from termloom.lexicon import corpora, lookup
 from termloom.store import (
     Change,
     Decision,
+    Extent,
     Job,
     JobKind,
     JobState,
@@ -33,18 +34,42 @@ MODELS_CHARTED = 30
 # Early on, each written translation teaches the drafts new words. Once there are this many for each pair
 # that the model has, it does not wait for the usual number of decisions.
 GROWTH_FOR_DRAFTS = 0.25
+# Later on, a single one is worth an update, once the worker has rested this many times as long as the
+# last one took.
+REST = 10
+SHORTEST_REST = timedelta(seconds=20)
 
 
-def request(session: Session, project: Project, reason: str) -> Job:
-    """Queue a run. One that is already waiting will do; one that is running may have missed something."""
+def request(session: Session, project: Project, reason: str, *, full: bool = False) -> Job:
+    """Queue a run: an update if that will do, and `full` does not ask for more.
+
+    One that is already waiting will do; one that is running may have missed something.
+    """
     projects.lock_for_change(session, project)
     require_ready(session, project)
+    extent = Extent.FULL if full or not model_to_update(session, project) else Extent.UPDATE
     job = session.scalar(runs(project).where(Job.state == JobState.QUEUED))
+    if job and extent is Extent.FULL:
+        # A worker may be starting it this very moment.
+        still_waiting = update(Job).filter_by(id=job.id, state=JobState.QUEUED)
+        job = session.scalar(still_waiting.values(extent=extent).returning(Job))
     if job is None:
-        job = Job(project_id=project.id, kind=JobKind.TRAIN, reason=reason)
+        job = Job(project_id=project.id, kind=JobKind.TRAIN, reason=reason, extent=extent)
         session.add(job)
     session.commit()
     return job
+
+
+def model_to_update(session: Session, project: Project) -> TrainedModel | None:
+    """The live model, unless a full run is due for any reason but growth, which the model judges itself.
+
+    After a failure, a model that was held back or a switch to an older one, it is not the last run's.
+    """
+    last = session.scalar(runs(project).where(Job.state.not_in(UNFINISHED)).limit(1))
+    if last is None or last.model is None or last.model.id != project.live_model_id:
+        return None
+    fits = last.model.has_method(project.settings.method_values()) and not is_outdated(session, last)
+    return last.model if fits else None
 
 
 def change_and_request(session: Session, project: Project, changes: projects.Changes) -> Job | None:
@@ -57,7 +82,7 @@ def change_and_request(session: Session, project: Project, changes: projects.Cha
     if last and last.state is JobState.RUNNING and is_outdated(session, last):
         # It starts again by itself.
         return last
-    return request(session, project, "saved settings")
+    return request(session, project, "saved settings", full=True)
 
 
 def request_switch(session: Session, project: Project, model_id: int) -> Job:
@@ -100,7 +125,7 @@ def request_if_due(session: Session, project: Project) -> Job | None:
 def request_replacement(session: Session, project: Project) -> None:
     """For a live model that cannot be loaded. Every request finds that out, and one run is enough."""
     if not current_job(session, project):
-        request(session, project, "the model's file could not be read")
+        request(session, project, "the model's file could not be read", full=True)
 
 
 def request_all_due(session: Session) -> None:
@@ -114,7 +139,19 @@ def request_all_due(session: Session) -> None:
 
 def runs(project: Project) -> Select[Job]:
     training = select(Job).filter_by(project_id=project.id, kind=JobKind.TRAIN, chosen_model_id=None)
-    return training.options(joinedload(Job.model)).order_by(Job.id.desc())
+    return training.where(Job.extent != Extent.QUICK).options(joinedload(Job.model)).order_by(Job.id.desc())
+
+
+def main_runs(project: Project) -> Select[Job]:
+    """Without the updates that later ones have replaced, of which a day's work makes hundreds."""
+    is_kept = Job.model.has(TrainedModel.file_id.is_not(None))
+    return runs(project).where((Job.extent == Extent.FULL) | (Job.state != JobState.DONE) | is_kept)
+
+
+def updates_since_full_run(session: Session, project: Project) -> int:
+    done = runs(project).where(Job.state == JobState.DONE).order_by(None)
+    last_full = session.scalar(done.filter_by(extent=Extent.FULL).with_only_columns(func.max(Job.id)))
+    return session.scalars(done.where(Job.id > (last_full or 0)).with_only_columns(func.count())).one()
 
 
 def latest_run(session: Session, project: Project) -> Job | None:
@@ -122,7 +159,7 @@ def latest_run(session: Session, project: Project) -> Job | None:
 
 
 def measured_models(session: Session, project: Project) -> list[TrainedModel]:
-    """The newest models that have held-out figures, the oldest of them first."""
+    """The newest models that have held-out figures, the oldest first. Of updates, only the live one."""
     measured = (
         select(TrainedModel)
         .join(TrainedModel.job)
@@ -132,6 +169,7 @@ def measured_models(session: Session, project: Project) -> list[TrainedModel]:
     measured = measured.where(
         TrainedModel.project_id == project.id, TrainedModel.top1.is_not(None), Job.state == JobState.DONE
     )
+    measured = measured.where((Job.extent == Extent.FULL) | (TrainedModel.id == project.live_model_id))
     return list(reversed(session.scalars(measured.limit(MODELS_CHARTED)).all()))
 
 
@@ -170,6 +208,8 @@ def require_ready(session: Session, project: Project) -> None:
 def awaits_first_model(session: Session, project: Project) -> bool:
     """Whether annotators had better wait. With only source terms, there is no model until they have begun."""
     if project.live_model_id or session.scalar(select(Decision.id).filter_by(project_id=project.id).limit(1)):
+        return False
+    if session.scalar(select(Job.id).filter_by(project_id=project.id, extent=Extent.QUICK).limit(1)):
         return False
     if _empty_but_for_engines(session, project) != [Side.TARGET]:
         return True
@@ -227,6 +267,10 @@ def _has_much_to_draft_from(session: Session, project: Project, last: Job) -> bo
         .where(Decision.project_id == project.id, Decision.revision > last.revision)
         .where(Pair.approved, Term.origin == Origin.TYPED)
     ).one()
+    if written and last.is_update and last.finished_at:
+        rest = max(SHORTEST_REST, timedelta(seconds=REST * (last.seconds or 0)))
+        if now() - last.finished_at >= rest:
+            return True
     return written > max(1, GROWTH_FOR_DRAFTS * last.model.seed_pairs)
 
 

@@ -11,6 +11,7 @@ from termloom.lexicon import lookup
 from termloom.store import Origin, Project, Shortlist, Side, Status, TrainedModel
 from termloom.store.batches import in_batches
 from termloom.store.postgres import refresh_statistics, stop_reading
+from termloom.store.tables.base import Json
 from termloom.training.precedents import PrecedentFinder
 from termloom.training.snapshot import Snapshot
 from termloom_models.active_learning import teaching_order
@@ -30,18 +31,52 @@ def store(
     session: Session, model: TrainedModel, ranker: termloom_models.Model, data: Snapshot, progress: Progress
 ) -> dict[int, Ranked | None]:
     """Returns the best candidate of each term, by concept id. The lists apply once they are adopted."""
+    best = _rank(session, model, ranker, data, data.ranked_terms, {}, progress)
+    _store_teaching_places(session, model, data, best)
+    return best
+
+
+def store_changed(
+    session: Session,
+    model: TrainedModel,
+    updated: termloom_models.Update,
+    since_revision: int,
+    data: Snapshot,
+    progress: Progress,
+) -> dict[int, Ranked | None]:
+    """As `store`, for the lists that an update changes. All terms keep their places in the teaching order.
+
+    A term that anything has happened to may have been away, and have missed earlier updates.
+    """
+    is_stale = Status.model_id.is_(None) | (Status.version > since_revision)
+    statuses = select(Status.concept_id, Status.teaching_place, is_stale).filter_by(
+        project_id=model.project_id
+    )
+    terms, ranked_terms, places = {}, data.ranked_terms, {}
+    for concept_id, place, stale in session.execute(statuses):
+        if (text := ranked_terms.get(concept_id)) and (stale or text in updated.changed):
+            terms[concept_id], places[concept_id] = text, place
+    return _rank(session, model, updated.model, data, terms, places, progress)
+
+
+def _rank(
+    session: Session,
+    model: TrainedModel,
+    ranker: termloom_models.Model,
+    data: Snapshot,
+    wanted: Mapping[int, str],
+    teaching_places: Mapping[int, int | None],
+    progress: Progress,
+) -> dict[int, Ranked | None]:
     precedents = PrecedentFinder(data.translated_terms)
     # An older model is sure of a pair that it learnt and that has been withdrawn. Such a term keeps
     # the list that it had before, if it had one.
-    withdrawn = ranker.report.held_out_ranks.keys() - data.seed_concepts.keys()
-    terms = [
-        (c, text) for c, text in (data.open_terms | data.unmatched_terms).items() if text not in withdrawn
-    ]
+    withdrawn = ranker.report.seed_sources - data.seed_concepts.keys()
+    terms = [(concept_id, text) for concept_id, text in wanted.items() if text not in withdrawn]
     targets = former_spellings(session, session.get_one(Project, model.project_id)) | data.target_terms
     stop_reading(session)
     context = SharedContext(data.task, [text for _, text in terms]).of if data.task.corpora else None
     best: dict[int, Ranked | None] = {}
-    chances: dict[int, list[float]] = {}
     for start in range(0, len(terms), BATCH):
         progress(start / len(terms), f"Ranking {len(terms):,} open terms")
         batch = dict(terms[start : start + BATCH])
@@ -51,23 +86,32 @@ def store(
         ):
             ranking = lines(ranker, text, suggested, targets, data.drafts.get(concept_id, ()), context)
             best[concept_id] = ranking[0] if ranking and not _has_lost_its_terms(suggested, ranking) else None
-            if concept_id in data.open_terms:
-                chances[concept_id] = [ranked.score for ranked in ranking]
-            rows.append(
-                {
-                    "model_id": model.id,
-                    "concept_id": concept_id,
-                    "source_text": text,
-                    "best_score": ranking[0].score if ranking else None,
-                    "candidates": ranking,
-                    "similar": precedents.of(text),
-                }
-            )
-        _delete(session, model.id, list(batch))
-        session.execute(insert(Shortlist), rows)
+            rows.append(row(concept_id, text, ranking, precedents, teaching_places.get(concept_id)))
+        write(session, model, rows)
         session.commit()
-    _store_teaching_places(session, model, data, chances)
     return best
+
+
+def row(
+    concept_id: int,
+    text: str,
+    ranking: Sequence[Ranked],
+    precedents: PrecedentFinder,
+    teaching_place: int | None = None,
+) -> Json:
+    return {
+        "concept_id": concept_id,
+        "source_text": text,
+        "best_score": ranking[0].score if ranking else None,
+        "teaching_place": teaching_place,
+        "candidates": ranking,
+        "similar": precedents.of(text),
+    }
+
+
+def write(session: Session, model: TrainedModel, rows: Sequence[Json]) -> None:
+    _delete(session, model.id, [each["concept_id"] for each in rows])
+    session.connection().execute(insert(Shortlist), [{"model_id": model.id, **each} for each in rows])
 
 
 def adopt(session: Session, model: TrainedModel) -> None:
@@ -140,12 +184,11 @@ def remove_unused(session: Session, project: Project) -> None:
 
 
 def _store_teaching_places(
-    session: Session, model: TrainedModel, data: Snapshot, chances: Mapping[int, Sequence[float]]
+    session: Session, model: TrainedModel, data: Snapshot, best: Mapping[int, Ranked | None]
 ) -> None:
-    ids = list(chances)
-    order = teaching_order(
-        [data.open_terms[id] for id in ids], list(chances.values()), list(data.translated_terms.values())
-    )
+    ids = [id for id in best if id in data.open_terms]
+    chances = [[first.score] if (first := best[id]) else [] for id in ids]
+    order = teaching_order([data.open_terms[id] for id in ids], chances, list(data.translated_terms.values()))
     rows = [{"model_id": model.id, "concept_id": ids[i], "teaching_place": n} for n, i in enumerate(order)]
     for start in range(0, len(rows), BATCH):
         session.execute(update(Shortlist), rows[start : start + BATCH])

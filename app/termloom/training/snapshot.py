@@ -44,6 +44,10 @@ class Snapshot:
     seeds_as_listed: list[tuple[str, str]]
 
     @property
+    def ranked_terms(self) -> dict[int, str]:
+        return self.open_terms | self.unmatched_terms
+
+    @property
     def task_for_drafts(self) -> Task:
         """While the only targets are the first few translations, ranking them would crowd out the rest."""
         seeds = self.task.seeds

@@ -16,6 +16,7 @@ class TrainingStatus:
     last_run: Job | None
     last_switch: Job | None
     new_decisions: int
+    updates: int
     can_train: bool
 
     @classmethod
@@ -26,6 +27,7 @@ class TrainingStatus:
             last_run=last_run,
             last_switch=schedule.latest_switch(session, project),
             new_decisions=schedule.decisions_since(session, project, last_run) if last_run else 0,
+            updates=schedule.updates_since_full_run(session, project),
             can_train=not schedule.empty_sides(session, project),
         )
 

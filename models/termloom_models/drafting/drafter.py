@@ -20,6 +20,7 @@ from termloom_models.drafting.pieces import Piece
 from termloom_models.drafting.tokens import MAX_TOKENS, Tokens, is_draftable, tokenise
 from termloom_models.drafting.trials import Trial, held_out_trials, report_on
 from termloom_models.model import Continuation, Draft, DraftPart, Progress, Report
+from termloom_models.news import has_outgrown
 from termloom_models.task import Pair
 
 # So few pairs are soon aligned again, and each new one still tells much about the others.
@@ -55,7 +56,9 @@ class Drafter:
     def updated(self, material: Material, terms: Sequence[str]) -> tuple["Drafter", set[str]] | None:
         """With the same weights, and those of the terms whose drafts change. None if it takes new weights."""
         before = self.material
-        if material.outside.keys() != before.outside.keys():
+        if material.outside.keys() != before.outside.keys() or has_outgrown(
+            *map(_tested, (before, material))
+        ):
             return None
         grammar = None
         with _without_garbage_collection():
@@ -143,6 +146,11 @@ class Drafter:
         pair = None if piece.choice.pair is None else self.material.pairs[piece.choice.pair]
         target = "".join(habits.write(piece.choice.tokens, source, opening=False))
         return DraftPart(source.quote(piece.words), target, pair)
+
+
+def _tested(material: Material) -> int:
+    """How many of the engines' texts are for terms with a pair, and so show what the engines are worth."""
+    return sum(source in texts for source, _ in material.pairs for texts in material.outside.values())
 
 
 def _contests(

@@ -31,6 +31,16 @@ class JobState(StrEnum):
 UNFINISHED = (JobState.QUEUED, JobState.RUNNING)
 
 
+class Extent(StrEnum):
+    """How much a training does."""
+
+    FULL = "full"
+    # The live model learns what is new. Where that turns out not to be enough, the run becomes a full one.
+    UPDATE = "update"
+    # No run of its own: see `training.quick_ranking`.
+    QUICK = "quick"
+
+
 class Job(Base):
     """A request to the worker. It is committed together with its cause, so it cannot get lost."""
 
@@ -54,12 +64,17 @@ class Job(Base):
     # Set when a kept model is to go live in place of a new one. Such a job waits in line with the
     # trainings, so that only one thing at a time changes a project's models.
     chosen_model_id: Mapped[int | None]
+    extent: Mapped[Extent] = mapped_column(default=Extent.FULL, server_default=Extent.FULL.value)
 
     model: Mapped["TrainedModel | None"] = relationship(back_populates="job", passive_deletes=True)
 
     @property
     def finished(self) -> bool:
         return self.state not in UNFINISHED
+
+    @property
+    def is_update(self) -> bool:
+        return self.extent is Extent.UPDATE
 
     @property
     def seconds(self) -> float | None:

@@ -48,6 +48,7 @@ class ModelOut(Resource):
 class RunOut(JobOut):
     id: int
     reason: str
+    is_update: bool = Field(description="Whether it updates the live model. One may yet become a full run.")
     live: bool = False
     model: ModelOut | None
 
@@ -68,8 +69,9 @@ def list_runs(visit: Viewer, window: Paging) -> Listing[RunOut]:
 
 
 @router.post("", status_code=202)
-def start_training(visit: Manager) -> RunOut:
-    return _show(visit.project, schedule.request(visit.session, visit.project, "on demand"))
+def start_training(visit: Manager, full: bool = False) -> RunOut:
+    """Update the live model, or train a new one if that is due or `full` is true."""
+    return _show(visit.project, schedule.request(visit.session, visit.project, "on demand", full=full))
 
 
 @router.post("/switch", status_code=202)

@@ -14,13 +14,13 @@ router = APIRouter(prefix="/projects/{slug}/models")
 
 @router.get("")
 def runs(visit: Viewer, offset: Offset = 0) -> Response:
-    page = page_of(visit.session, schedule.runs(visit.project), Window(offset, 25))
+    page = page_of(visit.session, schedule.main_runs(visit.project), Window(offset, 25))
     return render(visit, "models.html", page=page, status=TrainingStatus.of(visit.session, visit.project))
 
 
 @router.post("")
 def retrain(visit: Manager) -> Response:
-    schedule.request(visit.session, visit.project, "on demand")
+    schedule.request(visit.session, visit.project, "on demand", full=True)
     return to_project(visit, "/models")
 
 

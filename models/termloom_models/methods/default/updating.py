@@ -42,6 +42,8 @@ DRIFT = 0.05
 # What is learnt about a less likely candidate makes no difference to its term.
 CONTENDER = 0.1
 SURE = 0.98
+# If more of the seeds are withdrawn at once, the forest has learnt too much from them.
+MOST_WITHDRAWN = 0.05
 
 
 @dataclass
@@ -85,6 +87,7 @@ class Updater:
             at_full_run < MIN_SEEDS_FOR_FOREST
             or has_outgrown(at_full_run, problem.seeds.nnz)
             or has_new_targets
+            or self._is_withdrawn.sum() > MOST_WITHDRAWN * at_full_run
             or Shortlists.width(len(problem.targets)) != self._model.candidates.shape[1]
         )
 

@@ -1,0 +1,149 @@
+"""Updates after decisions, and the quick ranking before the first model."""
+
+from datetime import timedelta
+
+import pytest
+from sqlalchemy import select, update
+
+import termloom_models
+from termloom.annotation import queue
+from termloom.store import Extent, Shortlist, Status, now
+from termloom.store.files import FilePiece
+from termloom.training import comparing, model_files, quick_ranking, schedule, shortlists
+from termloom.training.serving import NoModel
+from tests.support.learning import OPEN, OTHERS_TRANSLATION, TWIN, TYPED, load_invented
+
+
+def offered(shop, source):
+    return [candidate.text for candidate in shop.candidates(source)]
+
+
+def lists_in_use(shop):
+    return dict(shop.session.execute(select(Status.concept_id, Status.model_id)).all())
+
+
+def due(shop):
+    job = schedule.request_if_due(shop.session, shop.project)
+    return job and shop.run(job)
+
+
+def test_a_typed_word_is_in_other_drafts_after_one_update_and_gone_once_it_is_undone(learning):
+    learning.set(retrain_after_decisions=1)
+    place = learning.status(TWIN).teaching_place
+    assert not any("wyhcej" in text for text in offered(learning, TWIN))
+    decision = learning.decide(TYPED[0], "accept", TYPED[1])
+    run = due(learning)
+    assert run.is_update and learning.project.live_model_id == run.model.id
+    assert offered(learning, TWIN)[0] == f"{OTHERS_TRANSLATION} wyhcej"
+    written = learning.session.scalars(select(Shortlist.source_text).filter_by(model_id=run.model.id)).all()
+    assert TWIN in written and len(written) < len(OPEN) / 2
+    assert learning.status(TWIN).teaching_place == place
+    assert all(offered(learning, source)[0] == target for source, target in OPEN[:20])
+
+    learning.undo(decision)
+    # As in another process, which has only the file.
+    model_files.release()
+    assert learning.train().is_update
+    assert not any("wyhcej" in text for term in (TWIN, TYPED[0]) for text in offered(learning, term))
+
+    learning.set(retrain_after_decisions=50)
+    learning.decide(TYPED[0], "accept", TYPED[1])
+    assert due(learning) is None
+    last = schedule.latest_run(learning.session, learning.project)
+    last.started_at = last.finished_at = now() - timedelta(minutes=1)
+    assert due(learning).reason == "new translations to draft from"
+
+
+def test_when_a_full_run_is_due(learning):
+    session, project = learning.session, learning.project
+    first = project.live_model_id
+    assert learning.train().is_update
+
+    waiting = schedule.request(session, project, "on demand")
+    assert schedule.request(session, project, "on demand", full=True) is waiting
+    assert not learning.run(waiting).is_update
+
+    learning.run(schedule.request_switch(session, project, first))
+    assert schedule.model_to_update(session, project) is None
+    learning.run(schedule.request_switch(session, project, waiting.model.id))
+    assert schedule.model_to_update(session, project) is waiting.model
+
+    for source, target in OPEN[:45]:
+        learning.decide(source, "accept", target)
+    grown = schedule.request(session, project, "on demand")
+    assert grown.is_update and not learning.run(grown).is_update
+
+    learning.load("source", "term\nanother")
+    assert schedule.model_to_update(session, project) is None
+
+
+def test_a_failed_update_changes_nothing_and_a_full_run_follows(learning, monkeypatch):
+    live, before = learning.project.live_model_id, lists_in_use(learning)
+    adopt = shortlists.adopt
+
+    def adopt_and_fail(*arguments):
+        adopt(*arguments)
+        raise MemoryError("no room")
+
+    learning.decide(TYPED[0], "accept", TYPED[1])
+    with monkeypatch.context() as patch:
+        patch.setattr(shortlists, "adopt", adopt_and_fail)
+        failed = learning.train()
+    assert failed.is_update and "no room" in failed.error
+    assert (learning.project.live_model_id, lists_in_use(learning)) == (live, before)
+    assert schedule.request(learning.session, learning.project, "on demand").extent is Extent.FULL
+
+
+def test_a_damaged_file_takes_a_full_run(learning):
+    model_files.release()
+    learning.session.execute(update(FilePiece).values(content=b"damaged"))
+    run = learning.train()
+    assert not run.is_update and learning.project.live_model_id == run.model.id
+
+
+def test_wrong_answers_are_not_learnt_by_an_update(learning):
+    live = learning.project.live_model_id
+    for (source, _), (_, target) in zip(OPEN[:32], OPEN[40:], strict=False):
+        learning.decide(source, "accept", target)
+    run = learning.train()
+    assert not run.is_update and run.model.held_back and learning.project.live_model_id == live
+
+
+def test_updates_crowd_out_neither_full_runs_nor_their_ranks(learning):
+    session, project = learning.session, learning.project
+    full = schedule.latest_run(session, project)
+    runs = []
+    for source, target in OPEN[: model_files.MODELS_KEPT]:
+        learning.decide(source, "accept", target)
+        runs.append(learning.train())
+    assert session.scalars(schedule.main_runs(project)).all() == [runs[-1], runs[-2], full]
+    assert full.model.kept and schedule.updates_since_full_run(session, project) == len(runs)
+    assert schedule.measured_models(session, project) == [full.model, runs[-1].model]
+    assert comparing.HeldOutRanks.of(runs[-1].model).ranks == comparing.HeldOutRanks.of(full.model).ranks
+
+
+def test_annotators_start_on_a_quick_ranking_while_the_first_model_trains(shop, monkeypatch):
+    load_invented(shop)
+    fit, seen = termloom_models.fit, []
+
+    def look_then_fit(*arguments, **options):
+        shop.session.expire_all()
+        assert not schedule.awaits_first_model(shop.session, shop.project)
+        concept = queue.next_term(shop.session, shop.project, shop.annotator)
+        card = shop.suggester.for_card(shop.session, shop.project, concept)
+        seen.append(((concept.label, card.candidates[0].text), card.model.calibrated))
+        # Programs and bulk accept wait for a real model.
+        with pytest.raises(NoModel):
+            shop.candidates(concept.label)
+        shop.session.commit()
+        return fit(*arguments, **options)
+
+    monkeypatch.setattr(quick_ranking, "LARGE", 100)
+    monkeypatch.setattr(termloom_models, "fit", look_then_fit)
+    assert schedule.awaits_first_model(shop.session, shop.project)
+    run = shop.train()
+    assert run.error is None
+    [(pair, calibrated)] = seen
+    assert pair in OPEN and not calibrated
+    assert set(shop.session.scalars(select(Shortlist.model_id))) == {run.model.id}
+    assert shop.session.scalars(schedule.runs(shop.project)).all() == [run]
