@@ -97,6 +97,7 @@ def answered_by_flags() -> Iterator[None]:
 def notes_on(layout: "Layout") -> Iterator[str]:
     """The warnings and the odd rows, as lines."""
     yield from (f"Warning: {warning}" for warning in layout.warnings)
+    yield from (f"Left out: {each}" for each in layout.left_out)
     for group in layout.odd_rows:
         yield f"{group.title}: {group.count:,}"
         listed = group.rows if group.kind == "skipped" else group.rows[:_ODD_ROWS_LISTED]

@@ -59,8 +59,9 @@ class ReadOptions(BaseModel):
     )
     roles: tuple[str, ...] | None = Field(
         default=None,
-        description="For each column: auto, id, status, ignore, term:LANG, synonyms:LANG, forbidden:LANG, "
-        "definition:LANG, or language:LANG if it names each row's language. Overrides `columns`.",
+        description="For each column: auto, id, status, parent, field, ignore, term:LANG, synonyms:LANG, "
+        "forbidden:LANG, definition:LANG, field:LANG, or language:LANG if it names each row's language. "
+        "Overrides `columns`.",
     )
     statuses: tuple[str, ...] = Field(
         default=(),

@@ -9,7 +9,9 @@ from termloom.formats.cleaning import Cleaner
 from termloom.formats.errors import FormatError
 from termloom.formats.language_choice import STAND_INS, LanguageChoice, standard_tag
 from termloom.formats.languages import find_language
+from termloom.formats.links import linked, references
 from termloom.formats.odd_rows import odd_rows
+from termloom.formats.omissions import Omissions
 from termloom.formats.options import FORMAT_NAMES, ReadOptions
 from termloom.formats.records import PREVIEW_ROWS, Entry, Layout
 from termloom.formats.spool import Spool
@@ -35,6 +37,8 @@ class RawFile:
     omits_long_terms: bool = False
     # Termloom wrote it, so whatever stands as a translation is one.
     is_own_export: bool = False
+    # Complete once the entries have been gone through.
+    left_out: Omissions = field(default_factory=Omissions)
 
 
 @dataclass(frozen=True)
@@ -57,12 +61,16 @@ def reading_of(file: RawFile, options: ReadOptions) -> Reading:
     problem = _fill(raw, file.entries)
     choice = LanguageChoice(options, _samples(raw))
     entries: Spool[Entry] = Spool()
-    cleaner = Cleaner(choice, file.omits_long_terms, file.is_own_export)
+    cleaner = Cleaner(choice, file.omits_long_terms, file.is_own_export, file.left_out)
     problem = _fill(entries, cleaner.cleaned(raw)) or problem
+    if wanted := {each for entry in entries if entry.parents or entry.fields for each in references(entry)}:
+        entries = Spool(linked(entries, wanted, file.left_out))
 
     filled = list(dict.fromkeys(term.language for entry in entries for term in entry.terms))
     layout = file.layout or _layout(file, entries, list(options.languages) or filled)
-    layout = replace(layout, odd_rows=odd_rows(entries))
+    layout = replace(
+        layout, odd_rows=odd_rows(entries), left_out=[*layout.left_out, *map(str, file.left_out)]
+    )
     if problem is None and not filled:
         problem = FormatError(
             _why_all_skipped(entries) or _why_no_terms(layout, list(options.languages), choice.in_file)

@@ -1,5 +1,6 @@
 """What every reader gives back, whatever the format."""
 
+import re
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -10,6 +11,8 @@ Status = Literal["preferred", "admitted", "deprecated"]
 OddKind = Literal["skipped", "placeholder", "merged", "forbidden", "draft", "adjusted"]
 
 PREVIEW_ROWS = 8
+# What our exports call a concept where a format demands a name. It means nothing outside its file.
+GENERATED_ID = re.compile(r"tl-\d+")
 
 _STATUS_ORDER: tuple[Status, ...] = ("preferred", "admitted", "deprecated")
 
@@ -42,9 +45,11 @@ class Entry:
     # Those of the whole concept, and by language those of all its terms in that language.
     fields: Fields = ()
     language_fields: dict[str, Fields] = field(default_factory=dict)
-    # The ids of its broader concepts, which the file need not hold.
+    # Its broader concepts, which the file need not hold: the id of each, or the term of one without an id.
     parents: tuple[str, ...] = ()
     do_not_translate: bool = False
+    # What other entries of the file may call it, such as its XML id.
+    key: str | None = None
 
     @property
     def why_skipped(self) -> str | None:

@@ -47,6 +47,13 @@ freigegeben geprüft genehmigt gültig aktiv genormt approuvé validé actif apr
 approvato aprovado goedgekeurd godkänd godkjent godkendt hyväksytty zatwierdzony schválený onaylandı
 утверждён утверждено одобрено 承認済み 承認 已批准 승인
 """
+# A term with one of these is in use, and stays as it is in every language.
+DO_NOT_TRANSLATE = """
+donottranslate donttranslate nottobetranslated nichtübersetzen nepastraduire notraducir nontradurre
+nãotraduzir nietvertalen
+"""
+# These say the same, but only as a status or a field's name: DNT is also a chemical.
+UNTRANSLATABLE = "dnt untranslatable nontranslatable nottranslatable notranslate"
 # What tools write where nobody has set a status.
 UNSET = "none notset unset unspecified undefined na null"
 

@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 
 from termloom.formats import status_words
 from termloom.formats.errors import FormatError
+from termloom.formats.fields import Fields, name_key, name_keys
 from termloom.formats.options import ReadOptions
 from termloom.formats.questions import ChoiceNeeded, PossibleAnswer
 from termloom.formats.records import EntryTerm, Status
@@ -84,6 +85,7 @@ _STANDINGS = {
     }.items()
     for word in words.split()
 }
+_UNTRANSLATED = name_keys(f"{status_words.DO_NOT_TRANSLATE} {status_words.UNTRANSLATABLE}")
 _FLAGS = dict.fromkeys(status_words.YES.split(), True) | dict.fromkeys(status_words.NO.split(), False)
 
 
@@ -126,6 +128,14 @@ def field_kind(name: str) -> FieldKind | None:
     if standing_of_word(name):
         return "flag"
     return "mixed" if words and words[-1] in status_words.MIXED_FIELDS.split() else None
+
+
+def is_only_a_status(name: str, value: str) -> bool:
+    """Whether a term's standing says all that this field does, so that it need not be kept."""
+    kind = field_kind(name)
+    if kind == "flag":
+        return flag_value(value) is not None
+    return kind is not None and standing_of_word(value) is not None
 
 
 def _words_of_name(name: str) -> list[str]:
@@ -178,6 +188,8 @@ class StatusReader:
             return _of_flag(name, flag)
         if known := standing_of_word(value):
             return known
+        if name_key(value) in _UNTRANSLATED:
+            return UNMARKED
         parts = [standing_of_word(part) for part in _PARTS.split(value) if _key(part)]
         result = UNMARKED
         for part in filter(None, parts):
@@ -206,18 +218,21 @@ def _parse_choice(choice: str) -> tuple[str, Standing]:
     return clean(word).casefold(), _MEANINGS[meaning.strip()]
 
 
-def ranked(terms: Sequence[tuple[str, str, Standing]]) -> list[EntryTerm]:
-    """From language, text and standing. Where no term is marked as preferred, the first unmarked one is."""
+def ranked(terms: Sequence[tuple[str, str, Standing]], fields: Sequence[Fields] = ()) -> list[EntryTerm]:
+    """From language, text and standing. Where no term is marked as preferred, the first unmarked one is.
+
+    `fields` has those of each term, in the same order.
+    """
     if len(terms) == 1:
         [(language, text, (status, draft))] = terms
-        return [EntryTerm(language, text, status or "preferred", draft)]
+        return [EntryTerm(language, text, status or "preferred", draft, *fields)]
     settled = {language for language, _, standing in terms if standing == PREFERRED}
     confirmed = {language for language, text, standing in terms if standing == UNMARKED and text.strip()}
     result = []
-    for language, text, (status, draft) in terms:
+    for place, (language, text, (status, draft)) in enumerate(terms):
         is_eligible = status is None and text.strip() and not (draft and language in confirmed)
         if is_eligible and language not in settled:
             status = "preferred"
             settled.add(language)
-        result.append(EntryTerm(language, text, status or "admitted", draft))
+        result.append(EntryTerm(language, text, status or "admitted", draft, fields[place] if fields else ()))
     return result

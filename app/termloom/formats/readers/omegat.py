@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from termloom.formats.decoding import TextFile, open_text
+from termloom.formats.fields import NOTE, Field
 from termloom.formats.language_choice import SOURCE, TARGET
 from termloom.formats.language_evidence import find_swap
 from termloom.formats.options import ReadOptions
@@ -33,5 +34,8 @@ def read_omegat(path: Path, options: ReadOptions) -> RawFile:
 def _entries(file: TextFile) -> Iterator[Entry]:
     for number, line in file.lines():
         if clean(line) and not line.startswith("#"):
-            source, target, *_ = f"{line}\t".split("\t")
-            yield Entry(f"line {number}", terms=[EntryTerm(SOURCE, source), EntryTerm(TARGET, target)])
+            source, target, *comments = f"{line}\t".split("\t")
+            terms = [EntryTerm(SOURCE, source), EntryTerm(TARGET, target)]
+            yield Entry(
+                f"line {number}", terms=terms, fields=tuple(Field(NOTE, each) for each in comments if each)
+            )

@@ -9,8 +9,10 @@ import polib
 
 from termloom.formats.decoding import TextFile, open_text
 from termloom.formats.errors import FormatError
+from termloom.formats.fields import NOTE, Field, Fields
 from termloom.formats.language_choice import SOURCE, TARGET
 from termloom.formats.languages import find_language
+from termloom.formats.omissions import Omissions
 from termloom.formats.options import ReadOptions
 from termloom.formats.reading import RawFile
 from termloom.formats.records import Entry, EntryTerm, Status
@@ -18,6 +20,8 @@ from termloom.formats.spool import Spool
 from termloom.formats.text import excerpt
 
 _LINES_AT_ONCE = 2000
+_PLURAL = "plural"
+_KNOWN_FLAGS = ("fuzzy", "forbidden", "read-only")
 _FAULT = re.compile(r"\(line (\d+)\)(?:: (.*))?")
 
 # Its line, the file's header, and the message.
@@ -26,13 +30,14 @@ Message = tuple[int, dict[str, str], polib.POEntry]
 
 def read_po(path: Path, options: ReadOptions) -> RawFile:
     file = open_text(path, options)
-    return RawFile("po", file.encoding, _entries(file), omits_long_terms=True)
+    left_out = Omissions()
+    return RawFile("po", file.encoding, _entries(file, left_out), omits_long_terms=True, left_out=left_out)
 
 
-def _entries(file: TextFile) -> Iterator[Entry]:
-    entries = Spool(_entry(*message) for message in _messages(file))
+def _entries(file: TextFile, left_out: Omissions) -> Iterator[Entry]:
+    entries = Spool(_entry(*message) for message in _messages(file, left_out))
     has_ids = _contexts_are_ids(entries)
-    yield from entries if has_ids else (replace(entry, id=None) for entry in entries)
+    yield from entries if has_ids else map(_with_context_as_field, entries)
 
 
 def _entry(line: int, header: dict[str, str], message: polib.POEntry) -> Entry:
@@ -42,8 +47,35 @@ def _entry(line: int, header: dict[str, str], message: polib.POEntry) -> Entry:
     translation = message.msgstr or message.msgstr_plural.get(0, "")
     # Weblate flags a glossary's forbidden translations.
     status: Status = "deprecated" if "forbidden" in message.flags else "preferred"
-    terms = [EntryTerm(source, message.msgid), EntryTerm(target, translation, status, message.fuzzy)]
-    return Entry(f"line {line}", message.msgctxt, terms)
+    plurals = [Field(_PLURAL, text) for number, text in message.msgstr_plural.items() if number]
+    places = [Field("occurrence", ":".join(filter(None, each))) for each in message.occurrences]
+    flags = [Field("flag", flag) for flag in message.flags if flag not in _KNOWN_FLAGS]
+    terms = [
+        EntryTerm(source, message.msgid, fields=_filled(Field(_PLURAL, message.msgid_plural))),
+        EntryTerm(
+            target,
+            translation,
+            status,
+            message.fuzzy,
+            _filled(Field(NOTE, message.tcomment.replace("\0", "")), *plurals),
+        ),
+    ]
+    fields = _filled(Field(NOTE, message.comment), *places, *flags)
+    return Entry(
+        f"line {line}", message.msgctxt, terms, fields=fields, do_not_translate="read-only" in message.flags
+    )
+
+
+def _filled(*fields: Field) -> Fields:
+    return tuple(field for field in fields if field.text)
+
+
+def _with_context_as_field(entry: Entry) -> Entry:
+    return (
+        replace(entry, id=None, fields=(Field("message context", entry.id), *entry.fields))
+        if entry.id
+        else entry
+    )
 
 
 def _contexts_are_ids(entries: Spool[Entry]) -> bool:
@@ -51,7 +83,7 @@ def _contexts_are_ids(entries: Spool[Entry]) -> bool:
     return len({entry.id for entry in entries if entry.id}) == len(entries)
 
 
-def _messages(file: TextFile) -> Iterator[Message]:
+def _messages(file: TextFile, left_out: Omissions) -> Iterator[Message]:
     header: dict[str, str] = {}
     for start, lines in _parts(file):
         try:
@@ -61,6 +93,7 @@ def _messages(file: TextFile) -> Iterator[Message]:
             raise _fault(str(error), start, lines) from error
         header = header or part.metadata
         for message in part:
+            left_out.add("Obsolete messages", bool(message.obsolete), "the file has them as comments")
             if message.msgid and not message.obsolete:
                 yield start + max((message.linenum or 0) - 2, 0), header, message
 

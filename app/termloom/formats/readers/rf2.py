@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 from termloom.formats.decoding import TextFile, open_text
 from termloom.formats.errors import FormatError
+from termloom.formats.fields import Field
+from termloom.formats.omissions import Omissions
 from termloom.formats.options import ReadOptions
 from termloom.formats.reading import RawFile
 from termloom.formats.records import Entry
@@ -19,6 +21,7 @@ _HEADER = CONTENT.split("\t")
 _FULL_NAME, _DEFINITION = "900000000000003001", "900000000000550004"
 # A fully specified name ends in the kind of its concept, as in "Fever (finding)".
 _SEMANTIC_TAG = re.compile(r"\s+\([^()]+\)\s*$")
+_BOOKKEEPING = "Ids, dates, modules and case significance of descriptions"
 
 
 class _Description(NamedTuple):
@@ -32,10 +35,11 @@ class _Description(NamedTuple):
 
 def read_descriptions(path: Path, options: ReadOptions) -> RawFile:
     file = open_text(path, options)
-    return RawFile("rf2", file.encoding, _entries(file), omits_long_terms=True)
+    left_out = Omissions()
+    return RawFile("rf2", file.encoding, _entries(file, left_out), omits_long_terms=True, left_out=left_out)
 
 
-def _entries(file: TextFile) -> Iterator[Entry]:
+def _entries(file: TextFile, left_out: Omissions) -> Iterator[Entry]:
     concepts: dict[str, dict[str, _Description]] = defaultdict(dict)
     for number, line in file.lines():
         cells = line.split("\t")
@@ -51,19 +55,23 @@ def _entries(file: TextFile) -> Iterator[Entry]:
         if own_id not in concepts[concept] or concepts[concept][own_id].date <= date:
             concepts[concept][own_id] = _Description(number, date, active == "1", language, type_id, text)
     for concept, descriptions in concepts.items():
+        left_out.add(_BOOKKEEPING, len(descriptions), "they serve SNOMED CT's own releases")
         yield _entry(concept, list(descriptions.values()))
 
 
 def _entry(concept: str, descriptions: list[_Description]) -> Entry:
     """Which synonym is preferred stands in another file, so the full name is, without its tag."""
     terms = []
+    kinds: list[Field] = []
     definitions: dict[str, str] = {}
     for each in sorted(descriptions, key=lambda each: (not each.is_active, each.type != _FULL_NAME)):
         if each.type == _DEFINITION:
             definitions |= {each.language: each.text} if each.is_active else {}
         elif each.type == _FULL_NAME:
             name = _SEMANTIC_TAG.sub("", each.text)
+            if each.is_active and name != each.text:
+                kinds.append(Field("semantic tag", each.text[len(name) :].strip()[1:-1]))
             terms.append((each.language, name, PREFERRED if each.is_active else DEPRECATED))
         else:
             terms.append((each.language, each.text, UNMARKED if each.is_active else DEPRECATED))
-    return Entry(f"line {descriptions[0].line}", concept, ranked(terms), definitions)
+    return Entry(f"line {descriptions[0].line}", concept, ranked(terms), definitions, fields=tuple(kinds))

@@ -6,12 +6,14 @@ from pathlib import Path
 
 from termloom.formats.decoding import TextFile, open_text
 from termloom.formats.errors import FormatError
+from termloom.formats.fields import Field
 from termloom.formats.language_choice import UNNAMED
 from termloom.formats.options import ReadOptions
 from termloom.formats.readers.program_rows import rows_from
 from termloom.formats.reading import RawFile
 from termloom.formats.records import Entry, EntryTerm
 from termloom.formats.text import clean
+from termloom.formats.writers.records import BULK_NOTE
 
 _TEMPLATE_ROW = r"(?=[^\r\n]*\bID\b)(?=[^\r\n]*\bAL? (?:oboInOwl|oio|skos):)"
 CONTENT = rf"(?:[^\r\n]*+[\r\n]++){{1,12}}?{_TEMPLATE_ROW}"
@@ -36,9 +38,18 @@ def _entries(file: TextFile) -> Iterator[Entry]:
             "The second row of a synonym template must have the cells “ID” and, for French, "
             "“AL oboInOwl:hasExactSynonym@fr”. Add them, or check the format."
         )
+    # Such as “>AI oboInOwl:hasSynonymType”, which says something about the synonyms.
+    others = [
+        (index, re.split("[ :]", text.partition(" SPLIT=")[0])[-1])
+        for index, text in enumerate(rules)
+        if text != "ID" and not _SYNONYMS.fullmatch(text)
+    ]
     for row in rows:
+        fields = tuple(
+            Field(name, row.cell(at)) for at, name in others if row.cell(at) not in ("", BULK_NOTE)
+        )
         terms = [
-            EntryTerm(rule["language"] or UNNAMED, text, "admitted")
+            EntryTerm(rule["language"] or UNNAMED, text, "admitted", fields=fields)
             for index, rule in columns
             for text in _split(row.cell(index), rule["separator"])
         ]

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
+from termloom.formats.field_meanings import names_parent, names_translatability
 from termloom.formats.languages import find_language, is_among, language_name
 from termloom.formats.options import ReadOptions
 from termloom.formats.questions import ChoiceNeeded, PossibleAnswer
@@ -30,6 +31,7 @@ _LANGUAGE_KINDS: dict[Kind, str] = {
     "forbidden": "Forbidden {} terms",
     "definition": "{} definition",
     "language": "Language of the {} column",
+    "field": "Field of the {} term",
 }
 
 
@@ -42,6 +44,8 @@ class ColumnRole(NamedTuple):
 
     @property
     def title(self) -> str:
+        if self == FIELD:
+            return "Field of the concept"
         tag = find_language(self.language)
         return _LANGUAGE_KINDS.get(self.kind, self.kind.capitalize()).format(
             language_name(tag) if tag else "Any"
@@ -49,11 +53,19 @@ class ColumnRole(NamedTuple):
 
 
 ID, STATUS, IGNORE = ColumnRole("id"), ColumnRole("status"), ColumnRole("ignore")
+FIELD, PARENT_ROLE = ColumnRole("field"), ColumnRole("parent")
 
 
 def role_choices(languages: Iterable[str]) -> list[ColumnRole]:
     """All that a column can be taken as."""
-    return [*(ColumnRole(kind, each) for each in languages for kind in _LANGUAGE_KINDS), ID, STATUS, IGNORE]
+    return [
+        *(ColumnRole(kind, each) for each in languages for kind in _LANGUAGE_KINDS),
+        ID,
+        STATUS,
+        FIELD,
+        PARENT_ROLE,
+        IGNORE,
+    ]
 
 
 @dataclass(eq=False)
@@ -177,6 +189,9 @@ def named_languages(columns: list[Column]) -> list[str]:
 
 def _borne_out(name: str, content: Content, languages: tuple[str, ...]) -> Heading | None:
     heading = parse_heading(name, languages)
+    # "Broader" can also stand above yes and no, and then marks a near match.
+    if (names_parent(name) and not content.are_flags) or (names_translatability(name) and content.are_flags):
+        return Heading("ignore")
     # A glossary can list languages, but lists each once, and by its name.
     are_codes = all(len(value.replace("_", "-").partition("-")[0]) == 2 for value in content.telling)
     names_languages = (

@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import reduce
 
+from termloom.formats.fields import Fields
 from termloom.formats.options import LineBreaks
 from termloom.formats.placeholders import is_blank_id, is_sign
 from termloom.formats.questions import ChoiceNeeded, PossibleAnswer
-from termloom.formats.records import Entry, EntryTerm, OddKind
+from termloom.formats.records import Entry, OddKind
 from termloom.formats.repeated_ids import kept_apart
 from termloom.formats.statuses import (
     ADMITTED,
@@ -20,6 +22,7 @@ from termloom.formats.statuses import (
 )
 from termloom.formats.table.cells import split_at_bars, split_at_semicolons, split_lines
 from termloom.formats.table.columns import Column, Columns
+from termloom.formats.table.field_columns import FieldCells, remark_in
 from termloom.formats.table.ids import DECIMAL_ID
 from termloom.formats.table.row_languages import language_by_row
 from termloom.formats.table.rows import Row
@@ -71,6 +74,12 @@ class EntryMaker:
             for column in columns.taken_as(kind)
         ]
         self.is_own_export = columns.is_own_export
+        described = columns.taken_as("field") + columns.taken_as("parent")
+        self.fields = [FieldCells.of(column, columns) for column in described]
+        self.remarks = [
+            each for each in marked if not each.content.are_statuses and not each.content.are_flags
+        ]
+        self.language_of = {each: language_by_row(columns, each) for each in columns.languages}
 
     def entries(self, rows: Iterable[Row]) -> Iterator[Entry]:
         if self.columns.is_term_a_row and len(self.columns.options.languages) != 1:
@@ -105,7 +114,28 @@ class EntryMaker:
         for cells in self.terms:
             if cells.has_lines and cells.standing == UNMARKED and len(split_lines(row.cell(cells.index))) > 1:
                 remarks += (("adjusted", "the lines of its cell are taken as synonyms"),)
-        return Entry(f"{self.unit} {row.line}", self._id(row), ranked(terms), self._definitions(row), remarks)
+        entry = Entry(
+            f"{self.unit} {row.line}", self._id(row), ranked(terms), self._definitions(row), remarks
+        )
+        return self._described(entry, row) if self.fields or self.remarks else entry
+
+    def _described(self, entry: Entry, row: Row) -> Entry:
+        """A term's field is that of the row's first term in its language, or else the language's."""
+        fields = [field for each in self.remarks for field in remark_in(each.name, row.cell(each.index))]
+        by_language: dict[str, Fields] = {}
+        terms = list(entry.terms)
+        for cells in self.fields:
+            if not (found := cells.fields(row)):
+                continue
+            language = self.language_of[cells.language](row) if cells.language else None
+            place = next((at for at, term in enumerate(terms) if term.language == language), None)
+            if language is None:
+                fields += found
+            elif cells.level == "language" or place is None:
+                by_language[language] = (*by_language.get(language, ()), *found)
+            else:
+                terms[place] = replace(terms[place], fields=(*terms[place].fields, *found))
+        return replace(entry, terms=terms, fields=tuple(fields), language_fields=by_language)
 
     def _id(self, row: Row) -> str | None:
         text = "" if self.id_index is None else row.cell(self.id_index).strip()
@@ -147,7 +177,10 @@ class EntryMaker:
         for first, *others in concepts.values():
             terms = [term for row in (first, *others) for term in self._terms(row)]
             definitions = {k: v for row in (*others[::-1], first) for k, v in self._definitions(row).items()}
-            yield Entry(f"{self.unit} {first.line}", self._id(first), ranked(terms), definitions)
+            parts = [self._entry(row) for row in (first, *others)] if self.fields or self.remarks else []
+            of_terms = [term.fields for part in parts for term in part.terms]
+            entry = Entry(f"{self.unit} {first.line}", self._id(first), ranked(terms, of_terms), definitions)
+            yield reduce(with_fields_of, parts, entry)
 
     def _distinct_decimals(self, entries: Iterable[Entry]) -> Iterator[Entry]:
         """A spreadsheet keeps 1.1 and 1.10 as one number, so such an id cannot join rows."""
@@ -197,10 +230,20 @@ def _holds_notes(column: Column) -> bool:
 def _continued(above: Entry, entry: Entry) -> Entry:
     has_preferred = {term.language for term in above.terms if term.status == "preferred"}
     more = [
-        EntryTerm(term.language, term.text, "admitted", term.draft)
+        replace(term, status="admitted")
         if term.status == "preferred" and term.language in has_preferred
         else term
         for term in entry.terms
     ]
     remark: tuple[OddKind, str] = ("merged", f"{entry.location} has no source term, and continues it")
-    return replace(above, terms=above.terms + more, remarks=(*above.remarks, remark))
+    return replace(with_fields_of(above, entry), terms=above.terms + more, remarks=(*above.remarks, remark))
+
+
+def with_fields_of(entry: Entry, other: Entry) -> Entry:
+    """With those of the concept and its languages that another row of it has."""
+    by_language = {
+        language: entry.language_fields.get(language, ()) + fields
+        for language, fields in other.language_fields.items()
+    }
+    fields = tuple(dict.fromkeys(entry.fields + other.fields))
+    return replace(entry, fields=fields, language_fields=entry.language_fields | by_language)

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from termloom.formats.placeholders import is_blank_id
 from termloom.formats.statuses import standing_of_word
-from termloom.formats.table.columns import ID, IGNORE, Column, Columns
+from termloom.formats.table.columns import FIELD, ID, Column, Columns
 from termloom.formats.table.headings import words_of
 from termloom.formats.table.rows import Row
 from termloom.formats.text import clean, excerpt
@@ -54,9 +54,9 @@ def take_id(columns: Columns, rows: Iterable[Row]) -> None:
         own_id, one, other = map(excerpt, clashes.example)
         cause = f"{column.title} gives the id {own_id} to both {one} and {other}."
         if is_one_value or (claim == "vague" and has_pairs and clashes.number >= column.content.filled / 10):
-            columns.warnings.append(f"{cause} It does not tell concepts apart, and is left out.")
+            columns.warnings.append(f"{cause} It does not tell concepts apart, and is kept as a field.")
         else:
-            answers = {"They are one concept": ID, "They are not: ignore the column": IGNORE}
+            answers = {"They are one concept": ID, "They are not: keep it as a field": FIELD}
             columns.ask(f"{cause} Are rows with the same id one concept?", column, answers)
             return
 

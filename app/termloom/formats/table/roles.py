@@ -15,6 +15,7 @@ from termloom.formats.table.columns import (
     named_languages,
     role_choices,
 )
+from termloom.formats.table.field_columns import take_fields
 from termloom.formats.table.ids import take_id
 from termloom.formats.table.roles_by_name import take_by_name
 from termloom.formats.table.roles_by_order import take_by_order
@@ -35,6 +36,7 @@ def assign_roles(described: list[Column], rows: Iterable[Row], options: ReadOpti
     take_row_languages(columns)
     take_statuses(columns, rows)
     take_id(columns, rows)
+    take_fields(columns)
     if columns.is_term_a_row and len(columns.languages) > 1 and not columns.taken_as("id"):
         columns.questions.append(
             ChoiceNeeded(

@@ -5,7 +5,7 @@ from termloom.formats.language_evidence import fits_better
 from termloom.formats.languages import find_language, is_among
 from termloom.formats.options import Side
 from termloom.formats.statuses import PREFERRED, UNMARKED, standing_of_word
-from termloom.formats.table.columns import IGNORE, Column, ColumnRole, Columns
+from termloom.formats.table.columns import FIELD, Column, ColumnRole, Columns
 from termloom.formats.table.headings import Heading, Kind, words_of
 
 _KINDS: tuple[Kind, ...] = ("term", "synonyms", "forbidden", "definition")
@@ -54,7 +54,7 @@ def _settle_neighbours_of_term(columns: Columns) -> None:
         name = column.name.casefold()
         if name == "source" and column.kind == "term" and not has_target:
             # Beside "term", and with no "target", "source" says where the term was found.
-            column.role, column.heading = IGNORE, Heading("ignore")
+            column.role, column.heading = FIELD, Heading("ignore")
         elif name in ("concept", "entry") and headings.count(Heading("term")) > 1:
             # Beside "term", "concept" says which terms belong together.
             column.heading = Heading("id")

@@ -14,6 +14,7 @@ from termloom.formats.questions import ChoiceNeeded, PossibleAnswer
 from termloom.formats.reading import RawFile
 from termloom.formats.records import Entry
 from termloom.formats.statuses import DEPRECATED, standing_of_word
+from termloom.formats.table.entries import with_fields_of
 from termloom.formats.table.headings import parse_heading, words_of
 from termloom.formats.table.table import Table
 from termloom.formats.table.workbook import batches, workbook_format
@@ -142,6 +143,7 @@ def _joined(format: str, tables: dict[str, Table], sheets: list[str], source: st
                 known = concepts.setdefault(entry.id or location, Entry(location, entry.id))
                 known.terms.extend(entry.terms)
                 known.definitions.update(entry.definitions)
+                concepts[entry.id or location] = with_fields_of(known, entry)
         yield from concepts.values()
 
     warning = f"The sheets “{source}” and “{target}” are joined by their ids."

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from termloom.formats.field_meanings import names_parent
 from termloom.formats.languages import is_among
 from termloom.formats.statuses import (
     UNMARKED,
@@ -10,7 +11,8 @@ from termloom.formats.statuses import (
     names_detail_of_ban,
     standing_of_word,
 )
-from termloom.formats.table.columns import IGNORE, STATUS, Column, Columns
+from termloom.formats.table.columns import FIELD, STATUS, Column, Columns
+from termloom.formats.table.field_headings import field_heading
 from termloom.formats.table.headings import Heading, words_of
 from termloom.formats.table.rows import Row
 from termloom.formats.text import excerpt
@@ -23,6 +25,8 @@ def take_statuses(columns: Columns, rows: Iterable[Row]) -> None:
     doubtful = []
     for column in columns.free:
         content = column.content
+        if field_heading(column.name) or (names_parent(column.name) and column.kind == "ignore"):
+            continue
         if names_detail_of_ban(column.name) and _has_gaps(column, columns):
             column.role, column.heading = STATUS, Heading("status", marks_as="detail")
         elif column.kind == "status":
@@ -40,7 +44,7 @@ def take_statuses(columns: Columns, rows: Iterable[Row]) -> None:
             columns.ask(
                 f"{column.title} holds {excerpt(mark)}. Does it give the status of the terms in its row?",
                 column,
-                {"It holds statuses": STATUS, "It does not: ignore the column": IGNORE},
+                {"It holds statuses": STATUS, "It does not: keep it as a field": FIELD},
             )
 
 

@@ -16,6 +16,7 @@ from termloom.formats.table.cells import meaning_of_line_breaks
 from termloom.formats.table.columns import ColumnRole, Columns, describe, named_languages
 from termloom.formats.table.contents import contents
 from termloom.formats.table.entries import EntryMaker
+from termloom.formats.table.field_columns import columns_left_out
 from termloom.formats.table.header import Header, doubt_about_header, find_header
 from termloom.formats.table.roles import assign_roles
 from termloom.formats.table.rows import Row
@@ -83,6 +84,7 @@ class Table:
             ],
             languages=named_languages(columns),
             warnings=[*self.columns.warnings, *self._warnings_about_cells()],
+            left_out=list(columns_left_out(self.columns)),
         )
 
     def _require_term_columns(self) -> None:
