@@ -1,6 +1,7 @@
 import csv
 import io
 import re
+import weakref
 import zipfile
 from typing import get_args
 from xml.etree import ElementTree
@@ -81,7 +82,7 @@ def test_an_empty_project_can_be_exported(client, shop):
 def test_an_unknown_format_is_refused_with_the_choices(client):
     for path in f"{EXPORT}?format=pdf", f"{EXPORT}/omissions?format=pdf", "/projects/med/export/pdf":
         response = client.get(path)
-        assert (response.status_code, "tbx3, omegat" in response.text) == (422, True)
+        assert (response.status_code, "tbx3, tmx, omegat" in response.text) == (422, True)
 
 
 def test_a_table_has_one_row_for_each_approved_pair(translated):
@@ -189,14 +190,20 @@ def test_batches_do_not_split_a_concept(translated, monkeypatch):
     assert text_of(translated, "jsonl") == whole
 
 
-@pytest.mark.parametrize("name", ["tsv", "csv", "tbx", "tbx3", "omegat", "deepl", "babelon", "skos", "jsonl"])
-def test_a_file_starts_before_its_last_record_is_read(name):
-    records = (
-        ExportedConcept(f"tl-{n}", None, "fever", translations=[ExportedTarget("fièvre")]) for n in range(9)
-    )
-    pieces = FORMATS[name].file(Dictionary("med", "med", ("en", "fr"), records), Omissions())
-    assert any(b"fever" in piece for piece in pieces)
-    assert next(records).key == "tl-1"
+@pytest.mark.parametrize("name", ["tsv", "tbx", "tmx", "omegat", "deepl", "babelon", "skos", "jsonl"])
+def test_the_records_are_never_all_in_memory(name, monkeypatch):
+    monkeypatch.setattr("termloom.formats.spool._BATCH", 10)
+    alive, most = weakref.WeakValueDictionary(), 0
+
+    def records():
+        nonlocal most
+        for n in range(200):
+            alive[n] = record = ExportedConcept(f"tl-{n}", None, "a", translations=[ExportedTarget("b")])
+            most = max(most, len(alive))
+            yield record
+
+    assert b"".join(FORMATS[name].file(Dictionary("med", "med", ("en", "fr"), records()), Omissions()))
+    assert most <= 20
 
 
 def test_what_exceeds_a_formats_limits_is_left_out_and_counted():

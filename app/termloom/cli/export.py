@@ -12,6 +12,7 @@ FormatName = Literal[
     "csv",
     "tbx",
     "tbx3",
+    "tmx",
     "omegat",
     "deepl",
     "babelon",
@@ -27,12 +28,20 @@ def export(
     slug: Slug,
     output: Annotated[Path | None, typer.Option(dir_okay=False, help="Default: standard output.")] = None,
     file_format: Annotated[FormatName, typer.Option("--format")] = "tsv",
+    all_languages: Annotated[
+        bool, typer.Option("--all-languages", help="Add the projects that share its source terms.")
+    ] = False,
+    open_terms: Annotated[
+        bool, typer.Option("--open-terms", help="Add the terms that have no translation yet.")
+    ] = False,
 ) -> None:
     """Write the dictionary or the decision log. What the format leaves out is listed on standard error."""
     from termloom.exports import exporting
+    from termloom.projects import termbase
 
     with open_project(slug) as (_, session, project):
-        exported = exporting.export(session, project, file_format)
+        siblings = tuple(termbase.siblings(session, project)) if all_languages else ()
+        exported = exporting.export(session, project, file_format, exporting.Scope(siblings, open_terms))
         if output is None:
             typer.get_binary_stream("stdout").writelines(exported.content)
         else:

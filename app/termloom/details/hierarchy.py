@@ -32,11 +32,11 @@ def named(session: Session, lexicon_id: int, names: Iterable[str]) -> dict[str, 
     return found
 
 
-def public_ids(session: Session, lexicon_id: int, names: Iterable[str]) -> dict[str, str]:
-    """For an export: the id of each parent, or its name as it is if that means no single concept."""
+def exported_names(session: Session, lexicon_id: int, names: Iterable[str]) -> dict[str, str]:
+    """The user's id of each parent. Its name stays if it has none, or means no single concept."""
     names = set(names)
     found = named(session, lexicon_id, names)
-    return {name: found[name][0].public_id if len(found[name]) == 1 else name for name in names}
+    return {name: (len(found[name]) == 1 and found[name][0].own_id) or name for name in names}
 
 
 def branch(root: Concept) -> Select[int]:

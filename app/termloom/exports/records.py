@@ -2,14 +2,17 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import groupby, islice
 from operator import itemgetter
 
 from sqlalchemy import ColumnElement, exists, select
 from sqlalchemy.orm import Session, aliased
 
+from termloom.details import hierarchy, reading
+from termloom.details.values import Details
 from termloom.formats.writers import ExportedConcept, ExportedTarget
-from termloom.store import Concept, Pair, Project, State, Status, Term
+from termloom.store import About, Concept, Pair, Project, State, Status, StoredDetail, Term
 from termloom.store.tables.lexicon import GENERATED_ID_PREFIX
 
 BATCH = 1000
@@ -18,9 +21,35 @@ _SETTLED = State.TRANSLATED, State.UNTRANSLATED
 
 
 def all_records(session: Session, project: Project, with_open_terms: bool) -> Iterator[ExportedConcept]:
-    """In the order in which the concepts were added."""
-    wanted = [] if with_open_terms else [Status.state.in_([*_SETTLED, State.NEAR_MATCH])]
+    """In the order in which the concepts were added. An open one with details is always among them."""
+    has_details = exists().where(StoredDetail.concept_id == Concept.id, reading.in_force(project.id))
+    wanted = [] if with_open_terms else [Status.state.in_([*_SETTLED, State.NEAR_MATCH]) | has_details]
     return (record for _, record in _records(session, project, *wanted))
+
+
+def in_all_languages(
+    session: Session, project: Project, others: Sequence[Project]
+) -> Iterator[ExportedConcept]:
+    """Every concept of the project, with what its siblings have for it."""
+    records = _records(session, project)
+    while batch := dict(islice(records, BATCH)):
+        theirs = [records_of(session, each, batch) for each in others]
+        for row_id, record in batch.items():
+            yield replace(record, others=[_target_side(record, each.get(row_id)) for each in theirs])
+
+
+def _target_side(record: ExportedConcept, theirs: ExportedConcept | None) -> ExportedConcept:
+    bare = ExportedConcept(record.key, None, record.source)
+    if theirs is None:
+        return bare
+    return replace(
+        bare,
+        translations=theirs.translations,
+        kept=theirs.kept and not theirs.do_not_translate,
+        near_matches=theirs.near_matches,
+        target_fields=theirs.target_fields,
+        forbidden_targets=theirs.forbidden_targets,
+    )
 
 
 def records_of(session: Session, project: Project, concept_ids: Iterable[int]) -> dict[int, ExportedConcept]:
@@ -53,7 +82,10 @@ def _records(
     )
     concepts = (list(rows) for _, rows in groupby(session.execute(query), itemgetter(0)))
     while batch := list(islice(concepts, BATCH)):
-        synonyms = _synonyms(session, [rows[0][0] for rows in batch])
+        ids = [rows[0][0] for rows in batch]
+        synonyms, details = _synonyms(session, ids), reading.with_translations(session, project, ids)
+        names = {name for each in details.values() for name in each.parents}
+        parents = hierarchy.exported_names(session, project.source_lexicon_id, names)
         for rows in batch:
             row_id, own_id, source, definition, state, repeats_source, *_ = rows[0]
             kept = state is State.UNTRANSLATED
@@ -62,20 +94,37 @@ def _records(
                 for *_, text, its_definition, relation, in_bulk in rows
                 if text
             ]
-            yield (
-                row_id,
-                ExportedConcept(
-                    key=f"{GENERATED_ID_PREFIX}{row_id}",
-                    id=own_id,
-                    source=source,
-                    synonyms=synonyms[row_id],
-                    definition=definition,
-                    translations=[ExportedTarget(source)] if kept else [t for t in targets if not t.relation],
-                    kept=kept,
-                    repeats_source=repeats_source,
-                    near_matches=[t for t in targets if t.relation],
-                ),
+            record = ExportedConcept(
+                key=f"{GENERATED_ID_PREFIX}{row_id}",
+                id=own_id,
+                source=source,
+                synonyms=synonyms[row_id],
+                definition=definition,
+                translations=[ExportedTarget(source)] if kept else [t for t in targets if not t.relation],
+                kept=kept,
+                repeats_source=repeats_source,
+                near_matches=[t for t in targets if t.relation],
             )
+            yield row_id, _described(record, details[row_id], parents) if row_id in details else record
+
+
+def _described(record: ExportedConcept, details: Details, parents: dict[str, str]) -> ExportedConcept:
+    def forbidden(about: About, in_use: list[str]) -> list[ExportedTarget]:
+        texts = details.forbidden(about, in_use)
+        return [ExportedTarget(text, fields=details.fields(about, text)) for text in texts]
+
+    return replace(
+        record,
+        fields=details.fields(),
+        source_fields=details.fields(About.SOURCE),
+        target_fields=details.fields(About.TARGET),
+        source_term_fields={text: details.fields(About.SOURCE, text) for text in record.sources},
+        translations=[replace(t, fields=details.fields(About.TARGET, t.text)) for t in record.translations],
+        forbidden_sources=forbidden(About.SOURCE, record.sources),
+        forbidden_targets=forbidden(About.TARGET, record.targets),
+        do_not_translate=details.do_not_translate,
+        parents=list(dict.fromkeys(parents[name] for name in details.parents)),
+    )
 
 
 def _spelt_like_an_earlier_one(label: type[Term]) -> ColumnElement[bool]:

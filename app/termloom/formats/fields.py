@@ -37,6 +37,8 @@ IMAGE = "image"
 CREATED_BY, CREATED_ON = "created by", "created on"
 MODIFIED_BY, MODIFIED_ON = "modified by", "modified on"
 SCHEME, RDF_TYPE, COLLECTION = "concept scheme", "RDF type", "collection"
+# For formats that mark a pair that was accepted in bulk in a note or a comment.
+BULK_NOTE = "Accepted in bulk"
 # On a forbidden term that was once the right one.
 SUPERSEDED = Field("reason", "superseded")
 

@@ -11,6 +11,8 @@ RDF, DCTERMS = "http://www.w3.org/1999/02/22-rdf-syntax-ns#", "http://purl.org/d
 # Of what our exports have to name: concepts without an IRI, and fields without a known property.
 NAMESPACE = "urn:termloom:"
 FIELDS = f"{NAMESPACE}field:"
+# The field of a concept whose id is its notation.
+IRI = "IRI"
 
 # By a field's name, the property that has its text as a literal.
 TEXTS = {

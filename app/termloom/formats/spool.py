@@ -16,7 +16,8 @@ _BATCH = 2000
 class Spool(Generic[T]):
     """A list whose start is in memory, and whose rest is in a temporary file that only it writes."""
 
-    def __init__(self, items: Iterable[T] = ()) -> None:
+    def __init__(self, items: Iterable[T] = (), in_memory: int | None = None) -> None:
+        self._in_memory = MAX_IN_MEMORY if in_memory is None else in_memory
         self._start: list[T] = []
         self._file: IO[bytes] | None = None
         self._offsets: list[int] = []
@@ -47,7 +48,7 @@ class Spool(Generic[T]):
 
     def _keep(self, batch: list[T]) -> None:
         self._length += len(batch)
-        if self._length <= MAX_IN_MEMORY:
+        if self._length <= self._in_memory:
             self._start += batch
             return
         if self._file is None:

@@ -3,9 +3,10 @@
 import re
 
 from termloom.formats import fields
-from termloom.formats.fields import Field
+from termloom.formats.fields import BULK_NOTE, Field
 
-ID_NOTE = "Concept identifier: "
+ID_TYPE, ID_NOTE = "conceptIdentifier", "Concept identifier: "
+NEAR_MATCH_NOTE = "Near match in "
 
 # By a field's name, its element and its type.
 ELEMENTS = {
@@ -34,7 +35,7 @@ _NAMED_NOTE = re.compile(r"\[((?:[^\]]|\]\])+)\] (.+)", re.DOTALL)
 
 def as_note(field: Field) -> str:
     """TBX-Basic allows no field of another name, so ours go in a note, as "[register] formal"."""
-    if field.name == fields.NOTE and not field.text.startswith(("[", ID_NOTE, "Near match", "Accepted in")):
+    if field.name == fields.NOTE and not field.text.startswith(("[", ID_NOTE, NEAR_MATCH_NOTE, BULK_NOTE)):
         return field.text
     return f"[{field.name.replace(']', ']]')}] {field.text}"
 

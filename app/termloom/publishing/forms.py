@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from sqlalchemy.orm import Session
 
 from termloom.exports import records
-from termloom.formats.writers import ExportedConcept, jsonl
+from termloom.formats.writers import JSONL, ExportedConcept, jsonl
 from termloom.store import Project
 from termloom.store.tables.base import Json
 
@@ -13,11 +13,7 @@ from termloom.store.tables.base import Json
 def of(session: Session, project: Project, concept_ids: Iterable[int]) -> dict[int, Json]:
     """By the row's id, for those of the concepts that an export holds."""
     found = records.records_of(session, project, concept_ids)
-    return {id: of_record(project, record) for id, record in found.items() if jsonl_holds(record)}
-
-
-def jsonl_holds(record: ExportedConcept) -> bool:
-    return bool(record.translations or record.near_matches)
+    return {id: of_record(project, record) for id, record in found.items() if JSONL.lists(record)}
 
 
 def of_record(project: Project, record: ExportedConcept) -> Json:

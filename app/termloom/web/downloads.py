@@ -1,17 +1,36 @@
 from collections.abc import Iterable, Iterator
+from dataclasses import asdict, dataclass
 from tempfile import TemporaryFile
-from typing import IO
+from typing import IO, Annotated
 
+from fastapi import Depends, Query
 from fastapi.responses import StreamingResponse
 
+from termloom.accounts import permissions
 from termloom.exports import exporting
 from termloom.web.access import ProjectVisit
 
 CHUNK_BYTES = 2**18
 
 
-def export_file(visit: ProjectVisit, format_name: str) -> StreamingResponse:
-    export = exporting.export(visit.session, visit.project, format_name)
+@dataclass(frozen=True)
+class Extras:
+    all_languages: Annotated[bool, Query(description="Add each sibling language that you may see.")] = False
+    open_terms: Annotated[bool, Query(description="Add the terms that have no translation yet.")] = False
+
+    def scope(self, visit: ProjectVisit) -> exporting.Scope:
+        _, *siblings = permissions.visible_termbase(visit.session, visit.user, visit.project)
+        return exporting.Scope(tuple(siblings) if self.all_languages else (), self.open_terms)
+
+    def query(self) -> dict[str, str]:
+        return {name: "true" for name, is_wanted in asdict(self).items() if is_wanted}
+
+
+ExportExtras = Annotated[Extras, Depends()]
+
+
+def export_file(visit: ProjectVisit, format_name: str, extras: Extras) -> StreamingResponse:
+    export = exporting.export(visit.session, visit.project, format_name, extras.scope(visit))
     return attachment(export.file_name, export.media_type, export.content)
 
 

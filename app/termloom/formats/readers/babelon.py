@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from termloom.formats.decoding import TextFile, open_text
 from termloom.formats.errors import FormatError
-from termloom.formats.fields import Field, Fields
+from termloom.formats.fields import BULK_NOTE, Field, Fields
 from termloom.formats.language_choice import SOURCE, TARGET
 from termloom.formats.omissions import Omissions
 from termloom.formats.options import ReadOptions
@@ -16,7 +16,6 @@ from termloom.formats.readers.program_rows import rows_from
 from termloom.formats.reading import RawFile
 from termloom.formats.records import Entry, EntryTerm, Status
 from termloom.formats.text import clean, excerpt
-from termloom.formats.writers.records import BULK_NOTE
 
 _HEADER = r"(?=[^\r\n]*subject.id)(?=[^\r\n]*source.value)"
 CONTENT = rf"(?i)(?:[^\r\n]*+[\r\n]++){{0,100}}?{_HEADER}"

@@ -6,14 +6,13 @@ from pathlib import Path
 
 from termloom.formats.decoding import TextFile, open_text
 from termloom.formats.errors import FormatError
-from termloom.formats.fields import Field
+from termloom.formats.fields import BULK_NOTE, Field
 from termloom.formats.language_choice import UNNAMED
 from termloom.formats.options import ReadOptions
 from termloom.formats.readers.program_rows import rows_from
 from termloom.formats.reading import RawFile
 from termloom.formats.records import Entry, EntryTerm
 from termloom.formats.text import clean
-from termloom.formats.writers.records import BULK_NOTE
 
 _TEMPLATE_ROW = r"(?=[^\r\n]*\bID\b)(?=[^\r\n]*\bAL? (?:oboInOwl|oio|skos):)"
 CONTENT = rf"(?:[^\r\n]*+[\r\n]++){{1,12}}?{_TEMPLATE_ROW}"

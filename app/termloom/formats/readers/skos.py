@@ -13,17 +13,16 @@ from pyoxigraph import Literal, NamedNode, Quad
 
 from termloom.formats.decoding import open_text
 from termloom.formats.field_meanings import PARENT
-from termloom.formats.fields import COLLECTION, CROSS_REFERENCE, RDF_TYPE, SCHEME, Field, link_text
+from termloom.formats.fields import BULK_NOTE, COLLECTION, CROSS_REFERENCE, RDF_TYPE, SCHEME, Field, link_text
 from termloom.formats.language_choice import UNNAMED
 from termloom.formats.omissions import Omissions
 from termloom.formats.options import ReadOptions
 from termloom.formats.readers.rdf import BASE, statements
 from termloom.formats.reading import RawFile
 from termloom.formats.records import Entry, EntryTerm
-from termloom.formats.skos_names import LINKS, NAMESPACE, OWL, RDF, RDFS, SKOS, XL, name_of
+from termloom.formats.skos_names import IRI, LINKS, NAMESPACE, OWL, RDF, RDFS, SKOS, XL, name_of
 from termloom.formats.statuses import ADMITTED, DEPRECATED, PREFERRED, UNMARKED, ranked
 from termloom.formats.text import excerpt
-from termloom.formats.writers.records import BULK_NOTE
 
 _PROPERTIES = {
     **{
@@ -164,7 +163,7 @@ class _Graph:
             if fact.property == "definition" and language and language not in definitions:
                 definitions[language] = fact.value
             elif fact.property == "notation" and fact.value == own_id:
-                fields += [] if subject.startswith(_NO_IDS) else [Field("IRI", subject)]
+                fields += [] if subject.startswith(_NO_IDS) else [Field(IRI, subject)]
             elif (language, fact.value) not in forbidden and (field := self._field(fact)):
                 (fields if language in (None, UNNAMED) else by_language[str(language)]).append(field)
         return Entry(

@@ -6,7 +6,7 @@ from pathlib import Path
 from xml.etree.ElementTree import Element
 
 from termloom.formats.decoding import TextFile, open_text
-from termloom.formats.fields import DEFINITION, NOTE, Field
+from termloom.formats.fields import BULK_NOTE, DEFINITION, NOTE, Field
 from termloom.formats.language_choice import UNNAMED
 from termloom.formats.options import ReadOptions
 from termloom.formats.readers.sections import Sections
@@ -16,15 +16,14 @@ from termloom.formats.reading import RawFile
 from termloom.formats.records import GENERATED_ID, Entry
 from termloom.formats.repeated_ids import kept_apart
 from termloom.formats.statuses import Standing, StatusReader
-from termloom.formats.tbx_names import ID_NOTE, from_note
-from termloom.formats.writers.records import BULK_NOTE
+from termloom.formats.tbx_names import ID_NOTE, ID_TYPE, NEAR_MATCH_NOTE, from_note
 
 _LANGUAGE_SECTIONS = ("langSet", "langSec")
 _TERM_SECTIONS = ("tig", "ntig", "termSec")
 # Whatever these hold is about the subject, and no mark on the term.
 _CONTENT = ("term", "definition", "context", "subjectfield")
 _STATUSES = ("administrativeStatus", "usageStatus", "normativeAuthorization")
-_ID = "conceptidentifier"
+_ID = ID_TYPE.lower()
 
 
 def read_tbx(path: Path, options: ReadOptions) -> RawFile:
@@ -98,7 +97,7 @@ def _our_fields(elements: Iterable[Element]) -> list[Field]:
             fields.append(field)
         elif field.text.startswith(ID_NOTE):
             fields.append(Field(_ID, field.text.removeprefix(ID_NOTE)))
-        elif field.text != BULK_NOTE:
+        elif field.text != BULK_NOTE and not field.text.startswith(NEAR_MATCH_NOTE):
             fields.append(from_note(field.text))
     return fields
 

@@ -23,6 +23,7 @@ from termloom.formats.statuses import (
 from termloom.formats.table.cells import split_at_bars, split_at_semicolons, split_lines
 from termloom.formats.table.columns import Column, Columns
 from termloom.formats.table.field_columns import FieldCells, remark_in
+from termloom.formats.table.field_headings import forbidden_owner
 from termloom.formats.table.ids import DECIMAL_ID
 from termloom.formats.table.row_languages import language_by_row
 from termloom.formats.table.rows import Row
@@ -98,7 +99,7 @@ class EntryMaker:
             _OWN_STANDING[column.role.kind],
             has_bars=is_list or column.language is not None,
             has_lines=is_list or line_breaks == "synonyms",
-            has_semicolons=is_list and not self.columns.is_own_export,
+            has_semicolons=is_list and not self.columns.is_own_export and not forbidden_owner(column.name),
             language_of=language_by_row(self.columns, column.role.language),
             marks=[
                 (each.index, each.heading.marks_as, each.heading.mark or each.name)

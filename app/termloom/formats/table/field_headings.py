@@ -8,6 +8,7 @@ from termloom.formats.languages import find_language
 Level = Literal["concept", "language", "term"]
 
 _HEADING = re.compile(r"(.+) \((?:concept|([\w-]+) (language|term))\)")
+_FORBIDDEN = re.compile(r"forbidden \(([\w-]+) terms\)")
 
 
 class FieldHeading(NamedTuple):
@@ -26,3 +27,13 @@ def field_heading(text: str) -> FieldHeading | None:
         return None
     level: Level = "concept" if found[2] is None else "term" if found[3] == "term" else "language"
     return FieldHeading(found[1], level, found[2] or "")
+
+
+def forbidden_heading(owner: str) -> str:
+    return f"forbidden ({owner} terms)"
+
+
+def forbidden_owner(text: str) -> str | None:
+    """The side or language of a column that is headed by `forbidden_heading`."""
+    found = _FORBIDDEN.fullmatch(text)
+    return found and (found[1] if found[1] in ("source", "target") else find_language(found[1]))

@@ -9,7 +9,7 @@ from termloom.formats import status_words
 from termloom.formats.languages import base_language, find_language, find_variety, is_among
 from termloom.formats.options import Side
 from termloom.formats.statuses import DEPRECATED, FieldKind, standing_of_word
-from termloom.formats.table.field_headings import field_heading
+from termloom.formats.table.field_headings import field_heading, forbidden_owner
 from termloom.formats.text import clean
 
 Kind = Literal[
@@ -66,6 +66,8 @@ def parse_heading(name: str, languages: tuple[str, ...]) -> Heading | None:
     """Understand "Term", "source_id", "fr-FR" or "Definition (French)". None for any other name."""
     if field_heading(name):
         return Heading("ignore")
+    if owner := forbidden_owner(name):
+        return Heading("forbidden", side=_SIDES[owner]) if owner in _SIDES else Heading("forbidden", owner)
     if len(name) > _MAX_HEADING_LENGTH or not (words := words_of(name)):
         return None
     if standing_of_word(name) and words[-1] not in _KINDS and not _is_wanted(find_language(name), languages):

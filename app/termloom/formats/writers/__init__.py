@@ -5,9 +5,11 @@ the fitted records into bytes. So what an export would leave out is known withou
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from functools import partial
+from typing import Literal
 
+from termloom.formats.omissions import Omission, Omissions
 from termloom.formats.writers import (
     babelon,
     babelon_synonyms,
@@ -19,15 +21,16 @@ from termloom.formats.writers import (
     skos,
     table,
     tbx,
+    tmx,
     tsv,
     xlsx,
 )
-from termloom.formats.writers.omissions import Omission, Omissions
 from termloom.formats.writers.records import Dictionary, ExportedConcept, ExportedTarget
 
 __all__ = [
     "DICTIONARY_FORMATS",
     "FORMATS",
+    "JSONL",
     "LOG_FORMATS",
     "Dictionary",
     "DictionaryFormat",
@@ -49,27 +52,62 @@ class Format:
     media_type: str
 
 
+Fit = Callable[[ExportedConcept, Omissions], ExportedConcept | None]
+
+
 @dataclass(frozen=True)
 class DictionaryFormat(Format):
-    fit: Callable[[ExportedConcept, Omissions], ExportedConcept | None]
+    fit: Fit
     write: Callable[[Dictionary], Iterator[bytes]]
-    lists_open_terms: bool = False
+    # In a file of several target languages, if it can be one.
+    fit_among_languages: Fit | None = None
+    # Which concepts without a translation it lists: always all, on request all, or none.
+    open_terms: Literal["always", "on request", "never"] = "never"
     holds_near_matches: bool = True
+    # It has an entry for a concept, and so for one of which only a forbidden translation is known.
+    holds_concepts: bool = False
 
-    def fitted(self, record: ExportedConcept, omissions: Omissions) -> ExportedConcept | None:
-        if record.near_matches and self.holds_near_matches:
-            defined = sum(bool(each.definition) for each in record.near_matches)
-            omissions.add("Target definitions", defined, "a near match is written without its own")
-        elif record.near_matches:
-            omissions.add("Near matches", len(record.near_matches), "they would pass for exact translations")
-            record = replace(record, near_matches=[])
-        is_listed = record.translations or record.near_matches or self.lists_open_terms
-        return self.fit(record, omissions) if is_listed else None
+    def lists(self, record: ExportedConcept, with_open_terms: bool = False) -> bool:
+        if self.open_terms == "always" or (with_open_terms and self.open_terms == "on request"):
+            return True
+        return any(
+            each.translations or each.near_matches or (self.holds_concepts and each.forbidden_targets)
+            for each in (record, *record.others)
+        )
+
+    def fitted(
+        self, record: ExportedConcept, omissions: Omissions, with_open_terms: bool = False
+    ) -> ExportedConcept | None:
+        fit = self.fit_among_languages if record.others and self.fit_among_languages else self.fit
+        holds_near_matches = self.holds_near_matches and (self.holds_concepts or not record.others)
+        record, *others = (
+            _with_near_matches(each, omissions, holds_near_matches) for each in (record, *record.others)
+        )
+        if not self.lists(replace(record, others=others) if others else record, with_open_terms):
+            omissions.add("Open terms with fields or links", record.has_details, self._why_no_open_terms)
+            return None
+        if not (fitted := fit(record, omissions)) or not others:
+            return fitted
+        return replace(fitted, others=[fit(each, omissions) or each for each in others])
 
     def file(self, dictionary: Dictionary, omissions: Omissions) -> Iterator[bytes]:
         """The omissions are complete once the file is."""
-        fitted = (self.fitted(record, omissions) for record in dictionary.records)
+        fitted = (self.fitted(record, omissions, dictionary.with_open_terms) for record in dictionary.records)
         return self.write(replace(dictionary, records=filter(None, fitted)))
+
+    @property
+    def _why_no_open_terms(self) -> str:
+        return "it holds only pairs" if self.open_terms == "never" else "open terms were not asked for"
+
+
+def _with_near_matches(record: ExportedConcept, omissions: Omissions, are_held: bool) -> ExportedConcept:
+    if record.near_matches and are_held:
+        defined = sum(bool(each.definition) for each in record.near_matches)
+        omissions.add("Target definitions", defined, "a near match is written without its own")
+    elif record.near_matches:
+        omissions.add("Near matches", len(record.near_matches), "they would pass for exact translations")
+        return replace(record, near_matches=[])
+    return record
 
 
 @dataclass(frozen=True)
@@ -81,21 +119,58 @@ _TSV = "text/tab-separated-values"
 _TBX = "application/x-tbx+xml"
 _XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
+
+def _table(
+    about: Format, write: Callable[[Dictionary], Iterator[bytes]], fit: Fit, fit_among_languages: Fit
+) -> DictionaryFormat:
+    return DictionaryFormat(
+        **asdict(about),
+        fit=fit,
+        write=write,
+        fit_among_languages=fit_among_languages,
+        open_terms="on request",
+    )
+
+
+def _termbase(about: Format, fit: Fit, write: Callable[[Dictionary], Iterator[bytes]]) -> DictionaryFormat:
+    return replace(_table(about, write, fit, fit), holds_concepts=True)
+
+
+_IN_EXCEL = excel.fit, excel.fit_among_languages
+
+JSONL = _termbase(
+    Format("jsonl", "JSON Lines", "programs that need whole concepts", ".jsonl", "application/x-ndjson"),
+    jsonl.fit,
+    jsonl.write,
+)
 DICTIONARY_FORMATS = (
-    DictionaryFormat("tsv", "TSV", "scripts and databases", ".tsv", _TSV, table.fit, tsv.write),
-    DictionaryFormat("xlsx", "XLSX", "Excel and LibreOffice", ".xlsx", _XLSX, excel.fit, xlsx.write),
-    DictionaryFormat("csv", "CSV", "Excel, as plain text", ".csv", "text/csv", excel.fit, excel_csv.write),
-    DictionaryFormat(
-        "tbx", "TBX v2", "Trados, memoQ and Weblate", ".tbx", _TBX, tbx.fit, partial(tbx.write, tbx.V2)
+    _table(
+        Format("tsv", "TSV", "scripts and databases", ".tsv", _TSV),
+        tsv.write,
+        table.fit,
+        table.fit_among_languages,
     ),
-    DictionaryFormat(
-        "tbx3",
-        "TBX v3",
-        "tools that ask for ISO 30042:2019",
-        ".v3.tbx",
-        _TBX,
+    _table(Format("xlsx", "XLSX", "Excel and LibreOffice", ".xlsx", _XLSX), xlsx.write, *_IN_EXCEL),
+    _table(Format("csv", "CSV", "Excel, as plain text", ".csv", "text/csv"), excel_csv.write, *_IN_EXCEL),
+    _termbase(
+        Format("tbx", "TBX v2", "Trados, memoQ and Weblate", ".tbx", _TBX),
+        tbx.fit,
+        partial(tbx.write, tbx.V2),
+    ),
+    _termbase(
+        Format("tbx3", "TBX v3", "tools that ask for ISO 30042:2019", ".v3.tbx", _TBX),
         tbx.fit,
         partial(tbx.write, tbx.V3),
+    ),
+    DictionaryFormat(
+        "tmx",
+        "TMX",
+        "translation memories",
+        ".tmx",
+        "application/x-tmx+xml",
+        tmx.fit,
+        tmx.write,
+        holds_near_matches=False,
     ),
     DictionaryFormat(
         "omegat",
@@ -125,7 +200,7 @@ DICTIONARY_FORMATS = (
         _TSV,
         babelon.fit,
         babelon.write,
-        lists_open_terms=True,
+        open_terms="always",
     ),
     DictionaryFormat(
         "babelon-synonyms",
@@ -137,16 +212,8 @@ DICTIONARY_FORMATS = (
         babelon_synonyms.write,
         holds_near_matches=False,
     ),
-    DictionaryFormat("skos", "SKOS", "Skosmos and VocBench", ".ttl", "text/turtle", skos.fit, skos.write),
-    DictionaryFormat(
-        "jsonl",
-        "JSON Lines",
-        "programs that need whole concepts",
-        ".jsonl",
-        "application/x-ndjson",
-        jsonl.fit,
-        jsonl.write,
-    ),
+    _termbase(Format("skos", "SKOS", "Skosmos and VocBench", ".ttl", "text/turtle"), skos.fit, skos.write),
+    JSONL,
 )
 LOG_FORMATS = (
     LogFormat(

@@ -2,8 +2,11 @@
 
 from collections.abc import Iterator
 
-from termloom.formats.writers.omissions import Omissions
-from termloom.formats.writers.records import BULK_NOTE, Dictionary, ExportedConcept, ExportedTarget
+from termloom.formats.fields import BULK_NOTE
+from termloom.formats.omissions import Omissions
+from termloom.formats.spool import Spool
+from termloom.formats.writers.fitting import omit_details, omit_further_definitions, omit_kept_mark
+from termloom.formats.writers.records import Dictionary, ExportedConcept, ExportedTarget
 
 HEADER = (
     "subject_id",
@@ -16,6 +19,16 @@ HEADER = (
     "translation_precision",
     "comment",
 )
+# Babelon's optional columns. A translation's fields of these names go there.
+PROVENANCE = (
+    "translator",
+    "translator_expertise",
+    "translation_date",
+    "translation_confidence",
+    "translation_type",
+    "source",
+    "source_version",
+)
 LABEL, DEFINITION = "rdfs:label", "IAO:0000115"
 
 
@@ -25,21 +38,32 @@ def fit(record: ExportedConcept, omissions: Omissions) -> ExportedConcept:
     omissions.add("Near matches", len(spare), "a concept has one label")
     omissions.add("Source synonyms", len(record.synonyms))
     if record.definition:
-        omissions.add_further_definitions(record)
+        omit_further_definitions(record, omissions)
     else:
         omissions.add("Target definitions", len(record.target_definitions), "each needs a source definition")
-    omissions.add_kept_mark(record)
+    omit_kept_mark(record, omissions)
+    omit_details(record, omissions, written_fields=len(_provenance(record)))
     return record
 
 
 def write(dictionary: Dictionary) -> Iterator[bytes]:
-    yield line(*HEADER)
-    for record in dictionary.records:
-        subject = record.id or record.key, *dictionary.languages
-        label = next(iter(record.translations + record.near_matches), None)
-        yield line(*subject, LABEL, record.source, *_translated_as(label))
+    records = Spool(dictionary.records, in_memory=0)
+    used = {name for record in records for name in _provenance(record)}
+    further = [name for name in PROVENANCE if name in used]
+    yield line(*HEADER, *further)
+    for record in records:
+        subject, provenance = (record.id or record.key, *dictionary.languages), _provenance(record)
+        label = _translated_as(next(iter(record.translations + record.near_matches), None))
+        yield line(*subject, LABEL, record.source, *label, *(provenance.get(name, "") for name in further))
         if record.definition:
-            yield line(*subject, DEFINITION, record.definition, *_translated_as(_target_definition(record)))
+            definition = _translated_as(_target_definition(record))
+            yield line(*subject, DEFINITION, record.definition, *definition, *[""] * len(further))
+
+
+def _provenance(record: ExportedConcept) -> dict[str, str]:
+    return {
+        name: text for each in record.translations[:1] for name, text in each.fields if name in PROVENANCE
+    }
 
 
 def _target_definition(record: ExportedConcept) -> ExportedTarget | None:

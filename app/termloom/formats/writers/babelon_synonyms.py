@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
+from termloom.formats.fields import BULK_NOTE
+from termloom.formats.omissions import Omissions
 from termloom.formats.writers.babelon import line
-from termloom.formats.writers.omissions import Omissions
-from termloom.formats.writers.records import BULK_NOTE, Dictionary, ExportedConcept
+from termloom.formats.writers.records import Dictionary, ExportedConcept
 
 
 def fit(record: ExportedConcept, omissions: Omissions) -> ExportedConcept:

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from termloom.formats.writers.omissions import Omissions
+from termloom.formats.omissions import Omissions
+from termloom.formats.writers.fitting import omit_details, omit_kept_mark
 from termloom.formats.writers.records import Dictionary, ExportedConcept
 
 MAX_TERM_BYTES = 1024
@@ -21,7 +22,8 @@ def fit(record: ExportedConcept, omissions: Omissions) -> ExportedConcept | None
     omissions.add("Source definitions", bool(record.definition))
     omissions.add("Target definitions", len(record.target_definitions))
     omissions.add("“Accepted in bulk” marks", record.translations[0].in_bulk)
-    omissions.add_kept_mark(record)
+    omit_kept_mark(record, omissions)
+    omit_details(record, omissions)
     return record
 
 

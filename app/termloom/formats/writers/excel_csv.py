@@ -15,7 +15,7 @@ _NEEDS_GUARD = re.compile(r"'*[=+\-@]")
 
 
 def write(dictionary: Dictionary) -> Iterator[bytes]:
-    return write_table(table.HEADER, table.rows(dictionary))
+    return write_table(*table.of(dictionary))
 
 
 def write_table(header: Sequence[str], rows: table.Rows) -> Iterator[bytes]:

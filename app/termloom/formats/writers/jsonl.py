@@ -1,41 +1,56 @@
-"""JSON Lines: one object per concept."""
+"""JSON Lines: one object per concept. A key that would be empty is left out, but for the first three."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
-from termloom.formats.writers.omissions import Omissions
-from termloom.formats.writers.records import Dictionary, ExportedConcept, status_at
+from termloom.formats.fields import Fields
+from termloom.formats.omissions import Omissions
+from termloom.formats.writers.fitting import omit_further_definitions, omit_kept_mark
+from termloom.formats.writers.records import Dictionary, ExportedConcept, ExportedTarget, status_at
 
 
 def fit(record: ExportedConcept, omissions: Omissions) -> ExportedConcept:
-    omissions.add_kept_mark(record)
-    omissions.add_further_definitions(record)
+    omit_kept_mark(record, omissions)
+    omit_further_definitions(record, omissions)
     return record
 
 
 def write(dictionary: Dictionary) -> Iterator[bytes]:
     for record in dictionary.records:
-        yield f"{json.dumps(as_object(record, dictionary.languages), ensure_ascii=False)}\n".encode()
+        yield f"{json.dumps(as_object(record, dictionary.all_languages), ensure_ascii=False)}\n".encode()
 
 
-def as_object(record: ExportedConcept, languages: tuple[str, str]) -> dict[str, Any]:
-    source, target = languages
-    definitions = {source: record.definition, target: record.target_definition}
-    terms = [_term(source, place, text) for place, text in enumerate(record.sources)]
-    terms += [_term(target, place, t.text, t.in_bulk) for place, t in enumerate(record.translations)]
-    concept: dict[str, object] = {
+def as_object(record: ExportedConcept, languages: Sequence[str]) -> dict[str, Any]:
+    sections = record.sections(languages)
+    return {
         "id": record.id,
-        "terms": terms,
-        "definitions": {language: text for language, text in definitions.items() if text},
-    }
-    if record.near_matches:
-        concept["near_matches"] = [
-            {"language": target, "text": each.text, "relation": each.relation} for each in record.near_matches
-        ]
-    return concept
+        "terms": [
+            _term(each.language, term, status=status_at(place))
+            for each in sections
+            for place, term in enumerate(each.terms)
+        ],
+        "definitions": {each.language: each.definition for each in sections if each.definition},
+    } | _filled(
+        near_matches=[_term(each.language, term) for each in sections for term in each.near_matches],
+        # Apart from the terms, so that no program takes one for a translation by oversight.
+        forbidden=[_term(each.language, term) for each in sections for term in each.forbidden],
+        fields=_fields(record.fields),
+        language_fields={each.language: _fields(each.fields) for each in sections if each.fields},
+        parents=record.parents,
+        do_not_translate=record.do_not_translate,
+    )
 
 
-def _term(language: str, place: int, text: str, in_bulk: bool = False) -> dict[str, object]:
-    term: dict[str, object] = {"language": language, "text": text, "status": status_at(place)}
-    return term | {"accepted_in_bulk": True} if in_bulk else term
+def _term(language: str, term: ExportedTarget, status: str = "") -> dict[str, object]:
+    return {"language": language, "text": term.text} | _filled(
+        status=status, relation=term.relation, accepted_in_bulk=term.in_bulk, fields=_fields(term.fields)
+    )
+
+
+def _fields(fields: Fields) -> list[dict[str, str]]:
+    return [field._asdict() for field in fields]
+
+
+def _filled(**values: object) -> dict[str, object]:
+    return {key: value for key, value in values.items() if value}

@@ -1,14 +1,11 @@
 """What every writer is given, whatever the format."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
 from termloom.formats.fields import Fields
 from termloom.formats.records import Status
-
-# For formats that mark such a pair in a note or comment.
-BULK_NOTE = "Accepted in bulk"
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,6 +19,19 @@ class ExportedTarget:
     # Nobody looked at this very pair.
     in_bulk: bool = False
     fields: Fields = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Section:
+    """What a concept has in one language."""
+
+    language: str
+    # The preferred one comes first.
+    terms: list[ExportedTarget]
+    forbidden: list[ExportedTarget]
+    definition: str | None
+    fields: Fields
+    near_matches: list[ExportedTarget]
 
 
 @dataclass(frozen=True)
@@ -52,8 +62,45 @@ class ExportedConcept:
     forbidden_targets: list[ExportedTarget] = field(default_factory=list)
     # It stays as it is in every language.
     do_not_translate: bool = False
-    # The ids of its broader concepts: the user's, or the key of one that has none.
+    # Its broader concepts: the user's id of each, or the term of one that has none.
     parents: list[str] = field(default_factory=list)
+    # The concept in each of the dictionary's other languages. They hold nothing of the source but its term.
+    others: Sequence["ExportedConcept"] = ()
+
+    def sections(self, languages: Sequence[str]) -> list[Section]:
+        """The source first, and then each target language."""
+        source, *targets = languages
+        return [
+            Section(
+                source, self.source_terms, self.forbidden_sources, self.definition, self.source_fields, []
+            ),
+            *(
+                Section(
+                    tag,
+                    r.translations,
+                    r.forbidden_targets,
+                    r.target_definition,
+                    r.target_fields,
+                    r.near_matches,
+                )
+                for tag, r in zip(targets, [self, *self.others], strict=True)
+            ),
+        ]
+
+    def all_fields(self) -> Iterator[Fields]:
+        yield from (self.fields, self.source_fields, self.target_fields, *self.source_term_fields.values())
+        yield from (
+            each.fields for each in self.translations + self.forbidden_sources + self.forbidden_targets
+        )
+
+    @property
+    def has_details(self) -> bool:
+        is_marked = self.parents or self.forbidden_sources or self.forbidden_targets or self.do_not_translate
+        return bool(is_marked) or any(self.all_fields())
+
+    @property
+    def source_terms(self) -> list[ExportedTarget]:
+        return [ExportedTarget(text, fields=self.source_term_fields.get(text, ())) for text in self.sources]
 
     @property
     def sources(self) -> list[str]:
@@ -81,6 +128,14 @@ class Dictionary:
     name: str
     languages: tuple[str, str]
     records: Iterable[ExportedConcept]
+    # Those of each record's `others`.
+    other_languages: tuple[str, ...] = ()
+    # Whether the concepts that have no translation are wanted too.
+    with_open_terms: bool = False
+
+    @property
+    def all_languages(self) -> tuple[str, ...]:
+        return *self.languages, *self.other_languages
 
 
 def status_at(place: int) -> Status:

@@ -1,17 +1,18 @@
 """TBX v2 and v3, which differ only in their root, the names of their elements and the place of ids."""
 
-import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import dataclass
 from xml.sax.saxutils import escape
 
-from termloom.formats.writers.omissions import Omissions
-from termloom.formats.writers.records import BULK_NOTE, Dictionary, ExportedConcept, ExportedTarget, status_at
-
-ID_NOTE = "Concept identifier: "
-
-_NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
-_NOT_XML_REASON = "they hold a character that XML forbids, such as U+FFFF"
+from termloom.formats.field_meanings import DO_NOT_TRANSLATE
+from termloom.formats.fields import BULK_NOTE, DEFINITION, DEFINITION_SOURCE, SUPERSEDED, Field
+from termloom.formats.omissions import Omissions
+from termloom.formats.spool import Spool
+from termloom.formats.tbx_names import ID_NOTE, ID_TYPE, NEAR_MATCH_NOTE
+from termloom.formats.writers import links, xml_text
+from termloom.formats.writers.fitting import omit_further_definitions, omit_kept_mark
+from termloom.formats.writers.records import Dictionary, ExportedConcept, ExportedTarget, Section, status_at
+from termloom.formats.writers.tbx_fields import FieldWriter
 
 
 @dataclass(frozen=True)
@@ -25,9 +26,7 @@ class Version:
     own_id: str
 
 
-V2 = Version(
-    "martif", 'type="TBX"', "termEntry", "langSet", "tig", '<admin type="conceptIdentifier">{}</admin>'
-)
+V2 = Version("martif", 'type="TBX"', "termEntry", "langSet", "tig", f'<admin type="{ID_TYPE}">{{}}</admin>')
 V3 = Version(
     "tbx",
     'type="TBX-Basic" style="dca" xmlns="urn:iso:std:iso:30042:ed-2"',
@@ -40,77 +39,73 @@ V3 = Version(
 
 
 def fit(record: ExportedConcept, omissions: Omissions) -> ExportedConcept | None:
-    texts = [record.id or "", record.definition or "", *record.sources, *record.targets]
-    texts += [each.text for each in record.near_matches]
-    if _NOT_XML.search("".join(texts + record.target_definitions)):
-        record = _without_forbidden_text(record, omissions)
-    if not record.translations and not record.near_matches:
-        return None
-    omissions.add_kept_mark(record)
-    omissions.add_further_definitions(record)
-    return record
+    if fitted := xml_text.fit(record, omissions):
+        omit_kept_mark(fitted, omissions)
+        omit_further_definitions(fitted, omissions)
+    return fitted
 
 
 def write(version: Version, dictionary: Dictionary) -> Iterator[bytes]:
-    source, target = dictionary.languages
+    records = Spool(dictionary.records, in_memory=0)
+    fields = FieldWriter(version is V3, links.addresses(records, lambda record: record.key))
     yield (
         '<?xml version="1.0" encoding="UTF-8"?>\n'
-        f'<{version.root} {version.attributes} xml:lang="{source}">\n'
+        f'<{version.root} {version.attributes} xml:lang="{dictionary.languages[0]}">\n'
         f"<{version.root}Header><fileDesc>\n"
-        f"  <titleStmt><title>{escape(_NOT_XML.sub('', dictionary.name))}</title></titleStmt>\n"
+        f"  <titleStmt><title>{escape(xml_text.NOT_XML.sub('', dictionary.name))}</title></titleStmt>\n"
         "  <sourceDesc><p>Exported from Termloom</p></sourceDesc>\n"
         f"</fileDesc></{version.root}Header>\n"
         "<text><body>\n"
     ).encode()
-    for record in dictionary.records:
-        lines = [f'<{version.entry} id="{record.key}">']
-        if record.id:
-            lines.append(f"  {version.own_id.format(escape(record.id))}")
-        # As a term, a near match would be offered to translators as an equivalent.
-        lines += [
-            f"  <note>Near match in {target} ({each.relation}): {escape(each.text)}</note>"
-            for each in record.near_matches
-        ]
-        lines += _language(version, source, list(map(ExportedTarget, record.sources)), record.definition)
-        if record.translations:
-            lines += _language(version, target, record.translations, record.target_definition)
-        lines.append(f"</{version.entry}>\n")
-        yield "\n".join(lines).encode()
+    for record in records:
+        sections = record.sections(dictionary.all_languages)
+        lines = [*_about_concept(version, fields, record, sections)]
+        lines += [line for section in sections for line in _language(version, fields, section)]
+        body = "".join(f"  {line}\n" for line in lines)
+        yield f'<{version.entry} id="{record.key}">\n{body}</{version.entry}>\n'.encode()
     yield f"</body></text>\n</{version.root}>\n".encode()
 
 
-def _language(
-    version: Version, language: str, terms: Sequence[ExportedTarget], definition: str | None
+def _about_concept(
+    version: Version, fields: FieldWriter, record: ExportedConcept, sections: list[Section]
 ) -> Iterator[str]:
-    yield f'  <{version.language} xml:lang="{language}">'
-    if definition:
-        yield f'    <descrip type="definition">{escape(definition)}</descrip>'
-    for place, term in enumerate(terms):
-        status = f'<termNote type="administrativeStatus">{status_at(place)}Term-admn-sts</termNote>'
-        note = f"<note>{BULK_NOTE}</note>" if term.in_bulk else ""
-        yield f"    <{version.term}><term>{escape(term.text)}</term>{status}{note}</{version.term}>"
-    yield f"  </{version.language}>"
+    if record.id:
+        yield version.own_id.format(escape(record.id))
+    yield from map(fields.parent, record.parents)
+    marks = (Field(DO_NOT_TRANSLATE, "yes"),) if record.do_not_translate else ()
+    yield from fields.elements(marks + record.fields, "concept")
+    # As a term, a near match would be offered to translators as an equivalent.
+    for section in sections:
+        for each in section.near_matches:
+            yield f"<note>{NEAR_MATCH_NOTE}{section.language} ({each.relation}): {escape(each.text)}</note>"
 
 
-def _without_forbidden_text(record: ExportedConcept, omissions: Omissions) -> ExportedConcept:
-    def allowed(what: str, text: str | None) -> str | None:
-        if text and _NOT_XML.search(text):
-            omissions.add(what, 1, _NOT_XML_REASON)
-            return None
-        return text
+def _language(version: Version, fields: FieldWriter, section: Section) -> Iterator[str]:
+    if not section.terms and not section.forbidden:
+        return
+    about = section.fields
+    if section.definition:
+        source = next(((each,) for each in about if each.name == DEFINITION_SOURCE), ())
+        about = (
+            Field(DEFINITION, section.definition),
+            *source,
+            *(each for each in about if each not in source),
+        )
+    yield f'<{version.language} xml:lang="{section.language}">'
+    yield from (f"  {element}" for element in fields.elements(about, "language"))
+    for place, term in enumerate(section.terms):
+        yield _term(version, fields, term, status_at(place))
+    for term in section.forbidden:
+        yield _term(version, fields, term, "superseded" if SUPERSEDED in term.fields else "deprecated")
+    yield f"</{version.language}>"
 
-    translations = [
-        replace(each, definition=allowed("Target definitions", each.definition))
-        for each in record.translations
-        if allowed("Pairs", record.source + each.text)
+
+def _term(version: Version, fields: FieldWriter, term: ExportedTarget, status: str) -> str:
+    others = tuple(each for each in term.fields if each != SUPERSEDED or status != "superseded")
+    parts = [
+        f"<term>{escape(term.text)}</term>",
+        f'<termNote type="administrativeStatus">{status}Term-admn-sts</termNote>',
+        *fields.elements(others, "term"),
+        f"<note>{BULK_NOTE}</note>" if term.in_bulk else "",
     ]
-    return replace(
-        record,
-        id=allowed("Ids", record.id),
-        synonyms=[text for text in record.synonyms if allowed("Source synonyms", text)],
-        definition=allowed("Source definitions", record.definition),
-        translations=translations,
-        near_matches=[
-            each for each in record.near_matches if allowed("Near matches", record.source + each.text)
-        ],
-    )
+    return f"  <{version.term}>{''.join(parts)}</{version.term}>"

@@ -8,7 +8,7 @@ from termloom.formats.writers.records import Dictionary
 
 
 def write(dictionary: Dictionary) -> Iterator[bytes]:
-    return write_table(table.HEADER, table.rows(dictionary))
+    return write_table(*table.of(dictionary))
 
 
 def write_table(header: Sequence[str], rows: table.Rows) -> Iterator[bytes]:

@@ -1,6 +1,6 @@
 """An Excel workbook in which every cell is text."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -13,7 +13,7 @@ from termloom.formats.writers.records import Dictionary
 
 # Excel's limit, less the header. Further rows go on further sheets.
 ROWS_PER_SHEET = 2**20 - 1
-COLUMN_WIDTHS = 40, 40, 16, 14, 40, 80, 18
+COLUMN_WIDTHS = {"id": 16, "status": 14, "definition": 80, "accepted_in_bulk": 18}
 CHUNK_BYTES = 2**16
 
 
@@ -22,12 +22,12 @@ def write(dictionary: Dictionary) -> Iterator[bytes]:
     with TemporaryDirectory() as folder:
         path = Path(folder, "dictionary.xlsx")
         with Workbook(path, {"constant_memory": True, "tmpdir": folder, "use_zip64": True}) as workbook:
-            _fill(workbook, table.rows(dictionary))
+            _fill(workbook, *table.of(dictionary))
         with path.open("rb") as file:
             yield from iter(partial(file.read, CHUNK_BYTES), b"")
 
 
-def _fill(workbook: Workbook, rows: table.Rows) -> None:
+def _fill(workbook: Workbook, header: Sequence[str], rows: table.Rows) -> None:
     # With the format "@" a cell stays text even when someone edits it.
     text = workbook.add_format({"num_format": "@"})
     heading = workbook.add_format({"num_format": "@", "bold": True})
@@ -36,8 +36,8 @@ def _fill(workbook: Workbook, rows: table.Rows) -> None:
         number = len(workbook.worksheets()) + 1
         sheet: Worksheet = workbook.add_worksheet("Dictionary" if number == 1 else f"Dictionary {number}")
         sheet.freeze_panes(1, 0)
-        for column, (name, width) in enumerate(zip(table.HEADER, COLUMN_WIDTHS, strict=True)):
-            sheet.set_column(column, column, width, text)
+        for column, name in enumerate(header):
+            sheet.set_column(column, column, COLUMN_WIDTHS.get(name, 40), text)
             sheet.write_string(0, column, name, heading)
         return sheet
 

@@ -1,4 +1,5 @@
 from typing import Annotated
+from urllib.parse import urlencode
 
 from fastapi import APIRouter, Query
 from fastapi.responses import StreamingResponse
@@ -9,6 +10,7 @@ from termloom.exports import exporting
 from termloom.formats.writers import FORMATS
 from termloom.web import downloads
 from termloom.web.api.auth import Viewer
+from termloom.web.downloads import ExportExtras
 
 router = APIRouter(prefix="/projects/{slug}/export")
 
@@ -27,18 +29,21 @@ class OmissionsOut(BaseModel):
 
 
 @router.get("", response_class=StreamingResponse)
-def export_dictionary(visit: Viewer, format: FormatName = "tsv") -> StreamingResponse:
+def export_dictionary(visit: Viewer, extras: ExportExtras, format: FormatName = "tsv") -> StreamingResponse:
     """The dictionary as a file, or for reviewers the decision log. `Link` leads to what it leaves out."""
     visit.require(permissions.to_export(exporting.format_named(format)))
-    response = downloads.export_file(visit, format)
-    response.headers["Link"] = f'<export/omissions?format={format}>; rel="describedby"'
+    response = downloads.export_file(visit, format, extras)
+    response.headers["Link"] = (
+        f'<export/omissions?{urlencode({"format": format} | extras.query())}>; rel="describedby"'
+    )
     return response
 
 
 @router.get("/omissions")
-def list_omissions(visit: Viewer, format: FormatName = "tsv") -> OmissionsOut:
+def list_omissions(visit: Viewer, extras: ExportExtras, format: FormatName = "tsv") -> OmissionsOut:
     """What an export in this format leaves out, and why."""
-    left_out = exporting.omissions(visit.session, visit.project, [exporting.format_named(format)])[format]
+    chosen = exporting.format_named(format)
+    left_out = exporting.omissions(visit.session, visit.project, [chosen], extras.scope(visit))[format]
     return OmissionsOut(
         format=format,
         omissions=[OmissionOut(what=each.what, count=each.number, reason=each.reason) for each in left_out],

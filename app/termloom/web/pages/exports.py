@@ -4,10 +4,11 @@ from fastapi import APIRouter, Response
 
 from termloom.accounts import permissions
 from termloom.exports import exporting
-from termloom.formats.writers import DICTIONARY_FORMATS, LOG_FORMATS
+from termloom.formats.writers import LOG_FORMATS
 from termloom.lexicon import lookup
 from termloom.store import Side
 from termloom.web import downloads
+from termloom.web.downloads import ExportExtras
 from termloom.web.pages.auth import Viewer
 from termloom.web.pages.rendering import render, to_project
 
@@ -15,22 +16,26 @@ router = APIRouter(prefix="/projects/{slug}")
 
 
 @router.get("/export")
-def exports(visit: Viewer, counted: bool = False) -> Response:
+def exports(visit: Viewer, extras: ExportExtras, counted: bool = False) -> Response:
     """Counting the omissions reads the whole dictionary, so the page asks for them once it is shown."""
+    scope = extras.scope(visit)
+    formats = exporting.formats_for(scope)
     return render(
         visit,
         "export.html",
-        formats=DICTIONARY_FORMATS,
+        extras=extras,
+        languages=permissions.visible_termbase(visit.session, visit.user, visit.project),
+        formats=formats,
         log_formats=LOG_FORMATS,
-        omissions=exporting.omissions(visit.session, visit.project, DICTIONARY_FORMATS) if counted else None,
+        omissions=exporting.omissions(visit.session, visit.project, formats, scope) if counted else None,
         service=visit.request.url_for("reconcile", slug=visit.project.slug),
     )
 
 
 @router.get("/export/{format_name}")
-def download(visit: Viewer, format_name: str) -> Response:
+def download(visit: Viewer, extras: ExportExtras, format_name: str) -> Response:
     visit.require(permissions.to_export(exporting.format_named(format_name)))
-    return downloads.export_file(visit, format_name)
+    return downloads.export_file(visit, format_name, extras)
 
 
 @router.get("/targets/{public_id:path}")
