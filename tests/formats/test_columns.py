@@ -13,7 +13,7 @@ def test_ids_definitions_and_synonyms(open_file):
     reading = open_file(LEXICON, "en-GB")
     terms = [EntryTerm("en-GB", "fever", "preferred"), EntryTerm("en-GB", "pyrexia", "admitted")]
     expected = [
-        Entry("line 2", "007", terms, {"en-GB": "Too warm, by far."}),
+        Entry("line 2", "007", terms, {"en-GB": "Too warm, by far."}, fields=(("note", "x"),)),
         Entry("line 4", "008", [], {"en-GB": "Lost."}),
     ]
     assert list(reading.entries()) == expected
@@ -44,8 +44,8 @@ def test_layout(open_file):
         ("source,target,definition", "en", {"side": "source"}, "term:en ignore definition:en"),
         ("source,target,definition", "fr", {"side": "target"}, "ignore term:fr ignore"),
         ("id,term,definition", "fr", {"side": "target"}, "id term:fr definition:fr"),
-        ("term,source", "en", {"side": "source"}, "term:en ignore"),
-        ("term,source,synonyms", "fr", {"side": "target"}, "term:fr ignore synonyms:fr"),
+        ("term,source", "en", {"side": "source"}, "term:en field"),
+        ("term,source,synonyms", "fr", {"side": "target"}, "term:fr field synonyms:fr"),
         ("en,fr,fr_synonyms,Definition (en)", "en fr", {}, "term:en term:fr synonyms:fr definition:en"),
         ("id,Phenotype", "en", {}, "id term:en"),
         ("hpo_id,term", "en", {}, "id term:en"),

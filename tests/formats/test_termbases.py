@@ -273,7 +273,7 @@ def test_a_file_with_a_bad_last_line_has_a_preview_and_no_entries(open_file):
 
 def test_xml_is_not_held_in_memory(open_file):
     section = '<langSet xml:lang="en"><tig><term>fever</term></tig></langSet>'
-    entry = f"<termEntry>{section}<note>{'x' * 10_000}</note></termEntry>"
+    entry = f"<termEntry>{section}<note>x</note>{' ' * 10_000}</termEntry>"
     content = tbx(entry * 600).encode()
     assert open_file(tbx(entry)).layout.rows
     tracemalloc.start()

@@ -59,5 +59,8 @@ def languages_of(project: Project, role: FileRole) -> tuple[str, ...]:
 def _retagged(entry: Entry, tags: dict[str, str]) -> Entry:
     terms = [replace(term, language=tags[term.language]) for term in entry.terms]
     return replace(
-        entry, terms=terms, definitions={tags[tag]: text for tag, text in entry.definitions.items()}
+        entry,
+        terms=terms,
+        definitions={tags[tag]: text for tag, text in entry.definitions.items()},
+        language_fields={tags[tag]: fields for tag, fields in entry.language_fields.items()},
     )
