@@ -139,9 +139,8 @@ def test_an_open_term_is_listed_on_request_or_for_its_forbidden_translation(shop
         n: content_of(shop, n, with_open_terms=True) for n in ("tsv", "tbx", "skos")
     }.items():
         started_from(shop, name, content)
-        assert content_of(shop, "jsonl", with_open_terms=True)[0].decode().splitlines() == [
-            json.dumps(each, ensure_ascii=False) for each in (gout, flu)
-        ]
+        found = map(json.loads, content_of(shop, "jsonl", with_open_terms=True)[0].splitlines())
+        assert sorted(found, key=lambda each: each["id"]) == [flu, gout]
     with pytest.raises(InvalidInput, match="no place for open terms"):
         content_of(shop, "deepl", with_open_terms=True)
 

@@ -211,3 +211,29 @@ def test_followers_miss_nothing_beside_concurrent_writers(client_of, numbered, d
     for follower in followers:
         assert follower.copy
         follower.agrees_with_an_export()
+
+
+def test_a_child_changes_when_its_parent_gets_an_id(shop, client):
+    follower = Follower(client)
+    shop.load("source", "id\tterm\tparent\nB\tdry cough\tcough\n")
+    shop.decide("B", "accept", "toux sèche")
+    follower.news()
+    assert follower.copy["B"]["parents"] == ["cough"]
+    shop.load("source", "id\tterm\nA\tcough\n")
+    follower.agrees_with_an_export()
+    assert follower.copy["B"]["parents"] == ["A"]
+
+
+def test_fields_bans_and_the_corrections_of_a_sibling_are_changes(small, client):
+    follower, spanish = Follower(client), small.add_language("es")
+    small.decide("fever", "accept", "fièvre")
+    follower.news()
+    spanish.correct(spanish.concept("fever").terms[0], "pyrexia")
+    spanish.decide("S2", "accept", "tos")
+    assert [id for id, _ in follower.news()] == ["S1"]
+    upload = small.load("seed", "id\ten\tfr\tforbidden (fr terms)\tnote\nS2\tcough\t\ttousse\tDry.\n")
+    assert follower.news() == [("S2", False)]
+    assert follower.copy["S2"]["forbidden"] == [{"language": "fr", "text": "tousse"}]
+    taking_back.take_back(small.session, small.project, upload)
+    assert follower.news() == [("S2", True)]
+    follower.agrees_with_an_export()

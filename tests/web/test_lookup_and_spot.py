@@ -55,3 +55,10 @@ def test_neither_shows_a_blind_answer(client, small):
 
 def test_a_text_past_the_limit_is_refused(client, small):
     assert client.post(f"{MED}/spot", json={"text": "a" * 100_001}).status_code == 422
+
+
+def test_spot_names_what_to_use_for_a_forbidden_term(client, shop):
+    shop.load("seed", "id\ten\tfr\tforbidden (fr terms)\nA\tstroke\tAVC\tattaque cérébrale\n")
+    body = {"text": "Deux attaques cérébrales", "side": "target"}
+    [match] = client.post(f"{MED}/spot", json=body).json()["matches"]
+    assert (match["status"], match["start"], match["translations"]) == ("forbidden", 5, ["AVC"])

@@ -25,6 +25,10 @@ def import_file(
     drafts: Annotated[
         bool, typer.Option("--drafts", help="The pairs are unconfirmed: only offer them.")
     ] = False,
+    all_languages: Annotated[
+        bool,
+        typer.Option("--all-languages", help="Give each other language of a seed list a project too."),
+    ] = False,
     release: Annotated[
         bool | None,
         typer.Option(
@@ -51,15 +55,17 @@ def import_file(
 ) -> None:
     """Add lexicons, seed lists, translation memories, corpora or bridge dictionaries to a project."""
     from termloom.gc_tuning import collect_less
-    from termloom.imports import previews, staging, uploads
+    from termloom.imports import previews, staging, starting, uploads
     from termloom.imports.choices import ImportChoices, read
     from termloom.imports.report import ImportReport
-    from termloom.store import FileRole
+    from termloom.store import FileRole, Project
     from termloom.training import schedule
 
     collect_less()
     options = flags.read_options(context.params)
-    choices = ImportChoices(**options.model_dump(), drafts=drafts, release=release, retire=retire)
+    choices = ImportChoices(
+        **options.model_dump(), drafts=drafts, all_languages=all_languages, release=release, retire=retire
+    )
     with open_project(slug) as (database, session, project), flags.answered_by_flags():
         for file in files:
             reading = None
@@ -75,11 +81,15 @@ def import_file(
             if reading:
                 staging.stage(session, project, upload, reading, choices)
                 del reading
-            wait_for(database, uploads.start(session, project, upload))
-            session.refresh(upload)
-            _show_report(f"{file.name}, in {upload.role.unit}s", ImportReport.model_validate(upload.report))
-            if upload.role.holds_terms or (upload.report or {}).get("added"):
-                console.print(f"If that was a mistake: termloom take-back {slug} {upload.id}")
+            for each in starting.start(session, project, None, upload, choices):
+                assert each.job
+                wait_for(database, each.job)
+                session.refresh(each)
+                its_slug = session.get_one(Project, each.project_id).slug
+                title = file.name if each is upload else f"{file.name}, for {its_slug}"
+                _show_report(f"{title}, in {each.role.unit}s", ImportReport.model_validate(each.report))
+                if each.role.holds_terms or (each.report or {}).get("added"):
+                    console.print(f"If that was a mistake: termloom take-back {its_slug} {each.id}")
         if not preview and not schedule.empty_sides(session, project):
             console.print(f"A running server now trains by itself. Without one: termloom train {slug}")
 
@@ -123,6 +133,8 @@ def _show_preview(preview: "Preview") -> None:
     console.print(table)
     for note in flags.notes_on(layout):
         console.print(note)
+    if preview.other_languages:
+        console.print(f"The file's other languages, for --all-languages: {' '.join(preview.other_languages)}")
     if release := preview.release:
         taken = "It is taken as a new release" if preview.is_release else "With --release it would be"
         console.print(f"{taken}, compared by {release.by}: {_counts(release)}.")

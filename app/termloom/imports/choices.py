@@ -20,6 +20,11 @@ class ImportChoices(ReadOptions):
         default=(), description="Which of the file's languages to take, if it tags them unlike the project."
     )
     drafts: bool = Field(default=False, description="A seed list's pairs are unconfirmed: offer them only.")
+    all_languages: bool = Field(
+        default=False,
+        description="Import a seed list's other languages too, each into a project on the same source terms. "
+        "A project is added where there is none.",
+    )
     release: bool | None = Field(
         default=None,
         description="It is a new release: apply its changes, and retire the concepts that a lexicon lacks. "

@@ -1,6 +1,6 @@
 """Show how a file would be read, and what its import would change."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from sqlalchemy.orm import Session
@@ -10,7 +10,7 @@ from termloom.formats import ChoiceNeeded, Layout, Question, Reading
 from termloom.formats.memories import looks_like_memory
 from termloom.formats.questions import question_in
 from termloom.formats.text import excerpt
-from termloom.imports import staging
+from termloom.imports import staging, starting
 from termloom.imports.choices import ImportChoices
 from termloom.imports.planning import ImportPlan
 from termloom.imports.report import Release
@@ -28,6 +28,8 @@ class Preview:
     problem: str | None = None
     # Set if a choice would settle the problem.
     question: Question | None = None
+    # Those of a seed list that `all_languages` would import too.
+    other_languages: Sequence[str] = ()
 
 
 def of_upload(session: Session, project: Project, upload: Import, chosen: ImportChoices) -> Preview:
@@ -52,7 +54,12 @@ def of_reading(
     warnings = [*(_shifted_rows(project, reading) if role is FileRole.SEED else ()), *plan.warnings()]
     if looks_like_memory(reading):
         warnings.insert(0, "It seems to hold sentences, not terms. If so, import it as a translation memory.")
-    return Preview(replace(layout, warnings=warnings + layout.warnings), plan.release, plan.is_release)
+    return Preview(
+        replace(layout, warnings=warnings + layout.warnings),
+        plan.release,
+        plan.is_release,
+        other_languages=starting.other_languages(project, role, layout, chosen),
+    )
 
 
 def require_readable(session: Session, project: Project, upload: Import, chosen: ImportChoices) -> None:

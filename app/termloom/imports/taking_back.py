@@ -8,7 +8,8 @@ from sqlalchemy.orm import Session, aliased
 
 from termloom import projects
 from termloom.errors import Conflict
-from termloom.imports import finishing, repeats, siblings
+from termloom.imports import finishing, repeats, siblings, starting
+from termloom.imports.choices import ImportChoices
 from termloom.imports.report import ImportReport, Kept, KeptKind
 from termloom.lexicon import corpora
 from termloom.projects import counts, termbase
@@ -26,6 +27,7 @@ from termloom.store import (
     Project,
     StoredDetail,
     Term,
+    User,
     now,
 )
 from termloom.store.batches import in_batches
@@ -35,11 +37,13 @@ from termloom.store.visibility import WITH_PENDING
 EXAMPLES = 5
 
 
-def take_back(session: Session, project: Project, upload: Import) -> list[Kept]:
+def take_back(session: Session, project: Project, upload: Import, user: User | None = None) -> list[Kept]:
     """Its rows are hidden at once, like those of an import that never finished. The worker erases them.
 
     Returns what stays, which is also added to the import's report.
     """
+    if user:
+        starting.require_right(session, project, user, upload.role, ImportChoices(**upload.options))
     if not upload.role.holds_terms:
         _remove_text(session, project, upload)
         return []

@@ -5,6 +5,7 @@ With one target language there is a row for each pair. With several there is one
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from termloom.formats.field_meanings import DO_NOT_TRANSLATE, PARENT
@@ -13,6 +14,7 @@ from termloom.formats.languages import language_name
 from termloom.formats.omissions import Omissions
 from termloom.formats.spool import Spool
 from termloom.formats.table.field_headings import FieldHeading, Level, forbidden_heading
+from termloom.formats.table.headings import parse_heading
 from termloom.formats.writers.fitting import omit_fields_of, omit_further_definitions, omit_kept_mark
 from termloom.formats.writers.records import Dictionary, ExportedConcept, ExportedTarget, Section, status_at
 
@@ -53,7 +55,7 @@ def of(dictionary: Dictionary) -> Table:
     header: Sequence[str] = HEADER
     rows = _pair_rows(dictionary)
     if dictionary.other_languages:
-        header, rows = ["id", *map(language_name, dictionary.all_languages)], _concept_rows(dictionary)
+        header, rows = ["id", *map(_heading_for, dictionary.all_languages)], _concept_rows(dictionary)
     waiting = Spool(rows, in_memory=0)
     further = list({heading: None for _, cells in waiting for heading in cells})
     return Table(
@@ -78,11 +80,19 @@ def _concept_rows(dictionary: Dictionary) -> Iterator[tuple[Sequence[str], Cells
         sections, cells = record.sections(dictionary.all_languages), _of_concept(record)
         for section in sections:
             if section.definition:
-                cells[f"Definition ({language_name(section.language)})"] = section.definition
+                cells[f"Definition ({_heading_for(section.language)})"] = section.definition
             cells |= _of_language(section)
             for term in section.terms[:1]:
                 cells |= _of_fields(term.fields, "term", section.language)
         yield [record.id or "", *(_terms_cell(section.terms) for section in sections)], cells
+
+
+@cache
+def _heading_for(language: str) -> str:
+    """Its name, if an import would know the language by that."""
+    name = language_name(language)
+    headings = (parse_heading(each, (language,)) for each in (name, f"Definition ({name})"))
+    return name if all(each and each.is_sure and each.language == language for each in headings) else language
 
 
 def _of_concept(record: ExportedConcept) -> Cells:

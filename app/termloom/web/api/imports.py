@@ -1,13 +1,14 @@
+from collections.abc import Sequence
 from datetime import datetime
 from typing import Annotated, ClassVar, Literal
 
 from fastapi import APIRouter, Form, UploadFile
 from pydantic import ConfigDict, Field
 
-from termloom.errors import InvalidInput
+from termloom.errors import Forbidden, InvalidInput
 from termloom.formats import Layout, Question
 from termloom.formats.options import Format
-from termloom.imports import previews, taking_back, uploads
+from termloom.imports import previews, starting, taking_back, uploads
 from termloom.imports.choices import ImportChoices
 from termloom.imports.report import ImportReport, Release
 from termloom.store import FileRole
@@ -61,6 +62,7 @@ class ImportOut(Resource):
     is_release: bool | None = Field(None, description="Whether it is taken as one.")
     problem: str | None = Field(None, description="Why it cannot be imported with these choices.")
     question: Question | None = Field(None, description="The choice that would settle the problem.")
+    other_languages: Sequence[str] = Field([], description="Those that `all_languages` imports too.")
     sent_with: list[int] = Field([], description="The imports of the earlier files of the same upload.")
 
 
@@ -82,7 +84,7 @@ def start_import(visit: Manager, import_id: RowId, body: ChoicesIn | None = None
     upload = uploads.with_id(visit.session, visit.project, import_id)
     choices = body.choices() if body else ImportChoices(**upload.options)
     previews.require_readable(visit.session, visit.project, upload, choices)
-    uploads.start(visit.session, visit.project, upload, choices)
+    starting.start(visit.session, visit.project, visit.user, upload, choices)
     return ImportOut.model_validate(upload)
 
 
@@ -90,7 +92,7 @@ def start_import(visit: Manager, import_id: RowId, body: ChoicesIn | None = None
 def take_import_back(visit: Manager, import_id: RowId) -> ImportOut:
     """Remove what an import added and reverse what it changed. `report.kept` says what stays, and why."""
     upload = uploads.with_id(visit.session, visit.project, import_id)
-    taking_back.take_back(visit.session, visit.project, upload)
+    taking_back.take_back(visit.session, visit.project, upload, visit.user)
     return ImportOut.model_validate(upload)
 
 
@@ -111,10 +113,10 @@ def _receive(visit: ProjectVisit, form: Upload, file: UploadFile) -> ImportOut:
         preview = None if form.role.is_corpus else previews.of_upload(session, project, upload, choices)
         if preview and not form.preview:
             previews.require_answered(preview)
-    except InvalidInput:
+        if not form.preview:
+            starting.start(session, project, visit.user, upload, choices)
+    except (InvalidInput, Forbidden):
         # The refusal names no id, so nobody could start this upload.
         uploads.discard(session, project, upload)
         raise
-    if not form.preview:
-        uploads.start(session, project, upload)
     return ImportOut.model_validate(upload).model_copy(update=vars(preview) if preview else {})

@@ -13,7 +13,7 @@ from termloom.formats.code_pages import ENCODING_NAMES
 from termloom.formats.options import Delimiter, Format, LineBreaks
 from termloom.formats.questions import PossibleAnswer, question_in
 from termloom.formats.table.columns import AUTOMATIC, role_choices
-from termloom.imports import previews, taking_back, uploads
+from termloom.imports import previews, starting, taking_back, uploads
 from termloom.imports.choices import ImportChoices, languages_of
 from termloom.imports.report import ImportReport
 from termloom.store import FileRole
@@ -40,6 +40,7 @@ class ChoicesForm(BaseModel):
     continued_rows: bool | Literal[""] = ""
     languages: list[str] = []
     drafts: bool = False
+    all_languages: bool = False
     release: bool | Literal[""] = ""
     # Nothing is retired unless the box with the count is ticked.
     retire: Annotated[int, Field(ge=0)] = 0
@@ -63,6 +64,7 @@ def upload_files(
     encoding: Annotated[str, Form()] = "",
 ) -> Response:
     choices = ImportChoices(encoding=encoding or None)
+    starting.require_right(visit.session, visit.project, visit.user, role, choices)
     for each in file:
         if not each.filename:
             raise InvalidInput("Choose a file first.")
@@ -109,8 +111,9 @@ def show_import(visit: Manager, import_id: RowId, form: Annotated[ChoicesForm, Q
 @router.post("/{import_id}/start")
 def start_import(visit: Manager, import_id: RowId, form: Annotated[ChoicesForm, Form()]) -> Response:
     upload = uploads.with_id(visit.session, visit.project, import_id)
-    uploads.start(visit.session, visit.project, upload, form.choices())
-    return to_project(visit, f"/imports/{upload.id}")
+    _, *copies = starting.start(visit.session, visit.project, visit.user, upload, form.choices())
+    notice = "The other languages are imported next, each into its own project." if copies else ""
+    return to_project(visit, f"/imports/{upload.id}", notice)
 
 
 @router.post("/{import_id}/role")
@@ -125,7 +128,7 @@ def change_role(
 @router.post("/{import_id}/take-back")
 def take_back(visit: Manager, import_id: RowId) -> Response:
     upload = uploads.with_id(visit.session, visit.project, import_id)
-    kept = taking_back.take_back(visit.session, visit.project, upload)
+    kept = taking_back.take_back(visit.session, visit.project, upload, visit.user)
     # The import's page says what was kept, and why.
     return to_project(visit, f"/imports/{upload.id}" if kept else "", f"Took back “{upload.file_name}”.")
 
