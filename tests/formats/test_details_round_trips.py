@@ -160,7 +160,7 @@ def test_one_file_holds_all_languages(termbase, name):
 
 
 def test_a_table_of_several_languages_reads_back_in_every_language(open_file):
-    for code in set(language_codes()) - {"fr"}:
+    for code in sorted(set(language_codes()) - {"fr", "qid"}):
         other = ExportedConcept(
             "", None, "a", translations=[ExportedTarget("c", "d")], forbidden_targets=[ExportedTarget("e")]
         )

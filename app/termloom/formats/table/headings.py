@@ -67,7 +67,9 @@ def parse_heading(name: str, languages: tuple[str, ...]) -> Heading | None:
     if field_heading(name):
         return Heading("ignore")
     if owner := forbidden_owner(name):
-        return Heading("forbidden", side=_SIDES[owner]) if owner in _SIDE_WORDS else Heading("forbidden", owner)
+        return (
+            Heading("forbidden", side=_SIDES[owner]) if owner in _SIDE_WORDS else Heading("forbidden", owner)
+        )
     if len(name) > _MAX_HEADING_LENGTH or not (words := words_of(name)):
         return None
     if standing_of_word(name) and words[-1] not in _KINDS and not _is_wanted(find_language(name), languages):
