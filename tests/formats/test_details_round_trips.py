@@ -124,7 +124,8 @@ def test_skos_links_concepts_by_their_iris(termbase):
         quad.object.value: quad.subject for quad in quads if quad.predicate.value.endswith("#notation")
     }
     broader = [(quad.subject, quad.object) for quad in quads if quad.predicate.value.endswith("#broader")]
-    assert (subject["C2"], subject["C1"]) in broader
+    narrower = [(quad.object, quad.subject) for quad in quads if quad.predicate.value.endswith("#narrower")]
+    assert (subject["C2"], subject["C1"]) in set(broader) & set(narrower)
 
 
 def test_an_open_term_is_listed_on_request_or_for_its_forbidden_translation(shop):

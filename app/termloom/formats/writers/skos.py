@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 
 from termloom.formats.field_meanings import DO_NOT_TRANSLATE
@@ -44,6 +44,10 @@ class _Scheme:
         # An IRI that several concepts claim would make one of them all.
         self._claims = Counter(iri for record in records for iri in _claimed(record))
         self._iris = links.addresses(records, self._iri_of)
+        self._children: dict[str, list[str]] = defaultdict(list)
+        for record in records if self._iris else ():
+            for parent in filter(None, map(self._iris.get, record.parents)):
+                self._children[parent].append(self._iri_of(record))
 
     def concept(self, record: ExportedConcept, sections: list[Section]) -> str:
         iri = self._iri_of(record)
@@ -53,6 +57,7 @@ class _Scheme:
         for section in sections:
             statements += _language(section)
         statements += [f"skos:broader {self._pointer(name)}" for name in record.parents]
+        statements += [f"skos:narrower <{child}>" for child in self._children.get(iri, ())]
         if record.do_not_translate:
             statements.append(_text(Field(DO_NOT_TRANSLATE, "yes")))
         collections = []
