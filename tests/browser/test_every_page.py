@@ -12,7 +12,7 @@ from termloom.bulk.changes import replacing
 from termloom.imports import uploads
 from termloom.imports.choices import ImportChoices
 from termloom.lexicon import comments, extraction
-from termloom.store import CredentialKind, ExtractionKind, FileRole, ProjectRole
+from termloom.store import CredentialKind, ExtractionKind, FileRole, ProjectRole, Side
 from tests.support.ranked import check_sample, go_live
 
 LONG = "Pneumonoultramicroscopicsilicovolcanoconiosis" * 2
@@ -38,7 +38,8 @@ FIND_FAULTS = """async (rules) => {
 }"""
 NOT_PAGES = [
     r"/(healthz|readyz|login/sso.*|api/v1/(?!docs).*)",
-    r"/projects/{slug}/(annotate/(search|next-words)|dictionary/(filters|spreadsheet)|review|export/.*|targets/.*)",
+    r"/projects/{slug}/(annotate/(search|next-words)|review|export/.*|targets/.*)",
+    r"/projects/{slug}/dictionary/(filters|spreadsheet)",
 ]
 
 

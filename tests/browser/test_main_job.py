@@ -104,7 +104,7 @@ def test_the_dictionary_is_searched_and_edited(served, open_page, small):
 def test_an_arabic_term_that_starts_with_a_latin_code_reads_from_the_right(served, open_page, shop):
     shop.project.target_language = "ar"
     shop.load("seed", "en\tar\nG6PD deficiency\tG6PD عوز (الفوال)\nthe letter ع\t5-FU\n")
-    terms = open_page(shop.admin, "/projects/med/dictionary").locator("#entries [lang]")
+    terms = open_page(shop.admin, "/projects/med/dictionary").locator("#entries span[lang]")
     directions = terms.evaluate_all("terms => terms.map((term) => getComputedStyle(term).direction)")
     assert directions == ["ltr", "rtl", "ltr", "ltr"]
 
