@@ -38,6 +38,7 @@ def align(
     target_corpus: files.CorpusOption = None,
     bridge: files.Bridge = None,
     memories: files.Memories = None,
+    other: files.OtherLanguages = None,
     **method_values: Any,
 ) -> None:
     """Rank the likely translations of source terms, from files alone."""
@@ -49,12 +50,15 @@ def align(
         )
     if output.is_dir() or not output.parent.is_dir():
         raise InvalidInput(f"{output} cannot be written. Name a file in a folder that exists.")
-    inputs = source, target, seed, only, source_corpus, target_corpus, bridge, *(memories or ())
+    others = files.by_language(other or [])
+    evidence = source_corpus, target_corpus, bridge, *(memories or ()), *(path for _, path in others)
+    inputs = source, target, seed, only, *evidence
     if output.resolve() in {path.resolve() for path in inputs if path}:
         raise InvalidInput(f"{output} is one of the input files. Name another file for the output.")
     chosen = method_of(method_values)
     task = files.read_task(source, target, seed, languages)
     task = files.with_corpora(task, source_corpus, target_corpus, bridge)
+    task = files.with_other_languages(task, others)
     if only:
         terms = files.terms_of(files.read_lexicon(only, task.languages[0], "source"))
     else:

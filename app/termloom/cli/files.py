@@ -27,6 +27,13 @@ Memories = Annotated[
     list[Path] | None,
     typer.Option("--memory", help="A translation memory: TMX, XLIFF, PO or a table. Repeat it for more."),
 ]
+OtherLanguages = Annotated[
+    list[str] | None,
+    typer.Option(
+        metavar="LANGUAGE=PAIRS",
+        help="The source terms' translations into another language, as evidence. It may be repeated.",
+    ),
+]
 
 
 def read_task(
@@ -93,6 +100,36 @@ def read_segments(paths: list[Path], languages: tuple[str, str]) -> list[tuple[s
         except InvalidInput as error:
             raise InvalidInput(str(error) if path.name in str(error) else f"{path.name}: {error}") from error
     return segments
+
+
+def by_language(values: list[str]) -> list[tuple[str, Path]]:
+    """What `--other` was given, as language tags and files."""
+    from termloom.formats import language_tag
+
+    found = []
+    for value in values:
+        language, _, name = value.partition("=")
+        if not (language and name):
+            raise InvalidInput(f'--other takes a language and a file, as in es=spanish.tsv, not "{value}".')
+        # A shell leaves a tilde alone after the equals sign.
+        found.append((language_tag(language), Path(name).expanduser()))
+    return found
+
+
+def with_other_languages(task: "Task", others: list[tuple[str, Path]]) -> "Task":
+    known = {term.casefold() for term in (*task.sources, *(source for source, _ in task.seeds))}
+    by_tag: dict[str, list[tuple[str, str]]] = {}
+    for language, path in others:
+        if language in task.languages:
+            raise InvalidInput(f"--other takes a third language, and {language} is one of --languages.")
+        pairs = read_task(None, None, path, (task.languages[0], language)).seeds
+        if not any(source.casefold() in known for source, _ in pairs):
+            raise InvalidInput(
+                f"{path.name} translates none of the source terms. "
+                f"It must pair terms in {task.languages[0]} with terms in {language}, in that order."
+            )
+        by_tag.setdefault(language, []).extend(pairs)
+    return replace(task, other_languages=by_tag)
 
 
 def read_lexicon(path: Path | None, language: str, side: "Side") -> list[list[str]]:

@@ -36,7 +36,9 @@ def _keys(source: Source) -> Iterable[str]:
 
 
 def _retold(before: Material, now: Material) -> Iterator[str]:
-    """The sources for which an engine has other texts."""
+    """The sources for which an engine, or another language, has other texts."""
     for engine in before.outside.keys() | now.outside.keys():
         old, new = before.outside.get(engine, {}), now.outside.get(engine, {})
         yield from (source for source in old.keys() | new.keys() if old.get(source) != new.get(source))
+    for language, texts in now.other_languages.items():
+        yield from (source for source, _ in texts.items() ^ before.other_languages[language].items())

@@ -17,8 +17,9 @@ from termloom_models.drafting.judge import Judge
 from termloom_models.drafting.material import Material
 from termloom_models.drafting.outside import Contest, Referee
 from termloom_models.drafting.pieces import Piece
+from termloom_models.drafting.pivots import Pivots, parts_within
 from termloom_models.drafting.tokens import MAX_TOKENS, Tokens, is_draftable, tokenise
-from termloom_models.drafting.trials import Trial, held_out_trials, report_on
+from termloom_models.drafting.trials import Chances, Trial, held_out_trials, report_on
 from termloom_models.model import Continuation, Draft, DraftPart, Progress, Report
 from termloom_models.news import has_outgrown
 from termloom_models.task import Pair
@@ -34,10 +35,10 @@ class Drafter:
     """
 
     def __init__(
-        self, material: Material, judge: Judge, referee: Referee, study: Study, grammar: Grammar | None = None
+        self, material: Material, judge: Judge, referee: Referee, pivots: Pivots, study: Study, grammar: Grammar | None = None
     ) -> None:
         self.material, self._judge, self._referee, self._study = material, judge, referee, study
-        self._grammar = grammar
+        self._pivots, self._grammar = pivots, grammar
         self._tools: tuple[Composer, Habits] | None = None
         self._lock = threading.Lock()
         self._known: dict[Tokens, list[Pair]] = defaultdict(list)
@@ -49,9 +50,10 @@ class Drafter:
         with _without_garbage_collection():
             study = Study.of(material.pairs)
             trials = list(held_out_trials(material, study, progress))
-        judge = Judge.of({}).taught([(trial.features, trial.right) for trial in trials])
-        referee = Referee.taught(sorted(material.outside), list(_contests(material, trials, judge)))
-        return cls(material, judge, referee, study), report_on(trials, judge, len(material.pairs))
+            judge = Judge.of({}).taught([(trial.features, trial.right) for trial in trials])
+            pivots, chances = Pivots.taught(material, trials, [trial.chances(judge) for trial in trials])
+        referee = Referee.taught(sorted(material.outside), list(_contests(material, trials, chances)))
+        return cls(material, judge, referee, pivots, study), report_on(trials, chances, len(material.pairs))
 
     def updated(self, material: Material, terms: Sequence[str]) -> tuple["Drafter", set[str]] | None:
         """With the same weights, and those of the terms whose drafts change. None if it takes new weights."""
@@ -59,6 +61,8 @@ class Drafter:
         if material.outside.keys() != before.outside.keys() or has_outgrown(
             *map(_tested, (before, material))
         ):
+            return None
+        if material.other_languages.keys() != before.other_languages.keys():
             return None
         grammar = None
         with _without_garbage_collection():
@@ -69,10 +73,11 @@ class Drafter:
                 if len(study.examples) - len(study.later) == len(before.pairs) - len(self._study.later):
                     grammar = self._grammar
             touched = touched_terms(terms, before, material, study)
-        return Drafter(material, self._judge, self._referee, study, grammar), touched
+        pivots = Pivots.restore(self._pivots.state(), material)
+        return Drafter(material, self._judge, self._referee, pivots, study, grammar), touched
 
     def state(self) -> Manifest:
-        weights = {"judge": self._judge.named(), "referee": vars(self._referee)}
+        weights = {"judge": self._judge.named(), "referee": vars(self._referee), "pivots": self._pivots.state()}
         return {"material": vars(self.material), "study": self._study.state(), **weights}
 
     @classmethod
@@ -81,7 +86,8 @@ class Drafter:
         material = Material(**state["material"] | {"pairs": pairs})
         with _without_garbage_collection():
             study = Study.restore(state["study"], pairs) if "study" in state else Study.of(pairs)
-        return cls(material, Judge.of(state["judge"]), Referee(**state["referee"]), study)
+        pivots = Pivots.restore(state.get("pivots", {}), material)
+        return cls(material, Judge.of(state["judge"]), Referee(**state["referee"]), pivots, study)
 
     def prepare(self) -> tuple[Composer, Habits]:
         with self._lock:
@@ -90,6 +96,7 @@ class Drafter:
                 with _without_garbage_collection():
                     composer = Composer(self._study, material, self._grammar)
                     self._grammar = composer.grammar
+                    self._pivots.prepare()
                     self._tools = composer, Habits(material.pairs, material.terms)
                 for pair in material.pairs:
                     self._known[tokenise(pair[0])].append(pair)
@@ -140,7 +147,12 @@ class Drafter:
             text = "".join(habits.write(composed.tokens[row], source))
             used = tuple([parts[id(piece)] for piece in composed.pieces[row]])
             drafts[composed.tokens[row]] = Draft(text, chance, used)
-        return drafts
+        joined = self._pivots.joined(source.term, {tokens: draft.score for tokens, draft in drafts.items()})
+        for tokens in joined.keys() - drafts.keys():
+            # Only the source's own parts may explain a draft that came by way of another language.
+            text = "".join(habits.write(tokens, source))
+            drafts[tokens] = Draft(text, 0, parts_within(tokens, parts.values()))
+        return {tokens: drafts[tokens].scored(chance) for tokens, chance in joined.items()}
 
     def _part(self, piece: Piece, source: Source, habits: Habits) -> DraftPart:
         pair = None if piece.choice.pair is None else self.material.pairs[piece.choice.pair]
@@ -154,7 +166,7 @@ def _tested(material: Material) -> int:
 
 
 def _contests(
-    material: Material, trials: Sequence[Trial], judge: Judge
+    material: Material, trials: Sequence[Trial], chances: Sequence[Chances]
 ) -> Iterator[tuple[Contest, set[Tokens]]]:
     """For the held-out terms that an engine had a text for."""
     texts: dict[Tokens, dict[str, list[str]]] = defaultdict(dict)
@@ -162,12 +174,8 @@ def _contests(
         for source, found in by_source.items():
             if found:
                 texts[tokenise(source)][engine] = found
-    for trial in trials:
+    for trial, own in zip(trials, chances, strict=True):
         if outside := texts.get(tokenise(trial.source)):
-            own = {
-                trial.drafts[row]: chance
-                for row, chance in zip(*judge.best_first(trial.features), strict=True)
-            }
             yield _contest(own, outside), trial.answers
 
 

@@ -9,10 +9,13 @@ from typing import Self
 import numpy as np
 
 from termloom_models.drafting.tokens import is_draftable, tokenise
+from termloom_models.other_languages import useful_languages
 from termloom_models.task import Pair, Task, require_list
 
 MOST_BRIDGE_TRANSLATIONS = 6
 MOST_OUTSIDE_DRAFTS = 5
+# Drafting from another language takes as long as from the source.
+MOST_OTHER_LANGUAGES = 2
 
 
 @dataclass(frozen=True)
@@ -25,6 +28,7 @@ class Material:
         words: More words that exist, from the target corpus.
         glossary: From the bridge dictionary, translations of the source terms' words.
         outside: As `Task.outside_drafts`.
+        other_languages: For the most useful ones, the sources' translations into them.
     """
 
     pairs: list[Pair]
@@ -32,6 +36,7 @@ class Material:
     words: list[str] = field(default_factory=list)
     glossary: dict[str, list[str]] = field(default_factory=dict)
     outside: dict[str, dict[str, list[str]]] = field(default_factory=dict)
+    other_languages: dict[str, dict[str, str]] = field(default_factory=dict)
 
     @classmethod
     def of(cls, task: Task) -> Self:
@@ -40,7 +45,8 @@ class Material:
             engine: {source: _usable(texts) for source, texts in sorted(by_source.items())}
             for engine, by_source in sorted(task.outside_drafts.items())
         }
-        return cls(pairs, sorted(set(task.targets)), _corpus_words(task), _glossary(task), outside)
+        others = {tag: found.texts for tag, found in useful_languages(task, MOST_OTHER_LANGUAGES).items()}
+        return cls(pairs, sorted(set(task.targets)), _corpus_words(task), _glossary(task), outside, others)
 
 
 def _usable(texts: Sequence[str]) -> list[str]:

@@ -2,7 +2,7 @@
 
 import zlib
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from statistics import fmean
 from typing import NamedTuple
@@ -22,6 +22,9 @@ MOST_HELD_OUT = 500
 # With fewer held-out terms, the probabilities rest mostly on the general weights.
 FEWEST_TO_CALIBRATE = 50
 
+# Some drafts of one term, each with its probability, best first.
+Chances = dict[Tokens, float]
+
 
 class Trial(NamedTuple):
     source: str
@@ -33,8 +36,13 @@ class Trial(NamedTuple):
     def right(self) -> Mask:
         return np.array([draft in self.answers for draft in self.drafts])
 
+    def chances(self, judge: Judge) -> Chances:
+        return {self.drafts[row]: p for row, p in zip(*judge.best_first(self.features), strict=True)}
 
-def held_out_trials(material: Material, study: Study, progress: Progress) -> Iterator[Trial]:
+
+def held_out_trials(
+    material: Material, study: Study, progress: Progress, only: Collection[Tokens] | None = None
+) -> Iterator[Trial]:
     """A held-out term's answers are taken out of the lexicon too, since that is when drafts are needed."""
     answers: dict[Tokens, set[Tokens]] = defaultdict(set)
     written = {}
@@ -45,7 +53,8 @@ def held_out_trials(material: Material, study: Study, progress: Progress) -> Ite
     # Those that engines were asked about come first. A hash keeps the sample steady as pairs are added.
     sources = sorted(answers, key=lambda s: (s not in asked, zlib.crc32(" ".join(s).encode()), s))
     size = min(len(sources) // FOLDS + 1, MOST_HELD_OUT)
-    count = min(len(sources), MOST_HELD_OUT) if len(sources) > 1 else 0
+    sources = [tokens for tokens in sources if only is None or tokens in only]
+    count = min(len(sources), MOST_HELD_OUT) if len(answers) > 1 else 0
     for start in range(0, count, size):
         progress(start / count, "Drafting held-out pairs")
         held = sources[start : start + size]
@@ -58,10 +67,10 @@ def held_out_trials(material: Material, study: Study, progress: Progress) -> Ite
             yield Trial(written[tokens], answers[tokens], composed.tokens, composed.features)
 
 
-def report_on(trials: Sequence[Trial], judge: Judge, pairs: int) -> Report:
+def report_on(trials: Sequence[Trial], chances: Sequence[Chances], pairs: int) -> Report:
     ranks: dict[str, int | None] = {}
-    for trial in trials:
-        hits = np.flatnonzero(trial.right[judge.best_first(trial.features)[0]])
+    for trial, drafts in zip(trials, chances, strict=True):
+        hits = np.flatnonzero([draft in trial.answers for draft in drafts])
         ranks[trial.source] = int(hits[0]) + 1 if len(hits) else None
     if len(ranks) < FEWEST_TO_CALIBRATE:
         return Report(pairs, calibrated=False, held_out_ranks=ranks)

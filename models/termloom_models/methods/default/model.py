@@ -185,7 +185,7 @@ class DefaultModel(Model):
         stored.update({name: arrays[name] for name in cls._ARRAYS})
         sources, views = manifest["sources"], unnest("views", arrays)
         view_set = ViewSet.of_lexicons(sources, manifest["targets"]).joined_by(
-            optional_views.restore(sources, views)
+            optional_views.restore(sources, manifest["targets"], views)
         )
         return cls(
             report=report,
