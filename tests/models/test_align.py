@@ -69,3 +69,27 @@ def test_with_drafts_each_row_says_its_origin_and_the_target_lexicon_is_optional
 def test_without_drafts_the_target_lexicon_is_needed(run):
     with pytest.raises(InvalidInput, match="--drafts"):
         run(lexicons=["en.tsv"])
+
+
+def test_another_language_is_evidence(run, tmp_path):
+    (tmp_path / "ja.tsv").write_text("term\n喘息\n貧血\n耳炎\n", encoding="utf-8")
+    (tmp_path / "es.tsv").write_text(
+        "source\ttarget\n喘息\tAsma\n貧血\tAnemia\n耳炎\tOtitis\n", encoding="utf-8"
+    )
+    options = "--languages", "ja", "fr", "--other", "es=es.tsv", "--top", "1"
+    rows, _ = run(*options, lexicons=("ja.tsv", "fr.tsv"))
+    assert {row[0]: row[1] for row in rows[1:]} == {
+        "喘息": "Asthme",
+        "貧血": "Anémie légère",
+        "耳炎": "Otite",
+    }
+
+
+@pytest.mark.parametrize(
+    ("other", "message"),
+    [("es.tsv", "a language and a file"), ("fr=seed.tsv", "third language"), ("es=es.tsv", "none of the")],
+)
+def test_a_bad_other_language_is_refused(run, tmp_path, other, message):
+    (tmp_path / "es.tsv").write_text("source\ttarget\nRash\tErupción\n", encoding="utf-8")
+    with pytest.raises(InvalidInput, match=message):
+        run("--other", other)
