@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import pytest
 
-from termloom_models import fit, load
+from termloom_models import fit, load, update
 from termloom_models.other_languages import useful_languages
 from tests.models.invented import CYRILLIC, LATIN, invent_pairs, task_of, top1
 
@@ -62,3 +62,9 @@ def test_only_a_language_that_tells_the_targets_apart_is_consulted(seed):
     noise = [(source, "".join(rng.choices(CYRILLIC, k=5))) for source in SOURCES]
     languages = {"es": RELATIVE, "ru": noise, "it": RELATIVE[:2], "de": []}
     assert list(useful_languages(replace(TASK, other_languages=languages))) == ["es"]
+
+
+def test_an_update_keeps_the_evidence():
+    task = replace(TASK, targets=[])
+    updated = update(fit(task, drafts=True), replace(task, seeds=PAIRS[: SEEDS + 2]))
+    assert top1(reloaded(updated.model), OPEN[2:]) > 0.6

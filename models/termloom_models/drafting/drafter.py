@@ -35,7 +35,13 @@ class Drafter:
     """
 
     def __init__(
-        self, material: Material, judge: Judge, referee: Referee, pivots: Pivots, study: Study, grammar: Grammar | None = None
+        self,
+        material: Material,
+        judge: Judge,
+        referee: Referee,
+        pivots: Pivots,
+        study: Study,
+        grammar: Grammar | None = None,
     ) -> None:
         self.material, self._judge, self._referee, self._study = material, judge, referee, study
         self._pivots, self._grammar = pivots, grammar
@@ -77,7 +83,11 @@ class Drafter:
         return Drafter(material, self._judge, self._referee, pivots, study, grammar), touched
 
     def state(self) -> Manifest:
-        weights = {"judge": self._judge.named(), "referee": vars(self._referee), "pivots": self._pivots.state()}
+        weights = {
+            "judge": self._judge.named(),
+            "referee": vars(self._referee),
+            "pivots": self._pivots.state(),
+        }
         return {"material": vars(self.material), "study": self._study.state(), **weights}
 
     @classmethod
