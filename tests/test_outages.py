@@ -1,6 +1,6 @@
 """A real server goes through one outage after another, while decisions stream in.
 
-A process takes seconds to start, so the outages are steps of one test and not tests of their own.
+A process takes seconds to start, so the outages that end a process are steps of one test.
 """
 
 import json
@@ -46,8 +46,8 @@ def settings(backend, disk, migrated_folder, request):
             yield Settings(data_dir=disk.folder / "data", database_url=url)
 
 
-@pytest.mark.on("sqlite", "postgres")
-def test_nothing_acknowledged_is_lost(installation, small, disk, backend, request):
+@pytest.fixture
+def outages(installation, small, disk):
     small.train()
     installation.environment |= {
         "TERMLOOM_LOG_FORMAT": "json",
@@ -56,19 +56,26 @@ def test_nothing_acknowledged_is_lost(installation, small, disk, backend, reques
     }
     installation.serve()
     with Stream(small, installation) as stream:
-        outages = Outages(installation, small, stream)
-        outages.damage_the_live_model()
-        replaced = outages.kill_the_worker_as_it_trains_and_as_it_switches_models()
-        outages.kill_the_worker_as_a_manager_switches_back(to=replaced)
-        if disk.can_fill:
-            outages.fill(disk)
-        if backend == "postgres":
-            outages.restart(request.getfixturevalue("postgres"))
-        outages.kill_the_web_process_and_the_worker_as_it_imports()
+        yield Outages(installation, small, stream)
+
+
+@pytest.mark.on("sqlite", "postgres")
+def test_nothing_acknowledged_is_lost_to_a_crash(outages, backend, request):
+    outages.damage_the_live_model()
+    replaced = outages.kill_the_worker_as_it_trains_and_as_it_switches_models()
+    outages.kill_the_worker_as_a_manager_switches_back(to=replaced)
+    if backend == "postgres":
+        outages.restart(request.getfixturevalue("postgres"))
+    outages.kill_the_web_process_and_the_worker_as_it_imports()
     outages.press_ctrl_c()
     outages.check_that_the_logs_are_json_without_secrets()
+
+
+@pytest.mark.on("sqlite", "postgres")
+def test_nothing_acknowledged_is_lost_to_a_full_disk(disk, request):
     if not disk.can_fill:
-        pytest.skip("All passed but the full disk, which needs the right to mount a tmpfs.")
+        pytest.skip("Filling a disk needs the right to mount a tmpfs.")
+    request.getfixturevalue("outages").fill(disk)
 
 
 class Outages:
@@ -160,6 +167,7 @@ class Outages:
         long_import.starts_again_and_shows_all_at_once()
 
     def press_ctrl_c(self):
+        self.stream.stop()
         server, worker = self.installation.server, self.installation.worker()
         os.killpg(server.pid, signal.SIGINT)
         assert server.wait(60) == 0

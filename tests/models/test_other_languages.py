@@ -65,6 +65,5 @@ def test_only_a_language_that_tells_the_targets_apart_is_consulted(seed):
 
 
 def test_an_update_keeps_the_evidence():
-    task = replace(TASK, targets=[])
-    updated = update(fit(task, drafts=True), replace(task, seeds=PAIRS[: SEEDS + 2]))
-    assert top1(reloaded(updated.model), OPEN[2:]) > 0.6
+    updated = update(fit(TASK, drafts=True), replace(TASK, seeds=PAIRS[: SEEDS + 2]))
+    assert top1(reloaded(updated.model), OPEN[2:]) > 0.9

@@ -25,6 +25,9 @@ class Stream:
         return self
 
     def __exit__(self, *_):
+        self.stop()
+
+    def stop(self):
         self._stop.set()
         self._thread.join()
         self.client.close()

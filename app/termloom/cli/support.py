@@ -49,9 +49,11 @@ def open_database() -> "Database":
 @contextmanager
 def open_project(slug: str) -> Iterator[tuple["Database", "Session", "Project"]]:
     from termloom import projects
+    from termloom.projects.removal import explaining_deletion
+    from termloom.store import Project
 
     database = open_database()
-    with database.session() as session:
+    with database.session() as session, explaining_deletion(session, Project.slug == slug):
         yield database, session, projects.named(session, slug)
 
 

@@ -6,9 +6,11 @@ import time
 from sqlalchemy import select, update
 from sqlalchemy.orm import Session
 
-from termloom.errors import NotFound, UserError
+from termloom.errors import UserError
 from termloom.gc_tuning import collect_less
 from termloom.imports import importer, uploads
+from termloom.projects.locking import ProjectDeleted
+from termloom.projects.removal import explaining_deletion
 from termloom.settings import Settings
 from termloom.store import Database, FileRole, Import, Job, JobKind, JobState, Project, now
 from termloom.store.database import is_outage
@@ -29,6 +31,8 @@ def run(database: Database, job_id: int) -> None:
             _attempt(database, job_id)
             _tidy_up(database, job_id)
             return
+        except ProjectDeleted:
+            return
         except Exception as error:
             if not is_disk_full(error):
                 raise
@@ -43,16 +47,17 @@ def _attempt(database: Database, job_id: int) -> None:
         job = session.get(Job, job_id)
         if job is None or job.finished:
             return
-        project = session.get_one(Project, job.project_id)
         try:
-            _work(session, database.settings, project, job, _Reporter(database, job_id))
+            with explaining_deletion(session, Project.id == job.project_id):
+                project = session.get_one(Project, job.project_id)
+                _work(session, database.settings, project, job, _Reporter(database, job_id))
+                facts = {"job": job_id, "kind": job.kind, "project": project.slug, "seconds": job.seconds}
         except Exception as error:
             if is_outage(error) or is_disk_full(error):
                 raise
             session.rollback()
             _fail(session, job_id, _explain(job_id, error))
         else:
-            facts = {"job": job_id, "kind": job.kind, "project": project.slug, "seconds": job.seconds}
             logger.info("Job %(job)d (%(kind)s of %(project)s) took %(seconds).1f s", facts, extra=facts)
 
 
@@ -129,15 +134,16 @@ def _tidy_up(database: Database, job_id: int) -> None:
         job = session.get(Job, job_id)
         if job is None:
             return
-        project = session.get_one(Project, job.project_id)
-        engine_schedule.request_if_due(session, project)
-        schedule.request_if_due(session, project)
-        if job.kind is JobKind.TRAIN:
-            from termloom.training import model_files
+        with explaining_deletion(session, Project.id == job.project_id):
+            project = session.get_one(Project, job.project_id)
+            engine_schedule.request_if_due(session, project)
+            schedule.request_if_due(session, project)
+            if job.kind is JobKind.TRAIN:
+                from termloom.training import model_files
 
-            model_files.prune(session, project)
-        _remove_upload(session, job)
-        importer.erase_pending_rows(session, project)
+                model_files.prune(session, project)
+            _remove_upload(session, job)
+            importer.erase_pending_rows(session, project)
 
 
 def _remove_upload(session: Session, job: Job) -> None:
@@ -159,4 +165,4 @@ class _Reporter:
         with self.database.session.begin() as session:
             report = update(Job).filter_by(id=self.job_id).values(progress=done, stage=stage)
             if session.scalar(report.returning(Job.id)) is None:
-                raise NotFound("This project has been deleted.")
+                raise ProjectDeleted

@@ -7,9 +7,10 @@ from threading import Thread
 from sqlalchemy import select
 from sqlalchemy.orm import object_session
 
-from termloom.errors import Conflict, NotFound
+from termloom.errors import Conflict
 from termloom.jobs.presence import ALL_WORKERS
 from termloom.projects import termbase
+from termloom.projects.locking import ProjectDeleted
 from termloom.store import Database, Job, JobKind, Project
 from termloom.store.tables.work import UNFINISHED
 
@@ -55,4 +56,4 @@ def _reread(database: Database, job: Job) -> Job:
     with database.session() as session:
         if current := session.get(Job, job.id):
             return current
-    raise NotFound("The project has been deleted.")
+    raise ProjectDeleted

@@ -22,6 +22,11 @@ _LOCK = (
 )
 
 
+class ProjectDeleted(NotFound):
+    def __init__(self) -> None:
+        super().__init__("This project has been deleted.")
+
+
 def lock(session: Session, project: Project) -> None:
     """Make other writers of its termbase wait until the caller commits, and read their work afresh.
 
@@ -33,7 +38,7 @@ def lock(session: Session, project: Project) -> None:
     forget_what_was_read(session)
     session.connection().execute(_LOCK_TERMBASE, {"project": project_id})
     if session.scalar(_LOCK, {"project": project_id}) is None:
-        raise NotFound("This project has been deleted.")
+        raise ProjectDeleted
     session.info["lock"] = session.get_transaction(), project_id
 
 

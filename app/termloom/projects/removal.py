@@ -1,16 +1,68 @@
 """Delete a project, and leave its siblings whole."""
 
-from sqlalchemy import delete, exists, select, update
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from sqlalchemy import ColumnElement, delete, exists, select, update
+from sqlalchemy.exc import OperationalError
+from sqlalchemy.exc import TimeoutError as NoFreeConnection
 from sqlalchemy.orm import Session
 
-from termloom.errors import Conflict
+from termloom.errors import Conflict, UserError
 from termloom.projects import locking, termbase
 from termloom.store import Import, Job, JobState, Lexicon, Project, Side
+from termloom.store.database import is_deadlock, is_outage
 from termloom.store.tables.work import UNFINISHED
+
+ATTEMPTS = 5
 
 
 def remove(session: Session, project: Project) -> None:
     """Its lexicons go with it, unless another project has them."""
+    for _ in range(ATTEMPTS):
+        try:
+            _remove(session, project)
+            return
+        except OperationalError as error:
+            # The worker writes rows without the lock, and so may hold some that are yet to be deleted.
+            if not is_deadlock(error):
+                raise
+            session.rollback()
+    raise Conflict("The project is too busy to be deleted just now. Try again in a moment.")
+
+
+@contextmanager
+def explaining_deletion(session: Session, which: ColumnElement[bool]) -> Iterator[None]:
+    """Work on a project can fail in any way once its rows are gone. This names the cause instead."""
+    try:
+        yield
+    except (UserError, NoFreeConnection):
+        raise
+    except Exception as error:
+        if is_outage(error):
+            raise
+        session.rollback()
+        # On Postgres this waits for a deletion that is under way, and for nothing else.
+        remains = session.scalar(select(Project.id).where(which).with_for_update(read=True, key_share=True))
+        session.rollback()
+        if remains is None:
+            raise locking.ProjectDeleted from error
+        raise
+
+
+def for_each_project(
+    session: Session, which: ColumnElement[bool], work: Callable[[Session, Project], object]
+) -> None:
+    """Passes over a project that is archived or deleted at this very moment."""
+    for project_id, project in session.execute(select(Project.id, Project).where(which)).all():
+        try:
+            with explaining_deletion(session, Project.id == project_id):
+                work(session, project)
+        except UserError:
+            session.rollback()
+
+
+def _remove(session: Session, project: Project) -> None:
     locking.lock(session, project)
     if siblings := termbase.siblings(session, project):
         _hand_over_imports(session, project, heir=siblings[0])

@@ -102,6 +102,10 @@ def is_outage(error: BaseException) -> bool:
     return isinstance(error, OperationalError) and (lost_connection or error.statement is None)
 
 
+def is_deadlock(error: OperationalError) -> bool:
+    return getattr(error.orig, "sqlstate", None) == "40P01"
+
+
 def _url_of(settings: Settings) -> URL:
     if settings.database_url is None:
         settings.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)

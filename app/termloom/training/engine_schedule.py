@@ -7,7 +7,7 @@ from sqlalchemy.orm import Session
 
 from termloom import projects
 from termloom.candidates.providers import switches
-from termloom.errors import UserError
+from termloom.projects import removal
 from termloom.store import Change, EngineUse, Job, JobKind, Project, Verdict, now
 from termloom.training import schedule
 
@@ -21,12 +21,7 @@ LONGEST_UNRANKED = timedelta(minutes=10)
 
 def request_all_due(session: Session) -> None:
     in_use = select(EngineUse.project_id).where(EngineUse.is_on | EngineUse.needs_model)
-    for project in session.scalars(select(Project).where(Project.id.in_(in_use))).all():
-        try:
-            request_if_due(session, project)
-        except UserError:
-            # Archived or deleted this very moment.
-            session.rollback()
+    removal.for_each_project(session, Project.id.in_(in_use), request_if_due)
 
 
 def request_if_due(session: Session, project: Project) -> None:

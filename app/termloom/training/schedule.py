@@ -8,8 +8,9 @@ from sqlalchemy.orm import Session, contains_eager, joinedload
 from termloom import projects
 from termloom.candidates import drafts
 from termloom.candidates.providers import switches
-from termloom.errors import Conflict, NotFound, UserError
+from termloom.errors import Conflict, NotFound
 from termloom.lexicon import corpora, lookup
+from termloom.projects import removal
 from termloom.store import (
     Change,
     Decision,
@@ -129,12 +130,7 @@ def request_replacement(session: Session, project: Project) -> None:
 
 
 def request_all_due(session: Session) -> None:
-    for project in session.scalars(select(Project)).all():
-        try:
-            request_if_due(session, project)
-        except UserError:
-            # Archived or deleted this very moment.
-            session.rollback()
+    removal.for_each_project(session, ~Project.archived, request_if_due)
 
 
 def runs(project: Project) -> Select[Job]:

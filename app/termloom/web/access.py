@@ -1,6 +1,7 @@
 """Who is asking, about which project, and whether they may. Handlers get the answer as one argument."""
 
 from collections.abc import AsyncIterator, Callable, Iterator
+from contextlib import nullcontext
 from dataclasses import dataclass
 from typing import Annotated
 
@@ -11,6 +12,7 @@ from sqlalchemy.orm import Session
 from termloom.accounts import permissions
 from termloom.accounts.permissions import Action
 from termloom.decisions.review_rules import Voice
+from termloom.projects.removal import explaining_deletion
 from termloom.settings import Settings
 from termloom.store import Project, TrainedModel, User
 from termloom.store.database import MAX_CONNECTIONS
@@ -33,7 +35,11 @@ async def _turn(request: Request) -> AsyncIterator[None]:
 
 
 def _session(request: Request, _: Annotated[None, Depends(_turn, scope="function")]) -> Iterator[Session]:
-    with request.app.state.database.session() as session:
+    slug = request.path_params.get("slug")
+    with (
+        request.app.state.database.session() as session,
+        explaining_deletion(session, Project.slug == slug) if slug else nullcontext(),
+    ):
         yield session
 
 
