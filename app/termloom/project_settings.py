@@ -39,6 +39,7 @@ class Setting:
         choices: Each value with its label, if the values can be listed.
         takes_others: Whether values beyond `choices` may be valid too.
         bounds: The allowed values, if they are whole numbers.
+        prose_length: For a text of several lines, how many characters it may have.
         methods: For an option of the ranking method, the methods that heed it.
     """
 
@@ -50,10 +51,13 @@ class Setting:
     choices: Mapping[Any, str] | None = None
     takes_others: bool = False
     bounds: range | None = None
+    prose_length: int | None = None
     methods: tuple[str, ...] = ()
 
 
-def _shown(section: Section, title: str, help: str, **limits: Mapping[Any, str] | range) -> dict[str, Any]:
+def _shown(
+    section: Section, title: str, help: str, **limits: Mapping[Any, str] | range | int
+) -> dict[str, Any]:
     return {"section": section, "title": title, "help": help, **limits}
 
 
@@ -105,6 +109,15 @@ class ProjectSettings:
         default=Order.SUREST,
         metadata=_shown(
             "teamwork", "Order of the queue", "Each annotator can choose another.", choices=ORDER_LABELS
+        ),
+    )
+    guidelines: str = field(
+        default="",
+        metadata=_shown(
+            "teamwork",
+            "Guidelines",
+            "A few rules of style and wording. Annotators open them with the key G.",
+            prose_length=5000,
         ),
     )
     drafts: bool = field(

@@ -26,6 +26,7 @@ const KEYS = {
   s: () => wayOn("skip"),
   u: undo,
   m: () => openField("#comment"),
+  g: () => document.getElementById("guidelines").showModal(),
   "/": () => openField("#search"),
   "?": () => find("[data-open=keys]").click(),
 };

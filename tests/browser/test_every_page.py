@@ -9,10 +9,12 @@ from fastapi.routing import iter_route_contexts
 from termloom.accounts import administration, credentials, invitations
 from termloom.bulk import accepting
 from termloom.bulk.changes import replacing
+from termloom.details import values
 from termloom.imports import uploads
 from termloom.imports.choices import ImportChoices
 from termloom.lexicon import comments, extraction
 from termloom.store import CredentialKind, ExtractionKind, FileRole, ProjectRole, Side
+from tests.support.dictionary_page import add_detail
 from tests.support.ranked import check_sample, go_live
 
 LONG = "Pneumonoultramicroscopicsilicovolcanoconiosis" * 2
@@ -56,6 +58,14 @@ def fill(shop):
     shop.decide("term 0", "accept", "terme 0", rank=1)
     shop.decide(LONG, "unsure", by=shop.annotator)
     comments.add(session, project, shop.annotator, shop.concept(LONG), "هل هذا صحيح؟")
+    for detail in (
+        values.field("note", LONG),
+        values.forbidden(LONG),
+        values.parent("term 0"),
+        values.parent("X:1"),
+    ):
+        add_detail(shop, LONG, detail)
+    shop.set(guidelines=LONG)
     release = io.BytesIO(b"id\tterm\nS0\tacute bronchitis\nS2\tterm 0\n")
     previewed = uploads.receive(session, project, FileRole.SOURCE, "release.tsv", release, ImportChoices())
     replaced = replacing.preview(
@@ -66,6 +76,7 @@ def fill(shop):
         *("", "/annotate", "/history", "/review/all", "/review/proposal", "/bulk", "/sheet", "/checks"),
         *("/decisions", "/dictionary", "/progress", "/models", "/corpora", "/corpora/source/terms"),
         *("/export", "/settings", "/people", "/engines", "/missing", f"/concepts/{shop.concept(LONG).id}"),
+        *(f"/concepts/{shop.concept('term 0').id}", f"/annotate?concept={shop.concept(LONG).id}"),
         *(f"/imports/{upload.id}" for upload in (imported, previewed)),
     ]
     return [

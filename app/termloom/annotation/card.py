@@ -13,6 +13,10 @@ from termloom.decisions import history, review_rules
 from termloom.decisions.history import History
 from termloom.decisions.replay import Opinion, Outcome
 from termloom.decisions.review_rules import Voice
+from termloom.details import bans, family, reading
+from termloom.details.bans import Bans
+from termloom.details.family import Family
+from termloom.details.values import Details
 from termloom.lexicon import comments, corpora, dictionary, lookup, other_languages
 from termloom.lexicon.other_languages import OtherLanguage
 from termloom.store import (
@@ -62,6 +66,8 @@ class Card:
     model: TrainedModel | None
     precedents: Sequence[Pair]
     other_languages: Sequence[OtherLanguage]
+    details: Details
+    family: Family
     comments: Sequence[Comment]
     source_usage: Usage | None
     target_usages: Mapping[str, Usage]
@@ -88,8 +94,10 @@ class Card:
 
     @property
     def further_precedents(self) -> list[Pair]:
-        """Without those that are in view already, as the pairs behind the first candidate."""
+        """Without those that are in view already, as relatives or as the pairs behind the first candidate."""
         in_view = {tuple(pair) for first in self.unfolded[:1] for pair in first.built_from}
+        relatives = [*self.family.known_parents, *self.family.siblings]
+        in_view |= {(each.concept.label, each.exact[0].term.text) for each in relatives if each.exact}
         return [pair for pair in self.precedents if (pair.concept.label, pair.term.text) not in in_view]
 
     def candidates_for(self, rival: Rival) -> list[str]:
@@ -154,6 +162,9 @@ class SearchResults:
     rejected: set[int]
     # By text, for the terms and for what was typed.
     contradictions: Mapping[str, Contradiction | None]
+    bans: Bans
+    # In what was typed: each forbidden term, with the part of the source that it must not translate.
+    forbidden_parts: Sequence[tuple[str, str]]
 
 
 def of(
@@ -174,6 +185,7 @@ def of(
         candidates = offers.for_annotator(session, suggestions.candidates, outcome, own)
     candidates.sort(key=_is_folded)
     usages = corpora.usages(session, project, [concept.label, *(each.text for each in candidates)])
+    details = reading.of(session, project, concept.id)
     return Card(
         concept,
         status,
@@ -184,6 +196,8 @@ def of(
         model=suggestions.model,
         precedents=suggestions.precedents,
         other_languages=other_languages.of(session, project, user, concept),
+        details=details,
+        family=family.of(session, project, concept, details.parents),
         comments=comments.on(session, project, concept, None if reviewing else user),
         source_usage=usages[Side.SOURCE].get(concept.label),
         target_usages=usages[Side.TARGET],
@@ -214,4 +228,12 @@ def search(session: Session, project: Project, user: User, concept: Concept, typ
     }
     finder = contradictions.finder_of(session, project)
     at_odds = {text: finder.find(concept.label, text) for text in (typed, *(term.text for term in terms))}
-    return SearchResults(terms, defaultdict(list, by_others), approved, rejected, at_odds)
+    return SearchResults(
+        terms,
+        defaultdict(list, by_others),
+        approved,
+        rejected,
+        at_odds,
+        bans.of(session, project, concept.id),
+        bans.on_parts(session, project, concept, typed),
+    )

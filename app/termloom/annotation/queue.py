@@ -5,13 +5,25 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from typing import Any
 
-from sqlalchemy import ColumnElement, Select, bindparam, case, exists, func, literal_column, select, union_all
+from sqlalchemy import (
+    ColumnElement,
+    Integer,
+    Select,
+    bindparam,
+    case,
+    exists,
+    func,
+    literal_column,
+    select,
+    union_all,
+)
 from sqlalchemy.orm import QueryableAttribute, Session
 
 from termloom import projects
 from termloom.annotation import reservations, review
 from termloom.annotation.review import Pile
 from termloom.decisions import log
+from termloom.details import hierarchy
 from termloom.formats import clean_term
 from termloom.lexicon import lookup
 from termloom.projects import counts
@@ -22,6 +34,7 @@ from termloom.store import (
     Project,
     QueueChoice,
     Reservation,
+    Side,
     State,
     Status,
     Term,
@@ -65,9 +78,18 @@ def choice_of(session: Session, project: Project, user: User) -> QueueChoice:
     return own or QueueChoice(order=project.settings.queue_order, search="")
 
 
-def choose(session: Session, project: Project, user: User, order: Order, search: str = "") -> None:
-    choice = QueueChoice(project_id=project.id, user_id=user.id, order=order, search=clean_term(search))
+def choose(
+    session: Session, project: Project, user: User, order: Order | None, search: str = "", branch: str = ""
+) -> None:
+    """Without an order, it stays as it is. `branch` is the id of a source concept."""
     projects.lock_for_change(session, project)
+    choice = QueueChoice(
+        project_id=project.id,
+        user_id=user.id,
+        order=order or choice_of(session, project, user).order,
+        search=clean_term(search),
+        branch_id=lookup.concept_with_id(session, project, Side.SOURCE, branch).id if branch else None,
+    )
     session.merge(choice)
     reservations.reserve(session, project, user, [])
     session.commit()
@@ -76,7 +98,7 @@ def choose(session: Session, project: Project, user: User, order: Order, search:
 def next_term(session: Session, project: Project, user: User) -> Concept | None:
     projects.lock_for_change(session, project)
     choice = choice_of(session, project, user)
-    return _take(session, project, user, _next_for_annotators(choice.order, choice.search))
+    return _take(session, project, user, _next_for_annotators(choice.order, *_limits(choice)))
 
 
 def next_to_review(session: Session, project: Project, user: User, pile: Pile = Pile.ALL) -> Concept | None:
@@ -91,7 +113,7 @@ def leftovers(session: Session, project: Project, user: User) -> Leftovers:
 
     stored = counts.of(project)
     answered = count(Status.first_opinion_by == user.id)
-    with_others = count(_NOT_ANSWERED_BY_USER, *_narrowing(choice_of(session, project, user).search))
+    with_others = count(_NOT_ANSWERED_BY_USER, *_narrowing(*_limits(choice_of(session, project, user))))
     return Leftovers(
         stored.named(State.OPEN) - answered - with_others,
         with_others,
@@ -101,8 +123,8 @@ def leftovers(session: Session, project: Project, user: User) -> Leftovers:
 
 
 @lru_cache(maxsize=100)
-def _next_for_annotators(order: Order, search: str) -> Select[Concept]:
-    free = _free(_NOT_ANSWERED_BY_USER, *_narrowing(search))
+def _next_for_annotators(order: Order, search: str, branch_id: int | None) -> Select[Concept]:
+    free = _free(_NOT_ANSWERED_BY_USER, *_narrowing(search, branch_id))
     # A blind answer teaches and settles nothing until the second one is in. Such a term is open, and the
     # sum keeps the database from looking for it among all the open ones.
     half_done = _unskipped(free).where(Status.first_opinion_by.is_not(None), ~Concept.retired)
@@ -149,8 +171,17 @@ def _parameters(project: Project, user: User) -> dict[str, object]:
     return reservations.parameters(project, user) | {"lexicon": project.source_lexicon_id}
 
 
-def _narrowing(search: str) -> list[ColumnElement[bool]]:
-    if not search:
-        return []
-    by_term = select(Term.concept_id).where(lookup.matches(search, bindparam("lexicon"))).correlate(None)
-    return [Status.concept_id.in_(union_all(by_term, *lookup.with_id_like(search, bindparam("lexicon"))))]
+def _limits(choice: QueueChoice) -> tuple[str, int | None]:
+    """A branch whose import has been taken back is hidden, and limits nothing."""
+    return choice.search, choice.branch.id if choice.branch else None
+
+
+def _narrowing(search: str, branch_id: int | None) -> list[ColumnElement[bool]]:
+    lexicon = bindparam("lexicon", type_=Integer)
+    sets: list[ColumnElement[bool]] = []
+    if search:
+        by_term = select(Term.concept_id).where(lookup.matches(search, lexicon)).correlate(None)
+        sets.append(Status.concept_id.in_(union_all(by_term, *lookup.with_id_like(search, lexicon))))
+    if branch_id:
+        sets.append(Status.concept_id.in_(hierarchy.branch(lexicon, branch_id)))
+    return sets

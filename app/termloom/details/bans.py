@@ -4,19 +4,35 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
+import regex
 from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
 from termloom.details.reading import in_force
 from termloom.errors import Conflict
-from termloom.store import About, Concept, DetailKind, Project, StoredDetail
+from termloom.store import About, Concept, DetailKind, Project, StoredDetail, Term
 from termloom.store.batches import in_batches
+from termloom_models.text import fold
 
 _BANS = select(StoredDetail.concept_id, StoredDetail.term).where(
     StoredDetail.concept_id.in_(bindparam("concepts")),
     in_force(bindparam("project")),
     (StoredDetail.kind == DetailKind.DO_NOT_TRANSLATE)
     | ((StoredDetail.kind == DetailKind.FORBIDDEN) & (StoredDetail.about == About.TARGET)),
+)
+_ON_SPELLINGS = (
+    select(StoredDetail.term, Term.text)
+    .join(Concept, Concept.id == StoredDetail.concept_id)
+    .join(Term, (Term.concept_id == Concept.id) & Term.preferred)
+    .where(StoredDetail.search_key.in_(bindparam("spellings")), in_force(bindparam("project")))
+    .where(StoredDetail.kind == DetailKind.FORBIDDEN, StoredDetail.about == About.TARGET)
+    .where(Concept.lexicon_id + 0 == bindparam("lexicon"), ~Concept.retired)
+    .order_by(StoredDetail.id)
+)
+_MAX_WORDS_IN_A_BAN = 8
+# The characters of a script without spaces count as words.
+_WORD = regex.compile(
+    r"[\p{Han}\p{Hiragana}\p{Katakana}]|[\w--\p{Han}--\p{Hiragana}--\p{Katakana}]+", regex.V1
 )
 
 
@@ -43,13 +59,13 @@ class Bans:
         if self.forbids(text):
             raise ForbiddenTerm(
                 f"“{text}” is forbidden as a translation of “{concept.label}”. "
-                "Choose another, or lift the ban on the term’s page."
+                "Choose another. A reviewer can lift the ban on the term’s page."
             )
 
 
 def marked(concept: Concept) -> ForbiddenTerm:
     return ForbiddenTerm(
-        f"“{concept.label}” is marked “do not translate”. To change that, remove the mark on the term’s page."
+        f"“{concept.label}” is marked “do not translate”. A reviewer can remove the mark on its page."
     )
 
 
@@ -79,3 +95,29 @@ def against(session: Session, project: Project, pairs: Collection[tuple[int, str
     """Those of these pairs, each a source concept and a spelling, that are ruled out."""
     found = of_many(session, project, {concept_id for concept_id, _ in pairs})
     return {(id, text) for id, text in pairs if id in found and found[id].rules_out(text)}
+
+
+def on_parts(session: Session, project: Project, concept: Concept, text: str) -> list[tuple[str, str]]:
+    """The terms in a translation that are forbidden for a part of its source, each with that part.
+
+    They are only warned of, since the whole may have a name of its own.
+    """
+    parts, source_parts = _runs_of_words(text), _runs_of_words(concept.label)
+    which = {"project": project.id, "lexicon": project.source_lexicon_id, "spellings": list(map(fold, parts))}
+    found = session.execute(_ON_SPELLINGS, which)
+    return list(
+        dict.fromkeys(
+            (term, source)
+            for term, source in found
+            if term.casefold() in parts and source.casefold() in source_parts - {concept.label.casefold()}
+        )
+    )
+
+
+def _runs_of_words(text: str) -> set[str]:
+    words = list(_WORD.finditer(text))
+    return {
+        text[first.start() : last.end()].casefold()
+        for place, first in enumerate(words)
+        for last in words[place : place + _MAX_WORDS_IN_A_BAN]
+    }

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from sqlalchemy import bindparam, func, insert, literal, select, update
+from sqlalchemy import Integer, Text, bindparam, exists, func, insert, select, update
 from sqlalchemy.orm import Session
 
 from termloom.details import reading, values
@@ -10,7 +10,8 @@ from termloom.details.values import Detail
 from termloom.errors import InvalidInput
 from termloom.formats import clean_prose, clean_term
 from termloom.formats.fields import MAX_NAME_LENGTH
-from termloom.store import About, Concept, DetailKind, Edit, Operation, Pair, Project, StoredDetail
+from termloom.store import About, Concept, DetailKind, Edit, Operation, Pair, Project, StoredDetail, Term
+from termloom_models.text import fold
 
 _IDENTITY = "concept_id", *Detail._fields
 _ADD = insert(StoredDetail)
@@ -19,6 +20,41 @@ _REMOVE = (
     .filter_by(**{name: bindparam(f"its_{name}") for name in _IDENTITY})
     .where(func.coalesce(StoredDetail.project_id, 0) == bindparam("its_project"), ~StoredDetail.removed)
     .values(removed=True, removed_by=bindparam("remover"))
+)
+
+_OWNER = bindparam("owner", type_=Integer)
+_OLD, _NEW = bindparam("old", type_=Text), bindparam("new", type_=Text)
+_ITS_LEXICON = select(Concept.lexicon_id).filter_by(id=_OWNER).correlate(None).scalar_subquery()
+# A term keeps its fields under its new spelling. Those of a target term are its project's.
+_RESPELL_FIELDS = (
+    update(StoredDetail)
+    .filter_by(kind=DetailKind.FIELD, term=_OLD)
+    .where(
+        StoredDetail.concept_id.in_(
+            select(Pair.concept_id).filter_by(term_id=bindparam("corrected")).union(select(_OWNER))
+        ),
+        StoredDetail.project_id.is_not_distinct_from(
+            select(Project.id).filter_by(target_lexicon_id=_ITS_LEXICON).scalar_subquery()
+        ),
+    )
+    .values(term=_NEW)
+)
+# A parent keeps the children that name it by its term, unless that names another concept too.
+_RESPELL_LINKS = (
+    update(StoredDetail)
+    .filter_by(kind=DetailKind.PARENT, search_key=_OLD)
+    .where(
+        exists().where(Term.id == bindparam("corrected"), Term.preferred),
+        exists().where(Concept.id == StoredDetail.concept_id, Concept.lexicon_id + 0 == _ITS_LEXICON),
+        ~exists().where(Concept.lexicon_id == _ITS_LEXICON, Concept.own_id == _OLD),
+        ~exists().where(
+            Term.lexicon_id == _ITS_LEXICON,
+            Term.folded == bindparam("folded"),
+            Term.text == _OLD,
+            Term.preferred,
+        ),
+    )
+    .values(text=_NEW, search_key=_NEW)
 )
 
 
@@ -93,10 +129,11 @@ def checked(detail: Detail, *, may_be_empty: bool = False) -> Detail:
 
 def carry_out(session: Session, edits: Iterable[Edit]) -> None:
     """For `lexicon.edits.carry_out`, which passes it all kinds of edits."""
-    added, removed = [], []
+    added, removed, corrections = [], [], []
     for edit in edits:
         if edit.operation is Operation.CORRECTED:
-            _follow_correction(session, edit)
+            spellings = {"old": edit.before, "folded": fold(edit.before or ""), "new": edit.after}
+            corrections.append(spellings | {"owner": edit.concept_id, "corrected": edit.term_id})
         elif edit.detail:
             row = edit.detail | {"concept_id": edit.concept_id}
             if edit.operation is Operation.DETAIL_ADDED:
@@ -107,17 +144,6 @@ def carry_out(session: Session, edits: Iterable[Edit]) -> None:
     for statement, rows in (_REMOVE, removed), (_ADD, added):
         if rows:
             session.connection().execute(statement, rows)
-
-
-def _follow_correction(session: Session, edit: Edit) -> None:
-    """A term keeps its fields under its new spelling."""
-    paired = select(Pair.concept_id).filter_by(term_id=edit.term_id)
-    own_lexicon = select(Concept.lexicon_id).filter_by(id=edit.concept_id).scalar_subquery()
-    # Set if it is a target term, like that of each detail that is about one.
-    project_id = select(Project.id).filter_by(target_lexicon_id=own_lexicon).scalar_subquery()
-    its_fields = update(StoredDetail).filter_by(kind=DetailKind.FIELD, term=edit.before)
-    its_fields = its_fields.where(
-        StoredDetail.concept_id.in_(paired.union(select(literal(edit.concept_id)))),
-        StoredDetail.project_id.is_not_distinct_from(project_id),
-    )
-    session.connection().execute(its_fields.values(term=edit.after))
+    # The details of the same action name their terms as they were spelt before it.
+    for statement in (_RESPELL_FIELDS, _RESPELL_LINKS) if corrections else ():
+        session.connection().execute(statement, corrections)

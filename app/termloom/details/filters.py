@@ -1,12 +1,13 @@
 """Narrow a list of concepts by their details."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
 from sqlalchemy import ColumnElement, Select, SQLColumnExpression, and_, func, select, true
 from sqlalchemy.orm import Session
 
-from termloom.details import hierarchy
+from termloom.details import hierarchy, reading
 from termloom.details.reading import in_force
 from termloom.formats import clean_prose, clean_term
 from termloom.lexicon import lookup
@@ -49,8 +50,19 @@ class DetailFilter:
         if self.mark:
             sets.append(having.filter_by(kind=DetailKind(self.mark)))
         if self.branch:
-            sets.append(hierarchy.branch(lookup.concept_with_id(session, project, side, self.branch)))
+            root = lookup.concept_with_id(session, project, side, self.branch)
+            sets.append(hierarchy.branch(root.lexicon_id, root.id))
         return and_(true(), *(concept_id.in_(each) for each in sets))
+
+    def texts_in(
+        self, session: Session, project: Project, concept_ids: Sequence[int]
+    ) -> dict[int, list[str]]:
+        """What these concepts have in the field that is filtered by."""
+        name, found = (
+            clean_term(self.field),
+            reading.of_many(session, project, concept_ids if self.field else ()),
+        )
+        return {id: [each.text for each in its.all if each.name == name] for id, its in found.items()}
 
 
 ANY_DETAILS = DetailFilter()

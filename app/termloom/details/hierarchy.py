@@ -39,23 +39,23 @@ def exported_names(session: Session, lexicon_id: int, names: Iterable[str]) -> d
     return {name: (len(found[name]) == 1 and found[name][0].own_id) or name for name in names}
 
 
-def branch(root: Concept) -> Select[int]:
+def branch(lexicon_id: ColumnElement[int] | int, root_id: ColumnElement[int] | int) -> Select[int]:
     """The ids of this concept and of all below it. UNION takes each once, and so ends in spite of a cycle."""
-    reached = select(Concept.id).where(Concept.id == root.id).cte(recursive=True)
+    reached = select(Concept.id).where(Concept.id == root_id).cte(recursive=True)
     parent, label, child = (each.__table__.alias() for each in (Concept, Term, Concept))
     below = (
         select(StoredDetail.concept_id)
         .select_from(reached)
         .join(parent, parent.c.id == reached.c.id)
         .join(label, (label.c.concept_id == parent.c.id) & label.c.preferred)
-        .join(StoredDetail, links_to(root.lexicon_id, parent.c.own_id, label.c.text))
-        .join(child, (child.c.id == StoredDetail.concept_id) & (child.c.lexicon_id + 0 == root.lexicon_id))
+        .join(StoredDetail, links_to(lexicon_id, parent.c.own_id, label.c.text))
+        .join(child, (child.c.id == StoredDetail.concept_id) & (child.c.lexicon_id + 0 == lexicon_id))
     )
     return select(reached.union(below).c.id)
 
 
 def links_to(
-    lexicon_id: int, own_id: ColumnElement[str] | str | None, label: ColumnElement[str] | str
+    lexicon_id: ColumnElement[int] | int, own_id: ColumnElement[str], label: ColumnElement[str]
 ) -> ColumnElement[bool]:
     """The same rule as in `named`, from the parent's end. The caller keeps to the lexicon's children."""
     other = aliased(Concept)

@@ -4,12 +4,13 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from termloom.formats.fields import Field, Fields
+from termloom.formats.fields import DECIDING_NAMES, REFERENCE_NAMES, Field, Fields
 from termloom.store import About, DetailKind
 from termloom_models.text import fold
 
 # Postgres limits the size of an index entry, and no id or term is this long.
 MAX_KEY_LENGTH = 500
+HELPFUL_FIELDS = 5
 
 
 class Detail(NamedTuple):
@@ -81,6 +82,26 @@ class Details:
         wanted = DetailKind.FIELD, about, term
         return tuple(Field(each.name, each.text) for each in self.all if each[:3] == wanted)
 
+    def of_kind(self, kind: DetailKind) -> list[Detail]:
+        return [each for each in self.all if each.kind == kind]
+
+    def fields_by_subject(self) -> dict[tuple[About, str], list[Detail]]:
+        """By what they are about and their term: the concept's first, and the translations' last."""
+        found: dict[tuple[About, str], list[Detail]] = {}
+        for each in sorted(self.of_kind(DetailKind.FIELD), key=lambda each: list(About).index(each.about)):
+            found.setdefault((each.about, each.term), []).append(each)
+        return found
+
+    def helpful_fields(self, label: str) -> list[Detail]:
+        """The few that say most about how to translate the source term with this spelling."""
+        helpful = [
+            each
+            for each in self.of_kind(DetailKind.FIELD)
+            if each.name not in REFERENCE_NAMES
+            and (not each.term or (each.about, each.term) == (About.SOURCE, label))
+        ]
+        return sorted(helpful, key=lambda each: each.name not in DECIDING_NAMES)[:HELPFUL_FIELDS]
+
     def forbidden(self, about: About = About.TARGET, in_use: Collection[str] = ()) -> list[str]:
         """A term that is `in_use` stays so until a reviewer has settled the matter, whatever a file says."""
         wanted = DetailKind.FORBIDDEN, about
@@ -88,7 +109,7 @@ class Details:
 
     @property
     def parents(self) -> list[str]:
-        return [each.text for each in self.all if each.kind is DetailKind.PARENT]
+        return [each.text for each in self.of_kind(DetailKind.PARENT)]
 
     @property
     def do_not_translate(self) -> bool:

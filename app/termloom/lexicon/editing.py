@@ -9,6 +9,8 @@ from sqlalchemy.orm import Session
 from termloom import projects
 from termloom.decisions import applying, log, outdated
 from termloom.decisions.review_rules import Voice
+from termloom.details import by_hand
+from termloom.details.by_hand import DetailChanges
 from termloom.errors import Conflict, InvalidInput, NotFound
 from termloom.formats import clean_prose, clean_term
 from termloom.lexicon import edits, lookup, proposed_edits, shared_source
@@ -28,6 +30,7 @@ class ConceptForm:
     definition: str | None = None
     # The project's revision when the form was shown.
     version: int | None = None
+    details: DetailChanges = field(default_factory=DetailChanges)
 
 
 def add_concept(
@@ -81,6 +84,7 @@ def revise(
         outdated.require_same_pairs(session, project, user, concept, form.version)
     if changes and voice is Voice.ANNOTATOR:
         changes, proposals = proposed_edits.split(session, project, user, concept, changes)
+    changes += by_hand.edits(session, project, user, concept, form.details)
     if synonym := clean_term(form.new_synonym):
         _require_new(synonym, [*(term.text for term in concept.terms), *(each.after for each in changes)])
         session.add(term := lookup.new_term(concept, synonym, preferred=False))

@@ -7,6 +7,7 @@ from sqlalchemy.orm import Session
 
 from termloom import projects
 from termloom.decisions.review_rules import Voice
+from termloom.details.by_hand import DetailChanges
 from termloom.errors import Conflict, InvalidInput
 from termloom.formats import clean_term
 from termloom.lexicon import editing
@@ -23,6 +24,7 @@ class NamedEdits:
     retired_synonyms: Mapping[str, bool] = field(default_factory=dict)
     definition: str | None = None
     retired: bool | None = None
+    details: DetailChanges = field(default_factory=DetailChanges)
 
 
 def revise(
@@ -39,7 +41,9 @@ def revise(
         raise InvalidInput(f"“{preferred.text}” is the preferred term. It is retired with its whole concept.")
     if wanted.retired is not None:
         retired[preferred.id] = wanted.retired
-    form = editing.ConceptForm(spellings, retired, wanted.new_synonym, wanted.definition)
+    form = editing.ConceptForm(
+        spellings, retired, wanted.new_synonym, wanted.definition, details=wanted.details
+    )
     return editing.revise(session, project, user, concept, form, voice)
 
 

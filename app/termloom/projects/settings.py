@@ -7,7 +7,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from termloom.errors import Conflict, InvalidInput
-from termloom.formats import clean_term
+from termloom.formats import clean_prose, clean_term
 from termloom.project_settings import SETTINGS, ProjectSettings, Setting, Values
 from termloom.projects.locking import lock, note_major_change, require_active
 from termloom.store import Job, Project
@@ -25,6 +25,8 @@ def _field(setting: Setting, optional: bool) -> tuple[Any, Any]:
     limits: dict[str, Any] = {}
     if setting.bounds:
         limits = {"ge": setting.bounds[0], "le": setting.bounds[-1]}
+    elif setting.prose_length:
+        limits = {"max_length": setting.prose_length}
     elif setting.choices and setting.takes_others:
         limits = {"examples": list(setting.choices)}
     elif setting.choices and kind is str:
@@ -46,7 +48,9 @@ Changes = create_model(
 def change(session: Session, project: Project, changes: Changes) -> None:
     """All or nothing. An archived project takes no change unless it is restored by it."""
     given = changes.model_dump(exclude_none=True)
-    values = {name: clean_term(value) if isinstance(value, str) else value for name, value in given.items()}
+    values = {
+        name: _cleaned(name, value) if isinstance(value, str) else value for name, value in given.items()
+    }
     lock(session, project)
     try:
         _apply(session, project, values)
@@ -54,6 +58,12 @@ def change(session: Session, project: Project, changes: Changes) -> None:
         session.rollback()
         raise
     session.commit()
+
+
+def _cleaned(name: str, text: str) -> str:
+    if any(setting.name == name and setting.prose_length for setting in SETTINGS):
+        return "\n".join(map(clean_prose, text.splitlines())).strip()
+    return clean_term(text)
 
 
 def _apply(session: Session, project: Project, values: Values) -> None:

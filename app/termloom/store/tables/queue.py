@@ -3,10 +3,11 @@
 from datetime import datetime
 
 from sqlalchemy import ForeignKey
-from sqlalchemy.orm import Mapped, mapped_column
+from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from termloom.project_settings import Order
 from termloom.store.tables.base import Base, ConceptId, ProjectId
+from termloom.store.tables.lexicon import Concept
 
 
 class QueueChoice(Base):
@@ -18,6 +19,10 @@ class QueueChoice(Base):
     user_id: Mapped[int] = mapped_column(ForeignKey("users.id"), primary_key=True)
     order: Mapped[Order]
     search: Mapped[str]
+    # Only this concept, and all below it.
+    branch_id: Mapped[int | None] = mapped_column(ForeignKey("concepts.id", ondelete="SET NULL"))
+
+    branch: Mapped[Concept | None] = relationship()
 
 
 class Reservation(Base):

@@ -13,6 +13,7 @@ router = APIRouter(prefix="/projects/{slug}/queue")
 class OrderChoice(Body):
     order: Order
     search: str = Field("", description="Only terms with these words.")
+    branch: str = Field("", description="The id of a source concept: only it, and all below it.")
 
 
 class NextTerm(BaseModel):
@@ -35,4 +36,4 @@ def reserve_next_term(visit: Annotator) -> NextTerm:
 
 @router.put("", status_code=204)
 def choose_queue(visit: Annotator, choice: OrderChoice) -> None:
-    queue.choose(visit.session, visit.project, visit.user, choice.order, choice.search)
+    queue.choose(visit.session, visit.project, visit.user, choice.order, choice.search, choice.branch)

@@ -26,8 +26,10 @@ def screen(visit: Annotator, concept: OptionalId = None, before: OptionalId = No
 
 
 @router.post("/annotate/queue")
-def choose_queue(visit: Annotator, order: Annotated[Order, Form()], search: Text = "") -> Response:
-    queue.choose(visit.session, visit.project, visit.user, order, search)
+def choose_queue(
+    visit: Annotator, order: Annotated[Order | None, Form()] = None, search: Text = "", branch: Text = ""
+) -> Response:
+    queue.choose(visit.session, visit.project, visit.user, order, search, branch)
     return to_project(visit, "/annotate")
 
 

@@ -7,7 +7,9 @@ from pydantic import BaseModel
 
 from termloom.annotation import answering
 from termloom.decisions import timeline, undoing
+from termloom.details import by_hand, family, reading
 from termloom.errors import InvalidInput
+from termloom.formats.fields import CONCEPT_NAMES, TERM_NAMES
 from termloom.lexicon import comments, dictionary, editing, lookup, other_languages
 from termloom.lexicon.editing import ConceptForm
 from termloom.web.access import Id, ProjectVisit, RowId, Version
@@ -42,10 +44,21 @@ class TermsForm(BaseModel):
 def show_concept(visit: Viewer, concept_id: RowId) -> Response:
     session, project = visit.session, visit.project
     concept = lookup.concept(session, project, concept_id)
+    [entry], details = (
+        dictionary.entries(session, project, [concept]),
+        reading.of(session, project, concept.id),
+    )
+    children, number_of_children = family.children(session, project, concept)
     return render(
         visit,
-        "concept.html",
-        entry=dictionary.entries(session, project, [concept])[0],
+        "concept/page.html",
+        entry=entry,
+        details=details,
+        subjects=by_hand.subjects(entry),
+        usual_fields=dict.fromkeys(CONCEPT_NAMES + TERM_NAMES),
+        family=family.of(session, project, concept, details.parents),
+        children=children,
+        number_of_children=number_of_children,
         comments=comments.on(session, project, concept, visit.user),
         other_languages=other_languages.of(session, project, visit.user, concept),
         history=timeline.of(session, project, concept, visit.user),

@@ -27,7 +27,8 @@ def entries(visit: Viewer, view: Viewed, offset: Offset = 0) -> Response:
     page = browsing.entries(
         visit.session, visit.project, view.side, view.q, view.show, Window(offset), view.details
     )
-    return render(visit, "dictionary/page.html", view=view, page=page, version=version)
+    texts = view.details.texts_in(visit.session, visit.project, [each.concept.id for each in page.items])
+    return render(visit, "dictionary/page.html", view=view, page=page, version=version, field_texts=texts)
 
 
 @router.get("/spreadsheet")
@@ -77,4 +78,4 @@ def _row(visit: ProjectVisit, concept_id: int, edited: MassRow | None) -> Respon
         return to_project(visit, f"/concepts/{concept_id}")
     version, concept = visit.project.revision, lookup.concept(visit.session, visit.project, concept_id)
     [entry] = dictionary.entries(visit.session, visit.project, [concept])
-    return render(visit, "dictionary/row.html", entry=entry, version=version, edited=edited)
+    return render(visit, "dictionary/row.html", entry=entry, version=version, edited=edited, field_texts={})
