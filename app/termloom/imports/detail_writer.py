@@ -25,6 +25,7 @@ class DetailWriter:
         self.is_release = is_release
         self._noted: dict[Known, dict[Detail, None]] = defaultdict(dict)
         self._has_written = False
+        self._removed_by_people = self._own_parents = 0
         self._described: set[int] = set()
         # By concept, for this batch: what was in force before the import, and whether a person said it.
         self._in_force: dict[int, dict[Detail, bool]] = defaultdict(dict)
@@ -42,6 +43,8 @@ class DetailWriter:
         for name in entry.parents:
             if name != (known.own_id or known.label):
                 noted[values.parent(name)] = None
+            else:
+                self._own_parents += 1
         if entry.do_not_translate:
             noted[values.DO_NOT_TRANSLATE] = None
 
@@ -71,6 +74,9 @@ class DetailWriter:
                 self._compare(known.id, details)
             for detail in details:
                 if (known.id, detail) in needless:
+                    self._removed_by_people += (
+                        needless[known.id, detail] and detail not in self._in_force[known.id]
+                    )
                     continue
                 rows.append(detail.columns(self.project.id) | {"concept_id": known.id})
                 if detail not in self._in_force[known.id]:
@@ -83,21 +89,41 @@ class DetailWriter:
     def has_described(self, known: Known) -> bool:
         return known.id in self._described
 
-    def forbids(self, known: Known, translation: str) -> bool:
-        """After `write`. A release overrules an earlier file, but never a person."""
-        by_a_person = self._in_force[known.id].get(values.forbidden(translation))
-        return by_a_person is not None and (by_a_person or not self.is_release)
+    def objection(self, known: Known, entry: Entry, translation: str) -> str | None:
+        """Why the entry may not give the concept this translation. Ask after `write`."""
+        for detail, by_a_person in self._in_force[known.id].items():
+            # A release overrules an earlier file, but never a person.
+            if self.is_release and not by_a_person:
+                continue
+            if detail == values.DO_NOT_TRANSLATE and not entry.do_not_translate:
+                return f"“{known.label}” is marked “do not translate”"
+            is_ban = detail[:2] == (DetailKind.FORBIDDEN, About.TARGET)
+            # A file may forbid one use of capitals, and give another in its place.
+            is_same = (
+                detail.term.casefold() == translation.casefold()
+                if by_a_person
+                else detail.term == translation
+            )
+            if is_ban and is_same:
+                return f"“{translation}” is forbidden for this term"
+        return None
+
+    def left_out(self) -> Iterator[str]:
+        if self._removed_by_people:
+            yield f"Fields, bans, marks and links that someone has removed here: {self._removed_by_people:,}."
+        if self._own_parents:
+            yield f"Links that make a concept its own parent: {self._own_parents:,}."
 
     def edits(self) -> list[Edit]:
         dropped = [changing.removal(self.project, id, detail) for id, detail in self._dropped()]
         self.report.details_removed = len(dropped)
         return [*(Edit(concept_id=id, operation=Operation.DESCRIBED) for id in self._described), *dropped]
 
-    def _load(self, concept_ids: Sequence[int]) -> set[tuple[int, Detail]]:
-        """Returns what is not to be written: this import has done so already, or a person has removed it."""
+    def _load(self, concept_ids: Sequence[int]) -> dict[tuple[int, Detail], bool]:
+        """Returns what is not to be written: True if a person has removed it, False if it is written."""
         self._in_force = defaultdict(dict)
         if not concept_ids:
-            return set()
+            return {}
         committed = select(Import.id).where(Import.revision.is_not(None) | (Import.id == self.import_id))
         stored = (
             select(StoredDetail.concept_id, StoredDetail.import_id, StoredDetail.removed)
@@ -105,13 +131,13 @@ class DetailWriter:
             .where(StoredDetail.concept_id.in_(concept_ids), reading.seen_from(self.project.id))
             .where(StoredDetail.import_id.is_(None) | StoredDetail.import_id.in_(committed))
         )
-        needless = set()
+        needless = {}
         for concept_id, import_id, removed, removed_by, *columns in self.session.execute(
             stored, execution_options=WITH_PENDING
         ):
             detail, in_force = Detail(*columns), self._in_force[concept_id]
             if import_id == self.import_id or (removed and removed_by is None):
-                needless.add((concept_id, detail))
+                needless[concept_id, detail] = removed
             elif not removed:
                 in_force[detail] = in_force.get(detail, False) or import_id is None
         return needless

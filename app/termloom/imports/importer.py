@@ -64,7 +64,11 @@ def run(session: Session, project: Project, upload: Import, progress: Progress) 
 
     progress(0.9, "Updating the stored concepts")
     changes += [*writer.edits(), *(releases.label_changes(session, release) if release else ())]
-    report.left_out = [*plan.reading.layout.left_out, *_definitions_left_out(writer)]
+    report.left_out = [
+        *plan.reading.layout.left_out,
+        *_definitions_left_out(writer),
+        *writer.details.left_out(),
+    ]
     remainder = finishing.Remainder.of(changes, writer.paired)
     staging.unstage(session, upload)
     file_id, new_concepts = (

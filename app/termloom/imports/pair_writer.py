@@ -113,10 +113,10 @@ class PairWriter:
         terms, sources = entry.terms_in(self.targets.language), entry.terms_in(self.sources.language)
         self.report.untranslated += not (terms or entry.do_not_translate)
         terms = [term for term in terms if term.status != "deprecated"]
-        for term in terms:
-            if self.details.forbids(source, term.text):
-                self.report.skip(entry, f"“{term.text}” is forbidden for this term")
-        terms = [term for term in terms if not self.details.forbids(source, term.text)]
+        objections = [self.details.objection(source, entry, term.text) for term in terms]
+        for reason in filter(None, objections):
+            self.report.skip(entry, reason)
+        terms = [term for term, objection in zip(terms, objections, strict=True) if not objection]
         if terms and sources and sources[0].text in source.retired_terms and not self.sources.is_release:
             self.report.skip(entry, f"that term is retired; the concept is now “{source.label}”")
             return []
