@@ -2,7 +2,7 @@
 
     python -m benchmarks.memory_catalogues /usr/share/locale fr de ru fi ja zh_CN [--fit]
 
-Messages of four words or more are the memory. Shorter ones, such as menu labels, are the glossary, as far as
+Messages of four words or more are the memory. Shorter ones that look like nouns are the glossary, as far as
 the memory uses them. With `--fit` it prints the weights of `memories/weights.py`, and for each language what
 weights from the other languages alone would give.
 """
@@ -15,6 +15,7 @@ from pathlib import Path
 
 import numpy as np
 
+from termloom_models.corpora.words import listed_stop_words
 from termloom_models.drafting.judge import Options, fit_choice
 from termloom_models.memories import Memory
 from termloom_models.memories.translator import lessons
@@ -37,7 +38,7 @@ def messages(folder: Path) -> list[Pair]:
             except (UnicodeDecodeError, IndexError):
                 continue
         for source, target in catalogue.items():
-            if isinstance(source, str) and source and source != target:
+            if isinstance(source, str) and source:
                 found[_plain(source.rpartition("\x04")[2]), _plain(target)] = None
     return list(found)
 
@@ -46,16 +47,27 @@ def _plain(message: str) -> str:
     return " ".join(_SHORTCUT.sub("", message).split()).strip(" :：.…")
 
 
+def noun_labels(pairs: list[Pair]) -> dict[str, list[str]]:
+    """Short messages whose first word follows an article somewhere, and whose last word ends a phrase."""
+    text = "\n".join(source for source, _ in pairs).lower()
+    openers = set(re.findall(r"\b(?:the|an?) (\w+)", text)) - listed_stop_words("en")
+    closers = set(re.findall(r"\b(?:the|an?) (?:\w+ )?(\w+)(?:$|[,.]| (?:of|is|are) )", text, re.MULTILINE))
+    labels = defaultdict(list)
+    for source, target in pairs:
+        words = source.lower().split()
+        is_label = len(words) < 4 and len(source) > 3 and all(map(_LABEL.fullmatch, (source, target)))
+        if is_label and words[0] in openers and words[-1] in closers:
+            labels[source.lower()].append(target)
+    return labels
+
+
 def memory_and_glossary(folder: Path) -> tuple[Memory, list[Pair]]:
     pairs = messages(folder)
-    long = [pair for pair in pairs if 4 <= len(pair[0].split()) <= 60]
+    long = [pair for pair in pairs if 4 <= len(pair[0].split()) <= 60 and pair[0] != pair[1]]
     memory = Memory.of(
         ("en", folder.name.replace("_", "-")), [long[n] for n in even_sample(len(long), SEGMENTS)]
     )
-    labels = defaultdict(list)
-    for source, target in pairs:
-        if len(source.split()) < 4 and len(source) > 3 and all(map(_LABEL.fullmatch, (source, target))):
-            labels[source.lower()].append(target)
+    labels = noun_labels(pairs)
 
     def is_used(source: str, target: str) -> bool:
         sides = (memory.source, source), (memory.target, target)
