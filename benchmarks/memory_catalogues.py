@@ -1,6 +1,6 @@
 """Measure how well terms are translated from a memory, on the message catalogues of installed programs.
 
-    python -m benchmarks.memory_catalogues /usr/share/locale fr de ru fi ja zh_CN [--fit]
+    python -m benchmarks.memory_catalogues /usr/share/locale fr de es ru pl fi ja zh_CN [--fit]
 
 Messages of four words or more are the memory. Shorter ones that look like nouns are the glossary, as far as
 the memory uses them. With `--fit` it prints the weights of `memories/weights.py`, and for each language what
@@ -23,7 +23,7 @@ from termloom_models.memories.weights import WEIGHTS
 from termloom_models.numerics.arrays import Floats, even_sample
 from termloom_models.task import Pair
 
-SEGMENTS, TERMS, INERTIA = 5000, 600, 2.0
+SEGMENTS, TERMS, INERTIA = 5000, 600, 5.0
 _SHORTCUT = re.compile(r"\(_\w\)|[_&](?=\w)")
 _LABEL = re.compile(r"[^\W\d_]+(?:[ '’-][^\W\d_]+)*")
 

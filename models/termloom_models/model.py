@@ -220,7 +220,7 @@ def fit(
 
         return MemoryModel.fit(task.tidied(), method, progress, drafts)
     if drafts:
-        if len(task.targets) == 0 and len(task.seeds) == 0 and not task.outside_drafts:
+        if len(task.targets) == 0 and len(task.seeds) == 0 and not (task.outside_drafts or task.phrases):
             raise TrainingError(
                 "Drafts are made from known pairs, and there are none. Add some pairs or target terms."
             )

@@ -36,6 +36,8 @@ class Task:
             language, the preferred one first. They are only evidence, and nothing that a model gives
             quotes them. Those of seeds show what the language is worth.
         memory: Segments that translate each other. Its translations of a term are candidates too.
+        phrases: Unconfirmed translations of words and phrases, which only drafts are built from. Those of a
+            memory are found by themselves.
     """
 
     languages: tuple[str, str]
@@ -52,6 +54,7 @@ class Task:
     outside_drafts: Mapping[str, Mapping[str, Sequence[str]]] = field(default_factory=dict)
     other_languages: Mapping[str, Sequence[Pair]] = field(default_factory=dict)
     memory: "Memory | None" = None
+    phrases: Mapping[str, str] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         require_list(self.sources, "sources")

@@ -59,7 +59,7 @@ class Drafter:
             judge = Judge.of({}).taught([(trial.features, trial.right) for trial in trials])
             pivots, chances = Pivots.taught(material, trials, [trial.chances(judge) for trial in trials])
         referee = Referee.taught(sorted(material.outside), list(_contests(material, trials, chances)))
-        return cls(material, judge, referee, pivots, study), report_on(trials, chances, len(material.pairs))
+        return cls(material, judge, referee, pivots, study), report_on(trials, chances, len(material.seeds))
 
     def updated(self, material: Material, terms: Sequence[str]) -> tuple["Drafter", set[str]] | None:
         """With the same weights, and those of the terms whose drafts change. None if it takes new weights."""
@@ -107,8 +107,8 @@ class Drafter:
                     composer = Composer(self._study, material, self._grammar)
                     self._grammar = composer.grammar
                     self._pivots.prepare()
-                    self._tools = composer, Habits(material.pairs, material.terms)
-                for pair in material.pairs:
+                    self._tools = composer, Habits(material.seeds or material.pairs, material.terms)
+                for pair in material.seeds:
                     self._known[tokenise(pair[0])].append(pair)
             return self._tools
 
@@ -166,6 +166,8 @@ class Drafter:
 
     def _part(self, piece: Piece, source: Source, habits: Habits) -> DraftPart:
         pair = None if piece.choice.pair is None else self.material.pairs[piece.choice.pair]
+        if pair and pair[0] in self.material.unconfirmed:
+            pair = None
         target = "".join(habits.write(piece.choice.tokens, source, opening=False))
         return DraftPart(source.quote(piece.words), target, pair)
 

@@ -23,12 +23,13 @@ class Material:
     """Only plain JSON values, which a model file holds as they are.
 
     Attributes:
-        pairs: The seeds.
+        pairs: The seeds, and the task's phrases.
         terms: The target lexicon, which shows how words are spelt and put together.
         words: More words that exist, from the target corpus.
         glossary: From the bridge dictionary, translations of the source terms' words.
         outside: As `Task.outside_drafts`.
         other_languages: For the most useful ones, the sources' translations into them.
+        unconfirmed: Those of the pairs that are phrases, by their sources.
     """
 
     pairs: list[Pair]
@@ -37,16 +38,37 @@ class Material:
     glossary: dict[str, list[str]] = field(default_factory=dict)
     outside: dict[str, dict[str, list[str]]] = field(default_factory=dict)
     other_languages: dict[str, dict[str, str]] = field(default_factory=dict)
+    unconfirmed: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def seeds(self) -> list[Pair]:
+        return [pair for pair in self.pairs if pair[0] not in self.unconfirmed]
 
     @classmethod
     def of(cls, task: Task) -> Self:
-        pairs = sorted({pair for pair in task.seeds if all(map(is_draftable, pair))})
+        seeds = {pair for pair in task.seeds if all(map(is_draftable, pair))}
+        phrases = _phrases(task)
+        pairs = sorted(seeds.union(phrases.items()))
         outside = {
             engine: {source: _usable(texts) for source, texts in sorted(by_source.items())}
             for engine, by_source in sorted(task.outside_drafts.items())
         }
         others = {tag: found.texts for tag, found in useful_languages(task, MOST_OTHER_LANGUAGES).items()}
-        return cls(pairs, sorted(set(task.targets)), _corpus_words(task), _glossary(task), outside, others)
+        return cls(pairs, sorted(set(task.targets)), _corpus_words(task), _glossary(task), outside, others, phrases)
+
+
+def _phrases(task: Task) -> dict[str, str]:
+    """Those on which no person has spoken."""
+    if not task.phrases:
+        return {}
+    known = {tokenise(source) for source, _ in task.seeds}
+    wrong = {(tokenise(source), tokenise(target)) for source, target in task.rejected}
+    return {
+        source: target
+        for source, target in sorted(task.phrases.items())
+        if is_draftable(source) and is_draftable(target)
+        if tokenise(source) not in known and (tokenise(source), tokenise(target)) not in wrong
+    }
 
 
 def _usable(texts: Sequence[str]) -> list[str]:

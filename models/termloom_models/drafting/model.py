@@ -152,7 +152,7 @@ class DraftingModel(Model):
         if self.ranker and self.ranker.method == "default":
             return self.ranker.contradiction
         material = self.drafter.material
-        return ContradictionFinder(self._languages, self._sources, material.terms, material.pairs).find
+        return ContradictionFinder(self._languages, self._sources, material.terms, material.seeds).find
 
     def _checked(self, term: str, draft: Draft) -> float:
         """A draft that contradicts its term is demoted as a lexicon's term is. A known pair stays certain."""

@@ -47,6 +47,8 @@ def held_out_trials(
     answers: dict[Tokens, set[Tokens]] = defaultdict(set)
     written = {}
     for example in study.examples:
+        if example.source.term in material.unconfirmed:
+            continue
         answers[example.source.tokens].add(example.target)
         written[example.source.tokens] = example.source.term
     asked = {tokenise(source) for texts in material.outside.values() for source in texts}

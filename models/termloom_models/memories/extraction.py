@@ -32,13 +32,12 @@ def extract_pairs(memory: Memory, limit: int, progress: Progress | None = None) 
     for done, term in enumerate(terms):
         if progress and done % 100 == 0:
             progress(done / len(terms), "Looking for translations")
-        options = translator.translate(term.term)
-        if not options:
+        best = translator.best(term.term)
+        if not best or best.chance < LEAST_CHANCE:
             continue
-        best = options[0][0]
-        chance = sum(chance for option, chance in options if option.wording == best.wording)
-        used = [t for t in usage_of(memory, term.term, [best.text], 1).translations if t.text == best.text]
-        if chance >= LEAST_CHANCE and used:
-            score = round(term.score * chance, 2)
+        if used := [
+            t for t in usage_of(memory, term.term, [best.text], 1).translations if t.text == best.text
+        ]:
+            score = round(term.score * best.chance, 2)
             pairs.append(ExtractedPair(term.term, best.text, used[0].count, score, used[0].examples[0]))
     return sorted(pairs, key=lambda pair: -pair.score)[:limit]

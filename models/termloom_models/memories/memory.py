@@ -64,6 +64,12 @@ class Memory:
     def __len__(self) -> int:
         return len(self.source.ends)
 
+    def is_same(self, other: "Memory | None") -> bool:
+        return other is not None and all(
+            ours.forms == theirs.forms and np.array_equal(ours.tokens, theirs.tokens)
+            for ours, theirs in ((self.source, other.source), (self.target, other.target))
+        )
+
     @property
     def languages(self) -> tuple[str, str]:
         return self.source.language, self.target.language

@@ -5,14 +5,13 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Self
 
-import numpy as np
-
 from termloom_models.archive import Manifest
 from termloom_models.contradictions import Contradiction, ContradictionFinder
 from termloom_models.drafting.tokens import Tokens, tokenise
 from termloom_models.errors import TrainingError
 from termloom_models.memories.memory import Memory
 from termloom_models.memories.options import Option, Run
+from termloom_models.memories.phrases import phrases_for
 from termloom_models.memories.translator import Translator
 from termloom_models.method import Method
 from termloom_models.methods.default.contradicted import MIN_PROBABILITY, ODDS_FACTOR, ceiling
@@ -59,29 +58,41 @@ class MemoryModel(Model):
         assert task.memory is not None
         if not (len(task.memory) or len(task.targets) or (drafts and task.seeds)):
             raise TrainingError("The memory has no translated segments. Add a memory or some target terms.")
-        drafts = drafts and bool(task.seeds or task.targets or task.outside_drafts)
+        translator = Translator(task.memory).taught(task.seeds)
+        if drafts:
+            progress(0, "Looking for phrases in the memory")
+            task = replace(
+                task, phrases={**phrases_for(translator, task.sources, task.seeds), **task.phrases}
+            )
+        drafts = drafts and bool(task.seeds or task.targets or task.outside_drafts or task.phrases)
         inner = None
         if drafts or len(task.targets):
             inner = fit(replace(task, memory=None), progress, method=method, drafts=drafts)
-        translator = Translator(task.memory).taught(task.seeds)
+        return cls._around(inner, translator, task, method)
+
+    def updated(self, task: Task, method: Method) -> Update | None:
+        """With the same weights and phrases. A new term would need phrases of its own."""
+        before = self._task
+        if not (self.inner and self.translator.memory.is_same(task.memory)):
+            return None
+        if before.phrases and not set(before.sources).issuperset(task.sources):
+            return None
+        task = replace(task, phrases=before.phrases)
+        if not (update := self.inner.updated(replace(task, memory=None), method)):
+            return None
+        rejections = set(before.rejected).symmetric_difference(task.rejected)
+        changed = update.changed.union(source for source, _ in rejections)
+        return Update(self._around(update.model, self.translator, task, method), changed)
+
+    @classmethod
+    def _around(cls, inner: Model | None, translator: Translator, task: Task, method: Method) -> Self:
         report = inner.report if inner else Report(len(set(task.seeds)), calibrated=True)
         # Without a lexicon, all scores are probabilities by the general weights.
         report = replace(report, calibrated=report.calibrated or not len(task.targets))
-        kept = Task(task.languages, task.sources, task.targets, task.seeds, task.rejected)
+        kept = Task(
+            task.languages, task.sources, task.targets, task.seeds, task.rejected, phrases=task.phrases
+        )
         return cls(report, inner, translator, kept, method.gives_probabilities or not len(task.targets))
-
-    def updated(self, task: Task, method: Method) -> Update | None:
-        """The memory and its weights stay as they are, so another memory takes `fit`."""
-        if self.inner is None or task.memory is None:
-            return None
-        known = self.translator.memory.arrays()
-        if not all(np.array_equal(array, known[name]) for name, array in task.memory.arrays().items()):
-            return None
-        if (inner := self.inner.updated(replace(task, memory=None), method)) is None:
-            return None
-        kept = Task(task.languages, task.sources, task.targets, task.seeds, task.rejected)
-        model = MemoryModel(inner.model.report, inner.model, self.translator, kept, self._probabilities)
-        return Update(model, inner.changed)
 
     def _suggest(self, terms: Sequence[str], top: int) -> list[list[Candidate]]:
         rankings = self.inner.suggest(terms, max(top, RANKED)) if self.inner else [[] for _ in terms]
@@ -98,9 +109,11 @@ class MemoryModel(Model):
         their_doubt = max(1 - sum(theirs.values()), LEAST_DOUBT)
         doubt = max(1 - sum(candidate.score for candidate in remembered.values()), LEAST_DOUBT)
         odds = {text: score / their_doubt for text, score in theirs.items()}
+        # Drafts that have learnt this very term from the memory are no second witness.
+        is_echo = term.lower() in self._task.phrases
         for text, candidate in remembered.items():
             own, other = candidate.score / doubt, odds.get(text, 0)
-            odds[text] = own + other + AGREEMENT * own * other
+            odds[text] = max(own, other) if is_echo else own + other + AGREEMENT * own * other
         total = 1 + sum(odds.values())
         least = min((odds[text] / total for text in theirs), default=0)
         joined = []
@@ -177,6 +190,7 @@ class MemoryModel(Model):
             "inner": inner,
             "weights": dict(self.translator.weights),
             "task": [list(part) for part in (task.sources, task.targets, task.seeds, task.rejected)],
+            "phrases": dict(task.phrases),
             "probabilities": self._probabilities,
         }, arrays | nest(MEMORY, self.translator.memory.arrays())
 
@@ -186,5 +200,5 @@ class MemoryModel(Model):
         memory = Memory.from_arrays(unnest(MEMORY, arrays))
         sources, targets, *pairs = manifest["task"]
         seeds, rejected = ([(source, target) for source, target in part] for part in pairs)
-        task = Task(memory.languages, sources, targets, seeds, rejected)
+        task = Task(memory.languages, sources, targets, seeds, rejected, phrases=manifest["phrases"])
         return cls(report, inner, Translator(memory, manifest["weights"]), task, manifest["probabilities"])

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,6 +18,13 @@ from termloom_models.task import Pair
 
 MOST_SEEDS_TRIED, MOST_LESSONS = 3000, 400
 INERTIA = 3.0
+
+
+class Translation(NamedTuple):
+    """`chance` is that of all its inflections together."""
+
+    text: str
+    chance: float
 
 
 @dataclass(frozen=True)
@@ -34,6 +42,14 @@ class Translator:
         options = options_for(self.memory, term)
         chances = np.exp(log_softmax(_table(options) @ self._vector))[:-1].tolist()
         return sorted(zip(options, chances, strict=True), key=lambda scored: -scored[1])
+
+    def best(self, term: str) -> Translation | None:
+        if not (options := self.translate(term)):
+            return None
+        first = options[0][0]
+        return Translation(
+            first.text, sum(chance for each, chance in options if each.wording == first.wording)
+        )
 
     @property
     def _vector(self) -> Floats:
