@@ -106,3 +106,24 @@ def test_too_many_files_are_refused_before_any_is_unpacked(read, monkeypatch):
     monkeypatch.delattr(archives._Unpacker, "_copy")
     with pytest.raises(FormatError, match="more than 2 files"):
         read(zipped(a="a", b="b", c="c"))
+
+
+@pytest.mark.parametrize(
+    ("wrapped", "whole"),
+    [
+        ("Il a une bronchite\r\n  aiguë. Elle passe.", "Il a une bronchite aiguë. Elle passe."),
+        ("Il a une bron-\nchite depuis le COVID-\n19.", "Il a une bronchite depuis le COVID-19."),
+        (
+            "Il a la maladie de\nCrohn.\n\nLa toux\n\nElle passe.",
+            "Il a la maladie de Crohn.\n\nLa toux\n\nElle passe.",
+        ),
+        ("急性気管\n支炎です。", "急性気管支炎です。"),
+    ],
+)
+def test_wrapped_prose_is_joined(read, wrapped, whole):
+    assert "".join(read(wrapped.encode())) == whole + "\n"
+
+
+@pytest.mark.parametrize("text", ["toux\nbronchite aiguë\nrhume", "Toux\n" + "Elle passe en un mois.\n" * 4])
+def test_a_list_and_a_heading_keep_their_lines(read, text):
+    assert "".join(read(text.encode())) == text + "\n"

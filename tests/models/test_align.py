@@ -6,6 +6,7 @@ from typer.testing import CliRunner
 
 from termloom.cli.align import align
 from termloom.errors import InvalidInput
+from termloom.folders import SAMPLE
 
 
 @pytest.fixture
@@ -93,3 +94,9 @@ def test_a_bad_other_language_is_refused(run, tmp_path, other, message):
     (tmp_path / "es.tsv").write_text("source\ttarget\nRash\tErupción\n", encoding="utf-8")
     with pytest.raises(InvalidInput, match=message):
         run("--other", other)
+
+
+def test_a_memory_needs_no_lexicon_and_no_seeds(run, tmp_path):
+    (tmp_path / "en.tsv").write_text("term\ncrutch\nzebra\n", encoding="utf-8")
+    rows, _ = run("--memory", str(SAMPLE / "memory.tsv"), "--top", "1", lexicons=["en.tsv"])
+    assert [row[:2] for row in rows[1:]] == [["crutch", "béquille"]]

@@ -4,6 +4,8 @@ import copy
 import csv
 import io
 
+from sqlalchemy import select
+
 from termloom import projects
 from termloom.accounts import members, users
 from termloom.decisions import history, recording, timeline, undoing
@@ -16,7 +18,7 @@ from termloom.imports.choices import ImportChoices
 from termloom.jobs import running
 from termloom.lexicon import browsing, dictionary, editing, lookup
 from termloom.projects import languages, sample
-from termloom.store import FileRole, ProjectRole, Side, Verdict
+from termloom.store import FileRole, Job, ProjectRole, Side, Verdict
 from termloom.store.paging import Window
 from termloom.training import schedule
 from termloom.training.serving import Query, Suggester
@@ -85,6 +87,9 @@ class Workshop:
         running.run(self.database, job.id)
         self.session.expire_all()
         return job
+
+    def run_latest(self):
+        return self.run(self.session.scalar(select(Job).order_by(Job.id.desc())))
 
     def train(self):
         return self.run(schedule.request(self.session, self.project, "on demand"))

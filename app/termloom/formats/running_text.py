@@ -3,10 +3,12 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import nullcontext
+from itertools import chain, pairwise
 from pathlib import Path
 
 from termloom.formats.archives import MEGABYTE, unpacked
 from termloom.formats.decoding import PIECE_LENGTH, open_text
+from termloom.formats.documents import unwrapping
 from termloom.formats.documents.conversion import Converter, kind_of, refuse_encrypted
 from termloom.formats.errors import FormatError
 from termloom.formats.options import ReadOptions
@@ -80,19 +82,18 @@ def _of_text(path: Path, name: str, options: ReadOptions) -> Iterator[tuple[str,
         text, position = open_text(path, options), 0
         for passage in _whole_words(text.pieces()):
             position += len(passage.encode(text.encoding, "replace"))
-            yield passage, min(position / path.stat().st_size, 1)
+            unwrapped = unwrapping.of_plain_text(passage, options.languages[0])
+            yield unwrapped, min(position / path.stat().st_size, 1)
     except FormatError as error:
         raise FormatError(f"{name}: {error}") from error
 
 
 def _whole_words(pieces: Iterable[str]) -> Iterator[str]:
     rest = ""
-    for more in pieces:
-        cut = whole.end() if (whole := _LAST_BREAK.match(more)) else len(more)
+    for more, following in pairwise(chain(pieces, [""])):
+        cut = whole.end() if following and (whole := _LAST_BREAK.match(more)) else len(more)
         yield (rest + more[:cut]).replace("\0", " ")
         rest = more[cut:]
-    if rest:
-        yield rest.replace("\0", " ")
 
 
 def _too_large(name: str) -> FormatError:

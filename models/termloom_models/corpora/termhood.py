@@ -16,6 +16,7 @@ PLACES_READ = 200
 # The commonest small words are articles, prepositions or particles, and a noun phrase follows them.
 FIRST_NOUN_MARKERS = 2
 ROUNDS = 3
+LEAST_MARKER = 0.15
 # A word's habits are believed once it has been seen so often.
 DOUBT = 2.0
 # A word that starts or ends a phrase in this share of its uses is fit to do so.
@@ -23,6 +24,13 @@ FIT_TO_OPEN, FIT_TO_CLOSE = 0.3, 0.55
 # A shorter word is likelier to be an everyday one. An ideograph counts as several letters.
 RARE_LENGTH, LETTERS_IN_IDEOGRAPH = 9, 3
 EVERYDAY = 0.3
+# Places, months and bodies are capitalised throughout, and few glossaries want them.
+NAME = 0.5
+# An article opens a sentence, and has a content word after it, in these shares of its uses.
+OPENS_AS_ARTICLE, LEADS_AS_ARTICLE = 0.06, 0.7
+POOR_LINK = 0.4
+# A subject's words come in clusters. Everyday ones are spread evenly over stretches of this many tokens.
+STRETCH, EVENLY_SPREAD = 600, 0.55
 
 
 class Termhood:
@@ -34,22 +42,49 @@ class Termhood:
 
     def of(self, starts: Ints, length: int) -> float:
         """From 0 to 1, for a run of lemmas at these places."""
+        spread = self._clustering(starts) if length == 1 else 1
         frequency, starts = len(starts), starts[even_sample(len(starts), PLACES_READ)]
         run = self._corpus.text[starts[0] : starts[0] + length]
         content = run[self._is_content[starts[0] : starts[0] + length]]
         firsts, lasts = self._spelling_of[starts], self._spelling_of[starts + length - 1]
-        noun = min(self._nouns[firsts].mean(), 1) ** 2
+        noun = min(self._nouns_and_markers[0][firsts].mean(), 1) ** 2
         edges = self._openers[firsts].mean() * self._closers[lasts].mean()
-        whole = 1 - max(self._bond(starts - 1), self._bond(starts + length)) ** 2
+        whole = 1 - max(self._bond(starts - 1, -1), self._bond(starts + length, 1)) ** 2
         # "Different countries" is a small part of the uses of either word, and "sore throat" is not.
         cohesion = (frequency / self._corpus.frequencies[content].min()) ** 0.3
         specific = self._specific[content]
         rarity = specific[0] if length == 1 else (specific.max() + specific.min()) / 2
-        return float(noun * edges * whole * cohesion * rarity)
+        shape = self._links(starts[0], length) * self._as_name(starts, length)
+        return float(noun * edges * whole * cohesion * rarity * spread * shape)
 
-    def _bond(self, neighbours: Ints) -> float:
-        """How surely one and the same content word stands in these places."""
-        lemmas = self._corpus.text[neighbours[self._is_content[neighbours]]]
+    def _clustering(self, starts: Ints) -> float:
+        stretches = len(self._corpus.tokens) // STRETCH + 1
+        by_chance = stretches * (1 - (1 - 1 / stretches) ** len(starts))
+        excess = max(by_chance / len(np.unique(starts // STRETCH)) - 1, 0)
+        return float(min(EVENLY_SPREAD + excess / 2, 1))
+
+    def _links(self, start: int, length: int) -> float:
+        """Unlike "spread of the virus", "wash the hands" and "hands are dirty" are no noun phrases."""
+        is_content = self._is_content[start : start + length]
+        links = start + 1 + np.flatnonzero(is_content[:-1] & ~is_content[1:])
+        lemmas, markers = self._corpus.text[links], self._nouns_and_markers[1]
+        is_poor = self._is_article[links] | (self._corpus.is_word[lemmas] & (markers[lemmas] < LEAST_MARKER))
+        return POOR_LINK if is_poor.any() else 1
+
+    def _as_name(self, starts: Ints, length: int) -> float:
+        corpus = self._corpus
+        places = (starts[:, None] + np.arange(length)).ravel()
+        places = places[self._is_content[places] & ~corpus.opens_sentence[places]]
+        if not len(places) or corpus.language.partition("-")[0] in words.CAPITALISE_NOUNS:
+            return 1
+        return NAME if self._is_title[corpus.tokens[places]].mean() > 0.8 else 1
+
+    def _bond(self, neighbours: Ints, step: int) -> float:
+        """How surely one and the same content word stands in these places, or behind a small word there."""
+        corpus = self._corpus
+        is_small = corpus.is_word[corpus.text[neighbours]] & ~self._is_content[neighbours]
+        neighbours = neighbours + step * is_small
+        lemmas = corpus.text[neighbours[self._is_content[neighbours]]]
         most = int(np.unique(lemmas, return_counts=True)[1].max(initial=0))
         return most / (len(neighbours) + 0.2) if most > 1 else 0
 
@@ -70,13 +105,29 @@ class Termhood:
 
     @cached_property
     def _closers(self) -> Floats:
-        """An English adjective, such as "upper", hardly ever ends a phrase."""
-        closes = ~np.roll(self._is_content, -1)
+        """An adjective such as "upper" hardly ever ends a phrase, nor does a verb before its article."""
+        closes = ~np.roll(self._is_content | self._is_article, -1)
         return self._fitness(closes, FIT_TO_CLOSE) ** 2
 
     @cached_property
-    def _nouns(self) -> Floats:
+    def _is_article(self) -> Mask:
+        """For each token: it is a small word that opens sentences, and mostly has a content word after it."""
+        corpus = self._corpus
+        is_small = corpus.is_word[corpus.text] & ~self._is_content
+        opens = self._share(corpus.opens_sentence, is_small, 0) > OPENS_AS_ARTICLE
+        leads = self._share(np.roll(self._is_content, -1), is_small, 0) > LEADS_AS_ARTICLE
+        is_article: Mask = is_small & (opens & leads)[self._spelling_of]
+        return is_article
+
+    @cached_property
+    def _is_title(self) -> Mask:
+        """For each form."""
+        return np.array([words.bare(form).istitle() for form in self._corpus.forms])
+
+    @cached_property
+    def _nouns_and_markers(self) -> tuple[Floats, Floats]:
         """For each spelling, how well it follows the small words that nouns follow: 1 is usual for a noun.
+        And for each lemma, how far it is such a small word.
 
         Words and markers define each other in turn. "To be" and "can" turn out to mark no nouns.
         """
@@ -96,7 +147,7 @@ class Termhood:
             usual = followers[first].sum() / uses[first].sum()
             nouns /= usual
             markers = np.minimum((followers / usual + DOUBT / 2) / (uses + DOUBT) / 0.8, 1) ** 3
-        return nouns
+        return nouns, markers
 
     @cached_property
     def _specific(self) -> Floats:

@@ -54,7 +54,9 @@ class Material:
             for engine, by_source in sorted(task.outside_drafts.items())
         }
         others = {tag: found.texts for tag, found in useful_languages(task, MOST_OTHER_LANGUAGES).items()}
-        return cls(pairs, sorted(set(task.targets)), _corpus_words(task), _glossary(task), outside, others, phrases)
+        return cls(
+            pairs, sorted(set(task.targets)), _corpus_words(task), _glossary(task), outside, others, phrases
+        )
 
 
 def _phrases(task: Task) -> dict[str, str]:

@@ -60,7 +60,7 @@ class Pivot:
         self._texts = {
             s: text for s, text in material.other_languages[language].items() if is_draftable(text)
         }
-        pairs = sorted({(self._texts[s], target) for s, target in material.pairs if s in self._texts})
+        pairs = sorted({(self._texts[s], target) for s, target in material.seeds if s in self._texts})
         self._material = Material(pairs, material.terms, material.words)
         self._study: Study | None = None
         self._composer: Composer | None = None

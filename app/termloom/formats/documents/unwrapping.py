@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import pairwise
 
 import regex
@@ -20,6 +21,9 @@ _WORD = regex.compile(r"\w+")
 _HYPHENATED = regex.compile(r"\b(\w++)-(?=(\w+))")
 _FIRST_HALF = regex.compile(r"(\w+)[-‐]$")
 _LONGEST_HALF = 50
+# No editor wraps text at a greater width, and prose ends a sentence at least once in so many characters.
+_WIDEST_LINE, _LONGEST_SENTENCE = 200, 500
+_FULL_STOP = regex.compile(r"\w[.!?](?!\S)|[。！？]")
 
 
 def of_pages(pages: list[str]) -> str:
@@ -27,8 +31,7 @@ def of_pages(pages: list[str]) -> str:
     lines = _without_running_heads(
         [[t for line in page.split("\n") if (t := line.strip())] for page in pages]
     )
-    lengths = sorted(map(len, lines)) or [0]
-    short = _FULL_LINE * lengths[len(lengths) * 3 // 4]
+    short = _FULL_LINE * _width(lines)
     return "".join(
         line + (LINE_BREAK if _goes_on(line, following, short) else "\n")
         for line, following in pairwise([*lines, ""])
@@ -41,6 +44,27 @@ def paragraphs(text: str, language: str) -> Iterator[str]:
         lines = [" ".join(words) for line in paragraph.split(LINE_BREAK) if (words := line.split())]
         if lines:
             yield "".join([*map(joiner.before, lines, lines[1:]), lines[-1]]).replace("\xad", "")
+
+
+def of_plain_text(text: str, language: str) -> str:
+    """Prose with its wrapped lines joined. A list, or text with a paragraph on each line, stays as it is."""
+    lines = text.split("\n")
+    width = _width([line for line in lines if line.strip()])
+    if width > _WIDEST_LINE or _LONGEST_SENTENCE * len(_FULL_STOP.findall(text)) < len(text):
+        return text
+    joiner = _LineJoiner(text, language)
+    parts, is_joined = [], False
+    for line, following in pairwise(lines):
+        line = line.lstrip() if is_joined else line
+        ending, following = line.rstrip(), following.strip()
+        is_joined = bool(ending and following) and _goes_on(ending, following, _FULL_LINE * width)
+        parts.append(joiner.before(ending, following) if is_joined else line + "\n")
+    return "".join([*parts, lines[-1].lstrip() if is_joined else lines[-1]])
+
+
+def _width(lines: list[str]) -> int:
+    lengths = sorted(map(len, lines)) or [0]
+    return lengths[len(lengths) * 3 // 4]
 
 
 def _without_running_heads(pages: list[list[str]]) -> list[str]:
@@ -67,9 +91,15 @@ def _goes_on(line: str, following: str, short: float) -> bool:
 
 class _LineJoiner:
     def __init__(self, text: str, language: str) -> None:
-        self.language = language
-        self.words = {word[0].lower() for word in _WORD.finditer(text)}
-        self.hyphenated = {(each[1].lower(), each[2].lower()) for each in _HYPHENATED.finditer(text)}
+        self.text, self.language = text, language
+
+    @cached_property
+    def words(self) -> set[str]:
+        return {word[0].lower() for word in _WORD.finditer(self.text)}
+
+    @cached_property
+    def hyphenated(self) -> set[tuple[str, str]]:
+        return {(each[1].lower(), each[2].lower()) for each in _HYPHENATED.finditer(self.text)}
 
     def before(self, line: str, following: str) -> str:
         """The line, with the end that it has once the following one is joined to it."""

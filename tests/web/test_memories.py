@@ -1,0 +1,25 @@
+from termloom.folders import SAMPLE
+
+API = "/api/v1/projects/med"
+
+
+def test_a_program_gets_pairs_and_candidates_from_a_memory(client, shop):
+    def finish(response):
+        assert (response.status_code, shop.run_latest().error) == (202, None)
+
+    file = {"file": ("past.tsv", (SAMPLE / "memory.tsv").read_bytes())}
+    finish(client.post(f"{API}/imports", data={"role": "memory"}, files=file))
+    [stored] = client.get(f"{API}/corpora").json()["items"]
+    assert (stored["role"], stored["size"]) == ("memory", 64)
+
+    assert client.get(f"{API}/extractions/memory").status_code == 409
+    finish(client.post(f"{API}/extractions/memory"))
+    first = client.get(f"{API}/extractions/memory").json()["items"][0]
+    assert [term.lower() for _, term, _ in first["snippets"]] == [first["term"], first["translation"]]
+    finish(client.post(f"{API}/extractions/memory/add", json={"top": 1}))
+    shop.train()
+    found = client.get(f"{API}/candidates", params={"term": "crutch"}).json()
+    assert [(each["term"], each["producer"]) for each in found["candidates"][:1]] == [("béquille", "memory")]
+
+    assert client.delete(f"{API}/corpora/{stored['id']}").status_code == 204
+    assert client.get(f"{API}/extractions/memory").status_code == 409
