@@ -6,7 +6,7 @@ PIP ?= $(BIN)/pip
 INSTALL := install --quiet --no-compile
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run install check test test-quick test-encoder lock
+.PHONY: run install check test test-quick test-encoder test-lowest lock
 
 run: install
 	$(BIN)/termloom serve
@@ -29,6 +29,15 @@ test-quick: check
 # In an environment of its own, since the base install has no PyTorch. It downloads a 470 MB model.
 test-encoder: .venv-encoder/installed
 	.venv-encoder/bin/python -m pytest -p no:cacheprovider tests/encoder
+
+# Needs uv. It runs the tests on the lowest versions that pyproject.toml allows. The test tools stay as locked.
+test-lowest:
+	uv venv --quiet --clear --python $(PYTHON) .venv-lowest
+	uv pip compile -q pyproject.toml --python .venv-lowest --extra engines --extra oidc \
+		--resolution lowest-direct --no-deps -o .venv-lowest/lowest.txt
+	uv pip install --quiet --python .venv-lowest -r requirements/dev.txt --override .venv-lowest/lowest.txt
+	uv pip install --quiet --python .venv-lowest --no-deps --editable .
+	.venv-lowest/bin/pytest --numprocesses auto --maxprocesses 4 --dist worksteal $(TESTS)
 
 # Needs uv. Run it after a change to the dependencies in pyproject.toml.
 lock:
