@@ -1,22 +1,26 @@
 """Measure how well terms are translated from a memory, on the message catalogues of installed programs.
 
-    python -m benchmarks.memory_catalogues /usr/share/locale fr de es ru pl fi ja zh_CN [--fit]
+    python -m benchmarks.memory_catalogues /usr/share/locale fr de es ru pl fi ja zh_CN [--fit] [--drafts]
 
 Messages of four words or more are the memory. Shorter ones that look like nouns are the glossary, as far as
 the memory uses them. With `--fit` it prints the weights of `memories/weights.py`, and for each language what
-weights from the other languages alone would give.
+weights from the other languages alone would give. With `--drafts` it drafts labels that the memory lacks.
 """
 
 import argparse
 import gettext
+import random
 import re
 from collections import defaultdict
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
+from termloom_models import Task, fit
 from termloom_models.corpora.words import listed_stop_words
 from termloom_models.drafting.judge import Options, fit_choice
+from termloom_models.drafting.tokens import tokenise
 from termloom_models.memories import Memory
 from termloom_models.memories.translator import lessons
 from termloom_models.memories.weights import WEIGHTS
@@ -24,6 +28,7 @@ from termloom_models.numerics.arrays import Floats, even_sample
 from termloom_models.task import Pair
 
 SEGMENTS, TERMS, INERTIA = 5000, 600, 5.0
+DRAFTED, SEEDS = 250, 200
 _SHORTCUT = re.compile(r"\(_\w\)|[_&](?=\w)")
 _LABEL = re.compile(r"[^\W\d_]+(?:[ '’-][^\W\d_]+)*")
 
@@ -82,17 +87,36 @@ def figures(terms: list[Options], weights: Floats) -> str:
     return "  ".join(f"top{n} {100 * np.mean([order[:n].any() for order in orders]):.1f}" for n in (1, 5))
 
 
+def measure_drafts(folder: Path, memory: Memory) -> None:
+    labels = noun_labels(messages(folder))
+    unseen = [source for source in labels if " " in source and not len(memory.source.find(source).starts)]
+    random.Random(0).shuffle(unseen)
+    asked, seeds = unseen[:DRAFTED], [(source, labels[source][0]) for source in unseen[DRAFTED:][:SEEDS]]
+    task = Task(memory.languages, asked, [], seeds, memory=memory)
+    tasks = {"seeds": replace(task, memory=None), "memory": replace(task, seeds=[]), "both": task}
+    for name, each in tasks.items():
+        right = [
+            bool(first) and tokenise(first[0].term) in map(tokenise, labels[source])
+            for source, first in zip(asked, fit(each, drafts=True).suggest(asked, 1), strict=True)
+        ]
+        print(f"  drafts from {name}: top1 {100 * np.mean(right):.1f}")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("locales", type=Path)
     parser.add_argument("languages", nargs="+")
     parser.add_argument("--fit", action="store_true")
+    parser.add_argument("--drafts", action="store_true")
     options = parser.parse_args()
     weights = np.array(list(WEIGHTS.values()))
     terms = {}
     for language in options.languages:
-        terms[language] = lessons(*memory_and_glossary(options.locales / language), TERMS)
+        memory, glossary = memory_and_glossary(options.locales / language)
+        terms[language] = lessons(memory, glossary, TERMS)
         print(language, len(terms[language]), "terms ", figures(terms[language], weights), flush=True)
+        if options.drafts:
+            measure_drafts(options.locales / language, memory)
     if options.fit:
 
         def fitted(without: str = "") -> Floats:

@@ -15,6 +15,7 @@ from termloom.imports.choices import ImportChoices
 from termloom.lexicon import comments, extraction
 from termloom.store import CredentialKind, ExtractionKind, FileRole, ProjectRole, Side
 from tests.support.dictionary_page import add_detail
+from tests.support.memories import MEMORY
 from tests.support.ranked import check_sample, go_live
 
 LONG = "Pneumonoultramicroscopicsilicovolcanoconiosis" * 2
@@ -54,6 +55,8 @@ def fill(shop):
     shop.load("seed", "source\ttarget\nfever type 1\tfièvre type 2\npyrexia\tfièvre type 2\n")
     shop.load("source-corpus", "A dry cough is common. The dry cough goes.", "notes.txt")
     shop.run(extraction.request(session, project, ExtractionKind.SOURCE))
+    shop.load("memory", MEMORY)
+    shop.run(extraction.request(session, project, ExtractionKind.MEMORY))
     go_live(shop, FIRST_CHOICES)
     shop.decide("term 0", "accept", "terme 0", rank=1)
     shop.decide(LONG, "unsure", by=shop.annotator)
@@ -75,6 +78,7 @@ def fill(shop):
         *("/mass-changes", f"/mass-changes/{replaced.id}"),
         *("", "/annotate", "/history", "/review/all", "/review/proposal", "/bulk", "/sheet", "/checks"),
         *("/decisions", "/dictionary", "/progress", "/models", "/corpora", "/corpora/source/terms"),
+        "/corpora/memory/terms",
         *("/export", "/settings", "/people", "/engines", "/missing", f"/concepts/{shop.concept(LONG).id}"),
         *(f"/concepts/{shop.concept('term 0').id}", f"/annotate?concept={shop.concept(LONG).id}"),
         *(f"/imports/{upload.id}" for upload in (imported, previewed)),

@@ -1,9 +1,6 @@
-from xml.sax.saxutils import escape
-
 import pytest
 
 from termloom.errors import InvalidInput
-from termloom.folders import SAMPLE
 from termloom.formats import memories
 from termloom.imports import taking_back
 from termloom.lexicon import corpora, extraction
@@ -11,14 +8,7 @@ from termloom.lexicon.extraction import Marks, Mend
 from termloom.store import ExtractionKind, State
 from termloom.store.paging import Window
 from termloom_models.memories import memory
-
-MEMORY = (SAMPLE / "memory.tsv").read_text("utf-8")
-SEGMENTS = [line.split("\t") for line in MEMORY.splitlines()[1:]]
-
-
-def tmx(pairs):
-    unit = '<tu><tuv xml:lang="fr-FR"><seg>{1}</seg></tuv><tuv xml:lang="en-GB"><seg>{0}</seg></tuv></tu>'
-    return f"<tmx><header/><body>{''.join(unit.format(*map(escape, pair)) for pair in pairs)}</body></tmx>"
+from tests.support.memories import MEMORY, SEGMENTS, tmx
 
 
 @pytest.fixture

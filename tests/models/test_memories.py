@@ -9,13 +9,12 @@ import numpy as np
 import pytest
 
 import termloom_models
-from termloom.folders import SAMPLE
 from termloom_models import Task, fit
 from termloom_models.memories import Memory, batches, extract_pairs, usage_of
 from tests.models.invented import CYRILLIC, HAN, LATIN, invent_pairs, task_of, top1
+from tests.support.memories import SEGMENTS
 
 PAIRS = invent_pairs(count=120)
-LINES = (SAMPLE / "memory.tsv").read_text("utf-8").splitlines()[1:]
 
 
 def memory_of(pairs, language="und", joiner=" "):
@@ -31,7 +30,7 @@ def memory_of(pairs, language="und", joiner=" "):
 
 @cache
 def sample():
-    return Memory.of(("en", "fr"), [line.split("\t") for line in LINES])
+    return Memory.of(("en", "fr"), SEGMENTS)
 
 
 def suggested(model, term):

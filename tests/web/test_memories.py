@@ -1,4 +1,4 @@
-from termloom.folders import SAMPLE
+from tests.support.memories import MEMORY, tmx
 
 API = "/api/v1/projects/med"
 
@@ -7,7 +7,7 @@ def test_a_program_gets_pairs_and_candidates_from_a_memory(client, shop):
     def finish(response):
         assert (response.status_code, shop.run_latest().error) == (202, None)
 
-    file = {"file": ("past.tsv", (SAMPLE / "memory.tsv").read_bytes())}
+    file = {"file": ("past.tsv", MEMORY)}
     finish(client.post(f"{API}/imports", data={"role": "memory"}, files=file))
     [stored] = client.get(f"{API}/corpora").json()["items"]
     assert (stored["role"], stored["size"]) == ("memory", 64)
@@ -23,3 +23,17 @@ def test_a_program_gets_pairs_and_candidates_from_a_memory(client, shop):
 
     assert client.delete(f"{API}/corpora/{stored['id']}").status_code == 204
     assert client.get(f"{API}/extractions/memory").status_code == 409
+
+
+def test_a_file_that_was_taken_for_a_memory_can_be_a_seed_list_after_all(client, shop):
+    file = {"file": ("terms.tmx", tmx([("Do not eat.", "Ne pas manger.")]))}
+    address = client.post("/projects/med/imports", data={"role": "seed", "csrf": "x"}, files=file).headers[
+        "location"
+    ]
+    assert "Read it as a seed list instead" in client.get(address).text
+    client.post(f"{address}/role", data={"role": "seed", "csrf": "x"})
+    assert "It seems to hold sentences" in client.get(address).text
+    client.post(f"/api/v1{address}/start")
+    shop.run_latest()
+    assert shop.exported() == [("Do not eat.", "Ne pas manger.")]
+    assert client.post(f"{address}/role", data={"role": "memory", "csrf": "x"}).status_code == 409

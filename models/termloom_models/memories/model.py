@@ -109,11 +109,9 @@ class MemoryModel(Model):
         their_doubt = max(1 - sum(theirs.values()), LEAST_DOUBT)
         doubt = max(1 - sum(candidate.score for candidate in remembered.values()), LEAST_DOUBT)
         odds = {text: score / their_doubt for text, score in theirs.items()}
-        # Drafts that have learnt this very term from the memory are no second witness.
-        is_echo = term.lower() in self._task.phrases
         for text, candidate in remembered.items():
             own, other = candidate.score / doubt, odds.get(text, 0)
-            odds[text] = max(own, other) if is_echo else own + other + AGREEMENT * own * other
+            odds[text] = max(own, other) if self._is_echoed(term) else own + other + AGREEMENT * own * other
         total = 1 + sum(odds.values())
         least = min((odds[text] / total for text in theirs), default=0)
         joined = []
@@ -126,6 +124,10 @@ class MemoryModel(Model):
                 candidate.scored(score) if isinstance(candidate, Draft) else candidate._replace(score=score)
             )
         return sorted(joined, key=lambda candidate: -candidate.score)
+
+    def _is_echoed(self, term: str) -> bool:
+        """Drafts that have learnt this very term from the memory are no second witness."""
+        return term.lower() in self._task.phrases
 
     def _remembered(self, term: str, ranked: list[Candidate]) -> dict[str, Candidate]:
         """The memory's translations, each spelt as the other model or the lexicon has it, if they do."""
@@ -143,7 +145,8 @@ class MemoryModel(Model):
             if tokens in self._lexicon:
                 found[text] = RememberedTerm(text, chance)
             elif isinstance(same, Draft):
-                found[text] = MemoryDraft(text, chance, same.parts, same.engines)
+                parts = () if self._is_echoed(term) else same.parts
+                found[text] = MemoryDraft(text, chance, parts, same.engines)
             else:
                 found[text] = MemoryDraft(text, chance)
         return found
