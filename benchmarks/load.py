@@ -63,7 +63,7 @@ class Client:
         self.connection.request("POST" if body else "GET", path, body or None, headers)
         answer = self.connection.getresponse()
         text = answer.read().decode()
-        if answer.status != 200:
+        if answer.status not in (200, 201):
             sys.exit(f"{path} was answered with {answer.status}: {text[:300]}")
         return time.perf_counter() - start, text
 

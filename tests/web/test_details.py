@@ -175,7 +175,7 @@ def test_the_queue_keeps_to_a_branch_until_that_is_done_or_taken_back(annotator,
         return annotator.client.post(f"{API}/queue/next").json()
 
     assert annotator.post("/annotate/queue", branch="nothing").status_code == 404
-    annotator.post("/annotate/queue", branch="B1")
+    annotator.post("/annotate/queue", branch="skin")
     for term in "rash", "skin":
         assert next_term()["term"] == term
         shop.decide(term, "none")
@@ -186,6 +186,14 @@ def test_the_queue_keeps_to_a_branch_until_that_is_done_or_taken_back(annotator,
     annotator.client.put(f"{API}/queue", json={"order": "file", "branch": "B2"})
     taking_back.take_back(shop.session, shop.project, upload)
     assert next_term()["term"] == "cold"
+
+
+def test_a_parent_is_named_by_id_or_term_and_heads_a_branch_of_the_dictionary(annotator, shop):
+    shop.load("source", "term\nsign\n")
+    for child, parent in ("S1", shop.concept("sign").public_id), ("S2", "fever"):
+        annotator.post(f"{concept_path(shop, child)}/details", parent=parent)
+    assert details_of(shop, "S1").parents + details_of(shop, "S2").parents == ["sign", "S1"]
+    assert annotator.download("branch=sign").column("Term (en)") == ["acute fever", "fever", "sign"]
 
 
 def test_guidelines_keep_their_lines_and_can_be_cleared(annotator, client, shop):

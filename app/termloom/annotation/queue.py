@@ -81,14 +81,14 @@ def choice_of(session: Session, project: Project, user: User) -> QueueChoice:
 def choose(
     session: Session, project: Project, user: User, order: Order | None, search: str = "", branch: str = ""
 ) -> None:
-    """Without an order, it stays as it is. `branch` is the id of a source concept."""
+    """Without an order, it stays as it is. `branch` names a source concept."""
     projects.lock_for_change(session, project)
     choice = QueueChoice(
         project_id=project.id,
         user_id=user.id,
         order=order or choice_of(session, project, user).order,
         search=clean_term(search),
-        branch_id=lookup.concept_with_id(session, project, Side.SOURCE, branch).id if branch else None,
+        branch_id=hierarchy.meant(session, project, Side.SOURCE, branch).id if branch else None,
     )
     session.merge(choice)
     reservations.reserve(session, project, user, [])

@@ -1,6 +1,7 @@
 """Which details a person may add to a concept or remove from it."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 from sqlalchemy.orm import Session
@@ -9,7 +10,7 @@ from termloom.accounts import permissions
 from termloom.accounts.permissions import Action
 from termloom.details import changing, hierarchy, reading, values
 from termloom.details.values import Detail
-from termloom.errors import Conflict, Forbidden, InvalidInput
+from termloom.errors import Conflict, Forbidden, InvalidInput, NotFound
 from termloom.lexicon import dictionary
 from termloom.lexicon.dictionary import DictionaryEntry
 from termloom.store import About, Concept, DetailKind, Edit, Project, Side, User
@@ -33,7 +34,8 @@ def edits(
     if not wanted:
         return []
     present = reading.of(session, project, concept.id)
-    added, removed = list(map(changing.checked, wanted.added)), list(wanted.removed)
+    added = [_as_stored(session, project, concept, each) for each in wanted.added]
+    removed = list(wanted.removed)
     if gone := [each for each in removed if each not in present.all]:
         raise Conflict(f"“{concept.label}” lacks {gone[0]}. Someone may have changed it meanwhile.")
     if wanted.do_not_translate not in (None, present.do_not_translate):
@@ -47,7 +49,7 @@ def edits(
     for detail in new:
         # A mended field stays where it was, even on a term that is no longer in use.
         if detail.kind is not DetailKind.FIELD or all(detail[:3] != each[:3] for each in dropped):
-            _require_sense(session, entry, detail)
+            _require_sense(entry, detail)
     return [
         *(changing.removal(project, concept.id, each) for each in dropped),
         *(changing.addition(project, concept.id, each) for each in new),
@@ -61,6 +63,18 @@ def subjects(entry: DictionaryEntry) -> list[tuple[About, str]]:
     return [(About.CONCEPT, ""), *own, *((About.TARGET, each.term.text) for each in translations)]
 
 
+def _as_stored(session: Session, project: Project, concept: Concept, detail: Detail) -> Detail:
+    """A parent that the lexicon holds is linked by its own id, or else by its term."""
+    detail = changing.checked(detail)
+    if detail.kind is DetailKind.PARENT:
+        with suppress(NotFound):
+            parent = hierarchy.meant(session, project, project.side_of(concept), detail.text)
+            if parent == concept:
+                raise InvalidInput("A concept cannot be its own parent.")
+            return values.parent(parent.own_id or parent.label)
+    return detail
+
+
 def _require_right(session: Session, project: Project, user: User, side: Side, detail: Detail) -> None:
     """Bans and marks bind the annotators, and a mark settles its term."""
     if detail.kind not in (DetailKind.FORBIDDEN, DetailKind.DO_NOT_TRANSLATE):
@@ -71,13 +85,12 @@ def _require_right(session: Session, project: Project, user: User, side: Side, d
         permissions.require_on_source(session, user, Action.REVIEW, project)
 
 
-def _require_sense(session: Session, entry: DictionaryEntry, detail: Detail) -> None:
+def _require_sense(entry: DictionaryEntry, detail: Detail) -> None:
     concept = entry.concept
     if detail.kind is DetailKind.FIELD:
         _require_subject(entry, detail)
     elif detail.kind is DetailKind.PARENT:
-        if concept in hierarchy.named(session, concept.lexicon_id, [detail.text])[detail.text]:
-            raise InvalidInput("A concept cannot be its own parent.")
+        return
     elif entry.side is Side.TARGET:
         raise InvalidInput("Forbidden terms and “do not translate” are set on the source concept.")
     elif detail.kind is DetailKind.FORBIDDEN:

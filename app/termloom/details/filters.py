@@ -10,7 +10,6 @@ from sqlalchemy.orm import Session
 from termloom.details import hierarchy, reading
 from termloom.details.reading import in_force
 from termloom.formats import clean_prose, clean_term
-from termloom.lexicon import lookup
 from termloom.store import Concept, DetailKind, Project, Side, StoredDetail
 
 MAX_CHOICES = 200
@@ -31,7 +30,7 @@ class DetailFilter:
     # The name of a field of the concept, or of any of its terms; and the field's whole text.
     field: str = ""
     value: str = ""
-    # The id of a concept: that one and all below it.
+    # The id or preferred term of a concept: that one and all below it.
     branch: str = ""
     mark: Mark | None = None
 
@@ -50,7 +49,7 @@ class DetailFilter:
         if self.mark:
             sets.append(having.filter_by(kind=DetailKind(self.mark)))
         if self.branch:
-            root = lookup.concept_with_id(session, project, side, self.branch)
+            root = hierarchy.meant(session, project, side, self.branch)
             sets.append(hierarchy.branch(root.lexicon_id, root.id))
         return and_(true(), *(concept_id.in_(each) for each in sets))
 

@@ -6,11 +6,15 @@ missing, or arrive in a later file.
 
 from collections import defaultdict
 from collections.abc import Iterable
+from contextlib import suppress
 
 from sqlalchemy import ColumnElement, Select, exists, select
 from sqlalchemy.orm import Session, aliased
 
-from termloom.store import Concept, DetailKind, StoredDetail, Term
+from termloom.errors import NotFound
+from termloom.formats import clean_term
+from termloom.lexicon import lookup
+from termloom.store import Concept, DetailKind, Project, Side, StoredDetail, Term
 from termloom.store.batches import in_batches
 from termloom_models.text import fold
 
@@ -30,6 +34,20 @@ def named(session: Session, lexicon_id: int, names: Iterable[str]) -> dict[str, 
             for text, concept in session.execute(spelt.where(Term.preferred, Term.text.in_(rest))):
                 found[text].append(concept)
     return found
+
+
+def meant(session: Session, project: Project, side: Side, name: str) -> Concept:
+    """The concept that a person names by its id, even one that Termloom made, or by its preferred term."""
+    with suppress(NotFound):
+        return lookup.concept_with_id(session, project, side, name)
+    name = clean_term(name)
+    found = named(session, project.lexicon_id(side), [name])[name]
+    if not found:
+        raise NotFound(f"The {side} lexicon has no concept with the id or preferred term “{name}”.")
+    if found[1:]:
+        ids = ", ".join(each.public_id for each in found[:5])
+        raise NotFound(f"Several concepts are called “{name}”. Give the id of one: {ids}.")
+    return found[0]
 
 
 def exported_names(session: Session, lexicon_id: int, names: Iterable[str]) -> dict[str, str]:

@@ -4,13 +4,13 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from termloom.formats.fields import DECIDING_NAMES, REFERENCE_NAMES, Field, Fields
+from termloom.formats.fields import BOOKKEEPING_NAMES, DECIDING_NAMES, REFERENCE_NAMES, Field, Fields
 from termloom.store import About, DetailKind
 from termloom_models.text import fold
 
 # Postgres limits the size of an index entry, and no id or term is this long.
 MAX_KEY_LENGTH = 500
-HELPFUL_FIELDS = 5
+HELPFUL_FIELDS = 4
 
 
 class Detail(NamedTuple):
@@ -88,7 +88,8 @@ class Details:
     def fields_by_subject(self) -> dict[tuple[About, str], list[Detail]]:
         """By what they are about and their term: the concept's first, and the translations' last."""
         found: dict[tuple[About, str], list[Detail]] = {}
-        for each in sorted(self.of_kind(DetailKind.FIELD), key=lambda each: list(About).index(each.about)):
+        fields = sorted(self.of_kind(DetailKind.FIELD), key=lambda each: each.name in BOOKKEEPING_NAMES)
+        for each in sorted(fields, key=lambda each: (list(About).index(each.about), bool(each.term))):
             found.setdefault((each.about, each.term), []).append(each)
         return found
 
