@@ -18,7 +18,8 @@ from termloom.store import Concept, DetailKind, Project, Side, StoredDetail, Ter
 from termloom.store.batches import in_batches
 from termloom_models.text import fold
 
-IS_LINK = (StoredDetail.kind == DetailKind.PARENT) & ~StoredDetail.removed
+# Written so that SQLite cannot index it. It would then read all the links for each concept of a branch.
+IS_LINK = (StoredDetail.kind + "" == DetailKind.PARENT.value) & StoredDetail.removed.is_not(True)
 
 
 def named(session: Session, lexicon_id: int, names: Iterable[str]) -> dict[str, list[Concept]]:
