@@ -1,5 +1,6 @@
 """The model file: one .npz of plain arrays and a JSON manifest. Nothing in it is ever executed."""
 
+import io
 import json
 import zipfile
 import zlib
@@ -27,10 +28,10 @@ def write(file: File, manifest: Manifest, arrays: Arrays) -> None:
     members = {"manifest": np.frombuffer(text.encode(), np.uint8), **arrays}
     with zipfile.ZipFile(file, "w") as archive:
         for name, array in members.items():
-            info = zipfile.ZipInfo(f"{name}.npy")
-            info.compress_type = zipfile.ZIP_DEFLATED
-            with archive.open(info, "w") as member:
-                np.lib.format.write_array(member, array, allow_pickle=False)
+            member = io.BytesIO()
+            np.lib.format.write_array(member, array, allow_pickle=False)
+            # Every update writes a file, and the higher levels take three times as long for a tenth less.
+            archive.writestr(zipfile.ZipInfo(f"{name}.npy"), member.getbuffer(), zipfile.ZIP_DEFLATED, 1)
 
 
 def read(file: File) -> tuple[Manifest, Arrays]:

@@ -143,7 +143,7 @@ def test_forests_grown_side_by_side_warn_of_nothing_and_leave_the_filters_alone(
         filters = list(warnings.filters)
         sys.setswitchinterval(1e-5)  # so that the threads surely cross
         try:
-            forest.grow_forests(rows, rows[:, 0] > 0, np.ones((6, 30), bool))
+            forest.grow_forests(rows, rows[:, 0] > 0, np.ones((6, 30), bool), 1)
         finally:
             sys.setswitchinterval(interval)
         assert warnings.filters == filters

@@ -112,8 +112,11 @@ class Drafter:
                     self._known[tokenise(pair[0])].append(pair)
             return self._tools
 
-    def draft(self, term: str) -> list[Draft]:
-        """Best first. A term that has a pair gets its translation, with certainty."""
+    def draft(self, term: str, *, sparingly: bool = False) -> list[Draft]:
+        """Best first. A term that has a pair gets its translation, with certainty.
+
+        `sparingly`, it composes only where an engine's text has to be weighed against its own.
+        """
         if not is_draftable(term):
             return []
         composer, habits = self.prepare()
@@ -121,12 +124,12 @@ class Drafter:
         if known := self._known.get(source.tokens):
             pairs = [pair for pair in known if pair[0] == term] or known
             return [Draft(pair[1], 1.0, (DraftPart(term, pair[1], pair),)) for pair in pairs]
-        own = self._own_drafts(source) if self.material.pairs else {}
         texts = {
             engine: by_source[term]
             for engine, by_source in self.material.outside.items()
             if by_source.get(term)
         }
+        own = self._own_drafts(source) if self.material.pairs and (texts or not sparingly) else {}
         if not texts:
             return list(own.values())
         contest = _contest({tokens: draft.score for tokens, draft in own.items()}, texts)

@@ -48,7 +48,7 @@ class Source:
         self.padded = [*self.words, END, START]
 
     @cached_property
-    def written(self) -> list[tuple[str, bool]]:
+    def written(self) -> Sequence[tuple[str, bool]]:
         return written_tokens(self.term)
 
     @cached_property

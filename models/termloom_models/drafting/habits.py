@@ -77,7 +77,7 @@ class Habits:
                 return self._spaces[case]
         return _spaced_by_default(left, right)
 
-    def _learn(self, terms: list[list[tuple[str, bool]]]) -> None:
+    def _learn(self, terms: list[Sequence[tuple[str, bool]]]) -> None:
         forms: dict[str, Counter[str]] = defaultdict(Counter)
         for (place, token), count in Counter(
             (min(place, 1), token) for term in terms for place, (token, _) in enumerate(term)

@@ -32,6 +32,8 @@ from termloom_models.task import Pair, Task
 # So many of the ranker's candidates are always asked for, so that `top` changes no score.
 RANKED = 20
 RANKER_SHARE_OF_PROGRESS = 0.85
+# Beside such a candidate, drafts would have too little to share to be worth their time.
+SURE = 0.97
 DECIMALS = 6
 # These raise a score of 0.1 to 0.28 and one of 0.5 to 0.55, and leave the sure ones as they are.
 FAVOUR, FAVOUR_FADES = 3, 5
@@ -95,8 +97,9 @@ class DraftingModel(Model):
 
         A draft that the lexicon holds is that term, and adds to its score.
         """
-        drafts = self.drafter.draft(term)
         probabilities = self.ranker is not None and METHODS[self.ranker.method].gives_probabilities
+        is_sure = probabilities and self.report.calibrated and any(each.score >= SURE for each in ranked)
+        drafts = self.drafter.draft(term, sparingly=is_sure)
         if drafts and probabilities and ranked:
             ranked = [self._favoured(term, ranked[0]), *ranked[1:]]
         scores = [candidate.score for candidate in ranked[:RANKED]]

@@ -9,6 +9,10 @@ from termloom_models.drafting.tokens import END, START, Tokens
 DISCOUNT = 0.8
 NO_CONTEXT = 0
 
+# The log probability of each token seen there, with the state after it; the state of its shorter context;
+# and the log of the share that it leaves to that.
+_State = tuple[dict[str, tuple[float, int]], int, float]
+
 
 class NgramModel:
     """A state is the number of the longest known context of the tokens so far.
@@ -34,32 +38,37 @@ class NgramModel:
                 rows[state][gram[-1]] = count
         self.start = states.get(padding, NO_CONTEXT)
         self._unseen = -log(10 * len(rows[NO_CONTEXT]) + 10)
-        # For each state: the log probability of each token seen there, with the state after it; the
-        # state of its shorter context; and the log of the share that it leaves to that.
-        self._steps: list[dict[str, tuple[float, int]]] = []
-        self._shorter = [states[context[1:]] for context in states]
-        self._backoffs: list[float] = []
-        for context, row, shorter in zip(states, rows, self._shorter, strict=True):
-            total = sum(row.values()) or 1
-            left = DISCOUNT * max(len(row), 1) / total
-            steps = {}
-            for token, count in row.items():
-                lower, after = self._steps[shorter][token] if context else (self._unseen, NO_CONTEXT)
-                probability = (count - DISCOUNT) / total + left * exp(lower)
-                steps[token] = log(probability), states.get((*context, token), after)
-            self._steps.append(steps)
-            self._backoffs.append(log(left))
+        self._states, self._contexts, self._rows = states, list(states), rows
+        # Most states are never reached, so each is worked out on first use.
+        self._known: list[_State | None] = [None] * len(rows)
+
+    def _work_out(self, state: int) -> _State:
+        context, row = self._contexts[state], self._rows[state]
+        shorter = self._states[context[1:]]
+        lower_steps = (self._known[shorter] or self._work_out(shorter))[0] if context else None
+        total = sum(row.values()) or 1
+        left = DISCOUNT * max(len(row), 1) / total
+        steps = {}
+        for token, count in row.items():
+            lower, after = lower_steps[token] if lower_steps else (self._unseen, NO_CONTEXT)
+            probability = (count - DISCOUNT) / total + left * exp(lower)
+            steps[token] = log(probability), self._states.get((*context, token), after)
+        self._known[state] = found = steps, shorter, log(left)
+        return found
 
     def follow(self, state: int, tokens: Iterable[str]) -> tuple[float, int]:
         """The log probability of the tokens after a state, and the state after them."""
-        steps, total = self._steps, 0.0
+        known, total = self._known, 0.0
         for token in tokens:
-            while (step := steps[state].get(token)) is None:
-                total += self._backoffs[state]
+            while True:
+                steps, shorter, backoff = known[state] or self._work_out(state)
+                if (step := steps.get(token)) is not None:
+                    break
+                total += backoff
                 if state == NO_CONTEXT:
                     step = self._unseen, NO_CONTEXT
                     break
-                state = self._shorter[state]
+                state = shorter
             total += step[0]
             state = step[1]
         return total, state

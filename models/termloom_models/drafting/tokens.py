@@ -27,10 +27,16 @@ _TOKEN = regex.compile(
 _SPACED_TOKEN = regex.compile(rf"(\s?)({_TOKEN.pattern})", _TOKEN.flags)
 
 
-def written_tokens(text: str) -> list[tuple[str, bool]]:
+@lru_cache(maxsize=1 << 15)
+def written_tokens(text: str) -> tuple[tuple[str, bool], ...]:
     """Each token as it is written, and whether a space comes before it."""
     text = unicodedata.normalize("NFC", text)
-    return [(token, bool(space)) for space, token in _SPACED_TOKEN.findall(text)]
+    return tuple([_spaced(*found) for found in _SPACED_TOKEN.findall(text)])
+
+
+@lru_cache(maxsize=1 << 16)
+def _spaced(space: str, token: str) -> tuple[str, bool]:
+    return token, bool(space)
 
 
 @lru_cache(maxsize=1 << 16)
@@ -39,6 +45,7 @@ def plain(token: str) -> str:
     return unicodedata.normalize("NFKC", token).lower().replace("’", "'").replace(" ", "") or token
 
 
+@lru_cache(maxsize=1 << 16)
 def tokenise(text: str) -> Tokens:
     return tuple(map(plain, _TOKEN.findall(unicodedata.normalize("NFC", text))))
 

@@ -1,8 +1,8 @@
 """The forest: extremely randomised trees beside boosted ones, grown by scikit-learn and kept as arrays."""
 
 import warnings
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from importlib.metadata import version
 from threading import Lock
 from typing import Any
@@ -23,8 +23,8 @@ from termloom_models.numerics.arrays import (
 )
 from termloom_models.numerics.parallel import spread
 
-RANDOM_TREES = 40
-BOOSTED_TREES = 100
+RANDOM_TREES = 24
+BOOSTED_TREES = 80
 ROWS_AT_ONCE = 1024
 CHECKED_ROWS = 256
 
@@ -67,6 +67,18 @@ class Trees:
             np.where(is_leaf, values, 0).astype(np.float32),
         )
 
+    @classmethod
+    def together(cls, parts: Sequence["Trees"], weight: float = 1) -> "Trees":
+        """All their trees, with each value multiplied by the weight."""
+        starts = starts_of(np.array([len(part.values) for part in parts])).tolist()
+        return cls(
+            np.concatenate([part.roots + start for part, start in zip(parts, starts, strict=True)]),
+            np.concatenate([part.children + start for part, start in zip(parts, starts, strict=True)]),
+            np.concatenate([part.features for part in parts]),
+            np.concatenate([part.thresholds for part in parts]),
+            np.concatenate([part.values * np.float32(weight) for part in parts]),
+        )
+
     def total(self, rows: Floats) -> Floats:
         """The sum of the leaves that each row reaches: (rows, features) to (rows,)."""
         totals = np.empty(len(rows))
@@ -90,28 +102,36 @@ class Forest:
     boosted: Trees
 
     @classmethod
-    def grow(cls, rows: Floats, labels: Mask) -> "Forest":
+    def grow(cls, rows: Floats, labels: Mask, boosted_columns: Ints, seed: int) -> "Forest":
         """From float32 rows (examples, features). Both labels must occur."""
         # Imported here, since a stored model can rank without scikit-learn and its slow import.
         from sklearn.ensemble import ExtraTreesClassifier, HistGradientBoostingClassifier
 
         random = ExtraTreesClassifier(
-            RANDOM_TREES, max_depth=14, min_samples_leaf=5, max_features=0.1, random_state=0
+            RANDOM_TREES, max_depth=14, min_samples_leaf=5, max_features=0.05, random_state=seed
         )
         boosted = HistGradientBoostingClassifier(
             max_iter=BOOSTED_TREES,
-            learning_rate=0.07,
+            learning_rate=0.09,
             max_depth=6,
             max_leaf_nodes=20,
-            max_features=0.2,
+            max_features=0.4,
             max_bins=63,
             l2_regularization=5,
             early_stopping=False,
-            random_state=0,
+            random_state=seed,
         )
-        random.fit(rows, labels)
-        boosted.fit(rows, labels)
-        return cls(random_trees(random), boosted_trees(boosted, rows[even_sample(len(rows), CHECKED_ROWS)]))
+        random.fit(np.asfortranarray(rows), labels)
+        narrow = rows[:, boosted_columns]
+        trees = boosted_trees(boosted.fit(narrow, labels), narrow[even_sample(len(rows), CHECKED_ROWS)])
+        return cls(
+            random_trees(random), replace(trees, features=boosted_columns[trees.features].astype(np.int16))
+        )
+
+    @classmethod
+    def mean_of(cls, forests: Sequence["Forest"]) -> "Forest":
+        boosted = Trees.together([forest.boosted for forest in forests], 1 / len(forests))
+        return cls(Trees.together([forest.random for forest in forests]), boosted)
 
     def log_odds(self, rows: Floats) -> Floats:
         """The opinions of the random and of the boosted trees: (rows, 2)."""
@@ -126,17 +146,25 @@ class Forest:
         return cls(Trees(**unnest("random", state)), Trees(**unnest("boosted", state)))
 
 
-def grow_forests(rows: Floats, labels: Mask, subsets: Iterable[Mask]) -> list[Forest]:
+def grow_forests(rows: Floats, labels: Mask, subsets: Sequence[Mask], shared: int) -> list[Forest]:
     """A forest on each subset of the examples, side by side.
+
+    Boosting costs time for every feature. So the forests deal them out, all but the first `shared`.
 
     For every tree, scikit-learn empties the process's warning filters and fills them again. Another thread
     can then find them empty, which it reports as a misuse of `delayed`, and can even leave them so.
     The threads therefore get a copy of the filters, and only their other warnings are passed on.
     """
     false_alarm = "`sklearn.utils.parallel.delayed`"
+    columns = np.arange(rows.shape[1])
+
+    def grow(number: int) -> Forest:
+        own = columns[(columns < shared) | (columns % len(subsets) == number)]
+        return Forest.grow(rows[subsets[number]], labels[subsets[number]], own, number)
+
     with _holding_warnings, warnings.catch_warnings(record=True) as caught:
         warnings.filterwarnings("ignore", false_alarm)
-        forests = list(spread(lambda subset: Forest.grow(rows[subset], labels[subset]), subsets))
+        forests = list(spread(grow, range(len(subsets))))
     for each in caught:
         if not str(each.message).startswith(false_alarm):
             warnings.warn_explicit(each.message, each.category, each.filename, each.lineno)

@@ -68,7 +68,12 @@ def words(term: str) -> list[Word]:
 
 def word_keys(term: str) -> list[str]:
     """The keys of `words(term)`, made faster."""
-    return [_key(word) for word in _WORD.findall(term[:MAX_CHARACTERS])] or ["-"]
+    return list(_keys(term[:MAX_CHARACTERS]))
+
+
+@lru_cache(maxsize=1 << 16)
+def _keys(term: str) -> tuple[str, ...]:
+    return tuple(map(_key, _WORD.findall(term))) or ("-",)
 
 
 def in_context(keys: list[str]) -> list[str]:

@@ -54,7 +54,7 @@ class View(ABC):
         return sparse.csr_array(((best - best[:, -1:]).ravel(), columns.ravel(), bounds), scores.shape)
 
     def beside(self, views: Mapping[str, "View"]) -> "View":
-        """The view as it compares among these others, if it draws on what they have learnt."""
+        """The view as it searches and compares among these others, if it draws on what they have learnt."""
         return self
 
     @abstractmethod

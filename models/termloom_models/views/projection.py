@@ -60,7 +60,7 @@ class ProjectionView(View):
         return self.restored(state | rows)
 
     def search(self, terms: Sequence[str]) -> Floats:
-        return self._embed(terms)[0] @ self._targets.T
+        return (self._targets @ self._embed(terms)[0].T).T
 
     def probe(self, terms: Sequence[str]) -> None:
         """Dense vectors have no inverted index, and the piece views find nearly all that these would."""

@@ -21,6 +21,7 @@ FOLDS = 5
 MIN_GUESS = 0.08
 MIN_SEEDS_FOR_NARROWING = 500
 TERMS_FOR_NARROWING = 1000
+WIDTH_FOR_NARROWING = 3
 TERMS_AT_ONCE = 512
 
 # From a weight for each pair, to the views that have learnt from them.
@@ -53,6 +54,12 @@ class WeightedPairs:
         return WeightedPairs(*map(np.append, vars(self).values(), vars(other).values()))
 
 
+def remembering(learn: Learner, weights: Floats) -> Learner:
+    """For weights that are needed twice."""
+    views = learn(weights)
+    return lambda asked: views if np.array_equal(asked, weights) else learn(asked)
+
+
 def with_narrowing(problem: Problem, learn: Learner, pairs: WeightedPairs) -> Learner:
     """Give the views weights that narrow the wide first cut, fitted on one fold of the answers."""
     folds = _folds(problem, pairs)
@@ -60,9 +67,13 @@ def with_narrowing(problem: Problem, learn: Learner, pairs: WeightedPairs) -> Le
     if len(rows) * FOLDS < MIN_SEEDS_FOR_NARROWING:
         return learn
     rows = rows[even_sample(len(rows), TERMS_FOR_NARROWING)]
-    views = learn(pairs.weights * (folds[pairs.sources] != 0))
+    without_fold = pairs.weights * (folds[pairs.sources] != 0)
+    learn = remembering(learn, without_fold)
+    views = learn(without_fold)
     terms = [problem.sources[row] for row in rows]
-    wide = views.first_cut(terms, problem.is_taken, problem.lexicon_size, problem.sole_owned[rows])
+    wide = views.first_cut(
+        terms, problem.is_taken, problem.lexicon_size, problem.sole_owned[rows], WIDTH_FOR_NARROWING
+    )
     right = lookup(problem.answers, rows, wide.targets) & wide.valid
     narrowing = views.quick.prior_blend(wide).fitted(wide, right).feature_weights
     return lambda weights: replace(learn(weights), narrowing=narrowing)

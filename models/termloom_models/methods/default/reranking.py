@@ -178,8 +178,10 @@ def train_reranker(
     if any(len(np.unique(examples.labels[subset])) < 2 for subset in all_but_one_fold):
         return Reranker(blend, None, PRIOR_MIX), shown.probabilities
 
-    everything = np.ones(len(examples.rows), bool)
-    *fold_forests, forest = grow_forests(examples.rows, examples.labels, [*all_but_one_fold, everything])
+    # The features before those of the views and their margins tell how the candidate stands.
+    standing = examples.rows.shape[1] - 2 * shortlist.features.shape[2]
+    fold_forests = grow_forests(examples.rows, examples.labels, all_but_one_fold, standing)
+    forest = Forest.mean_of(fold_forests)
     opinions = np.empty((len(examples.rows), len(PRIOR_MIX)))
     for seen, fold_forest in zip(all_but_one_fold, fold_forests, strict=True):
         opinions[~seen] = _opinions(fold_forest, examples.rows[~seen])

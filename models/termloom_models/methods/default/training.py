@@ -14,7 +14,12 @@ from termloom_models.methods.default.blend import Blend
 from termloom_models.methods.default.carryover import Carryover
 from termloom_models.methods.default.competition import Rivalry, compete, shares
 from termloom_models.methods.default.contradicted import demote_contradicted
-from termloom_models.methods.default.cross_fitting import WeightedPairs, cross_fit, with_narrowing
+from termloom_models.methods.default.cross_fitting import (
+    WeightedPairs,
+    cross_fit,
+    remembering,
+    with_narrowing,
+)
 from termloom_models.methods.default.doubts import HeldOut
 from termloom_models.methods.default.problem import Problem, lookup
 from termloom_models.methods.default.reranking import (
@@ -110,7 +115,8 @@ def train_views(problem: Problem, view_set: ViewSet, progress: Progress) -> Trai
 
     label = "Finding candidates"
     progress(0.35, label)
-    learn = with_narrowing(problem, view_set.study(pairs.sources, pairs.targets), pairs)
+    learn = remembering(view_set.study(pairs.sources, pairs.targets), pairs.weights)
+    learn = with_narrowing(problem, learn, pairs)
     shortlist = cross_fit(problem, learn, pairs, lambda done: progress(0.4 + 0.4 * done, label))
     view_set = learn(pairs.weights)
     del learn  # it holds the largest arrays of a training

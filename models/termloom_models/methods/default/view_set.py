@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -10,8 +10,9 @@ from termloom_models.methods.default.blend import Blend
 from termloom_models.methods.default.shortlist import FREE_CANDIDATES, Shortlists, availability, choose
 from termloom_models.numerics.arrays import Arrays, Floats, Ints, Mask, Sparse, nest, padded, slices, unnest
 from termloom_models.numerics.index import SEARCH_BLOCK, is_large
-from termloom_models.text.terms import ngrams, stem
+from termloom_models.text.terms import ngrams, stem, word_keys
 from termloom_models.text.vocabulary import Vocabulary, WordList
+from termloom_models.views.abbreviations import AbbreviationView
 from termloom_models.views.alignment import AlignmentView
 from termloom_models.views.analogies import AnalogyView
 from termloom_models.views.base import Growth, View
@@ -19,8 +20,10 @@ from termloom_models.views.pieces import PieceView
 from termloom_models.views.projection import ProjectionView
 from termloom_models.views.spelling import SpellingView
 
-# The first cut is so many times as wide as the shortlist.
-FIRST_CUT = 5
+# By a term's number of words, how many times as wide as its shortlist its first cut is. Long terms cost
+# the most to compare, and the search seldom misses their answers.
+FIRST_CUT = {1: 5, 2: 5, 3: 3}
+FIRST_CUT_OF_LONG_TERMS = 2
 # The name of the narrowing weights in model files.
 NARROWING_KEY = "screen"
 MAX_PAIRS_FOR_SHORT_PIECES = 10_000
@@ -52,6 +55,7 @@ class ViewSet:
                 "syllables": short_pieces(medium, searches=True),
                 "letters": short_pieces(short, searches=False),
                 "stems": PieceView(stems, searches=True, is_quick=True),
+                "abbreviations": AbbreviationView(targets, target_words.keys, "stems"),
                 "projection": ProjectionView(medium),
                 "alignment": AlignmentView(["pieces", "stems"]),
                 "analogies": AnalogyView(long),
@@ -67,7 +71,11 @@ class ViewSet:
     def without(self, *names: str) -> "ViewSet":
         return self.only(*(name for name in self.views if name not in names))
 
-    @property
+    @cached_property
+    def _side_by_side(self) -> list[View]:
+        return [view.beside(self.views) for view in self.views.values()]
+
+    @cached_property
     def quick(self) -> "ViewSet":
         return self.only(*(name for name, view in self.views.items() if view.is_quick))
 
@@ -90,8 +98,9 @@ class ViewSet:
 
     def search(self, terms: Sequence[str]) -> Floats:
         """The sum of the views' scores for a block of terms: (terms, targets)."""
-        first, *others = (s for view in self.views.values() if (s := view.search(terms)) is not None)
-        total = np.ascontiguousarray(first)
+        first, *others = (s for view in self._side_by_side if (s := view.search(terms)) is not None)
+        # The views give their scores target by target, and adding across that order is slow.
+        total = np.asfortranarray(first)
         for scores in others:
             total += scores
         return total
@@ -101,15 +110,26 @@ class ViewSet:
         if self.narrowing is None:
             targets, valid, taken = self._find(terms, is_taken, lexicon_size, own, times=1)
         else:
-            wide = self.first_cut(terms, is_taken, lexicon_size, own)
-            scores = wide.weighted(self.narrowing)
-            places, valid, taken = choose(scores, wide.valid & ~wide.taken, wide.valid & wide.taken)
-            targets = np.take_along_axis(wide.targets, places, 1)
+            shape = len(terms), Shortlists.width(len(is_taken))
+            targets, valid, taken = (np.zeros(shape, kind) for kind in (np.int32, bool, bool))
+            widths = np.array(
+                [FIRST_CUT.get(len(word_keys(term)), FIRST_CUT_OF_LONG_TERMS) for term in terms]
+            )
+            for times in np.unique(widths).tolist():
+                rows = np.flatnonzero(widths == times)
+                wide = self.first_cut(
+                    [terms[row] for row in rows.tolist()], is_taken, lexicon_size, own[rows], times
+                )
+                scores, free = wide.weighted(self.narrowing), wide.valid & ~wide.taken
+                places, valid[rows], taken[rows] = choose(scores, free, wide.valid & wide.taken)
+                targets[rows] = np.take_along_axis(wide.targets, places, 1)
         return Shortlists(targets, valid, taken, self._describe(terms, targets))
 
-    def first_cut(self, terms: Sequence[str], is_taken: Mask, lexicon_size: int, own: Sparse) -> Shortlists:
-        """A wide shortlist, with the features of the quick views alone."""
-        targets, valid, taken = self._find(terms, is_taken, lexicon_size, own, times=FIRST_CUT)
+    def first_cut(
+        self, terms: Sequence[str], is_taken: Mask, lexicon_size: int, own: Sparse, times: int
+    ) -> Shortlists:
+        """A shortlist that is some times as wide, with the features of the quick views alone."""
+        targets, valid, taken = self._find(terms, is_taken, lexicon_size, own, times)
         return Shortlists(targets, valid, taken, self.quick._describe(terms, targets))
 
     def state(self) -> Arrays:
@@ -143,12 +163,12 @@ class ViewSet:
     def _probe_block(
         self, terms: Sequence[str], free: Mask, taken: Mask, times: int
     ) -> tuple[Ints, Mask, Mask]:
-        first, *others = (s for view in self.views.values() if (s := view.probe(terms)) is not None)
+        first, *others = (s for view in self._side_by_side if (s := view.probe(terms)) is not None)
         scores, targets = padded(sum(others, first), times * FREE_CANDIDATES)
         free, taken = (np.take_along_axis(offered, targets, 1) & (scores > 0) for offered in (free, taken))
         places, valid, taken_places = choose(scores, free, taken, times)
         return np.take_along_axis(targets, places, 1), valid, taken_places
 
     def _describe(self, terms: Sequence[str], targets: Ints) -> Floats:
-        features = [view.beside(self.views).compare(terms, targets) for view in self.views.values()]
+        features = [view.compare(terms, targets) for view in self._side_by_side]
         return np.concatenate(features, axis=2, dtype=np.float16)
