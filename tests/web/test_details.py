@@ -117,6 +117,13 @@ def test_a_reviewer_forbids_a_term_and_whoever_types_it_is_warned(reviewer, anno
     assert shop.translations("cold") == ["coup de froid"]
 
 
+def test_a_term_that_the_target_lexicon_forbids_is_warned_of_for_any_source(annotator, shop):
+    shop.load("target", "id\tterm\tforbidden\nT1\trhume\tcoup de froid\n")
+    found = get(annotator, f"/annotate/search?concept={shop.concept('rash').id}&q=coup de froid")
+    assert "use “rhume” instead" in text_of(found)
+    assert "Use “rhume” instead" in text_of(annotator.edit("rash", "", "coup de froid"))
+
+
 def test_a_marked_term_leaves_every_queue_and_takes_no_translation(reviewer, annotator, client, shop):
     spanish, mark = shop.add_language("es"), f"{concept_path(shop, 'cold')}/details"
     assert "Other languages share" in text_of(reviewer.post(mark, do_not_translate=True))

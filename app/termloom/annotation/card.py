@@ -165,6 +165,8 @@ class SearchResults:
     bans: Bans
     # In what was typed: each forbidden term, with the part of the source that it must not translate.
     forbidden_parts: Sequence[tuple[str, str]]
+    # What to use, if the target lexicon forbids what was typed.
+    instead: str | None
 
 
 def of(
@@ -228,6 +230,7 @@ def search(session: Session, project: Project, user: User, concept: Concept, typ
     }
     finder = contradictions.finder_of(session, project)
     at_odds = {text: finder.find(concept.label, text) for text in (typed, *(term.text for term in terms))}
+    known = lookup.spelt(session, project, Side.TARGET, typed)[:1]
     return SearchResults(
         terms,
         defaultdict(list, by_others),
@@ -236,4 +239,5 @@ def search(session: Session, project: Project, user: User, concept: Concept, typ
         at_odds,
         bans.of(session, project, concept.id),
         bans.on_parts(session, project, concept, typed),
+        next((term.concept.label for term in known if bans.lexicon_forbids(session, project, term)), None),
     )

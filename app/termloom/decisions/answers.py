@@ -95,7 +95,7 @@ def known_target(session: Session, project: Project, concept: Concept, answer: A
 def require_in_use(session: Session, project: Project, target: Term) -> None:
     if target.out_of_use:
         text = target.text
-        if bans.of(session, project, target.concept_id).forbids(text):
+        if bans.lexicon_forbids(session, project, target):
             raise bans.ForbiddenTerm(f"“{text}” is a forbidden term. Use “{target.concept.label}” instead.")
         raise Conflict(f"“{text}” has been retired. Restore it in the dictionary to use it.")
 

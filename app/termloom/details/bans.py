@@ -82,6 +82,11 @@ def of(session: Session, project: Project, concept_id: int) -> Bans:
     return of_many(session, project, [concept_id])[concept_id]
 
 
+def lexicon_forbids(session: Session, project: Project, target: Term) -> bool:
+    """Whether the target lexicon itself forbids this term of its own, for whatever source."""
+    return target.out_of_use and of(session, project, target.concept_id).forbids(target.text)
+
+
 def of_homonyms(session: Session, project: Project, concept_ids: Collection[int]) -> Bans:
     """For a spelling that may mean any of these concepts."""
     found = of_many(session, project, concept_ids)

@@ -1,6 +1,7 @@
 """The columns of a working copy. They are known by their headings, so they may stand in any order."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -26,7 +27,7 @@ MAX_CELL_LENGTH = 32_767
 _FIXED = {
     name.casefold(): name for name in (ID, TERM, TRANSLATION, OTHERS, DRAFT, APPROVE, STATE, DEFINITION, KEY)
 }
-_LANGUAGE = re.compile(r" \([a-z]{2,3}(-\w+)*\)$")
+_LANGUAGE = re.compile(r" ?\([a-z]{2,3}(-\w+)*\)$")
 
 
 class FieldColumn(NamedTuple):
@@ -47,9 +48,9 @@ def named(heading: str) -> str | None:
     heading = clean(heading)
     if FieldColumn.named(heading):
         return heading
-    return _FIXED.get(heading.casefold()) or (
-        name if (name := _LANGUAGE.sub("", heading)) in (TERM, TRANSLATION) else None
-    )
+    plain = unicodedata.normalize("NFKC", heading).casefold()
+    name = _FIXED.get(_LANGUAGE.sub("", plain))
+    return name if plain in _FIXED or name in (TERM, TRANSLATION) else None
 
 
 def joined(values: Iterable[str]) -> str:
