@@ -173,3 +173,9 @@ def test_too_many_segments_are_refused_before_the_file_is_parsed(segments, monke
 def test_refusals_name_their_cause(segments, content, message):
     with pytest.raises(FormatError, match=message):
         segments(content)
+
+
+def test_entities_of_web_pages_are_read_as_their_characters(segments):
+    assert segments("en\tfr\nR&D &amp; more&nbsp;tests.\tDe l&#39;eau.\n") == [
+        ("R&D & more tests.", "De l'eau.")
+    ]

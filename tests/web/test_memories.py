@@ -1,4 +1,4 @@
-from tests.support.memories import MEMORY, tmx
+from tests.support.memories import MEMORY, SEGMENTS, tmx
 
 API = "/api/v1/projects/med"
 
@@ -37,3 +37,18 @@ def test_a_file_that_was_taken_for_a_memory_can_be_a_seed_list_after_all(client,
     shop.run_latest()
     assert shop.exported() == [("Do not eat.", "Ne pas manger.")]
     assert client.post(f"{address}/role", data={"role": "memory", "csrf": "x"}).status_code == 409
+
+
+def test_pages_work_with_a_memory_alone_and_show_its_text_as_text(client, shop):
+    shop.load("source", "crutch")
+    shop.load(
+        "memory",
+        tmx([(f"{source} 1<2", target.replace("béquille", 'béquille "<')) for source, target in SEGMENTS]),
+        "a.tmx",
+    )
+    shop.train()
+    card = client.get("/projects/med/annotate").text
+    assert "<mark>crutch</mark>" in card
+    assert ("1&lt;2" in card, "1<2" in card, 'béquille "<' in card) == (True, False, False)
+    for page in "", "/models", "/progress", "/checks", "/bulk", "/sheet", "/corpora":
+        assert client.get(f"/projects/med{page}").status_code == 200

@@ -1,5 +1,6 @@
 """Read a translation memory: entries that each hold a segment and its translation."""
 
+import html
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
@@ -35,6 +36,7 @@ _SEGMENT_SIGNS: dict[Format, re.Pattern[bytes]] = {
 # Markup that the file holds as text, as the messages of programs and web pages do.
 _LINE_TAG = re.compile(r"</?(?:br|p|li|div|td|h\d)\b[^<>]*>", re.IGNORECASE)
 _TAG = re.compile(r"</?[a-zA-Z][\w:-]*(?:\s+[\w:-]+=(?:\"[^\"<>]*\"|'[^'<>]*'|[^\s<>\"']+))*\s*/?>")
+_ENTITY = re.compile(r"&(?:[a-zA-Z]{2,8}|#\d{2,6}|#x[\da-fA-F]{2,5});")
 _SAMPLE = 200
 _SENTENCE_END = re.compile(r"[.!?。！？؟।]\W*$")
 _LONGEST_USUAL_TERM = 45
@@ -145,6 +147,7 @@ def _segment(raw: Entry, choice: LanguageChoice, file: RawFile) -> Entry:
 def _plain(text: str) -> str:
     if "<" in text and len(text) < 10 * MAX_SEGMENT_LENGTH:
         text = _TAG.sub("", _LINE_TAG.sub(" ", text))
+    text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
     return clean(text.replace("\xad", ""))
 
 
