@@ -1,9 +1,10 @@
 """Time a real server's answers over loopback, while annotators work and while a model trains.
 
-    python benchmarks/load.py TASK_FOLDER [annotating training rest browsing]
+    python benchmarks/load.py TASK_FOLDER [annotating updating training rest browsing late]
 
 It uses the database that the `TERMLOOM_*` settings name, so give it one of its own. The first run makes the
-project "load" there and trains it; later runs reuse it. Every run adds its decisions.
+project "load" there and trains it; later runs reuse it. Every run adds its decisions. After `late`, 90% of
+the terms are decided, and each annotator has skipped the term at the head of the queue.
 """
 
 import argparse
@@ -19,6 +20,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from html import unescape
 from http.client import HTTPConnection
+from itertools import cycle
 from pathlib import Path
 from urllib.parse import urlencode
 from uuid import uuid4
@@ -29,8 +31,23 @@ from task_folder import read_task
 
 from termloom import projects
 from termloom.accounts import credentials, members, users
+from termloom.decisions import applying, log, recording
+from termloom.decisions.answers import Answer
+from termloom.projects import counts
 from termloom.settings import Settings
-from termloom.store import CredentialKind, Database, Project, ProjectRole, User
+from termloom.store import (
+    Concept,
+    CredentialKind,
+    Database,
+    Decision,
+    Project,
+    ProjectRole,
+    State,
+    Status,
+    User,
+    Verdict,
+)
+from termloom.store.batches import in_batches
 from termloom.training import schedule
 from termloom.web.pages.auth import LOGIN_COOKIE
 from termloom.web.pages.rendering import CSRF_COOKIE
@@ -40,6 +57,7 @@ COMMAND = str(Path(sys.executable).with_name("termloom"))
 PAGES, API = "/projects/load", "/api/v1/projects/load"
 SECONDS_OF_ANNOTATING = 30
 REQUESTS = 200
+LATE = 0.9
 
 Timed = tuple[float, str]
 
@@ -79,8 +97,36 @@ class LoadTrial:
         end = time.monotonic() + SECONDS_OF_ANNOTATING
         report("Decision and next term", self._annotate(lambda: time.monotonic() < end))
 
+    def updating(self) -> None:
+        before = schedule.updates_since_full_run(self.session, self.project)
+        projects.change(self.session, self.project, projects.Changes(retrain_after_decisions=50))
+        end = time.monotonic() + SECONDS_OF_ANNOTATING
+        report("The same while the model is updated", self._annotate(lambda: time.monotonic() < end))
+        projects.change(self.session, self.project, projects.Changes(retrain_after_decisions=0))
+        print(f"Updates meanwhile: {schedule.updates_since_full_run(self.session, self.project) - before}")
+        self.session.commit()
+
+    def late(self) -> None:
+        """Times nothing itself. The terms are closed without a translation, so that no full run is due."""
+        session, project, tally = self.session, self.project, counts.of(self.project)
+        is_open = select(Status.concept_id).filter_by(project_id=project.id, state=State.OPEN)
+        wanted = max(0, round(LATE * tally.total) - tally.done)
+        ids = session.scalars(is_open.order_by(Status.score.desc()).limit(wanted)).all()
+        for batch, person in zip(in_batches(ids), cycle(self.people)):
+            projects.lock_for_change(session, project)
+            decisions = [
+                Decision(concept_id=id, user_id=person.id, verdict=Verdict.KEEP, source_text="")
+                for id in batch
+            ]
+            log.append(session, project, decisions)
+            applying.apply(session, project, batch)
+            session.commit()
+        head = session.get_one(Concept, session.scalar(is_open.order_by(Status.score.desc()).limit(1)))
+        for person in self.people:
+            recording.record(session, project, person, head, Answer(Verdict.SKIP))
+
     def training(self) -> None:
-        job = schedule.request(self.session, self.project, "load test")
+        job = schedule.request(self.session, self.project, "load test", full=True)
         end = time.monotonic() + self.max_seconds
 
         def is_training() -> bool:
@@ -206,7 +252,9 @@ def server(command: str = "serve") -> Iterator[int]:
 def main() -> None:
     parser = argparse.ArgumentParser(description="Time a real server's answers under load.")
     parser.add_argument("task_folder", type=Path)
-    parser.add_argument("parts", nargs="*", default=["rest", "browsing", "annotating", "training"])
+    parser.add_argument(
+        "parts", nargs="*", default=["rest", "browsing", "annotating", "updating", "training"]
+    )
     parser.add_argument("--annotators", type=int, default=20)
     parser.add_argument("--max-seconds", type=int, default=3600, help="of annotating while a model trains")
     options = parser.parse_args()

@@ -107,6 +107,13 @@ def test_much_growth_new_targets_and_other_methods_take_a_full_run(model):
     assert update(fit(TASK, method="spelling"), TASK, method="spelling") is None
 
 
+def test_a_project_whose_only_targets_are_its_translations_is_updated_too():
+    """As one without a target lexicon is."""
+    before, after = (replace(task, targets=[t for _, t in task.seeds]) for task in (TASK, WITH_TYPED))
+    taught, changed = update(fit(before, drafts=True), after)
+    assert TWIN in changed and texts(taught, TWIN)[0] == f"{OTHERS_TRANSLATION} wyhcej"
+
+
 def test_a_model_with_a_memory_is_updated_too():
     memory = Memory.of(TASK.languages, SEEDS[:40])
     model = fit(replace(TASK, memory=memory), drafts=True)

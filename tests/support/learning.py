@@ -9,9 +9,10 @@ SEEDS, OPEN = PAIRS[:120], PAIRS[120:]
 TYPED, TWIN = (f"quixo {WORD}", f"{ITS_TRANSLATION} wyhcej"), f"quixo {OTHER}"
 
 
-def load_invented(shop):
+def load_invented(shop, has_lexicon=True):
     shop.load("source", "term\n" + "\n".join([*(source for source, _ in PAIRS), TYPED[0], TWIN]))
-    shop.load("target", "term\n" + "\n".join(sorted(target for _, target in PAIRS)))
+    if has_lexicon:
+        shop.load("target", "term\n" + "\n".join(sorted(target for _, target in PAIRS)))
     shop.load("seed", "source\ttarget\n" + "".join(f"{source}\t{target}\n" for source, target in SEEDS))
 
 

@@ -5,11 +5,10 @@ from datetime import timedelta
 import pytest
 from sqlalchemy import select, update
 
-import termloom_models
 from termloom.annotation import queue
 from termloom.store import Extent, Shortlist, Status, now
 from termloom.store.files import FilePiece
-from termloom.training import comparing, model_files, quick_ranking, schedule, shortlists
+from termloom.training import comparing, model_files, quick_ranking, schedule, serving, shortlists
 from termloom.training.serving import NoModel
 from tests.support.learning import OPEN, OTHERS_TRANSLATION, TWIN, TYPED, load_invented
 
@@ -52,6 +51,22 @@ def test_a_typed_word_is_in_other_drafts_after_one_update_and_gone_once_it_is_un
     last = schedule.latest_run(learning.session, learning.project)
     last.started_at = last.finished_at = now() - timedelta(minutes=1)
     assert due(learning).reason == "new translations to draft from"
+
+
+def test_typing_does_not_wait_for_each_update_to_load(learning, monkeypatch):
+    def next_words():
+        typed, concept = f"{OTHERS_TRANSLATION} wy", learning.concept(TWIN)
+        return [
+            each.words
+            for each in learning.suggester.next_words(learning.session, learning.project, concept, typed)
+        ]
+
+    before = next_words()
+    learning.decide(TYPED[0], "accept", TYPED[1])
+    assert learning.train().is_update
+    assert next_words() == before
+    monkeypatch.setattr(serving, "SECONDS_BEHIND_UPDATES", 0)
+    assert "hcej" in next_words() and "hcej" not in before
 
 
 def test_when_a_full_run_is_due(learning):
@@ -122,11 +137,13 @@ def test_updates_crowd_out_neither_full_runs_nor_their_ranks(learning):
     assert comparing.HeldOutRanks.of(runs[-1].model).ranks == comparing.HeldOutRanks.of(full.model).ranks
 
 
-def test_annotators_start_on_a_quick_ranking_while_the_first_model_trains(shop, monkeypatch):
-    load_invented(shop)
-    fit, seen = termloom_models.fit, []
+@pytest.mark.parametrize("has_lexicon", [True, False])
+def test_annotators_start_on_a_quick_ranking_while_the_first_model_trains(shop, monkeypatch, has_lexicon):
+    load_invented(shop, has_lexicon=has_lexicon)
+    store, seen = quick_ranking.store, []
 
-    def look_then_fit(*arguments, **options):
+    def store_and_look(*arguments):
+        store(*arguments)
         shop.session.expire_all()
         assert not schedule.awaits_first_model(shop.session, shop.project)
         concept = queue.next_term(shop.session, shop.project, shop.annotator)
@@ -136,10 +153,9 @@ def test_annotators_start_on_a_quick_ranking_while_the_first_model_trains(shop, 
         with pytest.raises(NoModel):
             shop.candidates(concept.label)
         shop.session.commit()
-        return fit(*arguments, **options)
 
     monkeypatch.setattr(quick_ranking, "LARGE", 100)
-    monkeypatch.setattr(termloom_models, "fit", look_then_fit)
+    monkeypatch.setattr(quick_ranking, "store", store_and_look)
     assert schedule.awaits_first_model(shop.session, shop.project)
     run = shop.train()
     assert run.error is None

@@ -14,6 +14,7 @@ from sqlalchemy import (
     exists,
     func,
     literal_column,
+    null,
     select,
     union_all,
 )
@@ -41,6 +42,9 @@ from termloom.store import (
     User,
     Verdict,
 )
+
+# Statements to try in turn, until one finds a term.
+Attempts = tuple[Select[Concept], ...]
 
 # The statements here are run with `_parameters`.
 _TERMS = select(Status.concept_id).join(Status.concept).where(Status.project_id == bindparam("project"))
@@ -123,7 +127,7 @@ def leftovers(session: Session, project: Project, user: User) -> Leftovers:
 
 
 @lru_cache(maxsize=100)
-def _next_for_annotators(order: Order, search: str, branch_id: int | None) -> Select[Concept]:
+def _next_for_annotators(order: Order, search: str, branch_id: int | None) -> Attempts:
     free = _free(_NOT_ANSWERED_BY_USER, *_narrowing(search, branch_id))
     # A blind answer teaches and settles nothing until the second one is in. Such a term is open, and the
     # sum keeps the database from looking for it among all the open ones.
@@ -136,7 +140,7 @@ def _next_for_annotators(order: Order, search: str, branch_id: int | None) -> Se
 
 
 @cache
-def _next_for_reviewers(pile: Pile) -> Select[Concept]:
+def _next_for_reviewers(pile: Pile) -> Attempts:
     return _next_of(_free(review.is_in(pile), ~Concept.retired))
 
 
@@ -146,22 +150,29 @@ def _free(*conditions: ColumnElement[bool]) -> Select[int]:
 
 
 def _unskipped(terms: Select[int]) -> Select[int]:
-    # Asked whether the last skip is null, Postgres would expect few such terms, and go through all.
-    return terms.where(~_SKIPS.exists())
+    # Asked whether the last skip is null, Postgres would expect few such terms, and go through all. Without
+    # the offset it would make a join of this, and read the whole log for the person's skips.
+    return terms.where(~_SKIPS.offset(literal_column("0")).exists())
 
 
-def _next_of(free: Select[int], firsts: Sequence[Select[int]] = ()) -> Select[Concept]:
+def _next_of(free: Select[int], firsts: Sequence[Select[int]] = ()) -> Attempts:
     """The first of `firsts` that finds a term, else file order. Those that the person skipped come last."""
     # Reloading the page must not bring another term, even if a new model has gone live.
     on_screen = _unskipped(free).where(Status.concept_id == _ON_SCREEN.scalar_subquery())
-    picks = [on_screen, *firsts, _unskipped(free).order_by(Status.concept_id), free.order_by(_LAST_SKIP)]
-    # The database stops at the first pick that finds a term.
-    first = func.coalesce(*(pick.limit(literal_column("1")).scalar_subquery() for pick in picks))
+    unskipped = _first_of(on_screen, *firsts, _unskipped(free).order_by(Status.concept_id))
+    # The last resort looks so costly that Postgres would plan a statement with it anew each time.
+    return unskipped, _first_of(free.order_by(_LAST_SKIP))
+
+
+def _first_of(*picks: Select[int]) -> Select[Concept]:
+    """The database stops at the first pick that finds a term."""
+    first = func.coalesce(*(pick.limit(literal_column("1")).scalar_subquery() for pick in picks), null())
     return lookup.CONCEPTS_WITH_TERMS.where(Concept.id == select(first).scalar_subquery())
 
 
-def _take(session: Session, project: Project, user: User, next_one: Select[Concept]) -> Concept | None:
-    concept = session.scalars(next_one, _parameters(project, user)).unique().one_or_none()
+def _take(session: Session, project: Project, user: User, attempts: Attempts) -> Concept | None:
+    found = (session.scalars(each, _parameters(project, user)).unique().one_or_none() for each in attempts)
+    concept = next(filter(None, found), None)
     reservations.reserve(session, project, user, [concept.id] if concept else [])
     session.commit()
     return concept

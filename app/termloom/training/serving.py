@@ -1,9 +1,11 @@
 """Candidates for a term: from its stored shortlist where there is one, else from the live model itself."""
 
+import time
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from threading import Lock
+from typing import NamedTuple
 
 from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
@@ -17,7 +19,7 @@ from termloom.details import bans
 from termloom.errors import Conflict, InvalidInput
 from termloom.formats import clean_term
 from termloom.lexicon import dictionary, lookup
-from termloom.store import Concept, Project, Shortlist, Side, Status, TrainedModel
+from termloom.store import Concept, Extent, Job, Project, Shortlist, Side, Status, TrainedModel
 from termloom.store.tables.dictionary import UNFINISHED_STATES
 from termloom.training import model_files, schedule, shortlists
 from termloom_models.model import Continuation
@@ -26,6 +28,9 @@ from termloom_models.model import Continuation
 SPARE = 10
 MODELS_IN_MEMORY = 3
 NEXT_WORDS = 4
+# Loading a model holds up every request for seconds, and updates may come twice a minute. So the words
+# that are offered while one types may be those of a model that was loaded up to so long ago.
+SECONDS_BEHIND_UPDATES = 300
 
 _MODEL = select(TrainedModel).filter_by(id=bindparam("model"))
 _SHORTLIST = (
@@ -59,11 +64,17 @@ class Query:
         return self.text if self.text in known else next(alike, self.text)
 
 
+class _Loaded(NamedTuple):
+    model_id: int
+    ranker: termloom_models.Model
+    at: float
+
+
 class Suggester:
     """One per process: it keeps the models that were used last in memory."""
 
     def __init__(self) -> None:
-        self._rankers: dict[int, tuple[int, termloom_models.Model]] = {}
+        self._rankers: dict[int, _Loaded] = {}
         self._loading = Lock()
 
     def suggest(
@@ -103,7 +114,7 @@ class Suggester:
         found = []
         if model and model.has_drafts:
             with suppress(NoModel):
-                found = self._live(session, project).next_words(concept.label, typed, NEXT_WORDS)
+                found = self._recent(session, project, model).next_words(concept.label, typed, NEXT_WORDS)
         pairs = dictionary.pairs_of(session, project, [concept.id]) if found else []
         rejected = {pair.term.text for pair in pairs if pair.rejected}
         banned = bans.of(session, project, concept.id)
@@ -143,16 +154,27 @@ class Suggester:
             )
         return offered
 
+    def _recent(self, session: Session, project: Project, live: TrainedModel) -> termloom_models.Model:
+        loaded = self._rankers.get(project.id)
+        is_recent = loaded and time.monotonic() - loaded.at < SECONDS_BEHIND_UPDATES
+        if (
+            loaded
+            and is_recent
+            and (loaded.model_id == live.id or _only_updated(session, live, loaded.model_id))
+        ):
+            return loaded.ranker
+        return self._live(session, project)
+
     def _live(self, session: Session, project: Project) -> termloom_models.Model:
         model = session.get_one(TrainedModel, project.live_model_id)
         with self._loading:
-            model_id, ranker = self._rankers.pop(project.id, (None, None))
-            if ranker is None or model_id != model.id:
-                ranker = _load(session, project, model)
-            self._rankers[project.id] = model.id, ranker
+            loaded = self._rankers.pop(project.id, None)
+            if loaded is None or loaded.model_id != model.id:
+                loaded = _Loaded(model.id, _load(session, project, model), time.monotonic())
+            self._rankers[project.id] = loaded
             if len(self._rankers) > MODELS_IN_MEMORY:
                 del self._rankers[next(iter(self._rankers))]
-        return ranker
+        return loaded.ranker
 
 
 def query(session: Session, project: Project, text: str | None, public_id: str | None) -> Query:
@@ -168,6 +190,13 @@ def query(session: Session, project: Project, text: str | None, public_id: str |
 
 def live_model(session: Session, project: Project) -> TrainedModel | None:
     return session.scalar(_MODEL, {"model": project.live_model_id})
+
+
+def _only_updated(session: Session, live: TrainedModel, earlier_id: int) -> bool:
+    """Whether the live model has come from an earlier one by updates alone."""
+    since = select(Job.extent).join(Job.model).where(Job.project_id == live.project_id)
+    since = since.where(TrainedModel.id > earlier_id, TrainedModel.id <= live.id)
+    return set(session.scalars(since)) == {Extent.UPDATE}
 
 
 def _shortlist(

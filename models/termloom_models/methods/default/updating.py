@@ -185,13 +185,16 @@ class Updater:
         stems = cast(PieceView, view_set.views["stems"]).vocabulary
         changed = self._seeds[self._is_new] + self._learnt[self._is_withdrawn]
 
-        def news(terms: Sparse, changed: Ints, known: Ints) -> Floats:
+        # What the model has guessed already is less of a surprise.
+        known = self._seeds + self._learnt[self._is_withdrawn] + self._guesses
+
+        def news(terms: Sparse, changed: Ints, rows: Ints) -> Floats:
             """For each term, the changed pairs' largest share in the uses of any of its stems."""
-            uses, changes = terms[known[known >= 0]].sum(axis=0), terms[changed[changed >= 0]].sum(axis=0)
+            uses = known.weights[rows >= 0] @ terms[rows[rows >= 0]]
+            changes = terms[changed[changed >= 0]].sum(axis=0)
             largest: Floats = terms.multiply(changes / np.maximum(uses, 1)).max(axis=1).toarray().ravel()
             return largest
 
-        known = self._seeds + self._learnt[self._is_withdrawn]
         of_sources = news(stems.sources.binary, changed.sources, known.sources)
         of_targets = news(stems.targets.binary, changed.targets, known.targets)
         of_contenders = (of_targets[lists.targets] * (lists.probabilities >= CONTENDER)).max(axis=1)
