@@ -61,11 +61,11 @@ def test_an_admin_creates_a_project_and_uploads_files(served, worker, open_page,
     page.get_by_label("Target language").fill("French")
     page.get_by_role("button", name="Create the project").click()
 
-    def upload(role, content):
+    def upload(content):
         file = {"name": "terms.csv", "mimeType": "text/csv", "buffer": content}
-        choose_file(page.locator(f"#{role} [type=file]"), file)
+        choose_file(page.locator("#add-files [type=file]"), file)
 
-    upload("source", b"id;term;note\n1;<b>fever</b>;hot\n2;;\n")
+    upload(b"id;term;note\n1;<b>fever</b>;hot\n2;;\n")
     expect(page.get_by_role("cell", name="<b>fever</b>")).to_be_visible()
     with page.expect_navigation():
         page.get_by_label("note").select_option("definition:en")
@@ -73,10 +73,14 @@ def test_an_admin_creates_a_project_and_uploads_files(served, worker, open_page,
     expect(page.get_by_role("row", name="line 3")).to_contain_text("no English term")
     page.get_by_role("link", name="Continue").click()
 
-    upload("target", b"%PDF-1.7")
-    expect(page.get_by_text("is a PDF")).to_be_visible()
+    upload(b"GIF89a")
+    expect(page.get_by_text("is an image")).to_be_visible()
     page.get_by_role("button", name="Cancel").click()
-    upload("target", "fièvre\ntoux\n".encode())
+    upload("fièvre\ntoux\n".encode())
+    expect(page.get_by_label("The file holds")).to_have_value("target")
+    for role in "source", "target":
+        with page.expect_navigation():
+            page.get_by_label("The file holds").select_option(role)
     page.get_by_role("button", name="Import").click()
     page.get_by_role("link", name="Continue").click()
     page.locator("#next-step").get_by_role("link", name="Annotate").click()

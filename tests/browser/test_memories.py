@@ -6,8 +6,8 @@ from tests.support.memories import SEGMENTS, tmx
 def test_from_a_dropped_memory_to_an_annotated_term(served, open_page, shop):
     page = open_page(shop.admin, "/projects/med")
     file = {"name": "past.tmx", "mimeType": "text/xml", "buffer": tmx(SEGMENTS).encode()}
-    page.locator("#seed input[type=file]").set_input_files(file)
-    expect(page.get_by_text("as the translation memory")).to_be_visible()
+    page.locator("#add-files input[type=file]").set_input_files(file)
+    expect(page.get_by_label("The file holds")).to_have_value("memory")
     page.get_by_role("button", name="Import", exact=True).click()
     page.get_by_role("link", name="Back").wait_for()
     shop.run_latest()

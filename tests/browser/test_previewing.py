@@ -13,7 +13,7 @@ def upload(page, card, name, content):
 
 def test_a_preview_asks_before_it_goes_on_and_lists_the_odd_rows(served, open_page, shop, request):
     page = open_page(shop.admin, "/projects/med")
-    upload(page, "form:has([name=role][value=seed])", "glossary.csv", GLOSSARY.encode())
+    upload(page, "#add-files", "glossary.csv", GLOSSARY.encode())
     expect(page.get_by_text("What does “A” mean")).to_be_visible()
     expect(page.get_by_role("button", name="Import")).to_have_count(0)
     page.get_by_role("link", name="Approved").click()
@@ -42,7 +42,7 @@ def test_a_release_retires_only_when_the_count_is_ticked(served, open_page, shop
     page = open_page(shop.admin)
     for ticked, left in (False, 3), (True, 2):
         page.goto("/projects/med")
-        upload(page, "form:has([name=role][value=source])", "new.csv", b"id,term\nA,fever\nB,cough\n")
+        upload(page, "#add-files", "new.csv", b"id,term\nA,fever\nB,cough\n")
         page.get_by_label("also retire the 1 removed concept").set_checked(ticked)
         page.get_by_role("button", name="Import").click()
         expect(page.get_by_role("link", name="Back")).to_be_visible()

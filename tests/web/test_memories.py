@@ -27,10 +27,8 @@ def test_a_program_gets_pairs_and_candidates_from_a_memory(client, shop):
 
 def test_a_file_that_was_taken_for_a_memory_can_be_a_seed_list_after_all(client, shop):
     file = {"file": ("terms.tmx", tmx([("Do not eat.", "Ne pas manger.")]))}
-    address = client.post("/projects/med/imports", data={"role": "seed", "csrf": "x"}, files=file).headers[
-        "location"
-    ]
-    assert "Read it as a seed list instead" in client.get(address).text
+    address = client.post("/projects/med/imports", data={"csrf": "x"}, files=file).headers["location"]
+    assert 'value="memory" selected' in client.get(address).text
     client.post(f"{address}/role", data={"role": "seed", "csrf": "x"})
     assert "It seems to hold sentences" in client.get(address).text
     client.post(f"/api/v1{address}/start")

@@ -53,6 +53,17 @@ def is_rather(text: str, language: str, other: str) -> bool | None:
     return None
 
 
+def is_mostly(text: str, language: str, other: str) -> bool:
+    """As `is_rather`, for a long text, in which a few words always point the wrong way."""
+    words, lead = _words(text), 0
+    for is_language, is_other in _tests(language, other):
+        ours, theirs = _only(words, is_language, is_other), _only(words, is_other, is_language)
+        lead = ours - theirs or lead
+        if max(ours, theirs) >= max(_MIN_WORDS, _MARGIN * min(ours, theirs)):
+            break
+    return lead > 0
+
+
 def fits_better(texts: list[str], rivals: list[str], language: str) -> bool:
     """Whether far more of the words of `texts` are in a language than those of `rivals`."""
     ours, theirs = (_words(" ".join(each[:_MAX_TEXTS])) for each in (texts, rivals))

@@ -1,7 +1,7 @@
 """Read a corpus: plain text, a document, or an archive of them, as a stream of passages."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import nullcontext
 from itertools import chain, pairwise
 from pathlib import Path
@@ -31,7 +31,7 @@ def passages(
     language: str,
     encoding: str | None = None,
     progress: Callable[[float], None] | None = None,
-) -> Iterator[str]:
+) -> Generator[str]:
     """Pieces of bounded length, however long the lines are. Each file ends in a line break."""
     if path.stat().st_size > MAX_TEXT_BYTES:
         raise _too_large(name)

@@ -10,7 +10,6 @@ from sqlalchemy.orm import Session
 from termloom import formats, projects
 from termloom.errors import Conflict, NotFound
 from termloom.formats import ReadOptions
-from termloom.formats.memories import holds_sentences
 from termloom.imports import staging
 from termloom.store import FileRole, Import, Job, JobKind, Project, files, now
 
@@ -29,16 +28,6 @@ def receive(
     session.add(upload)
     session.commit()
     return upload
-
-
-def notice_memory(session: Session, project: Project, upload: Import) -> None:
-    """A file of translated sentences is taken as a memory, wherever it was dropped."""
-    assert upload.file_id is not None
-    if upload.role is not FileRole.MEMORY:
-        with files.on_disk(session, upload.file_id) as path:
-            is_memory = holds_sentences(path, upload.file_name)
-        if is_memory:
-            take_as(session, project, upload, FileRole.MEMORY)
 
 
 def take_as(session: Session, project: Project, upload: Import, role: FileRole) -> None:

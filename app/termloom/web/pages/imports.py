@@ -13,7 +13,7 @@ from termloom.formats.code_pages import ENCODING_NAMES
 from termloom.formats.options import Delimiter, Format, LineBreaks
 from termloom.formats.questions import PossibleAnswer, question_in
 from termloom.formats.table.columns import AUTOMATIC, role_choices
-from termloom.imports import previews, starting, taking_back, uploads
+from termloom.imports import previews, recognising, starting, taking_back, uploads
 from termloom.imports.choices import ImportChoices, languages_of
 from termloom.imports.report import ImportReport
 from termloom.store import FileRole
@@ -59,25 +59,28 @@ class ChoicesForm(BaseModel):
 @router.post("")
 def upload_files(
     visit: Manager,
-    role: Annotated[FileRole, Form()],
     file: list[UploadFile],
+    role: Annotated[FileRole | None, Form()] = None,
     encoding: Annotated[str, Form()] = "",
 ) -> Response:
-    choices = ImportChoices(encoding=encoding or None)
-    starting.require_right(visit.session, visit.project, visit.user, role, choices)
+    """Without a role, each file gets the one that it seems to have."""
+    session, project, choices = visit.session, visit.project, ImportChoices(encoding=encoding or None)
+    to_check = []
     for each in file:
         if not each.filename:
             raise InvalidInput("Choose a file first.")
         # As a seed list, its stale rows would overwrite newer work, and its drafts would count.
-        if change := uploading.preview_if_own(
-            visit.session, visit.project, visit.user, each.filename, each.file
-        ):
+        if change := uploading.preview_if_own(session, project, visit.user, each.filename, each.file):
             return to_preview(visit, change)
-        upload = uploads.receive(visit.session, visit.project, role, each.filename, each.file, choices)
-        uploads.notice_memory(visit.session, visit.project, upload)
+        upload = uploads.receive(session, project, role or FileRole.SEED, each.filename, each.file, choices)
+        if role is None:
+            recognising.recognise(session, project, upload)
         if upload.role.is_corpus:
-            uploads.start(visit.session, visit.project, upload)
-    return to_project(visit, "/corpora" if upload.role.is_corpus else f"/imports/{upload.id}")
+            uploads.start(session, project, upload)
+        else:
+            to_check.append(upload)
+    notice = "The other files wait on the overview." if to_check[1:] else ""
+    return to_project(visit, f"/imports/{to_check[0].id}" if to_check else "/corpora", notice)
 
 
 @router.get("/{import_id}")
@@ -117,12 +120,12 @@ def start_import(visit: Manager, import_id: RowId, form: Annotated[ChoicesForm, 
 
 
 @router.post("/{import_id}/role")
-def change_role(
-    visit: Manager, import_id: RowId, role: Annotated[Literal["seed", "memory"], Form()]
-) -> Response:
+def change_role(visit: Manager, import_id: RowId, role: Annotated[FileRole, Form()]) -> Response:
     upload = uploads.with_id(visit.session, visit.project, import_id)
-    uploads.take_as(visit.session, visit.project, upload, FileRole(role))
-    return to_project(visit, f"/imports/{upload.id}")
+    uploads.take_as(visit.session, visit.project, upload, role)
+    if role.is_corpus:
+        uploads.start(visit.session, visit.project, upload)
+    return to_project(visit, "/corpora" if role.is_corpus else f"/imports/{upload.id}")
 
 
 @router.post("/{import_id}/take-back")
