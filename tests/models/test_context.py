@@ -44,6 +44,7 @@ def short_training():
         patch.setattr(reranking, "FOREST_FOLDS", 2)
         patch.setattr(cross_fitting, "FOLDS", 2)
         patch.setattr(training, "MAX_SEEDS_FOR_GUESSING", len(KNOWN))
+        patch.setattr(training, "FEW_SEEDS", len(KNOWN))
         yield
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import TypeVar
 
-from sqlalchemy import ColumnElement, Select, bindparam, exists, insert, select, true
+from sqlalchemy import ColumnElement, Select, bindparam, exists, insert, literal_column, select, true
 from sqlalchemy.orm import Session, aliased, joinedload
 
 from termloom.errors import NotFound
@@ -62,7 +62,8 @@ _OWN_STANDING = (
     .where(stands(), Decision.bulk_id.is_(None))
     .order_by(Decision.id.desc())
 )
-_OWN_LAST = _OWN_STANDING.limit(1)
+# With a parameter for the limit, Postgres would plan it anew each time.
+_OWN_LAST = _OWN_STANDING.limit(literal_column("1"))
 _before = aliased(Change)
 _OWN_LAST_ON_ANOTHER_TERM = _OWN_LAST.where(
     Decision.id < bindparam("before"),

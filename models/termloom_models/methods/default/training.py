@@ -44,7 +44,8 @@ MAX_TERMS = 150_000
 MAX_SEEDS = 75_000
 SURE_GUESS = 0.9
 GUESSES_FOR_FOREST = 2000
-MAX_SEEDS_FOR_GUESSING = 1500
+MAX_SEEDS_FOR_GUESSING = 3500
+FEW_SEEDS = 1500
 MIN_SEEDS_FOR_FOREST = 50
 MIN_SEEDS_FOR_FIGURES = 10
 TERMS_FOR_BLEND = 5000
@@ -230,10 +231,10 @@ def check_size(problem: Problem) -> None:
 def _guessing_rounds(problem: Problem) -> int:
     """How often to add likely matches to the seeds. Once seeds are many, they add too little."""
     seeds = problem.is_seed.sum()
-    if seeds > MAX_SEEDS_FOR_GUESSING or problem.is_open.sum() < 3 * seeds:
+    if seeds > MAX_SEEDS_FOR_GUESSING or problem.is_open.sum() < 3 * min(seeds, FEW_SEEDS):
         return 0
     # With bridge examples the blend is fitted from the start, and the guesses settle as soon as with seeds.
-    return 6 if problem.has_answer.sum() < MAX_SEEDS_FOR_GUESSING / 3 else 2
+    return 6 if problem.has_answer.sum() < FEW_SEEDS / 3 else 2
 
 
 def _labelled_sample(problem: Problem, most: int) -> Ints:
