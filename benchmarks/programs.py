@@ -33,7 +33,7 @@ TEXTS = 20
 def prepare(session: Session, task: Task) -> str:
     """Returns a token."""
     if projects.find(session, "programs") is None:
-        projects.create(session, "programs", task.languages)
+        projects.create(session, "programs", ("en", "fr"))
         users.create(session, "programs", None, is_admin=True)
         with TemporaryDirectory() as folder:
             path = Path(folder, "pairs.tsv")

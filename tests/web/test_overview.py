@@ -8,7 +8,7 @@ def test_the_overview_leads_from_an_empty_project_to_the_export(shop, client, cl
         return reader.get(PAGE).text
 
     projects.change(shop.session, shop.project, projects.Changes(method="spelling"))
-    assert "Next: upload the source lexicon" in page()
+    assert "Next: add the terms to translate" in page()
     assert "A manager can upload them" in page(client_of(shop.annotator))
     shop.load("source", "fever\ncough\ncold\n")
     assert "You can start at once, by typing" in page()

@@ -1,1 +1,1 @@
-"""Drafts from outside engines: who may be asked, what is sent, and what came back. See docs/engines.md."""
+"""Drafts from outside engines: who may be asked, what is sent, and what came back."""
