@@ -1,7 +1,7 @@
 import pytest
 from sqlalchemy import select
 
-from termloom.details import changing, filters, reading, values
+from termloom.details import changing, filters, values
 from termloom.details.filters import DetailFilter
 from termloom.lexicon import edits
 from termloom.store import Concept, Side
@@ -19,19 +19,12 @@ def matching(shop, **wanted):
 
 
 @pytest.mark.on("sqlite", "postgres")
-def test_a_field_is_set_for_many_and_filters_them(small):
-    add(small, "S1", values.field("subject", "old"), values.field("note", "stays"))
-    ids = [small.concept(each).id for each in ("S1", "S2")]
-    edits.carry_out(small.session, changing.field_edits(small.session, small.project, ids, "subject", "new"))
-
-    assert reading.of(small.session, small.project, ids[0]).fields() == (
-        ("note", "stays"),
-        ("subject", "new"),
-    )
+def test_a_field_filters_the_concepts(small):
+    add(small, "S1", values.field("subject", "new"), values.field("note", "stays"))
+    add(small, "S2", values.field("subject", "new"))
     assert matching(small, field="subject", value="new") == ["S1", "S2"]
     assert matching(small, field="subject", value="old") == []
     assert filters.field_names(small.session, small.project, Side.SOURCE) == ["subject", "note"]
-    assert changing.field_edits(small.session, small.project, ids, "subject", "new") == []
 
 
 @pytest.mark.on("sqlite", "postgres")

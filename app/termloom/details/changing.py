@@ -1,16 +1,15 @@
 """The edits that add and remove details. They are logged and carried out like any other edit of a lexicon."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable
 
 from sqlalchemy import Integer, Text, bindparam, exists, func, insert, select, update
 from sqlalchemy.orm import Session
 
-from termloom.details import reading, values
 from termloom.details.values import Detail
 from termloom.errors import InvalidInput
 from termloom.formats import clean_prose, clean_term
 from termloom.formats.fields import MAX_NAME_LENGTH
-from termloom.store import About, Concept, DetailKind, Edit, Operation, Pair, Project, StoredDetail, Term
+from termloom.store import Concept, DetailKind, Edit, Operation, Pair, Project, StoredDetail, Term
 from termloom_models.text import fold
 
 _IDENTITY = "concept_id", *Detail._fields
@@ -86,32 +85,6 @@ def reversal(edit: Edit) -> Edit:
         before=edit.after,
         after=edit.before,
     )
-
-
-def field_edits(
-    session: Session, project: Project, concept_ids: Sequence[int], name: str, text: str
-) -> list[Edit]:
-    """What gives these concepts this one text in a field of the whole concept. An empty text clears it."""
-    wanted = checked(values.field(name, text), may_be_empty=True)
-    stored, edits = reading.of_many(session, project, concept_ids), []
-    for id in concept_ids:
-        present = [values.field(*each) for each in stored[id].fields() if each.name == wanted.name]
-        edits += [removal(project, id, each) for each in present if each != wanted]
-        edits += [addition(project, id, wanted)] if wanted.text and wanted not in present else []
-    return edits
-
-
-def respelling_edits(
-    session: Session, project: Project, respelt: Mapping[tuple[int, str], str]
-) -> list[Edit]:
-    """What gives each new translation the fields of the one it replaces, named by concept and spelling."""
-    stored = reading.with_translations(session, project, {concept_id for concept_id, _ in respelt})
-    return [
-        addition(project, concept_id, values.field(*each, About.TARGET, new))
-        for (concept_id, old), new in respelt.items()
-        for each in stored[concept_id].fields(About.TARGET, old)
-        if each not in stored[concept_id].fields(About.TARGET, new)
-    ]
 
 
 def checked(detail: Detail, *, may_be_empty: bool = False) -> Detail:

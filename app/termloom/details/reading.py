@@ -26,7 +26,6 @@ _OWN = (
     .where(StoredDetail.concept_id.in_(bindparam("concepts")), in_force(bindparam("project")))
     .order_by(StoredDetail.id)
 )
-_BANS = _OWN.where(StoredDetail.kind == DetailKind.FORBIDDEN, StoredDetail.about == About.TARGET)
 _OF_TRANSLATIONS = (
     select(Pair.concept_id, Term.text, *COLUMNS)
     .join(Term, Term.id == Pair.term_id)
@@ -58,17 +57,6 @@ def with_translations(session: Session, project: Project, concept_ids: Collectio
             if detail.about is About.TARGET:
                 found[concept_id].append(detail)
     return _gathered(found)
-
-
-def forbidden_translations(
-    session: Session, project: Project, concept_ids: Iterable[int]
-) -> dict[int, set[str]]:
-    """By source concept."""
-    found = defaultdict(set)
-    for batch in in_batches(concept_ids):
-        for row in session.execute(_BANS, {"project": project.id, "concepts": batch}):
-            found[row.concept_id].add(row.term)
-    return found
 
 
 def _own(session: Session, project: Project, concept_ids: Iterable[int]) -> dict[int, list[Detail]]:

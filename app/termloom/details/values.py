@@ -28,11 +28,6 @@ class Detail(NamedTuple):
     # A field's text, or a parent's id or preferred term.
     text: str = ""
 
-    @classmethod
-    def from_columns(cls, columns: dict[str, Any]) -> "Detail":
-        kind, about, *texts = (columns[name] for name in cls._fields)
-        return cls(DetailKind(kind), About(about), *texts)
-
     def columns(self, project_id: int) -> dict[str, Any]:
         """For `StoredDetail` and `Edit.detail`."""
         key = self.text if self.kind is DetailKind.PARENT else None
