@@ -81,7 +81,7 @@ def test_a_tmx_of_terms_is_a_seed_list(shop):
 
 
 def test_approved_pairs_are_added_as_mended_and_can_be_taken_back(remembering):
-    left_out = listed(remembering).keys() - {"blood test", "discharge letter"}
+    left_out = sorted(listed(remembering).keys() - {"blood test", "discharge letter"})
     marks = Marks(left_out, mended={"blood test": Mend("blood  sample", "prélèvement")})
     upload = add(remembering, marks, approve=True)
     assert dict(remembering.exported()) == {
@@ -107,6 +107,22 @@ def test_unapproved_pairs_wait_for_annotators_and_marks_outlast_the_list(remembe
     assert listed(remembering)["discharge letter"].left_out
     add(remembering, Marks(brought_back=["discharge letter"]))
     assert "discharge letter" in remembering.terms("source")
+
+
+def test_queued_terms_can_be_approved_later_but_not_answered_ones_or_namesakes(shop):
+    shop.load("source", "id,term\nA,Blood Test\nB,hearing aid\nC,walking frame\nD,walking frame")
+    shop.load("memory", MEMORY)
+    shop.decide("hearing aid", "accept", "audioprothèse")
+    wanted = {"blood test", "hearing aid", "walking frame", "discharge letter"}
+    add(shop, Marks(sorted(listed(shop).keys() - wanted)))
+    assert shop.exported() == [("hearing aid", "audioprothèse")]
+    add(shop, Marks(mended={"discharge letter": Mend(None, "courrier de sortie")}), approve=True)
+    assert sorted(shop.exported()) == [
+        ("Blood Test", "prise de sang"),
+        ("discharge letter", "courrier de sortie"),
+        ("hearing aid", "audioprothèse"),
+    ]
+    assert len(shop.terms("source")) == 5
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,8 @@
 """Find the likely terms of a corpus, or the term pairs of the memories, and add the best of them."""
 
 import io
-from collections.abc import Collection, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -23,6 +24,9 @@ from termloom.store import (
     Job,
     JobKind,
     Project,
+    Side,
+    State,
+    Status,
     Term,
 )
 from termloom.store.batches import in_batches
@@ -39,6 +43,7 @@ class ListedTerm(NamedTuple):
     """Attributes:
     extracted: The term as it was found. `term` and `translation` are as a manager has mended them.
     snippets: A use of the term, and for a pair its translation, each as [before, term, after].
+    is_open: The lexicon has the pair's term, and it still waits for a translation.
     """
 
     rank: int
@@ -50,6 +55,11 @@ class ListedTerm(NamedTuple):
     translation: str | None
     extracted: str
     snippets: Sequence[Sequence[str]]
+    is_open: bool = False
+
+    @property
+    def is_settled(self) -> bool:
+        return self.in_lexicon and not self.is_open
 
 
 class Mend(NamedTuple):
@@ -61,8 +71,8 @@ class Mend(NamedTuple):
 class Marks:
     """What a manager says about some of a list's terms, each named as it was extracted."""
 
-    left_out: Collection[str] = ()
-    brought_back: Collection[str] = ()
+    left_out: Sequence[str] = ()
+    brought_back: Sequence[str] = ()
     mended: Mapping[str, Mend] = field(default_factory=dict)
 
 
@@ -133,7 +143,12 @@ def proposals(session: Session, project: Project, kind: ExtractionKind, window: 
         for batch in in_batches([fold(each.term) for each in items])
         for text in session.scalars(stored.where(Term.folded.in_(batch)))
     }
-    items = [each._replace(in_lexicon=each.term.casefold() in known) for each in items]
+    waiting = _open_terms(session, project, items) if kind is ExtractionKind.MEMORY else {}
+    items = [
+        each._replace(term=waiting.get(key, each.term), in_lexicon=key in known, is_open=key in waiting)
+        for each in items
+        for key in [each.term.casefold()]
+    ]
     return Page(items, len(found), window.offset, window.limit)
 
 
@@ -145,27 +160,30 @@ def add(
     marks: Marks | None = None,
     approve: bool = False,
 ) -> Import:
-    """Remember the marks, and queue the import of the first `top` terms that are new and not left out.
+    """Remember the marks, and queue the import of what is new among the first `top` terms, and not left out.
 
-    Pairs join the dictionary only with `approve`. Otherwise their terms wait for annotators, who are offered
-    the memory's translations, and any mended one as a draft.
+    Pairs join the dictionary only with `approve`, also those whose terms are in the queue already. Otherwise
+    their terms wait for annotators, who are offered the memory's translations, and any mended one as a draft.
     """
     if approve and kind is not ExtractionKind.MEMORY:
         raise InvalidInput("Only the pairs of a memory can be approved.")
-    _remember(session, project, kind, marks or Marks())
-    best = proposals(session, project, kind, Window(0, top)).items
-    new = [each for each in best if not (each.in_lexicon or each.left_out)]
+    remember(session, project, kind, marks or Marks())
+    mended = {listed for listed, mark in _marks(session, project, kind).items() if mark.translation}
+    best = [
+        each if approve or each.extracted.casefold() in mended else each._replace(translation=None)
+        for each in proposals(session, project, kind, Window(0, top)).items
+        if not (each.is_settled or each.left_out)
+    ]
+    new = [each for each in best if each.translation or not each.in_lexicon]
     if not new:
         raise InvalidInput(
-            f"Each of the first {top:,} terms is in the lexicon or left out. Choose a later cut-off."
+            f"Each of the first {top:,} terms is {'answered' if approve else 'in the lexicon'} or left out. "
+            "Choose a later cut-off."
         )
     choices = ImportChoices(encoding="utf-8", delimiter="tab", header=True)
-    stored = _marks(session, project, kind)
-    mended = {listed: mark.translation for listed, mark in stored.items() if mark.translation}
-    translations = [each.translation if approve else mended.get(each.extracted.casefold()) for each in new]
-    if any(translations):
+    if any(each.translation for each in new):
         role, choices = FileRole.SEED, choices.model_copy(update={"drafts": not approve})
-        rows = [[each.term, text or ""] for each, text in zip(new, translations, strict=True)]
+        rows = [[each.term, each.translation or ""] for each in new]
         lines = write_tsv(["source", "target"], rows)
     else:
         role, lines = FileRole(kind.side), write_tsv(["term"], [[each.term] for each in new])
@@ -178,30 +196,7 @@ def add(
     return upload
 
 
-def _found(session: Session, project: Project, kind: ExtractionKind) -> list[ListedTerm]:
-    extraction = current(session, project, kind)
-    if extraction is None:
-        raise Conflict(f"The terms of the present {kind.text} have not been extracted yet.")
-    return [_listed(rank, *row) for rank, row in enumerate(extraction.terms, 1)]
-
-
-def _listed(
-    rank: int,
-    term: str,
-    frequency: int,
-    score: float,
-    snippets: Sequence[Sequence[str]] = (),
-    translation: str | None = None,
-) -> ListedTerm:
-    return ListedTerm(rank, term, frequency, score, False, False, translation, term, snippets)
-
-
-def _marks(session: Session, project: Project, kind: ExtractionKind) -> dict[str, ExtractionMark]:
-    stored = session.scalars(select(ExtractionMark).filter_by(project_id=project.id, kind=kind))
-    return {mark.listed: mark for mark in stored}
-
-
-def _remember(session: Session, project: Project, kind: ExtractionKind, said: Marks) -> None:
+def remember(session: Session, project: Project, kind: ExtractionKind, said: Marks) -> None:
     projects.lock_for_change(session, project)
     listed = {each.extracted.casefold() for each in _found(session, project, kind)}
     mended = {name: Mend(*map(_checked, mend)) for name, mend in said.mended.items()}
@@ -228,6 +223,43 @@ def _remember(session: Session, project: Project, kind: ExtractionKind, said: Ma
         mark = mark_of(name)
         mark.term, mark.translation = mend.term or mark.term, mend.translation or mark.translation
     session.commit()
+
+
+def _found(session: Session, project: Project, kind: ExtractionKind) -> list[ListedTerm]:
+    extraction = current(session, project, kind)
+    if extraction is None:
+        raise Conflict(f"The terms of the present {kind.text} have not been extracted yet.")
+    return [_listed(rank, *row) for rank, row in enumerate(extraction.terms, 1)]
+
+
+def _open_terms(session: Session, project: Project, listed: Sequence[ListedTerm]) -> dict[str, str]:
+    """As the lexicon spells them, by their case-folded form. Of namesakes, nobody knows which is meant."""
+    labels = (
+        lookup.columns_in_use(project, Side.SOURCE, Term.text, Status.state)
+        .join(Status, (Status.concept_id == Term.concept_id) & (Status.project_id == project.id))
+        .where(Term.preferred)
+    )
+    found = defaultdict(list)
+    for batch in in_batches(list({fold(each.term) for each in listed})):
+        for text, state in session.execute(labels.where(Term.folded.in_(batch))):
+            found[text.casefold()].append((text, state))
+    return {key: text for key, [(text, state), *others] in found.items() if state is State.OPEN and not others}
+
+
+def _listed(
+    rank: int,
+    term: str,
+    frequency: int,
+    score: float,
+    snippets: Sequence[Sequence[str]] = (),
+    translation: str | None = None,
+) -> ListedTerm:
+    return ListedTerm(rank, term, frequency, score, False, False, translation, term, snippets)
+
+
+def _marks(session: Session, project: Project, kind: ExtractionKind) -> dict[str, ExtractionMark]:
+    stored = session.scalars(select(ExtractionMark).filter_by(project_id=project.id, kind=kind))
+    return {mark.listed: mark for mark in stored}
 
 
 def _checked(text: str | None) -> str | None:

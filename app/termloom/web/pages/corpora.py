@@ -3,6 +3,7 @@
 from typing import Annotated
 
 from fastapi import APIRouter, Form, Response
+from fastapi.responses import HTMLResponse
 from pydantic import BaseModel, Field, Json
 
 from termloom.formats.code_pages import ENCODING_NAMES
@@ -19,11 +20,12 @@ TERMS_PER_PAGE = 100
 router = APIRouter(prefix="/projects/{slug}/corpora")
 
 
-class CutOffForm(BaseModel):
+class MarksForm(BaseModel):
+    marks: Json[extraction.Marks]
+
+
+class CutOffForm(MarksForm):
     top: int = Field(ge=1, le=extraction.MAX_TERMS)
-    left_out: list[str] = []
-    brought_back: list[str] = []
-    mended: Json[dict[str, extraction.Mend]] | None = None
     approve: bool = False
 
 
@@ -59,8 +61,13 @@ def extracted_terms(visit: Manager, side: ExtractionKind, offset: Offset = 0) ->
     return render(visit, "extraction.html", kind=side, side=side.side, job=job, page=page)
 
 
+@router.post("/{side}/terms/marks")
+def mark_terms(visit: Manager, side: ExtractionKind, form: Annotated[MarksForm, Form()]) -> Response:
+    extraction.remember(visit.session, visit.project, side, form.marks)
+    return HTMLResponse()
+
+
 @router.post("/{side}/terms/add")
 def add_terms(visit: Manager, side: ExtractionKind, form: Annotated[CutOffForm, Form()]) -> Response:
-    marks = extraction.Marks(form.left_out, form.brought_back, form.mended or {})
-    upload = extraction.add(visit.session, visit.project, side, form.top, marks, form.approve)
+    upload = extraction.add(visit.session, visit.project, side, form.top, form.marks, form.approve)
     return to_project(visit, f"/imports/{upload.id}")

@@ -13,7 +13,7 @@ from termloom.imports import uploads
 from termloom.lexicon import corpora, lookup
 from termloom.projects import counts
 from termloom.projects.counts import Counts
-from termloom.store import FileRole, Import, Job, Project, Side, TrainedModel
+from termloom.store import FileRole, Import, Job, JobKind, Project, Side, TrainedModel
 from termloom.store.paging import Window, length_of, page_of
 from termloom.training import schedule
 from termloom.web.access import ProjectVisit
@@ -101,7 +101,7 @@ class Overview:
 
     @property
     def offers_export(self) -> bool:
-        return self.progress.done > 0 and not self.job
+        return self.progress.done > 0 and not (self.job and self.job.kind is JobKind.IMPORT)
 
     @property
     def offers_annotating(self) -> bool:
