@@ -1,3 +1,4 @@
+import gzip
 import io
 import zipfile
 
@@ -6,6 +7,12 @@ import pytest
 from termloom.folders import SAMPLE
 from termloom.imports import recognising
 from termloom.store import FileRole
+from tests.support.memories import SEGMENTS
+
+DIAGNOSIS = (
+    "Acute myocardial infarction of the anterior wall without complications",
+    "Infarctus aigu du myocarde de la paroi antérieure sans complications",
+)
 
 
 def zipped(name, text):
@@ -33,6 +40,14 @@ def test_each_file_of_the_sample_is_recognised_without_its_name(shop, role):
         ("a.zip", zipped("a.txt", "The patients have a fever, and they cough."), "source-corpus"),
         ("a.pdf", "%PDF-1.7", "source-corpus"),
         ("a.csv", "", "source"),
+        ("a.csv", bytes(2048), "source"),
+        ("a.zip", zipped("a.txt", "Damaged.").replace(b"PK\1\2", b"PK\1\3"), "source-corpus"),
+        ("a.txt.gz", gzip.compress(b"The patients have a fever."), "source-corpus"),
+        ("a.txt", "E. coli\nSalmonella spp.\nfever\n", "source"),
+        ("a.txt", f"{DIAGNOSIS[0]}\n" * 3, "source"),
+        ("a.tsv", "\t".join(DIAGNOSIS), "seed"),
+        ("a.tsv", "en\tfr\n" + "\t".join(20 * f"{text} " for text in SEGMENTS[0]), "memory"),
+        ("a.tsv", "".join(f"{target}\t{source}\n" for source, target in SEGMENTS), "memory"),
     ],
     ids=lambda value: value[:12] if isinstance(value, str) else "zip",
 )

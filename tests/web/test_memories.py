@@ -1,3 +1,5 @@
+import gzip
+
 from tests.support.memories import MEMORY, SEGMENTS, tmx
 
 API = "/api/v1/projects/med"
@@ -50,3 +52,19 @@ def test_pages_work_with_a_memory_alone_and_show_its_text_as_text(client, shop):
     assert ("1&lt;2" in card, "1<2" in card, 'béquille "<' in card) == (True, False, False)
     for page in "", "/models", "/progress", "/checks", "/bulk", "/sheet", "/corpora":
         assert client.get(f"/projects/med{page}").status_code == 200
+
+
+def test_several_files_are_checked_in_turn(client, shop):
+    page = "<html><p>The patients have a fever.</p></html>"
+    contents = {"a.tmx": tmx(SEGMENTS[:9]), "b.html": page, "c.tmx": tmx(SEGMENTS[9:])}
+    files = [("file", each) for each in contents.items()]
+    address = client.post("/projects/med/imports", data={"csrf": "x"}, files=files).headers["location"]
+    assert "“b.html” as running text" in client.get(address).text
+    client.post(f"{address}/start", data={"csrf": "x"})
+    assert "Check the next file, <bdi>c.tmx" in client.get(address).text
+
+
+def test_a_memory_that_cannot_be_read_as_it_is_says_what_to_do(shop):
+    assert "as TMX" in shop.load("memory", b"SQLite format 3\0\x10\x99", "a.sdltm").job.error
+    packed = gzip.compress(tmx(SEGMENTS).encode())
+    assert "Unpack it" in shop.load("source-corpus", packed, "a.tmx.gz").job.error

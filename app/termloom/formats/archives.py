@@ -16,6 +16,8 @@ from termloom.formats.errors import FormatError
 
 MEGABYTE = 1024 * 1024
 MAX_MEMBERS = 20_000
+OFFICE_MEMBERS = {"[Content_Types].xml", "mimetype"}
+_ZIP_STARTS, _GZIP_START = (b"PK\x03\x04", b"PK\x05\x06"), b"\x1f\x8b"
 _WINDOWS_FILES = {"thumbs.db", "desktop.ini"}
 
 
@@ -40,6 +42,19 @@ def unpacked(path: Path, name: str, max_bytes: int) -> Iterator[list[tuple[str, 
         yield members
 
 
+def is_archive(path: Path) -> bool:
+    """By its start, so a damaged one is too. An office document is a zip file, but says inside what it is."""
+    with path.open("rb") as file:
+        start = file.read(512)
+    if not start.startswith(_ZIP_STARTS):
+        return start.startswith(_GZIP_START) or _is_tar(start)
+    try:
+        with zipfile.ZipFile(path) as archive:
+            return OFFICE_MEMBERS.isdisjoint(archive.namelist())
+    except (zipfile.BadZipFile, NotImplementedError, ValueError):
+        return True
+
+
 def check_zip(archive: zipfile.ZipFile, name: str, max_bytes: int) -> None:
     """Refuse from its directory an archive that is past a limit, before anything is unpacked."""
     _check_count(len(archive.infolist()), name)
@@ -55,15 +70,15 @@ class _Unpacker:
     def members(self, path: Path) -> list[tuple[str, Path]]:
         with path.open("rb") as file:
             start = file.read(512)
-        if start.startswith((b"PK\x03\x04", b"PK\x05\x06")):
+        if start.startswith(_ZIP_STARTS):
             with zipfile.ZipFile(path) as archive:
                 # zipfile stops at the sizes that the archive declares, so they can be trusted.
                 check_zip(archive, self.name, self.max_bytes)
                 visible = (m for m in archive.infolist() if not m.is_dir() and _is_visible(m.filename))
                 return [(m.filename, self._copy(archive.open(m))) for m in visible]
-        if start.startswith(b"\x1f\x8b") and not self.files:
+        if start.startswith(_GZIP_START) and not self.files:
             return self.members(self._copy(gzip.open(path)))
-        if start[257:].startswith((b"ustar\0", b"ustar  \0")):
+        if _is_tar(start):
             with tarfile.open(path, "r:") as tar:
                 _check_count(sum(1 for _ in islice(tar, MAX_MEMBERS + 1)), self.name)
                 regular = (m for m in tar if m.isreg() and not m.issparse() and _is_visible(m.name))
@@ -80,6 +95,10 @@ class _Unpacker:
                 if copy.tell() > self.max_bytes:
                     raise _too_large(self.name, self.max_bytes)
         return path
+
+
+def _is_tar(start: bytes) -> bool:
+    return start[257:].startswith((b"ustar\0", b"ustar  \0"))
 
 
 def _check_count(members: int, name: str) -> None:

@@ -88,18 +88,22 @@ def holds_sentences(path: Path, name: str) -> bool:
     except FormatError:
         # Its preview will say what is wrong, or ask.
         return False
-    return are_sentences(texts)
+    return _are_sentences(texts)
 
 
 def looks_like_memory(reading: Reading) -> bool:
     """The same, of a file that was read as a list of terms."""
     entries = islice(reading.parsed, 10 * _SAMPLE) if reading.layout.format in ("tmx", "xliff", "po") else ()
-    return are_sentences([term.text for entry in entries for term in entry.terms])
+    return _are_sentences([term.text for entry in entries for term in entry.terms])
 
 
-def are_sentences(texts: list[str]) -> bool:
-    sentences = sum(1 for text in texts if _SENTENCE_END.search(text[-10:]))
-    return 5 * sentences > len(texts) or median(map(len, texts or [""])) > _LONGEST_USUAL_TERM
+def end_as_sentences(texts: list[str]) -> bool:
+    return 5 * sum(1 for text in texts if _SENTENCE_END.search(text[-10:])) > len(texts)
+
+
+def _are_sentences(texts: list[str]) -> bool:
+    """Length counts only in the formats that are made for translations: many a diagnosis is long too."""
+    return end_as_sentences(texts) or median(map(len, texts or [""])) > _LONGEST_USUAL_TERM
 
 
 def _require_few_enough(path: Path, format: Format, name: str) -> None:

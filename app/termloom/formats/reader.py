@@ -67,6 +67,8 @@ _UNREADABLE_STARTS = {
     ),
     r'\s*(\[\s*)?\{\s*"|\s*\[\s*"': "JSON",
 }
+# As Trados keeps its memories and termbases.
+_DATABASE = r"SQLite format 3|\x01Standard (Jet|ACE) DB"
 _BYTE_ORDER_MARK = re.compile(r"^(\xef\xbb\xbf|\xff\xfe|\xfe\xff)+")
 _START_BYTES = 32_768
 
@@ -97,6 +99,11 @@ def _told_by_content(start: str, name: str) -> Format | None:
     for format, reader in READERS.items():
         if reader.content and re.match(reader.content, start):
             return format
+    if re.match(_DATABASE, start):
+        raise FormatError(
+            f"{name} is a program’s own database, which Termloom cannot read. "
+            "Export it from there: a translation memory as TMX, and a termbase as TBX or MultiTerm XML."
+        )
     for pattern, kind in _UNREADABLE_STARTS.items():
         if re.match(pattern, start):
             raise FormatError(

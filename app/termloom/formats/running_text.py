@@ -6,7 +6,7 @@ from contextlib import nullcontext
 from itertools import chain, pairwise
 from pathlib import Path
 
-from termloom.formats.archives import MEGABYTE, unpacked
+from termloom.formats.archives import MEGABYTE, OFFICE_MEMBERS, unpacked
 from termloom.formats.decoding import PIECE_LENGTH, open_text
 from termloom.formats.documents import unwrapping
 from termloom.formats.documents.conversion import Converter, kind_of, refuse_encrypted
@@ -22,6 +22,7 @@ _NOT_TEXT = {
     rb"(?i)(\xef\xbb\xbf)?\s*<(\?xml|!doctype|tmx|xliff)\b": "XML",
 }
 _ADVICE = "Save it as DOCX, PDF, HTML or a text file (UTF-8)."
+_HOLDS_ENTRIES = re.compile(r"(?i)\.(tmx|xlf|\w*xliff|tbx|po|xlsx)$")
 _LAST_BREAK = re.compile(r"(?s).*[\s。、]")
 
 
@@ -40,12 +41,14 @@ def passages(
         nullcontext([(name, path)]) if kind_of(path, name) == "DOCX" else unpacked(path, name, MAX_TEXT_BYTES)
     )
     with files as members, Converter() as converter:
-        if {"[Content_Types].xml", "mimetype"} & {member_name for member_name, _ in members}:
+        if OFFICE_MEMBERS & {member_name for member_name, _ in members}:
             raise FormatError(f"{name} is an office document other than DOCX. {_ADVICE}")
         total, done = sum(member.stat().st_size for _, member in members), 0.0
         length, has_text = 0, False
         for member_name, member in members:
             shown = name if member_name == name else f"{member_name} in {name}"
+            if member != path and _HOLDS_ENTRIES.search(member_name.removesuffix(".gz")):
+                raise FormatError(f"{shown} is not running text. Unpack it, and add it on the overview.")
             if kind := kind_of(member, member_name):
                 read = _of_document(list(converter.paragraphs(member, shown, kind, options)))
             else:

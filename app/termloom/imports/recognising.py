@@ -1,19 +1,20 @@
 """Guess what a dropped file holds. Its preview shows the guess, and lets the person change it."""
 
-import tarfile
-import zipfile
 from collections.abc import Iterable
 from contextlib import closing
 from itertools import islice
 from pathlib import Path
+from typing import IO
 
 from sqlalchemy.orm import Session
 
 from termloom.formats import ChoiceNeeded, FormatError, Reading
+from termloom.formats.archives import is_archive
 from termloom.formats.documents.conversion import kind_of
+from termloom.formats.documents.unwrapping import has_full_stops
 from termloom.formats.language_evidence import is_mostly
 from termloom.formats.languages import is_among
-from termloom.formats.memories import are_sentences, holds_sentences
+from termloom.formats.memories import end_as_sentences, holds_sentences
 from termloom.formats.running_text import passages
 from termloom.imports import choices, staging, uploads
 from termloom.imports.choices import ImportChoices
@@ -22,11 +23,29 @@ from termloom.store.postgres import stop_reading
 
 SAMPLE_ENTRIES = 300
 SAMPLE_CHARACTERS = 20_000
+SHORTEST_LINE_OF_PROSE = 30
 
 _AS_FOUND = ImportChoices()
 
 
-def recognise(session: Session, project: Project, upload: Import) -> None:
+def receive(
+    session: Session,
+    project: Project,
+    role: FileRole | None,
+    name: str,
+    file: IO[bytes],
+    chosen: ImportChoices,
+) -> Import:
+    """With no role, it gets the one that it seems to have. A corpus has no preview, so it starts now."""
+    upload = uploads.receive(session, project, role or FileRole.SEED, name, file, chosen)
+    if role is None:
+        _recognise(session, project, upload)
+    if upload.role.is_corpus:
+        uploads.start(session, project, upload)
+    return upload
+
+
+def _recognise(session: Session, project: Project, upload: Import) -> None:
     assert upload.file_id is not None
     with files.on_disk(session, upload.file_id) as path:
         stop_reading(session)
@@ -44,8 +63,7 @@ def guess(project: Project, path: Path, name: str) -> tuple[FileRole, Reading | 
         return FileRole.corpus_of(_side_of(project, [text])), None
     pairs = _read(project, FileRole.SEED, path, name)
     if _terms(pairs, project.target_language) and _terms(pairs, project.source_language):
-        is_memory = are_sentences(_terms(pairs, project.source_language))
-        return (FileRole.MEMORY, None) if is_memory else (FileRole.SEED, pairs)
+        return _memory_or_seed_list(project, pairs, path, name)
     if pairs and pairs.layout.format == "synonym-template":
         return FileRole.SEED, pairs
     sources = _read(project, FileRole.SOURCE, path, name)
@@ -53,14 +71,14 @@ def guess(project: Project, path: Path, name: str) -> tuple[FileRole, Reading | 
     has_source, has_target = (any(is_among(tag, (each,)) for tag in named) for each in project.languages)
     is_in_doubt = pairs and isinstance(pairs.problem, ChoiceNeeded) and not _is_one_list(sources)
     if (has_source and has_target) or (is_in_doubt and not has_target):
-        return FileRole.SEED, pairs
+        return _memory_or_seed_list(project, pairs, path, name)
     is_target = has_target or _side_of(project, _terms(sources, project.source_language)) is Side.TARGET
     return (FileRole.TARGET, None) if is_target else (FileRole.SOURCE, sources)
 
 
 def _running_text(project: Project, path: Path, name: str) -> str | None:
     """The start of a document, of an archive of them, or of a text file that holds sentences."""
-    is_document = kind_of(path, name) is not None or _is_archive(path)
+    is_document = kind_of(path, name) is not None or is_archive(path)
     if not is_document and not name.lower().endswith((".txt", ".md")):
         return None
     try:
@@ -69,16 +87,29 @@ def _running_text(project: Project, path: Path, name: str) -> str | None:
     except FormatError:
         # Its import will say what is wrong.
         return "" if is_document else None
+    return text if is_document or _is_prose(text) else None
+
+
+def _is_prose(text: str) -> bool:
+    """A corpus is imported with no preview, so a text in doubt is taken as a list."""
     lines = [line for line in text.splitlines() if line.strip()]
-    return text if is_document or ("\t" not in text and are_sentences(lines)) else None
+    # In bytes, since a character of Chinese says as much as several letters.
+    has_long_lines = len(text.encode()) >= SHORTEST_LINE_OF_PROSE * len(lines)
+    return bool(lines) and has_long_lines and has_full_stops(text) and "\t" not in text
 
 
-def _is_archive(path: Path) -> bool:
-    """A workbook is a zip file too, but says what it is inside."""
-    if not zipfile.is_zipfile(path):
-        return tarfile.is_tarfile(path)
-    with zipfile.ZipFile(path) as archive:
-        return {"[Content_Types].xml", "mimetype"}.isdisjoint(archive.namelist())
+def _memory_or_seed_list(
+    project: Project, pairs: Reading | None, path: Path, name: str
+) -> tuple[FileRole, Reading | None]:
+    texts = _terms(pairs, project.source_language)
+    # A sentence may be too long for a term, and swapped columns leave only the first rows to go by.
+    if pairs and pairs.problem and (memory := _read(project, FileRole.MEMORY, path, name)):
+        layout = memory.layout
+        cells = (cell for row in layout.rows for cell in zip(layout.roles, row, strict=False))
+        texts = _terms(memory, project.source_language) or [
+            text for role, text in cells if role == f"term:{project.source_language}"
+        ]
+    return (FileRole.MEMORY, None) if end_as_sentences(texts) else (FileRole.SEED, pairs)
 
 
 def _read(project: Project, role: FileRole, path: Path, name: str) -> Reading | None:

@@ -81,6 +81,12 @@ def listing(project: Project) -> Select[Import]:
     return select(Import).filter_by(project_id=project.id).order_by(Import.id.desc())
 
 
+def next_to_check(session: Session, upload: Import) -> Import | None:
+    """The first file that came after this one and still waits for a look at its preview."""
+    waiting = select(Import).filter_by(project_id=upload.project_id, job_id=None)
+    return session.scalar(waiting.where(Import.id > upload.id).order_by(Import.id).limit(1))
+
+
 def unsettled_texts(session: Session, project: Project) -> list[Import]:
     """Files that are no term lists, newest first: those under way, or that lately came to nothing."""
     recent = (

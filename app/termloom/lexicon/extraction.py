@@ -243,7 +243,9 @@ def _open_terms(session: Session, project: Project, listed: Sequence[ListedTerm]
     for batch in in_batches(list({fold(each.term) for each in listed})):
         for text, state in session.execute(labels.where(Term.folded.in_(batch))):
             found[text.casefold()].append((text, state))
-    return {key: text for key, [(text, state), *others] in found.items() if state is State.OPEN and not others}
+    return {
+        key: text for key, [(text, state), *others] in found.items() if state is State.OPEN and not others
+    }
 
 
 def _listed(

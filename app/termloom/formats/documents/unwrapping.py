@@ -50,7 +50,7 @@ def of_plain_text(text: str, language: str) -> str:
     """Prose with its wrapped lines joined. A list, or text with a paragraph on each line, stays as it is."""
     lines = text.split("\n")
     width = _width([line for line in lines if line.strip()])
-    if width > _WIDEST_LINE or _LONGEST_SENTENCE * len(_FULL_STOP.findall(text)) < len(text):
+    if width > _WIDEST_LINE or not has_full_stops(text):
         return text
     joiner = _LineJoiner(text, language)
     parts, is_joined = [], False
@@ -60,6 +60,11 @@ def of_plain_text(text: str, language: str) -> str:
         is_joined = bool(ending and following) and _goes_on(ending, following, _FULL_LINE * width)
         parts.append(joiner.before(ending, following) if is_joined else line + "\n")
     return "".join([*parts, lines[-1].lstrip() if is_joined else lines[-1]])
+
+
+def has_full_stops(text: str) -> bool:
+    """As many as prose has."""
+    return _LONGEST_SENTENCE * len(_FULL_STOP.findall(text)) >= len(text)
 
 
 def _width(lines: list[str]) -> int:

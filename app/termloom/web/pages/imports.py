@@ -63,23 +63,23 @@ def upload_files(
     role: Annotated[FileRole | None, Form()] = None,
     encoding: Annotated[str, Form()] = "",
 ) -> Response:
-    """Without a role, each file gets the one that it seems to have."""
     session, project, choices = visit.session, visit.project, ImportChoices(encoding=encoding or None)
-    to_check = []
+    if not all(each.filename for each in file):
+        raise InvalidInput("Choose a file first.")
+    changes, received = [], []
     for each in file:
-        if not each.filename:
-            raise InvalidInput("Choose a file first.")
+        name = each.filename or ""
         # As a seed list, its stale rows would overwrite newer work, and its drafts would count.
-        if change := uploading.preview_if_own(session, project, visit.user, each.filename, each.file):
-            return to_preview(visit, change)
-        upload = uploads.receive(session, project, role or FileRole.SEED, each.filename, each.file, choices)
-        if role is None:
-            recognising.recognise(session, project, upload)
-        if upload.role.is_corpus:
-            uploads.start(session, project, upload)
+        if change := uploading.preview_if_own(session, project, visit.user, name, each.file):
+            changes.append(change)
         else:
-            to_check.append(upload)
-    notice = "The other files wait on the overview." if to_check[1:] else ""
+            received.append(recognising.receive(session, project, role, name, each.file, choices))
+    if changes:
+        return to_preview(visit, changes[0])
+    to_check = [upload for upload in received if not upload.role.is_corpus]
+    texts = [upload.file_name for upload in received if upload.role.is_corpus and role is None]
+    others = f" and {len(texts) - 1:,} more" if texts[1:] else ""
+    notice = f"Reading “{texts[0]}”{others} as running text, under Corpora." if texts else ""
     return to_project(visit, f"/imports/{to_check[0].id}" if to_check else "/corpora", notice)
 
 
@@ -88,7 +88,8 @@ def show_import(visit: Manager, import_id: RowId, form: Annotated[ChoicesForm, Q
     upload = uploads.with_id(visit.session, visit.project, import_id)
     if upload.job:
         report = ImportReport.model_validate(upload.report) if upload.report else None
-        return render(visit, "import.html", upload=upload, report=report)
+        waiting = uploads.next_to_check(visit.session, upload)
+        return render(visit, "import.html", upload=upload, report=report, waiting=waiting)
     languages = languages_of(visit.project, upload.role)
     preview: previews.Preview | None = None
     try:
