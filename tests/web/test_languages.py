@@ -1,3 +1,5 @@
+import json
+
 from sqlalchemy import select
 
 from termloom.accounts import members
@@ -60,6 +62,8 @@ def test_a_multilingual_file_starts_all_its_languages_at_once(shop, client):
     run_imports(shop)
     assert slugs(client) == ["med", "med-es", "med-de"]
     assert spanish.exported() == [("rash", "erupción"), ("gout", "gota")]
+    for api in API, f"{API}-es":
+        assert client.get(f"{api}/imports").json()["items"][0]["report"]["left_out"] == []
     assert client.get(f"{API}/export?all_languages=true").text.splitlines() == [
         "id\tEnglish\tFrench\tSpanish\tGerman",
         "M1\trash\téruption\terupción\tAusschlag",
@@ -101,3 +105,62 @@ def test_a_file_changes_the_source_only_for_a_manager_of_every_language(small, c
     assert statuses() == [202, 403, 403, 403]
     members.set_role(small.session, spanish.project, user, ProjectRole.MANAGER)
     assert statuses() == [202, 202, 202, 200]
+
+
+def test_the_seed_list_of_one_languages_manager_changes_no_shared_concept(small, client_of):
+    small.load("source", "id\tterm\tsynonyms\nS9\tgout\tpodagra\n")
+    manager, spanish = client_of(small.member("manager", "manager")), small.add_language("es")
+    shared = f"{API}-es/export?format=jsonl&open_terms=true"
+    admin = client_of(small.admin)
+    before = admin.get(shared).text.splitlines()
+    rows = (
+        "en\tfr\tEnglish synonyms\tforbidden (source terms)\tdefinition\tparent\tdo not translate\t"
+        "gender (target term)",
+        "cough\t\t\t\t\t\tyes\t",
+        "gout\tgoutte\turic arthritis\tpodagra\tA sore toe.\tfever\t\tfeminine",
+        "Doppler\t\t\t\t\t\tyes\t",
+    )
+    id = send(manager, "seed", "\n".join(rows)).json()["id"]
+    run_imports(small)
+    *stored, new = admin.get(shared).text.splitlines()
+    assert (stored, "Doppler" in new) == (before, True)
+    assert spanish.exported() == [("Doppler", "Doppler")]
+    assert "feminine" in manager.get(f"{API}/lookup?term=goutte&side=target").text
+    [left_out] = manager.get(f"{API}/imports/{id}").json()["report"]["left_out"]
+    assert "marks: 2. Other languages share them" in left_out
+    assert manager.post(f"{API}/imports/{id}/take-back").status_code == 200
+    assert admin.get(shared).text.splitlines() == before
+
+
+def test_one_languages_manager_takes_back_no_seed_list_that_changed_the_source(small, client_of):
+    manager = client_of(small.member("manager", "manager"))
+    small.add_language("es")
+    files = (
+        "en\tfr\ncough\ttoux\n",
+        "en\tfr\ngout\tgoutte\n",
+        "en\tfr\tsubject field\nfever\tfièvre\tsigns\n",
+        "en\tfr\tEnglish definition\nacute bronchitis\tbronchite aiguë\tOf the airways.\n",
+    )
+    ids = [small.load("seed", content).id for content in files]
+    assert [manager.post(f"{API}/imports/{id}/take-back").status_code for id in ids] == [200, 403, 403, 403]
+
+
+def test_the_reports_of_a_multilingual_file_name_only_what_no_language_took(shop, client):
+    entries = [{"en": "rash", "fr": "éruption", "de": "Ausschlag"}, {"zu": "inkanyezi", "de": "Stern"}]
+    lines = [json.dumps({"terms": [{"language": k, "text": v} for k, v in each.items()]}) for each in entries]
+    upload = send(client, "seed", "\n".join(lines), all_languages="true").json()
+    page = f"/projects/med/imports/{upload['id']}"
+    assert (upload["other_languages"], slugs(client)) == (["de"], ["med", "med-de"])
+    assert "Waiting for the worker" in client.get(page).text.partition("Its other languages")[2]
+    run_imports(shop)
+    assert "1 pair added" in client.get(page).text.partition("Its other languages")[2]
+    reports = [client.get(f"{api}/imports").json()["items"][0]["report"] for api in (API, f"{API}-de")]
+    lost = [f"Terms in {tag} (1): their entries have no source term." for tag in ("de", "zu")]
+    assert [each["left_out"] for each in reports] == [lost, lost[1:]]
+
+
+def test_an_archived_language_stops_a_multilingual_file_before_any_is_added(shop, client):
+    shop.add_language("de")
+    client.patch(f"{API}-de", json={"archived": True}).raise_for_status()
+    assert send(client, "seed", MULTILINGUAL, all_languages="true").status_code == 409
+    assert slugs(client) == ["med", "med-de"]

@@ -7,7 +7,7 @@ from termloom.formats.errors import FormatError
 from termloom.formats.field_meanings import forbids_translation, names_parent, says_do_not_translate
 from termloom.formats.fields import MAX_NAME_LENGTH, NOTE, Field, Fields, field_name
 from termloom.formats.language_choice import STAND_INS, LanguageChoice
-from termloom.formats.omissions import OTHER_LANGUAGE, Omissions
+from termloom.formats.omissions import Omissions
 from termloom.formats.placeholders import Placeholders, is_sign
 from termloom.formats.records import Entry, EntryTerm, OddKind
 from termloom.formats.text import MAX_TERM_LENGTH, clean, clean_term, control_character, excerpt, shortened
@@ -29,6 +29,11 @@ class Cleaner:
         self.source = languages[0] if len(languages) == 2 else None
         self.is_target_lexicon = len(languages) == 1 and choice.options.side == "target"
         self.placeholders = Placeholders()
+        # In a file without source terms, the ids name the concepts.
+        self._needs_source = self._has_source(choice.of_entry(tuple(choice.in_file)))
+
+    def _has_source(self, taken: Iterable[tuple[str, str]]) -> bool:
+        return any(language == self.source for _, language in taken)
 
     def cleaned(self, entries: Iterable[Entry]) -> Iterator[Entry]:
         """Goes through the entries twice."""
@@ -121,7 +126,7 @@ class Cleaner:
         tags = tuple({term.language: 0 for term in raw.terms})
         taken = self.choice.of_entry(tags)
         if len(taken) < len(tags):
-            self._count_other_languages(raw, {tag for tag, _ in taken})
+            self._count_other_languages(raw, taken)
         for tag, language in taken:
             for term in raw.terms:
                 if term.language != tag:
@@ -136,11 +141,14 @@ class Cleaner:
                         terms[language, text] = replace(first, fields=first.fields + term.fields)
         return list(terms.values())
 
-    def _count_other_languages(self, raw: Entry, taken: set[str]) -> None:
+    def _count_other_languages(self, raw: Entry, taken: list[tuple[str, str]]) -> None:
         for term in raw.terms:
-            if term.language not in taken and term.text.strip():
+            if all(term.language != tag for tag, _ in taken) and term.text.strip():
                 language = "the other column" if term.language in STAND_INS else shortened(term.language, 20)
-                self.left_out.add(f"Terms in {language}", 1, OTHER_LANGUAGE)
+                if self._needs_source and not self._has_source(taken):
+                    self.left_out.add(f"Terms in {language}", 1, "their entries have no source term")
+                else:
+                    self.left_out.add_term_in(language)
 
     def _text(self, raw: str) -> str:
         text = clean(raw)

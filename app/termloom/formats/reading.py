@@ -69,7 +69,11 @@ def reading_of(file: RawFile, options: ReadOptions) -> Reading:
     filled = list(dict.fromkeys(term.language for entry in entries for term in entry.terms))
     layout = file.layout or _layout(file, entries, list(options.languages) or filled)
     layout = replace(
-        layout, odd_rows=odd_rows(entries), left_out=[*layout.left_out, *map(str, file.left_out)]
+        layout,
+        odd_rows=odd_rows(entries),
+        left_out=[*layout.left_out, *map(str, file.left_out)],
+        left_out_languages=layout.left_out_languages
+        | {sentence: standard_tag(tag) for sentence, tag in file.left_out.languages().items()},
     )
     if problem is None and not filled:
         problem = FormatError(

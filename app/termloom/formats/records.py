@@ -99,3 +99,5 @@ class Layout:
     odd_rows: list[OddRows] = field(default_factory=list)
     # What the file holds and its entries do not, each as a sentence for the import's report.
     left_out: list[str] = field(default_factory=list)
+    # Those sentences that are about another language, each with its tag. It is empty if none is named.
+    left_out_languages: dict[str, str] = field(default_factory=dict)

@@ -38,6 +38,16 @@ class ImportChoices(ReadOptions):
     )
 
 
+class ImportOrder(ImportChoices):
+    """What a started import stores: the choices, and what `starting` has added to them."""
+
+    # Its sender may add source concepts, but not change those that other languages share.
+    adds_only: bool = False
+    # The file's languages that other projects import, and the ids of the imports that this one has led to.
+    read_elsewhere: tuple[str, ...] = ()
+    copy_ids: tuple[int, ...] = ()
+
+
 def read(project: Project, role: FileRole, path: Path, name: str, choices: ImportChoices) -> Reading:
     options, wanted = read_options(project, role, choices), languages_of(project, role)
     reading = (read_memory if role is FileRole.MEMORY else formats.read)(path, options, name)

@@ -19,10 +19,18 @@ class DetailWriter:
     """For each batch: `note` its entries, write its concepts, and call `write`. At the end call `edits`."""
 
     def __init__(
-        self, session: Session, project: Project, upload: Import, report: ImportReport, is_release: bool
+        self,
+        session: Session,
+        project: Project,
+        upload: Import,
+        report: ImportReport,
+        is_release: bool,
+        adds_only: bool = False,
     ) -> None:
         self.session, self.project, self.import_id, self.report = session, project, upload.id, report
-        self.is_release = is_release
+        self.is_release, self._adds_only = is_release, adds_only
+        # The stored concepts that would get a shared detail, if the file could do more than add concepts.
+        self.withheld: set[int] = set()
         self._noted: dict[Known, dict[Detail, None]] = defaultdict(dict)
         self._has_written = False
         self._removed_by_people = self._own_parents = 0
@@ -77,6 +85,9 @@ class DetailWriter:
                     self._removed_by_people += (
                         needless[known.id, detail] and detail not in self._in_force[known.id]
                     )
+                    continue
+                if self._adds_only and not known.from_this_file and detail.about is not About.TARGET:
+                    self.withheld.update(() if detail in self._in_force[known.id] else [known.id])
                     continue
                 rows.append(detail.columns(self.project.id) | {"concept_id": known.id})
                 if detail not in self._in_force[known.id]:

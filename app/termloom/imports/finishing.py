@@ -31,7 +31,6 @@ from termloom.store import (
     files,
 )
 from termloom.store.batches import Pace, in_batches
-from termloom.store.tables.work import SOURCE_ROLES
 from termloom.store.visibility import WITH_PENDING
 
 CONCEPTS_IN_BATCH = 500
@@ -134,7 +133,7 @@ def _do(
     upload.finished_up_to = None if is_last else ids[-1]
     if is_last:
         # One language's pairs are evidence for the others.
-        for each in termbase.members(session, project) if upload.role in SOURCE_ROLES else [project]:
+        for each in project, *siblings.concerned(session, project, upload):
             projects.note_major_change(each)
 
 

@@ -9,8 +9,8 @@ from termloom import projects
 from termloom.decisions import applying
 from termloom.errors import TooLarge
 from termloom.formats import Entry
-from termloom.imports import finishing, releases, siblings, staging
-from termloom.imports.choices import ImportChoices
+from termloom.imports import finishing, releases, siblings, staging, starting
+from termloom.imports.choices import ImportOrder
 from termloom.imports.concept_writer import ConceptWriter
 from termloom.imports.entries import BATCH, batches
 from termloom.imports.pair_writer import PairWriter
@@ -47,7 +47,7 @@ def run(session: Session, project: Project, upload: Import, progress: Progress) 
         # It was interrupted after the commit that shows it, and has just been finished.
         return
     progress(0.0, "Checking the file")
-    chosen = ImportChoices(**upload.options)
+    chosen = ImportOrder(**upload.options)
     plan = ImportPlan(
         session, project, upload.role, staging.reading_of(session, project, upload, chosen), chosen
     )
@@ -65,7 +65,8 @@ def run(session: Session, project: Project, upload: Import, progress: Progress) 
     progress(0.9, "Updating the stored concepts")
     changes += [*writer.edits(), *(releases.label_changes(session, release) if release else ())]
     report.left_out = [
-        *plan.reading.layout.left_out,
+        *starting.left_out(plan.reading.layout, chosen.read_elsewhere),
+        *_shared_left_out(writer),
         *_definitions_left_out(writer),
         *writer.details.left_out(),
     ]
@@ -131,6 +132,14 @@ def _definitions_left_out(writer: PairWriter | ConceptWriter) -> Iterator[str]:
         yield (
             f"Definitions of concepts that already have another: {count:,}. "
             "Only a new release replaces a definition."
+        )
+
+
+def _shared_left_out(writer: PairWriter | ConceptWriter) -> Iterator[str]:
+    if count := len(writer.details.withheld.union(*(each.withheld for each in writer.lexicons))):
+        yield (
+            "Additions to stored source concepts, such as synonyms, fields and marks: "
+            f"{count:,}. Other languages share them, so only a manager of all the languages can add to them."
         )
 
 

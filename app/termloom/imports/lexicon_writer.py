@@ -34,13 +34,21 @@ class LexiconWriter:
     """Use `load`, then `place` for each entry of the batch, then `write`; and `edits` at the end."""
 
     def __init__(
-        self, session: Session, project: Project, side: Side, upload: Import, is_release: bool
+        self,
+        session: Session,
+        project: Project,
+        side: Side,
+        upload: Import,
+        is_release: bool,
+        adds_only: bool = False,
     ) -> None:
         self.session, self.lexicon_id, self.side = session, project.lexicon_id(side), side
         self.language = project.language(side)
         self.import_id, self.for_seeds = upload.id, upload.role is FileRole.SEED
         self.origin = Origin.EXTRACTED if upload.extracted else Origin.LEXICON
-        self.is_release = is_release
+        self.is_release, self._adds_only = is_release, adds_only
+        # The stored concepts that the file would change, if it could do more than add.
+        self.withheld: set[int] = set()
         self.terms_added = 0
         self._seed_lists = set(
             session.scalars(
@@ -122,6 +130,16 @@ class LexiconWriter:
         is_relabelled = known and label not in known.terms and terms[0].status == "preferred"
         if known and is_relabelled and not known.from_this_file and not self.is_release:
             raise Skipped(f"its id belongs to “{known.label}”; to change that, import it as a new release")
+        if known and self._is_closed(known):
+            has_news = (entry.id and not known.own_id) or (definition and definition != known.definition)
+            in_use = known.terms.keys() - known.retired_terms
+            if has_news or any(
+                term.text not in known.terms or (term.status == "deprecated" and term.text in in_use)
+                for term in terms
+                if term.text != known.label
+            ):
+                self.withheld.add(known.id)
+            return known, Placement.UNCHANGED
         return self.merge_into(known, entry)
 
     def spelt(self, text: str) -> list[Known]:
@@ -159,7 +177,7 @@ class LexiconWriter:
 
     def ban(self, known: Known, entry: Entry) -> list[str]:
         """Once the entry is placed: the synonyms that it forbids, which are retired if they were in use."""
-        if all(term.status != "deprecated" for term in entry.terms):
+        if self._is_closed(known) or all(term.status != "deprecated" for term in entry.terms):
             return []
         terms = entry.terms_in(self.language)
         # A table's mark on a whole row is against its translation, and not against a stored source term.
@@ -223,6 +241,9 @@ class LexiconWriter:
             for name, value in values.items()
         ]
         return [*completions, *self._listings.values(), *self._retirements.values()]
+
+    def _is_closed(self, known: Known) -> bool:
+        return self._adds_only and not known.from_this_file
 
     def _spelt_alike(self, own_id: str | None, label: str, definition: str | None) -> Known | None:
         spelt = self._by_text[label]

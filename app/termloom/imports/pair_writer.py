@@ -10,6 +10,7 @@ from sqlalchemy.orm import Session
 from termloom.formats import Entry, EntryTerm
 from termloom.formats.fields import Field
 from termloom.imports import namesakes
+from termloom.imports.choices import ImportOrder
 from termloom.imports.detail_writer import DetailWriter
 from termloom.imports.lexicon_writer import LexiconWriter
 from termloom.imports.namesakes import Known, Skipped
@@ -42,9 +43,10 @@ class PairWriter:
         release: ReleaseComparison | None,
     ) -> None:
         self.session, self.project, self.import_id, self.report = session, project, upload.id, report
-        self.sources = LexiconWriter(session, project, Side.SOURCE, upload, release is not None)
+        is_release, adds_only = release is not None, ImportOrder(**upload.options).adds_only
+        self.sources = LexiconWriter(session, project, Side.SOURCE, upload, is_release, adds_only)
         self.targets = LexiconWriter(session, project, Side.TARGET, upload, is_release=False)
-        self.details = DetailWriter(session, project, upload, report, release is not None)
+        self.details = DetailWriter(session, project, upload, report, is_release, adds_only)
         self.lexicons = self.sources, self.targets
         # The concepts from before the import that it gives pairs.
         self.paired: set[int] = set()

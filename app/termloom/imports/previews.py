@@ -54,11 +54,13 @@ def of_reading(
     warnings = [*(_shifted_rows(project, reading) if role is FileRole.SEED else ()), *plan.warnings()]
     if looks_like_memory(reading):
         warnings.insert(0, "It seems to hold sentences, not terms. If so, import it as a translation memory.")
+    others = starting.other_languages(project, role, layout, chosen)
+    left_out = starting.left_out(layout, others if chosen.all_languages else ())
     return Preview(
-        replace(layout, warnings=warnings + layout.warnings),
+        replace(layout, warnings=warnings + layout.warnings, left_out=left_out),
         plan.release,
         plan.is_release,
-        other_languages=starting.other_languages(project, role, layout, chosen),
+        other_languages=others,
     )
 
 

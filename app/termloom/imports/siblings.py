@@ -10,10 +10,11 @@ from termloom.errors import Conflict
 from termloom.lexicon import edits, shared_source
 from termloom.projects import counts, termbase
 from termloom.store import Edit, FileImported, Import, Job, JobKind, JobState, Project
+from termloom.store.tables.work import SOURCE_ROLES
 
 
 def concerned(session: Session, project: Project, upload: Import) -> list[Project]:
-    return termbase.siblings(session, project) if upload.changes_source else []
+    return termbase.siblings(session, project) if upload.role in SOURCE_ROLES else []
 
 
 def count_shown(session: Session, project: Project, upload: Import) -> None:

@@ -1,17 +1,23 @@
 """Start an import in a termbase: who may, and what becomes of the file's other languages."""
 
+from collections.abc import Sequence
+
+from sqlalchemy import exists, or_, select
 from sqlalchemy.orm import Session
 
+from termloom import projects
 from termloom.accounts import permissions
 from termloom.accounts.permissions import Action
-from termloom.errors import InvalidInput
+from termloom.errors import Forbidden, InvalidInput
 from termloom.formats import Layout, language_tag
 from termloom.formats.languages import is_among
 from termloom.formats.table.columns import AUTOMATIC
 from termloom.imports import staging, uploads
-from termloom.imports.choices import ImportChoices
+from termloom.imports.choices import ImportChoices, ImportOrder
+from termloom.lexicon import shared_source
 from termloom.projects import languages, termbase
-from termloom.store import FileRole, Import, Project, User, files
+from termloom.store import Edit, FileRole, Import, Operation, Project, StoredDetail, Term, User, files
+from termloom.store.tables.work import SOURCE_ROLES
 
 MAX_OTHER_LANGUAGES = 50
 
@@ -22,36 +28,67 @@ def start(
     """Returns the upload, and then its copies for the other languages. The command line has no `user`."""
     if upload.job:
         return [upload]
-    if user:
-        require_right(session, project, user, upload.role, choices)
-    copies = _for_other_languages(session, project, user, upload, choices) if choices.all_languages else []
-    uploads.start(session, project, upload, choices)
+    order = ImportOrder(**choices.model_dump())
+    if user and upload.role is FileRole.SEED and not choices.release:
+        adds_only = not permissions.may_on_source(session, user, Action.MANAGE, project)
+        order = order.model_copy(update={"adds_only": adds_only})
+    elif user and upload.role in SOURCE_ROLES:
+        permissions.require_on_source(session, user, Action.MANAGE, project)
+    owners = _owners(session, project, user, upload, choices) if choices.all_languages else {}
+    copies = _copies(session, project, upload, order, owners) if owners else []
+    others = {"read_elsewhere": tuple(owners), "copy_ids": tuple(copy.id for _, copy in copies)}
+    uploads.start(session, project, upload, order.model_copy(update=others))
     for sibling, copy in copies:
         uploads.start(session, sibling, copy)
     return [upload, *(copy for _, copy in copies)]
 
 
-def require_right(
-    session: Session, project: Project, user: User, role: FileRole, choices: ImportChoices
-) -> None:
-    """To import a file or take it back. Any manager's seed list may add source terms, but not change them."""
-    if role is FileRole.SOURCE or (role is FileRole.SEED and choices.release):
+def require_right_to_take_back(session: Session, project: Project, user: User, upload: Import) -> None:
+    """A manager of one language takes back only what such a manager could have imported."""
+    order = ImportOrder(**upload.options)
+    if upload.role not in SOURCE_ROLES or order.adds_only or upload.extracted:
+        return
+    its_edits = Edit.import_id == upload.id, Edit.operation != Operation.DESCRIBED
+    has_changed_source = or_(
+        exists().where(Term.import_id == upload.id, Term.lexicon_id == project.source_lexicon_id),
+        exists().where(StoredDetail.import_id == upload.id, StoredDetail.project_id.is_(None)),
+        select(Edit.id).where(*its_edits, shared_source.is_shared(project)).exists(),
+    )
+    if upload.role is FileRole.SOURCE or order.release or session.scalar(select(has_changed_source)):
         permissions.require_on_source(session, user, Action.MANAGE, project)
 
 
+def copies_of(session: Session, user: User, upload: Import) -> list[tuple[Project, Import]]:
+    """Its imports into the other languages that this person manages."""
+    found = select(Project, Import).join(Import, Import.project_id == Project.id).order_by(Import.id)
+    found = found.where(Import.id.in_(ImportOrder(**upload.options).copy_ids), Import.job_id.is_not(None))
+    return [(its, copy) for its, copy in session.execute(found) if permissions.may(user, Action.MANAGE, its)]
+
+
 def other_languages(project: Project, role: FileRole, layout: Layout, choices: ImportChoices) -> list[str]:
-    """Those of a seed list that the import would not read."""
-    read = (*project.languages, *choices.languages)
+    """Those in which a seed list has pairs that the import would not read."""
+    read, unread = (*project.languages, *choices.languages), set(layout.left_out_languages.values())
     found = dict.fromkeys(map(language_tag, layout.languages)) if role is FileRole.SEED else ()
-    return [tag for tag in found if not is_among(tag, read)]
+    return [tag for tag in found if tag in unread and not is_among(tag, read)]
 
 
-def _for_other_languages(
+def left_out(layout: Layout, read_elsewhere: Sequence[str]) -> list[str]:
+    """Without what the projects of these other languages take from the same file."""
+    taken = {
+        sentence
+        for sentence, tag in layout.left_out_languages.items()
+        if read_elsewhere and (not tag or is_among(tag, tuple(read_elsewhere)))
+    }
+    return [sentence for sentence in layout.left_out if sentence not in taken]
+
+
+def _owners(
     session: Session, project: Project, user: User | None, upload: Import, choices: ImportChoices
-) -> list[tuple[Project, Import]]:
-    """All that can be refused is refused before a language is added."""
+) -> dict[str, Project | None]:
+    """By the file's other languages. All that can be refused is refused here, before any is added."""
     if upload.role is not FileRole.SEED:
         raise InvalidInput("Only a seed list can be imported in all its languages.")
+    projects.require_active(project)
     reading = staging.reading_of(session, project, upload, choices)
     if reading.problem:
         raise reading.problem
@@ -63,17 +100,28 @@ def _for_other_languages(
         )
     siblings = termbase.siblings(session, project)
     owners = {tag: _owner(tag, tags, siblings) for tag in tags}
-    for owner in owners.values() if user else ():
-        assert user
-        permissions.require(user, Action.MANAGE if owner else Action.ADMINISTER, owner)
+    # One answer, whether or not a language has a project, since an outsider is not told that.
+    if user and not all(permissions.may(user, Action.MANAGE, owner) for owner in owners.values()):
+        raise Forbidden(
+            "To import the other languages too, you must manage a project for each of them. "
+            "Import this language alone, or ask a site admin."
+        )
+    for owner in filter(None, owners.values()):
+        projects.require_active(owner)
+    return owners
+
+
+def _copies(
+    session: Session, project: Project, upload: Import, order: ImportOrder, owners: dict[str, Project | None]
+) -> list[tuple[Project, Import]]:
     assert upload.file_id is not None
     copies = []
     with files.on_disk(session, upload.file_id) as path:
         for tag, owner in owners.items():
             sibling = owner or languages.add(session, project, tag)
             with path.open("rb") as stream:
-                its_choices = _choices_for(project, tag, choices)
-                copy = uploads.receive(session, sibling, upload.role, upload.file_name, stream, its_choices)
+                its_order = _order_for(project, tag, order, list(owners))
+                copy = uploads.receive(session, sibling, upload.role, upload.file_name, stream, its_order)
             copies.append((sibling, copy))
     return copies
 
@@ -85,12 +133,12 @@ def _owner(tag: str, in_file: list[str], siblings: list[Project]) -> Project | N
     return next((each for each in siblings if each.target_language == tag), next(iter(alike), None))
 
 
-def _choices_for(project: Project, tag: str, choices: ImportChoices) -> ImportChoices:
+def _order_for(project: Project, tag: str, order: ImportOrder, other_tags: list[str]) -> ImportOrder:
     """What was said of the file holds for each language, and what was said of its target columns does not."""
-    source = (choices.languages or project.languages)[0]
-    roles = choices.roles and [
+    source, first_target = order.languages or project.languages
+    roles = order.roles and [
         role if role in ("id", "parent", "field") or role.endswith(f":{source}") else AUTOMATIC
-        for role in choices.roles
+        for role in order.roles
     ]
     own = {"languages": (source, tag), "roles": roles, "columns": None, "all_languages": False}
-    return ImportChoices(**choices.model_dump() | own)
+    return ImportOrder(**order.model_dump() | own | {"read_elsewhere": (first_target, *other_tags)})

@@ -9,7 +9,6 @@ from sqlalchemy.orm import Session, aliased
 from termloom import projects
 from termloom.errors import Conflict
 from termloom.imports import finishing, repeats, siblings, starting
-from termloom.imports.choices import ImportChoices
 from termloom.imports.report import ImportReport, Kept, KeptKind
 from termloom.lexicon import corpora
 from termloom.projects import counts, termbase
@@ -43,7 +42,7 @@ def take_back(session: Session, project: Project, upload: Import, user: User | N
     Returns what stays, which is also added to the import's report.
     """
     if user:
-        starting.require_right(session, project, user, upload.role, ImportChoices(**upload.options))
+        starting.require_right_to_take_back(session, project, user, upload)
     if not upload.role.holds_terms:
         _remove_text(session, project, upload)
         return []

@@ -14,6 +14,7 @@ from termloom.lexicon import proposed_edits
 from termloom.projects import termbase
 from termloom.store import Change, Concept, Edit, Import, Operation, Project, User
 from termloom.store.batches import in_batches
+from termloom.store.tables.work import SOURCE_ROLES
 from termloom.store.visibility import WITH_PENDING
 
 _SHARED_OPERATIONS = [operation for operation in Operation if not operation.concerns_a_pair]
@@ -53,7 +54,7 @@ def is_shared(project: Project) -> ColumnElement[bool]:
     """Picks the entries of a log that its siblings' logs have too: those of `among`, and their imports."""
     entry = Change.__table__.c
     of_a_source = exists().where(Concept.id == entry.concept_id, _is_source(project))
-    of_a_file = exists().where(Import.id == entry.import_id, Import.changes_source)
+    of_a_file = exists().where(Import.id == entry.import_id, Import.role.in_(SOURCE_ROLES))
     of_all = entry.operation.in_(_SHARED_OPERATIONS) & entry.detail["project_id"].as_integer().is_(None)
     return or_(of_all & of_a_source, entry.concept_id.is_(None) & of_a_file)
 

@@ -12,7 +12,7 @@ from termloom.errors import Conflict, UserError
 from termloom.projects import locking, termbase
 from termloom.store import Import, Job, JobState, Lexicon, Project, Side
 from termloom.store.database import is_deadlock, is_outage
-from termloom.store.tables.work import UNFINISHED
+from termloom.store.tables.work import SOURCE_ROLES, UNFINISHED
 
 ATTEMPTS = 5
 
@@ -76,7 +76,9 @@ def _remove(session: Session, project: Project) -> None:
 def _hand_over_imports(session: Session, project: Project, heir: Project) -> None:
     """The siblings' logs name the imports that changed the source, and its hidden rows hide behind them."""
     begun = select(Import).join(Import.job).where(Job.state != JobState.QUEUED)
-    uploads = session.scalars(begun.where(Import.project_id == project.id, Import.changes_source)).all()
+    uploads = session.scalars(
+        begun.where(Import.project_id == project.id, Import.role.in_(SOURCE_ROLES))
+    ).all()
     if any(
         each.finished_up_to is not None or (each.job and each.job.state in UNFINISHED) for each in uploads
     ):

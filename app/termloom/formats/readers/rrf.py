@@ -9,7 +9,7 @@ from termloom.formats.errors import FormatError
 from termloom.formats.fields import SOURCE, Field
 from termloom.formats.language_choice import standard_tag
 from termloom.formats.languages import is_among
-from termloom.formats.omissions import OTHER_LANGUAGE, Omissions
+from termloom.formats.omissions import Omissions
 from termloom.formats.options import ReadOptions
 from termloom.formats.reading import RawFile
 from termloom.formats.records import Entry, EntryTerm
@@ -54,7 +54,7 @@ def _entries(file: TextFile, languages: tuple[str, ...], left_out: Omissions) ->
             left_out.add("Suppressed names", 1, "the UMLS advises against them")
         # One term of any other language is enough to list it as found.
         elif not is_wanted(code) and code in seen:
-            left_out.add(f"Terms in {code[:20]}", 1, OTHER_LANGUAGE)
+            left_out.add_term_in(code[:20])
         else:
             seen.add(code)
             left_out.add("Ids of atoms, strings and terms", 1, "they serve the UMLS's own tables")

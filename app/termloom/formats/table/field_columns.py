@@ -33,16 +33,17 @@ def take_fields(columns: Columns) -> None:
             column.role = ColumnRole("field", language) if language else FIELD
 
 
-def columns_left_out(columns: Columns) -> Iterator[str]:
+def columns_left_out(columns: Columns) -> Iterator[tuple[str, str | None]]:
+    """A sentence for each. One of another language comes with its tag, which is empty if it names none."""
     for column in columns.all:
         if column.is_read or not column.content.telling or _is_bookkeeping(column):
             continue
         if column.role:
-            yield f"{column.title}: it is set to be ignored."
+            yield f"{column.title}: it is set to be ignored.", None
         elif not column.name:
-            yield f"{column.title}: it has no name."
+            yield f"{column.title}: it has no name.", None
         elif column.kind != "language":
-            yield f"{column.title}: it belongs to terms that are not read."
+            yield f"{column.title}: it belongs to terms that are not read.", column.language or ""
 
 
 def _is_bookkeeping(column: Column) -> bool:

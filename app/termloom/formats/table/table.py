@@ -72,7 +72,7 @@ class Table:
         yield from EntryMaker(columns, self.unit, line_breaks).entries(self.body)
 
     def _layout(self, format: str) -> Layout:
-        columns = self.columns.all
+        columns, left_out = self.columns.all, dict(columns_left_out(self.columns))
         return Layout(
             format=format,
             header=self.header is not None,
@@ -84,7 +84,8 @@ class Table:
             ],
             languages=named_languages(columns),
             warnings=[*self.columns.warnings, *self._warnings_about_cells()],
-            left_out=list(columns_left_out(self.columns)),
+            left_out=list(left_out),
+            left_out_languages={sentence: tag for sentence, tag in left_out.items() if tag is not None},
         )
 
     def _require_term_columns(self) -> None:

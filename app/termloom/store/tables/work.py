@@ -5,8 +5,7 @@ from enum import StrEnum
 from typing import Any
 from uuid import uuid4
 
-from sqlalchemy import JSON, ColumnElement, ForeignKey, Index, and_
-from sqlalchemy.ext.hybrid import hybrid_property
+from sqlalchemy import JSON, ForeignKey, Index
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from termloom.project_settings import Values
@@ -157,16 +156,6 @@ class Import(Base):
     taken_back_at: Mapped[datetime | None]
 
     job: Mapped[Job | None] = relationship(lazy="joined")
-
-    @hybrid_property
-    def changes_source(self) -> bool:
-        """Whether it may, which makes it the business of every project on that lexicon."""
-        return self.role in SOURCE_ROLES and not self.options.get("keep_source")
-
-    @changes_source.inplace.expression
-    @classmethod
-    def _changes_source(cls) -> ColumnElement[bool]:
-        return and_(cls.role.in_(SOURCE_ROLES), cls.options["keep_source"].as_boolean().is_not(True))
 
 
 class TrainedModel(Base):

@@ -89,7 +89,8 @@ def show_import(visit: Manager, import_id: RowId, form: Annotated[ChoicesForm, Q
     if upload.job:
         report = ImportReport.model_validate(upload.report) if upload.report else None
         waiting = uploads.next_to_check(visit.session, upload)
-        return render(visit, "import.html", upload=upload, report=report, waiting=waiting)
+        copies = starting.copies_of(visit.session, visit.user, upload)
+        return render(visit, "import.html", upload=upload, report=report, waiting=waiting, copies=copies)
     languages = languages_of(visit.project, upload.role)
     preview: previews.Preview | None = None
     try:
@@ -115,9 +116,8 @@ def show_import(visit: Manager, import_id: RowId, form: Annotated[ChoicesForm, Q
 @router.post("/{import_id}/start")
 def start_import(visit: Manager, import_id: RowId, form: Annotated[ChoicesForm, Form()]) -> Response:
     upload = uploads.with_id(visit.session, visit.project, import_id)
-    _, *copies = starting.start(visit.session, visit.project, visit.user, upload, form.choices())
-    notice = "The other languages are imported next, each into its own project." if copies else ""
-    return to_project(visit, f"/imports/{upload.id}", notice)
+    starting.start(visit.session, visit.project, visit.user, upload, form.choices())
+    return to_project(visit, f"/imports/{upload.id}")
 
 
 @router.post("/{import_id}/role")
