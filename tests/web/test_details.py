@@ -145,6 +145,7 @@ def test_a_marked_term_leaves_every_queue_and_takes_no_translation(reviewer, ann
 
 
 def test_the_card_shows_the_fields_that_help_to_decide(annotator, shop):
+    add_detail(shop, "cold", values.field("part_of", "UBERON:0001004"))
     for name in "created by", "ward", "cross reference", "context":
         add_detail(shop, "cold", values.field(name, "x"))
     add_detail(shop, "cold", values.field("part of speech", "y", About.SOURCE, "cold"))

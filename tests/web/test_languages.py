@@ -164,3 +164,16 @@ def test_an_archived_language_stops_a_multilingual_file_before_any_is_added(shop
     client.patch(f"{API}-de", json={"archived": True}).raise_for_status()
     assert send(client, "seed", MULTILINGUAL, all_languages="true").status_code == 409
     assert slugs(client) == ["med", "med-de"]
+
+
+def test_do_not_translate_in_one_languages_cell_leaves_the_others_their_translations(shop, client):
+    send(
+        client,
+        "seed",
+        "English\tFrench\tGerman\nstent\tdo not translate\tGefäßstütze\n",
+        all_languages="true",
+    )
+    run_imports(shop)
+    assert client.get(f"{API}/export?all_languages=true").text.splitlines()[1:] == [
+        "\tstent\tstent\tGefäßstütze"
+    ]

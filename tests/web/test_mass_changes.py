@@ -184,6 +184,9 @@ def test_a_shared_source_changes_in_every_language_and_needs_the_right_in_each(r
     members.set_role(shop.session, spanish.project, user, ProjectRole.REVIEWER)
     renamed = reviewer.replace("fever", "pyrexia", within="source").apply()
     assert spanish.exported() == [("pyrexia", "fiebre")]
+    shown = renamed.open(), reviewer.client.get(f"{reviewer.base}/concepts/{shop.concept('S1').id}")
+    assert all("in every language" in page.text for page in shown)
+    assert "in every language" not in reviewer.replace("toux", "tux").open().text
     retired = reviewer.select("retire", "S1").apply()
     assert spanish.exported() == []
     retired.undo()

@@ -122,3 +122,31 @@ def test_a_file_from_elsewhere_is_refused_with_the_cause(reviewer, client, shop)
         response = reviewer.post("/mass-changes/spreadsheet", {"file": ("x.xlsx", content)})
         assert response.status_code == 422
         assert message in text_of(response)
+
+
+def test_a_translators_remark_is_flagged_and_not_taken_for_a_translation(reviewer):
+    sheet = reviewer.download().set("S1", "???").set("S5", "TODO").set("007", "Do not translate")
+    change = reviewer.upload(sheet.set("S2", "n/a", "Other translations").set("S3", "toux ?"))
+    flagged = [label for label, row in change.rows.items() if "looks like a remark" in row.remark]
+    assert (flagged, change.stages["acute cough"]) == (["acute fever", "cold", "fever", "rash"], "ready")
+
+
+def test_a_bar_parts_translations_unless_the_term_had_it(reviewer, shop):
+    shop.decide("007", "accept", "a|b")
+    sheet = reviewer.download().set("S5", "rhume | coryza").set("007", "a|c")
+    reviewer.upload(sheet).apply()
+    assert (shop.translations("S5"), shop.translations("007")) == (["rhume", "coryza"], ["a|c"])
+    assert reviewer.upload(sheet).stages == {}
+
+
+def test_a_row_whose_state_alone_was_edited_is_flagged(reviewer):
+    sheet = reviewer.download().set("S1", "retired", "State").set("S5", "done", "State").set("S5", "rhume")
+    change = reviewer.upload(sheet)
+    assert change.stages == {"fever": "flagged", "cold": "ready"}
+    assert "“State” is not read" in change.rows["fever"].remark
+
+
+def test_another_languages_working_copy_is_no_seed_list(reviewer, client, shop):
+    file = {"file": ("edited.xlsx", reviewer.download().saved())}
+    response = DictionaryPage(shop.add_language("es"), client).post("/imports", file)
+    assert (response.status_code, "another project or language" in response.text) == (422, True)

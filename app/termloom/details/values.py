@@ -1,5 +1,6 @@
 """A detail, and all the details of one concept."""
 
+import re
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -11,6 +12,8 @@ from termloom_models.text import fold
 # Postgres limits the size of an index entry, and no id or term is this long.
 MAX_KEY_LENGTH = 500
 HELPFUL_FIELDS = 4
+# An address, or an ontology's id such as PATO:0001708, tells an annotator nothing.
+_REFERENCE = re.compile(r"https?://\S+|[A-Za-z]+:\d{4,}")
 
 
 class Detail(NamedTuple):
@@ -94,6 +97,7 @@ class Details:
             each
             for each in self.of_kind(DetailKind.FIELD)
             if each.name not in REFERENCE_NAMES
+            and not _REFERENCE.fullmatch(each.text)
             and (not each.term or (each.about, each.term) == (About.SOURCE, label))
         ]
         return sorted(helpful, key=lambda each: each.name not in DECIDING_NAMES)[:HELPFUL_FIELDS]

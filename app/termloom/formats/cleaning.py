@@ -21,9 +21,14 @@ class _Unreadable(Exception):
 
 class Cleaner:
     def __init__(
-        self, choice: LanguageChoice, omits_long_terms: bool, is_own_export: bool, left_out: Omissions
+        self,
+        choice: LanguageChoice,
+        omits_long_terms: bool,
+        is_own_export: bool,
+        left_out: Omissions,
+        is_multilingual: bool,
     ) -> None:
-        self.left_out = left_out
+        self.left_out, self.is_multilingual = left_out, is_multilingual
         self.choice, self.omits_long_terms, self.is_own_export = choice, omits_long_terms, is_own_export
         languages = choice.options.languages
         self.source = languages[0] if len(languages) == 2 else None
@@ -58,6 +63,9 @@ class Cleaner:
         is_marked = False
         if not self.is_own_export:
             terms, is_marked = _without_instruction(terms)
+            if is_marked and self.is_multilingual and self.source:
+                # The mark would hold in every language, and the cell speaks for its own alone.
+                terms, is_marked = _kept_as_it_is(terms, self.choice.options.languages[1]), False
             terms = self._without_placeholders(terms, remarks)
             own_id = None if own_id and is_sign(own_id) else own_id
         definitions: dict[str, str] = {}
@@ -189,3 +197,7 @@ def _without_instruction(terms: list[EntryTerm]) -> tuple[list[EntryTerm], bool]
     first = terms[0].language
     kept = [term for term in terms if term.language == first or not says_do_not_translate(term.text)]
     return kept, len(kept) < len(terms)
+
+
+def _kept_as_it_is(terms: list[EntryTerm], target: str) -> list[EntryTerm]:
+    return terms if terms[-1].language == target else [*terms, EntryTerm(target, terms[0].text)]

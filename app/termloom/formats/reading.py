@@ -61,7 +61,8 @@ def reading_of(file: RawFile, options: ReadOptions) -> Reading:
     problem = _fill(raw, file.entries)
     choice = LanguageChoice(options, _samples(raw))
     entries: Spool[Entry] = Spool()
-    cleaner = Cleaner(choice, file.omits_long_terms, file.is_own_export, file.left_out)
+    is_multilingual = len((file.layout and file.layout.languages) or choice.in_file) > 2
+    cleaner = Cleaner(choice, file.omits_long_terms, file.is_own_export, file.left_out, is_multilingual)
     problem = _fill(entries, cleaner.cleaned(raw)) or problem
     if wanted := {each for entry in entries if entry.parents or entry.fields for each in references(entry)}:
         entries = Spool(linked(entries, wanted, file.left_out))

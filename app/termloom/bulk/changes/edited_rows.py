@@ -8,6 +8,8 @@ from termloom.bulk.changes.snapshots import Snapshot
 from termloom.bulk.changes.wishes import Alteration, Aspect, Values, Wish
 from termloom.errors import InvalidInput
 from termloom.formats import clean, clean_prose, clean_term
+from termloom.formats.field_meanings import says_do_not_translate
+from termloom.formats.placeholders import Placeholders, is_sign
 from termloom.formats.text import excerpt
 from termloom.formats.working_copy import columns, keys
 from termloom.formats.working_copy.columns import FieldColumn
@@ -17,9 +19,10 @@ from termloom.store import About, Side
 
 _YES = {"x", "y", "yes", "ok", "1", "true", "✓", "✔"}
 _NO = {"", "n", "no", "0", "false", "-"}
+_STATE_IS_NOT_READ = f"“{columns.STATE}” is not read. Reopen or retire terms on the Dictionary page."
 
 
-def wish_of(row: MatchedRow, now: Snapshot, revision: int) -> Wish | None:
+def wish_of(row: MatchedRow, now: Snapshot, revision: int, target_language: str) -> Wish | None:
     """None if there is nothing to do. `revision` is that of the download, for a row that has lost its key."""
     present = downloading.cells_of(now)
     seen = row.key.stamp.revision if row.key else revision
@@ -36,10 +39,12 @@ def wish_of(row: MatchedRow, now: Snapshot, revision: int) -> Wish | None:
             wish = replace(wish, remark="From the draft’s cell." if columns.DRAFT in row.edited else "")
         wish = replace(wish, alterations=list(_alterations(edited, now)))
         _require_typed(edited, present)
+        _require_terms(wish, target_language)
     except InvalidInput as error:
         return replace(wish, problem=str(error))
     if not wish.alterations:
-        return None
+        is_in_vain = row.has_new_state and clean(row.cells[columns.STATE]) != present[columns.STATE]
+        return replace(wish, problem=_STATE_IS_NOT_READ) if is_in_vain else None
     return replace(wish, problem=rules.CHANGED_MEANWHILE) if _is_stale(row, now, present, seen) else wish
 
 
@@ -82,9 +87,28 @@ def _alterations(edited: Mapping[str, str], now: Snapshot) -> Iterator[Alteratio
 
 
 def _translations(edited: Mapping[str, str], now: Snapshot) -> Values:
-    first = edited.get(columns.TRANSLATION, now.term_in(About.TARGET))
+    stored = now.term_in(About.TARGET)
+    cell = edited.get(columns.TRANSLATION, stored)
+    # A download writes this cell as it is, so a bar that was there already is part of the term.
+    first = (cell,) if "|" in stored or "|" not in cell else columns.parted(cell)
     others = columns.parted(edited[columns.OTHERS]) if columns.OTHERS in edited else now.translations[1:]
-    return tuple(dict.fromkeys(filter(None, map(clean_term, (first, *others)))))
+    return tuple(dict.fromkeys(filter(None, map(clean_term, (*first, *others)))))
+
+
+def _require_terms(wish: Wish, language: str) -> None:
+    """Translators also use the cell for a remark, such as "???"."""
+    for aspect, before, after, *_ in wish.alterations:
+        for text in after if aspect is Aspect.TRANSLATIONS else ():
+            is_remark = (
+                is_sign(text)
+                or says_do_not_translate(text)
+                or Placeholders().holds(text, language, wish.label)
+            )
+            if is_remark and text not in (*before, wish.label):
+                raise InvalidInput(
+                    f"{excerpt(text)} looks like a remark, and not like a translation. "
+                    "If you mean it, enter it on the term’s page."
+                )
 
 
 def _require_typed(edited: Mapping[str, str], present: Mapping[str, str]) -> None:

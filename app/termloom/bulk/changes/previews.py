@@ -14,6 +14,8 @@ from termloom.accounts.permissions import Action
 from termloom.bulk.changes import rules
 from termloom.bulk.changes.wishes import Alteration, Wish
 from termloom.errors import Conflict, NotFound, TooLarge
+from termloom.lexicon import shared_source
+from termloom.projects import termbase
 from termloom.store import Project, Side, User, now
 from termloom.store.batches import Pace, in_batches
 from termloom.store.tables.base import UNSYNCED
@@ -50,9 +52,17 @@ def create(
 ) -> MassChange:
     projects.require_active(project)
     rows: list[dict[str, object]] = []
+    has_siblings, is_shared = bool(termbase.siblings(session, project)), False
     for batch in in_batches(wishes):
-        for wish, effect in zip(batch, rules.effects(session, project, user, side, batch), strict=True):
+        effects = rules.effects(session, project, user, side, batch)
+        for wish, effect in zip(batch, effects, strict=True):
             rows.append({"place": len(rows), **_columns(wish, effect)})
+        if has_siblings and not is_shared:
+            is_shared = bool(
+                shared_source.among(session, project, [e for each in effects for e in each.edits])
+            )
+    if is_shared:
+        notes = [*notes, "Changes to the source concepts hold in every language that shares them."]
     forgotten = MassChange.applied_at.is_(None), MassChange.created_at < now() - KEPT_UNAPPLIED
     session.execute(delete(MassChange).filter_by(project_id=project.id).where(*forgotten))
     change = MassChange(project_id=project.id, user=user, means=means, side=side, title=title, notes=notes)

@@ -20,6 +20,7 @@ from termloom.formats.text import shortened
 from termloom.formats.working_copy import columns, matching, reading
 from termloom.formats.working_copy.matching import MatchedRow
 from termloom.lexicon import lookup
+from termloom.projects import termbase
 from termloom.store import Project, Side, User
 from termloom.store.batches import in_batches
 from termloom.store.tables.mass_changes import MassChange, Means
@@ -33,10 +34,11 @@ def preview(session: Session, project: Project, user: User, name: str, stream: I
 def preview_if_own(
     session: Session, project: Project, user: User, name: str, stream: IO[bytes]
 ) -> MassChange | None:
-    """None, with the stream back at its start, unless the file is a working copy of this project."""
+    """None, with the stream back at its start, unless the file is a working copy of this termbase."""
     with _on_disk(stream) as path:
         stamp = reading.stamp_of(path, project.languages)
-        if stamp and stamp.project in _sides(project):
+        # A sibling's is then refused. As a seed list, it would bring that language's drafts and keys.
+        if stamp and any(stamp.project in _sides(each) for each in termbase.members(session, project)):
             return _preview(session, project, user, name, path)
     stream.seek(0)
     return None
@@ -61,7 +63,7 @@ def _preview(session: Session, project: Project, user: User, name: str, path: Pa
     sides = {_sides(project).get(stamp.project) for stamp in copy.stamps}
     if len(sides) > 1 or (side := sides.pop()) is None:
         raise InvalidInput(
-            "This spreadsheet has rows from another project, or from both lexicons. "
+            "This spreadsheet has rows from another project or language, or from both lexicons. "
             "Upload each download in the project that it came from."
         )
     rows = matching.matched(copy.rows)
@@ -90,7 +92,11 @@ def _wishes(
             )
         except UserError as error:
             wishes.append(_flagged(row, revision, f"{error} Import new terms on the overview."))
-    edited = [id for id, its in by_concept.items() if any(row.edited or row.problem for row in its)]
+    edited = [
+        id
+        for id, its in by_concept.items()
+        if any(row.edited or row.problem or row.has_new_state for row in its)
+    ]
     for batch in in_batches(edited):
         found = snapshots.of(session, project, side, batch)
         for id in batch:
@@ -98,7 +104,7 @@ def _wishes(
             if id not in found:
                 wishes.append(_flagged(its[0], revision, rules.GONE))
                 continue
-            asked = [edited_rows.wish_of(row, found[id], revision) for row in its]
+            asked = [edited_rows.wish_of(row, found[id], revision, project.target_language) for row in its]
             if wish := next(filter(None, asked), None):
                 if any(each is None or each.alterations != wish.alterations for each in asked):
                     lines = ", ".join(str(row.line) for row in its[:5])

@@ -20,6 +20,12 @@ class MatchedRow(NamedTuple):
     edited: dict[str, str]
     problem: str = ""
 
+    @property
+    def has_new_state(self) -> bool:
+        """That cell is only to be read, but people try to retire a term there."""
+        state = self.cells.get(columns.STATE, "")
+        return bool(self.key and digest(state) and not self.key.held(columns.STATE, state))
+
 
 def matched(rows: Sequence[CopiedRow]) -> list[MatchedRow]:
     keys = [row.key for row in rows if row.key]

@@ -15,7 +15,7 @@ from termloom.candidates.providers import engines
 from termloom.folders import TEMPLATES
 from termloom.jobs import presence
 from termloom.project_settings import ORDER_LABELS
-from termloom.projects import counts
+from termloom.projects import counts, termbase
 from termloom.store import now
 from termloom.web.access import ProjectVisit, Visit
 from termloom.web.pages import filters
@@ -53,6 +53,7 @@ def render(visit: Visit, template: str, **context: Any) -> HTMLResponse:
         context["may_on_source"] = lambda action: permissions.may_on_source(
             visit.session, visit.user, Action[action.upper()], project
         )
+        context["shares_source"] = lambda: bool(termbase.siblings(visit.session, project))
         context["tally"] = counts.of(project)
     return render_anonymous(visit.request, template, **context)
 
