@@ -102,9 +102,13 @@ def test_a_file_changes_the_source_only_for_a_manager_of_every_language(small, c
             manager.post(f"{API}/imports/{lexicon.id}/take-back").status_code,
         ]
 
-    assert statuses() == [202, 403, 403, 403]
+    def is_offered_as_release():
+        preview = send(manager, "seed", "id\ten\tfr\nS1\tfever\tpyrexie\n", preview="true").json()
+        return 'name="release"' in manager.get(f"/projects/med/imports/{preview['id']}").text
+
+    assert (statuses(), is_offered_as_release()) == ([202, 403, 403, 403], False)
     members.set_role(small.session, spanish.project, user, ProjectRole.MANAGER)
-    assert statuses() == [202, 202, 202, 200]
+    assert (statuses(), is_offered_as_release()) == ([202, 202, 202, 200], True)
 
 
 def test_the_seed_list_of_one_languages_manager_changes_no_shared_concept(small, client_of):
