@@ -108,6 +108,15 @@ def test_a_model_is_saved_whole_and_updated_while_its_memory_stays():
         assert termloom_models.update(loaded, replace(later, memory=other)) is None
 
 
+def test_segments_that_a_later_memory_repeats_count_once():
+    earlier = Memory.of(("en", "fr"), SEGMENTS[:40])
+    joined = Memory.join([earlier, sample(), sample()])
+    assert len(joined) == len(SEGMENTS)
+    for term in "hearing aid", "blood test", "crutch", "discharge letter":
+        ours, single = usage_of(joined, term), usage_of(sample(), term)
+        assert (ours.count, ours.translations[0].text) == (single.count, single.translations[0].text)
+
+
 def test_joined_memories_keep_their_alignments():
     sample().save(file := io.BytesIO())
     joined = Memory.join([memory_of(PAIRS[:9], "fr"), Memory.load(io.BytesIO(file.getvalue()))])

@@ -48,7 +48,7 @@ def passages(
         for member_name, member in members:
             shown = name if member_name == name else f"{member_name} in {name}"
             if member != path and _HOLDS_ENTRIES.search(member_name.removesuffix(".gz")):
-                raise FormatError(f"{shown} is not running text. Unpack it, and add it on the overview.")
+                raise FormatError(f"{shown} is not running text. Unpack it, and import it by itself.")
             if kind := kind_of(member, member_name):
                 read = _of_document(list(converter.paragraphs(member, shown, kind, options)))
             else:

@@ -228,7 +228,10 @@ def remember(session: Session, project: Project, kind: ExtractionKind, said: Mar
 def _found(session: Session, project: Project, kind: ExtractionKind) -> list[ListedTerm]:
     extraction = current(session, project, kind)
     if extraction is None:
-        raise Conflict(f"The terms of the present {kind.text} have not been extracted yet.")
+        raise Conflict(
+            f"The terms of the present {kind.text} have not been extracted yet. "
+            "A list from before its files changed is out of date."
+        )
     return [_listed(rank, *row) for rank, row in enumerate(extraction.terms, 1)]
 
 

@@ -159,7 +159,9 @@ def _has_lost_its_terms(suggested: Sequence[termloom_models.Candidate], ranking:
 
 
 def _drafted(source: str, draft: Draft) -> Ranked:
-    parts = [(part.source, part.target) for part in draft.parts if part.source and part.target]
+    parts = [(part.source, part.target) for part in draft.parts if part.target]
+    # That a hyphen stays a hyphen tells nobody anything.
+    parts = [(left, right) for left, right in parts if any(map(str.isalnum, left))]
     parts.sort(key=lambda part: source.find(part[0].split()[0]))
     score = round(draft.score, 4)
     producer = MEMORY if isinstance(draft, MemoryDraft) else draft.engine or MODEL

@@ -52,14 +52,29 @@ class Memory:
 
     @classmethod
     def join(cls, parts: Sequence["Memory"]) -> "Memory":
-        """Several memories as one, each with the alignment that it has."""
+        """Several memories as one, each with the alignment that it has.
+
+        A later export mostly repeats an earlier one, so a segment that an earlier part has is left out.
+        """
         if len(parts) == 1:
             return parts[0]
         source, target = (
             SegmentedText.chained(texts)
             for texts in ([part.source for part in parts], [part.target for part in parts])
         )
-        return cls(source, target, sparse.block_diag([part.links for part in parts], format="csr"))
+        links = sparse.block_diag([part.links for part in parts], format="csr")
+        owners = [number for number, part in enumerate(parts) for _ in range(len(part))]
+        first_owners: dict[tuple[bytes, bytes], int] = {}
+        pairs = zip(source.segment_keys(), target.segment_keys(), strict=True)
+        is_new = np.array(
+            [
+                first_owners.setdefault(pair, owner) == owner
+                for pair, owner in zip(pairs, owners, strict=True)
+            ],
+            bool,
+        )
+        rows, columns = source.tokens_of(is_new), target.tokens_of(is_new)
+        return cls(source.only(rows), target.only(columns), links[rows][:, columns])
 
     def __len__(self) -> int:
         return len(self.source.ends)

@@ -1,5 +1,6 @@
 """One language's half of a memory."""
 
+from collections.abc import Iterator
 from functools import cached_property
 
 import numpy as np
@@ -7,7 +8,7 @@ import numpy as np
 from termloom_models.corpora import words
 from termloom_models.corpora.concordance import Snippet
 from termloom_models.corpora.corpus import Corpus
-from termloom_models.numerics.arrays import Ints
+from termloom_models.numerics.arrays import Ints, Mask
 
 TOKENS_AROUND = 25
 
@@ -30,6 +31,18 @@ class SegmentedText(Corpus):
 
     def segments_at(self, places: Ints) -> Ints:
         return np.searchsorted(self.ends, places)
+
+    def segment_keys(self) -> Iterator[bytes]:
+        """Equal for segments that are written alike."""
+        for start, end in zip(self.starts.tolist(), self.ends.tolist(), strict=True):
+            yield self.tokens[start:end].tobytes()
+
+    def tokens_of(self, segments: Mask) -> Ints:
+        """The places of their tokens and line breaks."""
+        return np.flatnonzero(np.repeat(segments, self.lengths + 1))
+
+    def only(self, places: Ints) -> "SegmentedText":
+        return SegmentedText(self.language, self.forms, self.form_lemmas, self.tokens[places])
 
     def snippet(self, start: int, end: int) -> Snippet:
         """Some tokens within their segment, which is shortened if it is long."""
