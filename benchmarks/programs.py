@@ -37,7 +37,7 @@ def prepare(session: Session, task: Task) -> str:
         users.create(session, "programs", None, is_admin=True)
         with TemporaryDirectory() as folder:
             path = Path(folder, "pairs.tsv")
-            write_rows(path, list(task.languages), zip(task.sources, cycle(task.targets)))
+            write_rows(path, ["en", "fr"], zip(task.sources, cycle(task.targets)))
             subprocess.run([COMMAND, "import", "programs", path, "--as", "seed"], check=True)
     return credentials.issue(session, CredentialKind.TOKEN, users.named(session, "programs"))
 
