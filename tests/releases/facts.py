@@ -3,6 +3,7 @@
 import csv
 import html
 import io
+import json
 import re
 
 from fastapi.testclient import TestClient
@@ -45,6 +46,10 @@ class Witness:
         text = self.send("GET", f"/{slug}/export", params={"format": format}).text
         return list(csv.DictReader(io.StringIO(text), delimiter="\t"))
 
+    def concepts_exported(self, slug):
+        export = self.send("GET", f"/{slug}/export", params={"format": "jsonl", "open_terms": True})
+        return [json.loads(line) for line in export.content.splitlines()]
+
     def records(self, slug):
         """By subject. A later release may add fields to these, and must change none."""
         progress = self.get(f"/{slug}/progress")
@@ -56,6 +61,7 @@ class Witness:
             "sources": sources,
             "targets": targets,
             "dictionary": self.exported(slug, "tsv"),
+            "concepts exported": self.concepts_exported(slug),
             "decisions": self.listed(f"/{slug}/decisions"),
             "decisions exported": self.exported(slug, "decisions"),
             "bulk accepts": self.listed(f"/{slug}/bulk"),

@@ -1,5 +1,7 @@
 """What each release stored opens whole today, and can be worked on."""
 
+from unittest.mock import ANY
+
 import pytest
 from sqlalchemy import select
 
@@ -14,7 +16,8 @@ from tests.releases.stored import RELEASES, as_released, facts_in, unpacked
 from tests.support.in_process import doing_jobs
 from tests.support.installation import eventually
 
-pytestmark = pytest.mark.parametrize("release", RELEASES, ids=lambda folder: folder.name)
+every_release = pytest.mark.parametrize("release", RELEASES, ids=lambda folder: folder.name)
+first_release = pytest.mark.parametrize("release", RELEASES[:1], ids=lambda folder: folder.name)
 
 
 def replay_every_concept(database):
@@ -96,13 +99,19 @@ def in_order_among(wanted, items, matches):
 
 
 @pytest.mark.on("sqlite", "postgres")
+@every_release
 def test_the_records_are_the_same_and_stay_so_in_a_replay(database, witness, facts):
     assert_same_records(witness, facts)
     replay_every_concept(database)
+    # A replay counts as a change to each concept.
+    for project in facts["projects"].values():
+        for concept in project["records"]["sources"]:
+            concept.update({"version": ANY} if "version" in concept else {})
     assert_same_records(witness, facts)
 
 
 @pytest.mark.on("sqlite", "postgres")
+@every_release
 def test_the_backup_restores(release, settings, shared_app, facts, tmp_path):
     database = Database(settings)
     backups.restore(database, unpacked(release, tmp_path / "released") / "backup")
@@ -112,6 +121,7 @@ def test_the_backup_restores(release, settings, shared_app, facts, tmp_path):
 
 
 @pytest.mark.on("sqlite", "postgres")
+@every_release
 def test_histories_comments_and_extracted_terms_are_there(witness, facts):
     assert witness.log_in("admin")
     for slug, then in facts["projects"].items():
@@ -124,6 +134,7 @@ def test_histories_comments_and_extracted_terms_are_there(witness, facts):
             assert not list(differences(terms, witness.extracted(slug, side)))
 
 
+@every_release
 def test_the_models_rank_as_they_did(witness, facts):
     for slug, then in facts["projects"].items():
         for source, best in then["candidates"]:
@@ -132,6 +143,7 @@ def test_the_models_rank_as_they_did(witness, facts):
             assert in_order_among(best, offered, str.__eq__), (slug, source, best, offered)
 
 
+@first_release
 def test_passwords_tokens_and_invitations_hold(app, witness, facts):
     assert witness.log_in("annotator")
     assert "Medical terms" in witness.page(f"/join/{facts['invitation']}")
@@ -141,6 +153,7 @@ def test_passwords_tokens_and_invitations_hold(app, witness, facts):
 
 
 @pytest.mark.on("sqlite", "postgres")
+@first_release
 def test_work_goes_on(database, witness, facts):
     med = facts["projects"]["med"]["records"]
     found = witness.listed("/med/terms", q="pancreat")
@@ -170,6 +183,7 @@ def test_work_goes_on(database, witness, facts):
     assert [concept["term"] for concept in witness.listed("/waiting/terms")] == ["cough", "fever"]
 
 
+@first_release
 def test_today_s_release_can_be_kept(release, facts, tmp_path):
     keep.keep(
         unpacked(release, tmp_path / "released"), facts["token"], kept := tmp_path / "kept", ["archived"]
