@@ -72,7 +72,7 @@ def test_nothing_acknowledged_is_lost_to_a_crash(outages, backend, request):
 
 
 @pytest.mark.on("sqlite", "postgres")
-def test_nothing_acknowledged_is_lost_to_a_full_disk(disk, request):
+def test_nothing_acknowledged_is_lost_to_a_full_disk(installation, disk, request):
     if not disk.can_fill:
         pytest.skip("Filling a disk needs the right to mount a tmpfs.")
     request.getfixturevalue("outages").fill(disk)
