@@ -26,6 +26,12 @@ def due(shop):
     return job and shop.run(job)
 
 
+def let_the_worker_rest(shop):
+    last = schedule.latest_run(shop.session, shop.project)
+    last.started_at = last.finished_at = now() - timedelta(minutes=1)
+    shop.session.commit()
+
+
 def test_a_typed_word_is_in_other_drafts_after_one_update_and_gone_once_it_is_undone(learning):
     learning.set(retrain_after_decisions=1)
     place = learning.status(TWIN).teaching_place
@@ -45,12 +51,22 @@ def test_a_typed_word_is_in_other_drafts_after_one_update_and_gone_once_it_is_un
     assert learning.train().is_update
     assert not any("wyhcej" in text for term in (TWIN, TYPED[0]) for text in offered(learning, term))
 
-    learning.set(retrain_after_decisions=50)
-    learning.decide(TYPED[0], "accept", TYPED[1])
+
+def test_one_typed_word_is_learnt_after_a_rest_and_so_is_its_undoing(learning):
+    decision = learning.decide(TYPED[0], "accept", TYPED[1])
     assert due(learning) is None
-    last = schedule.latest_run(learning.session, learning.project)
-    last.started_at = last.finished_at = now() - timedelta(minutes=1)
+    let_the_worker_rest(learning)
     assert due(learning).reason == "new translations to draft from"
+
+    let_the_worker_rest(learning)
+    # The model never saw this one.
+    learning.undo(learning.decide(OPEN[0][0], "accept", "a slip"))
+    assert due(learning) is None
+
+    learning.undo(decision)
+    run = due(learning)
+    assert run.is_update and run.reason == "an undone translation"
+    assert not any("wyhcej" in text for text in offered(learning, TWIN))
 
 
 def test_typing_does_not_wait_for_each_update_to_load(learning, monkeypatch):
@@ -140,6 +156,8 @@ def test_updates_crowd_out_neither_full_runs_nor_their_ranks(learning):
 @pytest.mark.parametrize("has_lexicon", [True, False])
 def test_annotators_start_on_a_quick_ranking_while_the_first_model_trains(shop, monkeypatch, has_lexicon):
     load_invented(shop, has_lexicon=has_lexicon)
+    # One free target must not stand in for the drafts.
+    shop.load("target", "term\nstray\n")
     store, seen = quick_ranking.store, []
 
     def store_and_look(*arguments):

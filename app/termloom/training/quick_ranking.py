@@ -14,6 +14,7 @@ from termloom.store import Extent, Job, JobKind, JobState, Project, TrainedModel
 from termloom.training import shortlists
 from termloom.training.precedents import PrecedentFinder
 from termloom.training.snapshot import Snapshot
+from termloom_models.drafting.model import DraftingModel
 from termloom_models.methods.default.quick import rank_quickly
 from termloom_models.numerics.arrays import even_sample
 
@@ -24,6 +25,8 @@ TERMS_RANKED = 1000
 # Drafts are slower to make, and to decide on.
 TERMS_DRAFTED = 400
 PAIRS_FOR_DRAFTS = 1500
+# For each open term. With fewer, the lexicon lacks most answers, and drafts are the better start.
+FEWEST_FREE_TARGETS = 0.25
 
 
 def is_wanted(project: Project, data: Snapshot) -> bool:
@@ -32,9 +35,8 @@ def is_wanted(project: Project, data: Snapshot) -> bool:
 
 
 def store(session: Session, project: Project, run: Job, data: Snapshot) -> None:
-    rankings = _from_lexicon(data)
-    if not any(rankings.values()) and project.settings.drafts and data.task.seeds:
-        rankings = _drafted(data)
+    can_draft = project.settings.drafts and data.task.seeds
+    rankings = _drafted(data) if can_draft and _lacks_free_targets(data) else _from_lexicon(data)
     if not any(rankings.values()):
         return
     job = Job(project_id=project.id, kind=JobKind.TRAIN, extent=Extent.QUICK, revision=run.revision)
@@ -51,6 +53,12 @@ def store(session: Session, project: Project, run: Job, data: Snapshot) -> None:
     session.commit()
 
 
+def _lacks_free_targets(data: Snapshot) -> bool:
+    task = data.task
+    free = set(task.targets).difference(target for _, target in [*task.seeds, *task.taken])
+    return len(free) < FEWEST_FREE_TARGETS * len(data.open_terms)
+
+
 def _from_lexicon(data: Snapshot) -> dict[int, list[Ranked]]:
     terms = dict(islice(data.open_terms.items(), TERMS_RANKED))
     suggested = rank_quickly(data.task, list(terms.values()), shortlists.LENGTH)
@@ -65,11 +73,10 @@ def _from_lexicon(data: Snapshot) -> dict[int, list[Ranked]]:
 
 
 def _drafted(data: Snapshot) -> dict[int, list[Ranked]]:
-    """For a project whose lexicon has no free target."""
     terms, task = dict(islice(data.open_terms.items(), TERMS_DRAFTED)), data.task
     seeds = [task.seeds[row] for row in even_sample(len(task.seeds), PAIRS_FOR_DRAFTS).tolist()]
     sample = termloom_models.Task(task.languages, list(terms.values()), [], seeds, task.rejected)
-    drafter = termloom_models.fit(sample, drafts=True)
+    drafter = DraftingModel.quick(sample)
     suggested = drafter.suggest(sample.sources, shortlists.LENGTH)
     return {
         concept_id: shortlists.lines(drafter, text, drafts, data.target_terms, ())

@@ -35,8 +35,8 @@ MODELS_CHARTED = 30
 # Early on, each written translation teaches the drafts new words. Once there are this many for each pair
 # that the model has, it does not wait for the usual number of decisions.
 GROWTH_FOR_DRAFTS = 0.25
-# Later on, a single one is worth an update, once the worker has rested this many times as long as the
-# last one took.
+# Later on, a single one that is written or undone is worth an update, once the worker has rested this many
+# times as long as the last update took. A full run takes about so many updates' time itself.
 REST = 10
 SHORTEST_REST = timedelta(seconds=20)
 
@@ -241,8 +241,8 @@ def _reason_to_train(session: Session, project: Project) -> str | None:
     count = decisions_since(session, project, last)
     if 0 < project.settings.retrain_after_decisions <= count:
         return f"{count:,} new decision{'s' * (count != 1)}"
-    if count and project.settings.retrain_after_decisions and _has_much_to_draft_from(session, project, last):
-        return "new translations to draft from"
+    if project.settings.retrain_after_decisions and (reason := _reason_to_redraft(session, project, last)):
+        return reason
     interval = timedelta(minutes=project.settings.retrain_after_minutes)
     is_automatic = interval or project.settings.retrain_after_decisions
     if is_automatic and _has_unranked_terms(session, project, last):
@@ -252,9 +252,9 @@ def _reason_to_train(session: Session, project: Project) -> str | None:
     return None
 
 
-def _has_much_to_draft_from(session: Session, project: Project, last: Job) -> bool:
+def _reason_to_redraft(session: Session, project: Project, last: Job) -> str | None:
     if not (project.settings.drafts and last.model):
-        return False
+        return None
     written = session.scalars(
         select(func.count())
         .select_from(Decision)
@@ -263,11 +263,29 @@ def _has_much_to_draft_from(session: Session, project: Project, last: Job) -> bo
         .where(Decision.project_id == project.id, Decision.revision > last.revision)
         .where(Pair.approved, Term.origin == Origin.TYPED)
     ).one()
-    if written and last.is_update and last.finished_at:
-        rest = max(SHORTEST_REST, timedelta(seconds=REST * (last.seconds or 0)))
-        if now() - last.finished_at >= rest:
-            return True
-    return written > max(1, GROWTH_FOR_DRAFTS * last.model.seed_pairs)
+    is_rested = _is_rested_for_update(session, project, last)
+    if (written and is_rested) or written > max(1, GROWTH_FOR_DRAFTS * last.model.seed_pairs):
+        return "new translations to draft from"
+    return "an undone translation" if is_rested and _has_learnt_undone(session, project, last) else None
+
+
+def _is_rested_for_update(session: Session, project: Project, last: Job) -> bool:
+    """Only the default method has updates. Any other would train in full for each word."""
+    if not (last.finished_at and project.settings.method.kind == "default"):
+        return False
+    rest = timedelta(seconds=(REST if last.is_update else 1) * (last.seconds or 0))
+    return now() - last.finished_at >= max(SHORTEST_REST, rest) and bool(model_to_update(session, project))
+
+
+def _has_learnt_undone(session: Session, project: Project, last: Job) -> bool:
+    """Whether the drafts still repeat a written translation that has been taken back since the run."""
+    undone = select(Change.undoes_id).where(_is_news(project, last)).correlate(None)
+    learnt = (
+        select(Decision.id)
+        .join(Term, Term.id == Decision.term_id)
+        .where(Decision.id.in_(undone), Decision.revision <= last.revision, Term.origin == Origin.TYPED)
+    )
+    return bool(session.scalar(learnt.limit(1)))
 
 
 def _has_unranked_terms(session: Session, project: Project, last: Job) -> bool:

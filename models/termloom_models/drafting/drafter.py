@@ -61,6 +61,13 @@ class Drafter:
         referee = Referee.taught(sorted(material.outside), list(_contests(material, trials, chances)))
         return cls(material, judge, referee, pivots, study), report_on(trials, chances, len(material.seeds))
 
+    @classmethod
+    def with_general_weights(cls, material: Material) -> Self:
+        """Much sooner than `fit`, since it drafts no held-out pairs."""
+        with _without_garbage_collection():
+            study = Study.of(material.pairs)
+        return cls(material, Judge.of({}), Referee.taught([], []), Pivots.restore({}, material), study)
+
     def updated(self, material: Material, terms: Sequence[str]) -> tuple["Drafter", set[str]] | None:
         """With the same weights, and those of the terms whose drafts change. None if it takes new weights."""
         before = self.material

@@ -76,6 +76,14 @@ class DraftingModel(Model):
         report = replace(ranker.report if ranker else report, draft_top1=report.top1)
         return cls(report, ranker, drafter, task.languages, task.sources, task.rejected)
 
+    @classmethod
+    def quick(cls, task: Task) -> Self:
+        """Drafts alone, whose scores only put them in order."""
+        task = task.tidied()
+        drafter = Drafter.with_general_weights(Material.of(task))
+        report = Report(len(task.seeds), calibrated=False)
+        return cls(report, None, drafter, task.languages, task.sources, task.rejected)
+
     def updated(self, task: Task, method: Method) -> Update | None:
         """Drafts alone are judged by their held-out figures, which only a full run measures."""
         ranking = self.ranker.updated(task, method) if self.ranker and len(task.targets) else None
