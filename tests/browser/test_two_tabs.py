@@ -17,7 +17,7 @@ def test_a_key_in_an_outdated_tab_destroys_nothing_and_the_person_chooses(desk, 
     assert small.exported() == [("acute bronchitis", "bronchite aigüe sévère")]
 
     other.ready()
-    note.get_by_role("button", name="Accept bronchite aiguë all the same").click()
+    note.get_by_role("button", name="Accept “bronchite aiguë” all the same").click()
     expect(other.status).to_contain_text("Saved")
     assert small.exported() == [("acute bronchitis", "bronchite aiguë")]
     other.press("u")

@@ -28,7 +28,7 @@ def due(shop):
 
 def let_the_worker_rest(shop):
     last = schedule.latest_run(shop.session, shop.project)
-    last.started_at = last.finished_at = now() - timedelta(minutes=1)
+    last.started_at, last.finished_at = now() - timedelta(hours=1), now() - schedule.LONGEST_REST
     shop.session.commit()
 
 
@@ -52,13 +52,12 @@ def test_a_typed_word_is_in_other_drafts_after_one_update_and_gone_once_it_is_un
     assert not any("wyhcej" in text for term in (TWIN, TYPED[0]) for text in offered(learning, term))
 
 
-def test_one_typed_word_is_learnt_after_a_rest_and_so_is_its_undoing(learning):
+def test_one_typed_word_is_learnt_after_a_rest_and_its_undoing_at_once(learning):
     decision = learning.decide(TYPED[0], "accept", TYPED[1])
     assert due(learning) is None
     let_the_worker_rest(learning)
     assert due(learning).reason == "new translations to draft from"
 
-    let_the_worker_rest(learning)
     # The model never saw this one.
     learning.undo(learning.decide(OPEN[0][0], "accept", "a slip"))
     assert due(learning) is None

@@ -64,7 +64,7 @@ def test_pages_say_how_many_open_terms_have_an_answer(client, look_alikes, share
     go_live(look_alikes, CHOICES, top1=0.997, top10=1.0, answerable_share=share)
     overview, models, progress = (client.get(PAGES + page).text for page in ("", "/models", "/progress"))
     assert said in overview
-    assert "Where the target lexicon has the translation, it comes first 99.7%" in overview
+    assert ("Where the target lexicon has the translation, it comes first 99.7%" in overview) == bool(share)
     assert said in models
     assert f"≈ {share:.0%}" in progress
     assert all("assume that the target lexicon has the translation" in text for text in (models, progress))

@@ -1,4 +1,5 @@
 from termloom import projects
+from termloom.training import schedule
 
 PAGE = "/projects/med"
 
@@ -22,7 +23,14 @@ def test_the_overview_leads_from_an_empty_project_to_the_export(shop, client, cl
     assert "Next: upload a target lexicon" not in page()
     shop.set(drafts=False)
     assert "Next: upload a target lexicon" in page()
+    shop.train()
     shop.decide("cough", "accept", "toux")
+    assert schedule.request(shop.session, shop.project, "on demand").is_update
+    assert "1 term to translate" in page()
+    unsure = shop.decide("cold", "unsure")
+    assert "1 term to review" in page() and f'primary" href="{PAGE}/review/all"' in page()
+    assert 'class="button primary" href="/projects/med/review' not in page(client_of(shop.annotator))
+    shop.undo(unsure)
     shop.decide("cold", "accept", "rhume")
     assert "Every term is done" in page()
     assert "Next:" not in page()

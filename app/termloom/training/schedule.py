@@ -35,10 +35,11 @@ MODELS_CHARTED = 30
 # Early on, each written translation teaches the drafts new words. Once there are this many for each pair
 # that the model has, it does not wait for the usual number of decisions.
 GROWTH_FOR_DRAFTS = 0.25
-# Later on, a single one that is written or undone is worth an update, once the worker has rested this many
-# times as long as the last update took. A full run takes about so many updates' time itself.
+# Later on, a single one is worth an update, once the worker has rested this many times
+# as long as the last update took. A full run takes about so many updates' time itself.
 REST = 10
-SHORTEST_REST = timedelta(seconds=20)
+# The upper limit is for a run that was slow only once, as when it had to load the model first.
+SHORTEST_REST, LONGEST_REST = timedelta(seconds=20), timedelta(minutes=2)
 
 
 def request(session: Session, project: Project, reason: str, *, full: bool = False) -> Job:
@@ -263,18 +264,19 @@ def _reason_to_redraft(session: Session, project: Project, last: Job) -> str | N
         .where(Decision.project_id == project.id, Decision.revision > last.revision)
         .where(Pair.approved, Term.origin == Origin.TYPED)
     ).one()
-    is_rested = _is_rested_for_update(session, project, last)
-    if (written and is_rested) or written > max(1, GROWTH_FOR_DRAFTS * last.model.seed_pairs):
+    if written > max(1, GROWTH_FOR_DRAFTS * last.model.seed_pairs):
         return "new translations to draft from"
-    return "an undone translation" if is_rested and _has_learnt_undone(session, project, last) else None
+    # Any other method has no updates, and would train in full for each word.
+    if project.settings.method.kind != "default" or not model_to_update(session, project):
+        return None
+    if _has_learnt_undone(session, project, last):
+        return "an undone translation"
+    return "new translations to draft from" if written and _has_rested(last) else None
 
 
-def _is_rested_for_update(session: Session, project: Project, last: Job) -> bool:
-    """Only the default method has updates. Any other would train in full for each word."""
-    if not (last.finished_at and project.settings.method.kind == "default"):
-        return False
+def _has_rested(last: Job) -> bool:
     rest = timedelta(seconds=(REST if last.is_update else 1) * (last.seconds or 0))
-    return now() - last.finished_at >= max(SHORTEST_REST, rest) and bool(model_to_update(session, project))
+    return now() - (last.finished_at or now()) >= min(max(rest, SHORTEST_REST), LONGEST_REST)
 
 
 def _has_learnt_undone(session: Session, project: Project, last: Job) -> bool:

@@ -200,6 +200,11 @@ class TrainedModel(Base):
         return self.file_id is not None and self.job.state is JobState.DONE
 
     @property
+    def finds_few_answers(self) -> bool:
+        """Hardly any open term has its translation in the lexicon, so the ranking's accuracy says little."""
+        return self.answerable_share is not None and self.answerable_share < 0.02
+
+    @property
     def has_drafts(self) -> bool:
         return bool(self.trained_with.get("drafts"))
 

@@ -13,7 +13,7 @@ from termloom.imports import uploads
 from termloom.lexicon import corpora, lookup
 from termloom.projects import counts
 from termloom.projects.counts import Counts
-from termloom.store import FileRole, Import, Job, JobKind, Project, Side, TrainedModel
+from termloom.store import FileRole, Import, Job, JobKind, Project, Side, State, TrainedModel
 from termloom.store.paging import Window, length_of, page_of
 from termloom.training import schedule
 from termloom.web.access import ProjectVisit
@@ -23,7 +23,7 @@ from termloom.web.pages.rendering import render
 IMPORTS_SHOWN = 50
 
 NextStep = Literal[
-    "wait", "extract-pairs", "extract", "upload", "type", "mend-training", "translate", "export"
+    "wait", "extract-pairs", "extract", "upload", "type", "mend-training", "translate", "review", "export"
 ]
 
 router = APIRouter()
@@ -36,10 +36,11 @@ def overview(visit: Viewer) -> Response:
 
 @dataclass(frozen=True)
 class Overview:
-    """The project as one visitor finds it. They neither manage nor annotate one that is archived."""
+    """The project as one visitor finds it. They can do no work in one that is archived."""
 
     manages: bool
     annotates: bool
+    reviews: bool
     # The project and those of its siblings that they may see, oldest first.
     termbase: Sequence[Project]
     progress: Counts
@@ -62,6 +63,7 @@ class Overview:
         return cls(
             manages=visit.may(Action.MANAGE) and not project.archived,
             annotates=visit.may(Action.ANNOTATE) and not project.archived,
+            reviews=visit.may(Action.REVIEW) and not project.archived,
             termbase=sorted(permissions.visible_termbase(session, visit.user, project), key=attrgetter("id")),
             progress=counts.of(project),
             sizes={side: lookup.size(session, project, side) for side in Side},
@@ -79,7 +81,8 @@ class Overview:
 
     @property
     def next_step(self) -> NextStep:
-        if self.job:
+        # While a team works, updates come every minute, and nobody has to wait for one.
+        if self.job and not self.job.is_update:
             return "wait"
         if side := self.empty_side:
             if self.manages and self.segments:
@@ -89,11 +92,21 @@ class Overview:
             return "upload" if side is Side.SOURCE else "type"
         if self.last_run and self.last_run.error:
             return "mend-training"
-        return "translate" if self.terms_left else "export"
+        if self.open_terms:
+            return "translate"
+        return "review" if self.progress.to_review else "export"
 
     @property
     def terms_left(self) -> int:
         return self.progress.total - self.progress.done
+
+    @property
+    def open_terms(self) -> int:
+        return self.progress.named(State.OPEN)
+
+    @property
+    def offers_reviewing(self) -> bool:
+        return self.reviews and self.next_step == "review"
 
     @property
     def offers_inviting(self) -> bool:
@@ -105,7 +118,7 @@ class Overview:
 
     @property
     def offers_annotating(self) -> bool:
-        return self.annotates and not self.awaits_model and self.terms_left > 0
+        return self.annotates and not self.awaits_model and self.open_terms > 0
 
     @property
     def needs_target_lexicon(self) -> bool:
