@@ -2,11 +2,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from termloom_models.corpora.inflected import Phrase, Text
+from termloom_models.corpora.inflected import InflectedText, Phrase
 
 
 def found(language, term, text):
-    return [text[start:end] for start, end in Text(text, language).spans_of(Phrase(term, language))]
+    return [text[start:end] for start, end in InflectedText(text, language).spans_of(Phrase(term, language))]
 
 
 @pytest.mark.parametrize(

@@ -18,7 +18,7 @@ from termloom.details.bans import Bans
 from termloom.details.family import Family
 from termloom.details.values import Details
 from termloom.lexicon import comments, corpora, dictionary, lookup, other_languages
-from termloom.lexicon.other_languages import OtherLanguage
+from termloom.lexicon.other_languages import SiblingTranslations
 from termloom.store import (
     Comment,
     Concept,
@@ -65,7 +65,7 @@ class Card:
     candidates: Sequence[OfferedCandidate]
     model: TrainedModel | None
     precedents: Sequence[Pair]
-    other_languages: Sequence[OtherLanguage]
+    other_languages: Sequence[SiblingTranslations]
     details: Details
     family: Family
     comments: Sequence[Comment]

@@ -16,7 +16,7 @@ MAX_CHOICES = 200
 _MAX_CHOICE_LENGTH = 80
 
 
-class Mark(StrEnum):
+class DetailMark(StrEnum):
     """The concept has a forbidden term, or is not to be translated."""
 
     FORBIDDEN = DetailKind.FORBIDDEN.value
@@ -32,7 +32,7 @@ class DetailFilter:
     value: str = ""
     # The id or preferred term of a concept: that one and all below it.
     branch: str = ""
-    mark: Mark | None = None
+    mark: DetailMark | None = None
 
     def __bool__(self) -> bool:
         return bool(self.field or self.branch or self.mark)

@@ -26,18 +26,18 @@ _OF_CONCEPT = (
 
 
 @dataclass(frozen=True)
-class OtherLanguage:
+class SiblingTranslations:
     project: Project
     # The preferred one first.
     translations: list[Counterpart]
 
 
-def of(session: Session, project: Project, reader: User, concept: Concept) -> list[OtherLanguage]:
+def of(session: Session, project: Project, reader: User, concept: Concept) -> list[SiblingTranslations]:
     """Those siblings that have translated the concept, and that the reader may see."""
-    found: dict[int, OtherLanguage] = {}
+    found: dict[int, SiblingTranslations] = {}
     for sibling, term, bulk in session.execute(_OF_CONCEPT, {"concept": concept.id, "project": project.id}):
         if permissions.may(reader, Action.VIEW, sibling):
-            language = found.setdefault(sibling.id, OtherLanguage(sibling, []))
+            language = found.setdefault(sibling.id, SiblingTranslations(sibling, []))
             language.translations.append(Counterpart(term, bulk=bulk))
     return list(found.values())
 

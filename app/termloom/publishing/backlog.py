@@ -12,14 +12,14 @@ from sqlalchemy.orm import Session
 from termloom import projects
 from termloom.details import hierarchy
 from termloom.store import Change, Concept, Edit, FileImported, Pair, Project, Status, StoredDetail, Term
-from termloom.store.tables.publishing import Backlog, Copy, CopyState, FeedItem, Spelling
+from termloom.store.tables.publishing import Backlog, Copy, CopyState, FeedItem, IndexedSpelling
 
 _WHICH: dict[str, Any] = {"project_id": bindparam("project"), "copy": bindparam("which_copy")}
 _WAITING = select(Backlog.concept_id).filter_by(**_WHICH)
 _FIRST = _WAITING.order_by(Backlog.concept_id).limit(bindparam("limit"))
 _AMONG = _WAITING.where(Backlog.concept_id.in_(bindparam("concepts")))
 _STRIKE = delete(Backlog).filter_by(**_WHICH).where(Backlog.concept_id.in_(bindparam("concepts")))
-_ROWS_OF: dict[Copy, type[FeedItem | Spelling]] = {Copy.FEED: FeedItem, Copy.SPOTTING: Spelling}
+_ROWS_OF: dict[Copy, type[FeedItem | IndexedSpelling]] = {Copy.FEED: FeedItem, Copy.SPOTTING: IndexedSpelling}
 
 
 def extend(session: Session, project: Project, copy: Copy) -> None:

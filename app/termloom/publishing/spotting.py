@@ -14,26 +14,27 @@ from termloom.formats.writers import ExportedConcept
 from termloom.publishing import backlog
 from termloom.store import Project, Side
 from termloom.store.batches import Pace, in_batches
-from termloom.store.tables.publishing import Copy, Spelling
-from termloom_models.corpora.inflected import Phrase, Text
+from termloom.store.tables.publishing import Copy, IndexedSpelling
+from termloom_models.corpora.inflected import InflectedText, Phrase
 
 MAX_CHARACTERS = 100_000
 _CONCEPTS_AT_ONCE = 500
 
 Standing = Literal["preferred", "admitted", "forbidden"]
 
-_WITH_KEYS = select(Spelling.concept_id, Spelling.text, Spelling.status).where(
-    Spelling.key.in_(bindparam("keys")),
-    Spelling.project_id + 0 == bindparam("project"),
-    Spelling.side == bindparam("which_side"),
+_WITH_KEYS = select(IndexedSpelling.concept_id, IndexedSpelling.text, IndexedSpelling.status).where(
+    IndexedSpelling.key.in_(bindparam("keys")),
+    IndexedSpelling.project_id + 0 == bindparam("project"),
+    IndexedSpelling.side == bindparam("which_side"),
 )
-_REMOVE = delete(Spelling).where(
-    Spelling.concept_id.in_(bindparam("concepts")), Spelling.project_id + 0 == bindparam("project")
+_REMOVE = delete(IndexedSpelling).where(
+    IndexedSpelling.concept_id.in_(bindparam("concepts")),
+    IndexedSpelling.project_id + 0 == bindparam("project"),
 )
 
 
 @dataclass(frozen=True)
-class Match:
+class SpottedTerm:
     start: int
     end: int
     # As the dictionary spells it.
@@ -42,10 +43,10 @@ class Match:
     concept: ExportedConcept
 
 
-def spot(session: Session, project: Project, side: Side, text: str) -> list[Match]:
+def spot(session: Session, project: Project, side: Side, text: str) -> list[SpottedTerm]:
     """In the order of the text, the longer first. A term inside a longer one is found too."""
     _update(session, project)
-    read = Text(text, project.language(side))
+    read = InflectedText(text, project.language(side))
     places: dict[tuple[int, int, int], list[tuple[bool, bool, str, Standing]]] = defaultdict(list)
     for keys in in_batches(read.keys()):
         which = {"project": project.id, "which_side": side, "keys": keys}
@@ -58,7 +59,7 @@ def spot(session: Session, project: Project, side: Side, text: str) -> list[Matc
     concepts = records.records_of(session, project, {concept_id for *_, concept_id in places})
     # Two terms of a concept may be forms of one word, and the one that is spelt like the text is meant.
     return [
-        Match(start, -negated_end, *min(terms)[2:], concepts[concept_id])
+        SpottedTerm(start, -negated_end, *min(terms)[2:], concepts[concept_id])
         for (start, negated_end, concept_id), terms in sorted(places.items())
         if concept_id in concepts
     ]
@@ -89,7 +90,7 @@ def _index(session: Session, project: Project, concept_ids: Sequence[int]) -> No
     ]
     session.connection().execute(_REMOVE, {"project": project.id, "concepts": concept_ids})
     if rows:
-        session.connection().execute(insert(Spelling), rows)
+        session.connection().execute(insert(IndexedSpelling), rows)
     backlog.strike(session, project, Copy.SPOTTING, concept_ids)
 
 

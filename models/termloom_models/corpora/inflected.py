@@ -34,7 +34,7 @@ _INVISIBLE = regex.compile(r"\p{Cf}")
 _is_hangul = regex.compile(r"\p{Hangul}").match
 
 
-class Form(NamedTuple):
+class WordForm(NamedTuple):
     """A word as it is written, with what it may be a form of."""
 
     written: str
@@ -50,7 +50,7 @@ class Phrase:
         self.key = " ".join(form.stem for form in self.forms[:KEY_WORDS])
 
 
-class Text:
+class InflectedText:
     def __init__(self, text: str, language: str) -> None:
         self.text, self.language = text, language
         found = list(_WORD.finditer(text))
@@ -73,7 +73,7 @@ class Text:
             if any(_are_alike(phrase.forms, forms) for forms in readings) and self._opens_a_word(start):
                 yield self.spans[start][0], self.spans[start + size - 1][1]
 
-    def _readings(self, forms: list[Form]) -> Iterator[list[Form]]:
+    def _readings(self, forms: list[WordForm]) -> Iterator[list[WordForm]]:
         """Several words in capitals may be a heading, in which a short word is no abbreviation."""
         yield forms
         if len(forms) > 1 and all(form.written == form.written.upper() for form in forms):
@@ -85,11 +85,11 @@ class Text:
         return not (start and _is_hangul(self.text, start) and _is_hangul(self.text, start - 1))
 
 
-def _are_alike(term: Sequence[Form], text: Sequence[Form]) -> bool:
+def _are_alike(term: Sequence[WordForm], text: Sequence[WordForm]) -> bool:
     return len(term) == len(text) and all(map(_is_form_of, term, text))
 
 
-def _is_form_of(term: Form, text: Form) -> bool:
+def _is_form_of(term: WordForm, text: WordForm) -> bool:
     # "AIDS" is not "aids", and "hepatitis A" is not "hepatitis a".
     if _is_code(term.written):
         return text.written in (term.written, f"{term.written}s")
@@ -110,14 +110,16 @@ def _is_code(word: str) -> bool:
 
 
 @lru_cache(maxsize=1 << 16)
-def _form(word: str, language: str) -> Form:
+def _form(word: str, language: str) -> WordForm:
     written = unicodedata.normalize("NFKC", _INVISIBLE.sub("", word)) or word
     if _is_code(code := written.removesuffix("s")) and len(code) > 1:
-        return Form(written, written.casefold(), code.casefold(), True, _form(code.lower(), language).stem)
+        return WordForm(
+            written, written.casefold(), code.casefold(), True, _form(code.lower(), language).stem
+        )
     lemma = words.lemma(written, language)
     stemmer = _stemmer(language)
     stem = fold(stemmer.stemWord(lemma) if stemmer else lemma) or "¶"
-    return Form(written, written.casefold(), lemma, words.is_known(written, language), stem)
+    return WordForm(written, written.casefold(), lemma, words.is_known(written, language), stem)
 
 
 @lru_cache

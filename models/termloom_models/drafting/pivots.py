@@ -47,7 +47,7 @@ USUAL_LIKENESS = 0.75
 SHARED_WORDS = 0.15
 
 
-class Opinion(NamedTuple):
+class DraftsFrom(NamedTuple):
     """The drafts that one drafter made from a text."""
 
     text: str
@@ -67,7 +67,7 @@ class Pivot:
         kept = [token in target for text, target in (map(tokenise, p) for p in pairs) for token in text]
         self._may_copy = sum(kept) >= SHARED_WORDS * len(kept)
 
-    def learn(self, terms: Sequence[str]) -> dict[str, Opinion]:
+    def learn(self, terms: Sequence[str]) -> dict[str, DraftsFrom]:
         """Teach the judge on some seeds' sources, and give what it makes of each while that is held out."""
         texts = {term: self._texts[term] for term in terms if term in self._texts}
         if len(texts) < FEWEST_TO_CALIBRATE:
@@ -77,14 +77,14 @@ class Pivot:
         trials = list(held_out_trials(self._material, self._study, lambda done, label: None, asked))
         self.judge = self.judge.taught([(trial.features, trial.right) for trial in trials])
         chances = {tokenise(trial.source): trial.chances(self.judge) for trial in trials}
-        return {term: Opinion(text, chances.get(tokenise(text), {})) for term, text in texts.items()}
+        return {term: DraftsFrom(text, chances.get(tokenise(text), {})) for term, text in texts.items()}
 
     def prepare(self) -> Composer:
         if self._composer is None:
             self._composer = Composer(self._study or Study.of(self._material.pairs), self._material)
         return self._composer
 
-    def opinion(self, term: str) -> Opinion | None:
+    def opinion(self, term: str) -> DraftsFrom | None:
         if (text := self._texts.get(term)) is None:
             return None
         composer = self.prepare()
@@ -93,7 +93,7 @@ class Pivot:
         foreign = set() if self._may_copy else set(tokenise(text)).difference(tokenise(term))
         foreign = {token for token in foreign if token not in composer.fluency.vocabulary}
         best = zip(*self.judge.best_first(composed.features), strict=True)
-        return Opinion(
+        return DraftsFrom(
             text, {composed.tokens[r]: p for r, p in best if foreign.isdisjoint(composed.tokens[r])}
         )
 
@@ -116,7 +116,7 @@ class Pivots:
                 pivots[language] = pivot
                 held_out.append(opinions)
         panels = [
-            [Opinion(trial.source, chances), *(opinions.get(trial.source) for opinions in held_out)]
+            [DraftsFrom(trial.source, chances), *(opinions.get(trial.source) for opinions in held_out)]
             for trial, chances in zip(trials, own, strict=True)
         ]
         choices = []
@@ -149,9 +149,9 @@ class Pivots:
     def joined(self, term: str, own: Chances) -> Chances:
         """A term's own drafts with those of the pivots, best first."""
         opinions = [pivot.opinion(term) for pivot in self._pivots.values()]
-        return self._weighed([Opinion(term, own), *opinions]) if any(opinions) else own
+        return self._weighed([DraftsFrom(term, own), *opinions]) if any(opinions) else own
 
-    def _weighed(self, panel: Sequence[Opinion | None]) -> Chances:
+    def _weighed(self, panel: Sequence[DraftsFrom | None]) -> Chances:
         drafts, features = _described(panel)
         chances = np.exp(log_softmax(features @ self._weights))[:-1]
         best = np.argsort(-chances, kind="stable")[:DRAFTS_PER_TERM]
@@ -171,7 +171,7 @@ def parts_within(draft: Tokens, parts: Iterable[DraftPart]) -> tuple[DraftPart, 
     return tuple(found.values())
 
 
-def _described(panel: Sequence[Opinion | None]) -> tuple[list[Tokens], Floats]:
+def _described(panel: Sequence[DraftsFrom | None]) -> tuple[list[Tokens], Floats]:
     """All the drafts, with a row of features for each, and a last row of zeros for "none of these"."""
     drafts = list(dict.fromkeys(draft for opinion in panel if opinion for draft in opinion.chances))
     features = np.zeros((len(drafts) + 1, len(panel), len(FEATURES)))
@@ -181,7 +181,7 @@ def _described(panel: Sequence[Opinion | None]) -> tuple[list[Tokens], Floats]:
     return drafts, features.reshape(len(features), -1)
 
 
-def _features(opinion: Opinion, drafts: list[Tokens]) -> list[list[float]]:
+def _features(opinion: DraftsFrom, drafts: list[Tokens]) -> list[list[float]]:
     """A drafter that does not list a draft may still agree with its words, and with their order."""
     total = sum(opinion.chances.values())
     none = max(1 - total, LEAST_CHANCE)

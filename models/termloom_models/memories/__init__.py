@@ -7,6 +7,14 @@ lemmas are one wording, and a log-linear model gives each form of each wording a
 
 from termloom_models.memories.extraction import ExtractedPair, extract_pairs
 from termloom_models.memories.memory import Memory
-from termloom_models.memories.usage import SegmentPair, Usage, UsedTranslation, usage_of
+from termloom_models.memories.usage import MemoryUses, SegmentPair, UsedTranslation, usage_of
 
-__all__ = ["ExtractedPair", "Memory", "SegmentPair", "Usage", "UsedTranslation", "extract_pairs", "usage_of"]
+__all__ = [
+    "ExtractedPair",
+    "Memory",
+    "MemoryUses",
+    "SegmentPair",
+    "UsedTranslation",
+    "extract_pairs",
+    "usage_of",
+]

@@ -32,7 +32,7 @@ FULL_STRENGTH = 255
 def align(source: SegmentedText, target: SegmentedText, progress: Callable[[float], None]) -> Sparse:
     """The strength of each link, up to `FULL_STRENGTH`: (source tokens, target tokens)."""
     likenesses: dict[str, int] = {}
-    sides = _Words.of(source, likenesses), _Words.of(target, likenesses)
+    sides = _SegmentWords.of(source, likenesses), _SegmentWords.of(target, likenesses)
     links = sparse.csr_array((len(source.tokens), len(target.tokens)), dtype=np.uint8)
     rounds = batches.rounds(batches.stretches(source, target))
     for number, runs in enumerate(rounds):
@@ -45,7 +45,7 @@ def align(source: SegmentedText, target: SegmentedText, progress: Callable[[floa
     return links
 
 
-class _Words(NamedTuple):
+class _SegmentWords(NamedTuple):
     """Attributes:
     text: The tokens as numbers of the words that are counted, from 1. The number 0 fills up short segments.
     starts, sounds: For each word, numbers that it shares with the words that look or sound like it.
@@ -56,7 +56,7 @@ class _Words(NamedTuple):
     sounds: Ints
 
     @classmethod
-    def of(cls, side: SegmentedText, likenesses: dict[str, int]) -> "_Words":
+    def of(cls, side: SegmentedText, likenesses: dict[str, int]) -> "_SegmentWords":
         numbers = {"": 0}
         words = [
             numbers.setdefault(
@@ -79,7 +79,7 @@ class _Words(NamedTuple):
         )
 
 
-class _Batch(NamedTuple):
+class _SegmentBatch(NamedTuple):
     """Attributes:
     starts: The first source and target token of each segment, (segments, 2).
     words: Of the source and the target, each (segments, places).
@@ -96,7 +96,7 @@ class _Batch(NamedTuple):
 class _Aligner:
     """Lists of two hold what explains the source's words, and then what explains the target's."""
 
-    def __init__(self, sides: tuple[_Words, _Words], runs: Ints) -> None:
+    def __init__(self, sides: tuple[_SegmentWords, _SegmentWords], runs: Ints) -> None:
         self._sizes = [len(side.starts) for side in sides]
         found = [self._batch(sides, alike) for alike in batches.of_like_size(runs)]
         keys = np.sort(np.concatenate([batch.pairs for batch in found]))
@@ -112,14 +112,14 @@ class _Aligner:
         uses = [np.bincount(side.text, minlength=size) for side, size in zip(sides, self._sizes, strict=True)]
         self._estimate(np.full(len(keys), ALIKE_LINKS / 4, np.float32), [use.astype(float) for use in uses])
 
-    def _batch(self, sides: tuple[_Words, _Words], runs: Ints) -> _Batch:
+    def _batch(self, sides: tuple[_SegmentWords, _SegmentWords], runs: Ints) -> _SegmentBatch:
         words = []
         for side, (starts, lengths) in zip(sides, runs.transpose(1, 2, 0), strict=True):
             places = np.arange(lengths.max())
             words.append(side.text.take(starts[:, None] + places, mode="clip") * (places < lengths[:, None]))
         keys = words[0][:, :, None].astype(np.int64) * self._sizes[1] + words[1][:, None, :]
         pairs, cells = np.unique(keys, return_inverse=True)
-        return _Batch(runs[:, :, 0], words, pairs, cells.reshape(keys.shape).astype(np.int32))
+        return _SegmentBatch(runs[:, :, 0], words, pairs, cells.reshape(keys.shape).astype(np.int32))
 
     def learn(self, *, in_order: bool) -> None:
         linked = np.zeros(len(self._is_real), np.float32)
@@ -157,7 +157,7 @@ class _Aligner:
             shares = UNLINKED * (left[1:] + STRAY_LINKS) / (left[1:].sum() + UNSEEN_USES)
             self._unlinked.append(np.append(1, shares).astype(np.float32))
 
-    def _explain(self, batch: _Batch, side: int, in_order: bool) -> tuple[Floats, Floats]:
+    def _explain(self, batch: _SegmentBatch, side: int, in_order: bool) -> tuple[Floats, Floats]:
         """The probability of each cell's link, as the model of one side's words sees it, and its jumps."""
         chances = self._chances[side][batch.pairs][batch.cells]
         unlinked, places = self._unlinked[side][batch.words[side]], batch.words[1 - side] > 0

@@ -39,7 +39,7 @@ class UsedTranslation(NamedTuple):
     examples: list[SegmentPair]
 
 
-class Usage(NamedTuple):
+class MemoryUses(NamedTuple):
     """How often a term occurs, and its translations, the most used first. Inflections count together."""
 
     count: int  # type: ignore[assignment]
@@ -48,12 +48,12 @@ class Usage(NamedTuple):
 
 def usage_of(
     memory: Memory, term: str, targets: Sequence[str] = (), examples: int = 2, most: int = 10
-) -> Usage:
+) -> MemoryUses:
     """A translation that is one of `targets`, or an inflection of it, is listed under that spelling."""
     found = memory.source.find(term)
     count = len(found.starts)
     if not count:
-        return Usage(0, [])
+        return MemoryUses(0, [])
     read = even_sample(count, MOST_USES)
     uses = Occurrences(found.starts[read], found.ends[read])
     stretches = stretches_for(memory, uses, count)
@@ -73,7 +73,7 @@ def usage_of(
                 _examples(memory, uses, stretches, rows, examples),
             )
         )
-    return Usage(count, translations)
+    return MemoryUses(count, translations)
 
 
 def _one_for_each_use(memory: Memory, stretches: Stretches, names: dict[Run, str]) -> dict[Run, list[int]]:

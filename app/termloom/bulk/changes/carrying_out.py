@@ -11,7 +11,7 @@ from sqlalchemy import bindparam, select, update
 from sqlalchemy.orm import Session
 
 from termloom.bulk.changes import previews, rules, snapshots, targets
-from termloom.bulk.changes.snapshots import Snapshot
+from termloom.bulk.changes.snapshots import ConceptNow
 from termloom.bulk.changes.wishes import Alteration, Aspect
 from termloom.decisions import applying, history, log, undoing
 from termloom.decisions.history import History
@@ -137,7 +137,7 @@ class _Undoing:
         return undos
 
 
-def _still_holds(alteration: Alteration, present: Snapshot) -> bool:
+def _still_holds(alteration: Alteration, present: ConceptNow) -> bool:
     """For what is an edit. Whether an answer still holds is for the concept's history to say."""
     aspect, _, after, name, about, term = alteration
     match aspect:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from sqlalchemy.orm import Session
 
 from termloom.bulk.changes import previews, snapshots
-from termloom.bulk.changes.snapshots import Snapshot
+from termloom.bulk.changes.snapshots import ConceptNow
 from termloom.candidates import first_offers
 from termloom.formats.working_copy import columns, keys, writing
 from termloom.formats.working_copy.columns import FieldColumn
@@ -41,7 +41,7 @@ def workbook(
     return writing.write(stamp, headings, rows.items())
 
 
-def cells_of(now: Snapshot) -> dict[str, str]:
+def cells_of(now: ConceptNow) -> dict[str, str]:
     """By column."""
     state = now.state or ("translated" if now.translations else "open")
     cells = {

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from termloom.bulk.changes import downloading, rules
-from termloom.bulk.changes.snapshots import Snapshot
+from termloom.bulk.changes.snapshots import ConceptNow
 from termloom.bulk.changes.wishes import Alteration, Aspect, Values, Wish
 from termloom.errors import InvalidInput
 from termloom.formats import clean, clean_prose, clean_term
@@ -22,7 +22,7 @@ _NO = {"", "n", "no", "0", "false", "-"}
 _STATE_IS_NOT_READ = f"“{columns.STATE}” is not read. Reopen or retire terms on the Dictionary page."
 
 
-def wish_of(row: MatchedRow, now: Snapshot, revision: int, target_language: str) -> Wish | None:
+def wish_of(row: MatchedRow, now: ConceptNow, revision: int, target_language: str) -> Wish | None:
     """None if there is nothing to do. `revision` is that of the download, for a row that has lost its key."""
     present = downloading.cells_of(now)
     seen = row.key.stamp.revision if row.key else revision
@@ -64,7 +64,7 @@ def _approved_draft(row: MatchedRow) -> str:
     return clean_term(draft) if mark.casefold() in _YES or (is_edited and not mark) else ""
 
 
-def _alterations(edited: Mapping[str, str], now: Snapshot) -> Iterator[Alteration]:
+def _alterations(edited: Mapping[str, str], now: ConceptNow) -> Iterator[Alteration]:
     if columns.TERM in edited:
         if not (label := clean_term(edited[columns.TERM])):
             raise InvalidInput("A term cannot be empty. Retire it on the Dictionary page instead.")
@@ -86,7 +86,7 @@ def _alterations(edited: Mapping[str, str], now: Snapshot) -> Iterator[Alteratio
                 yield Alteration(Aspect.FIELD, before, after, field.name, about, term)
 
 
-def _translations(edited: Mapping[str, str], now: Snapshot) -> Values:
+def _translations(edited: Mapping[str, str], now: ConceptNow) -> Values:
     stored = now.term_in(About.TARGET)
     cell = edited.get(columns.TRANSLATION, stored)
     # A download writes this cell as it is, so a bar that was there already is part of the term.
@@ -122,7 +122,7 @@ def _require_typed(edited: Mapping[str, str], present: Mapping[str, str]) -> Non
             raise InvalidInput(f"“{column}” is too long for a spreadsheet. Change it in Termloom.")
 
 
-def _is_stale(row: MatchedRow, now: Snapshot, present: Mapping[str, str], seen: int) -> bool:
+def _is_stale(row: MatchedRow, now: ConceptNow, present: Mapping[str, str], seen: int) -> bool:
     """A cell that is now as the row has it is no conflict, so a file can be uploaded a second time."""
     if row.key is None:
         return now.side is Side.TARGET or now.version > seen

@@ -8,7 +8,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from termloom.bulk.changes import previews, snapshots
-from termloom.bulk.changes.snapshots import Snapshot
+from termloom.bulk.changes.snapshots import ConceptNow
 from termloom.bulk.changes.wishes import Alteration, Aspect, Wish
 from termloom.checks import listing
 from termloom.checks.words import WORD
@@ -118,7 +118,7 @@ def _holding(
     return list(dict.fromkeys(id for _, id in sorted(found) if among is None or id in among))
 
 
-def _wish(now: Snapshot, side: Side, replacement: Replacement, seen: int) -> Iterator[Wish]:
+def _wish(now: ConceptNow, side: Side, replacement: Replacement, seen: int) -> Iterator[Wish]:
     aspect, before = (
         (Aspect.TERM, (now.label,)) if side is Side.SOURCE else (Aspect.SPELLINGS, now.translations)
     )

@@ -12,7 +12,7 @@ from sqlalchemy.orm import Session
 from termloom.accounts import permissions
 from termloom.accounts.permissions import Action
 from termloom.bulk.changes import snapshots
-from termloom.bulk.changes.snapshots import Snapshot
+from termloom.bulk.changes.snapshots import ConceptNow
 from termloom.bulk.changes.targets import Targets
 from termloom.bulk.changes.wishes import Alteration, Aspect, Wish
 from termloom.decisions import history, review_rules, undoing
@@ -73,7 +73,7 @@ class Rights:
             raise Forbidden("Other languages share this term, and you lack that right in one of them.")
 
 
-def require_no_ban(session: Session, its_bans: bans.Bans, now: Snapshot, texts: Sequence[str]) -> None:
+def require_no_ban(session: Session, its_bans: bans.Bans, now: ConceptNow, texts: Sequence[str]) -> None:
     """A pair that is in force may stay, whatever has been said against it since."""
     for text in texts:
         if its_bans.rules_out(text) and text not in now.translations + now.near_matches:
@@ -126,7 +126,7 @@ class _Batch:
             edit.user_id = self.user.id
         return effect
 
-    def _edits(self, now: Snapshot, alteration: Alteration) -> Iterator[Edit]:
+    def _edits(self, now: ConceptNow, alteration: Alteration) -> Iterator[Edit]:
         aspect, before, after, name, about, term = alteration
         if aspect is Aspect.FIELD:
             for texts, others, edit in (before, after, changing.removal), (after, before, changing.addition):
@@ -146,7 +146,7 @@ class _Batch:
             operation = Operation.RETIRED if aspect is Aspect.RETIRE else Operation.RESTORED
             yield Edit(operation=operation, concept_id=now.id, after=now.label)
 
-    def _answer(self, effect: Effect, now: Snapshot, wish: Wish, alteration: Alteration) -> None:
+    def _answer(self, effect: Effect, now: ConceptNow, wish: Wish, alteration: Alteration) -> None:
         told = self.histories[now.id]
         outcome = told.outcome()
         self._require_no_news(told, outcome, wish.seen, alteration)
@@ -189,7 +189,7 @@ class _Batch:
                     raise Conflict("You have answered it meanwhile, and that answer waits for someone else.")
             raise Conflict(CHANGED_MEANWHILE)
 
-    def _respell(self, effect: Effect, now: Snapshot, alteration: Alteration) -> dict[str, int]:
+    def _respell(self, effect: Effect, now: ConceptNow, alteration: Alteration) -> dict[str, int]:
         """Correct the terms themselves where that is harmless. Returns the translations then, with ids."""
         present = {}
         new = alteration.after if alteration.aspect is Aspect.SPELLINGS else now.translations
@@ -210,7 +210,7 @@ class _Batch:
             present[after if is_respelt else before] = id
         return present
 
-    def _steps(self, now: Snapshot, present: dict[str, int], alteration: Alteration) -> Iterator[Decision]:
+    def _steps(self, now: ConceptNow, present: dict[str, int], alteration: Alteration) -> Iterator[Decision]:
         """The synonyms come first, since a blind answer is compared as soon as it has a preferred term."""
         wanted = list(dict.fromkeys(alteration.after))
         for text in wanted[1:]:
@@ -224,7 +224,7 @@ class _Batch:
                 yield self._decision(now, Verdict.REJECT, text, id)
 
     def _inherited_fields(
-        self, now: Snapshot, wish: Wish, alteration: Alteration, steps: Sequence[Decision]
+        self, now: ConceptNow, wish: Wish, alteration: Alteration, steps: Sequence[Decision]
     ) -> Iterator[Edit]:
         dropped = {step.target_text for step in steps if step.verdict is Verdict.REJECT}
         altered = {(each.name, each.term) for each in wish.alterations if each.about is About.TARGET}
@@ -238,7 +238,7 @@ class _Batch:
                         )
 
     def _decision(
-        self, now: Snapshot, verdict: Verdict, text: str | None = None, id: int | None = None
+        self, now: ConceptNow, verdict: Verdict, text: str | None = None, id: int | None = None
     ) -> Decision:
         return Decision(
             concept_id=now.id,

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from sqlalchemy.orm import Session
 
 from termloom.bulk.changes import previews, snapshots
-from termloom.bulk.changes.snapshots import Snapshot
+from termloom.bulk.changes.snapshots import ConceptNow
 from termloom.bulk.changes.wishes import Alteration, Aspect
 from termloom.details import changing, values
 from termloom.errors import InvalidInput
@@ -14,19 +14,19 @@ from termloom.store import About, Project, Side, State, User
 from termloom.store.tables.mass_changes import MassChange, Means
 
 # It gives None for a concept that needs no change.
-Alter = Callable[[Snapshot], Alteration | None]
+Alter = Callable[[ConceptNow], Alteration | None]
 
 
-def reopening(now: Snapshot) -> Alteration | None:
+def reopening(now: ConceptNow) -> Alteration | None:
     is_done = now.state not in (None, State.OPEN)
     return Alteration(Aspect.REOPEN, now.translations + now.near_matches) if is_done else None
 
 
-def retiring(now: Snapshot) -> Alteration | None:
+def retiring(now: ConceptNow) -> Alteration | None:
     return None if now.retired else Alteration(Aspect.RETIRE, now.translations)
 
 
-def restoring(now: Snapshot) -> Alteration | None:
+def restoring(now: ConceptNow) -> Alteration | None:
     return Alteration(Aspect.RESTORE) if now.retired else None
 
 
@@ -35,7 +35,7 @@ def setting(name: str, text: str, about: About) -> tuple[str, Alter]:
     wanted = changing.checked(values.field(name, text), may_be_empty=True)
     after = (wanted.text,) if wanted.text else ()
 
-    def alter(now: Snapshot) -> Alteration | None:
+    def alter(now: ConceptNow) -> Alteration | None:
         term = now.term_in(about)
         before = now.field(wanted.name, about, term)
         applies = about is About.CONCEPT or (term and (now.side, about) != (Side.TARGET, About.SOURCE))

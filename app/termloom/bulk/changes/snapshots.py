@@ -20,7 +20,7 @@ _CONCEPTS = lookup.CONCEPTS_WITH_TERMS.where(
 
 
 @dataclass(frozen=True)
-class Snapshot:
+class ConceptNow:
     id: int
     public_id: str
     side: Side
@@ -57,13 +57,13 @@ class Snapshot:
         return Wish(self.id, self.label, alterations, seen, self.digest)
 
 
-def of(session: Session, project: Project, side: Side, ids: Collection[int]) -> dict[int, Snapshot]:
+def of(session: Session, project: Project, side: Side, ids: Collection[int]) -> dict[int, ConceptNow]:
     """By id, for those that are concepts of this side. There are no more ids than fit in one statement."""
     which = {"concepts": list(ids), "lexicon": project.lexicon_id(side)}
     concepts = session.scalars(_CONCEPTS, which).unique().all()
     details = reading.of_many(session, project, ids)
     return {
-        (concept := entry.concept).id: Snapshot(
+        (concept := entry.concept).id: ConceptNow(
             id=concept.id,
             public_id=concept.public_id,
             side=side,
@@ -83,7 +83,7 @@ def of(session: Session, project: Project, side: Side, ids: Collection[int]) -> 
     }
 
 
-def in_order(session: Session, project: Project, side: Side, ids: Sequence[int]) -> Iterator[Snapshot]:
+def in_order(session: Session, project: Project, side: Side, ids: Sequence[int]) -> Iterator[ConceptNow]:
     for batch in in_batches(ids):
         found = of(session, project, side, batch)
         yield from (found[id] for id in batch if id in found)

@@ -82,7 +82,7 @@ _SHARED_NOTATIONS = (
 )
 
 
-class Fact(NamedTuple):
+class Triple(NamedTuple):
     subject: str
     # Its name in `_PROPERTIES`, or else its IRI.
     property: str
@@ -111,7 +111,7 @@ def _entries(quads: Iterable[Quad], left_out: Omissions) -> Iterator[Entry]:
         in_order = database.execute(
             "SELECT * FROM fact ORDER BY min(rowid) OVER (PARTITION BY subject), rowid"
         )
-        for subject, group in groupby(map(Fact._make, in_order), key=itemgetter(0)):
+        for subject, group in groupby(map(Triple._make, in_order), key=itemgetter(0)):
             facts = list(group)
             if _is_concept(facts, bool(types & _CONCEPTS)) and any(_is_label(fact) for fact in facts):
                 yield graph.entry(subject, facts)
@@ -120,16 +120,16 @@ def _entries(quads: Iterable[Quad], left_out: Omissions) -> Iterator[Entry]:
                 left_out.add("Statements about other things than concepts", said, "they belong to no term")
 
 
-def _facts(quads: Iterable[Quad]) -> Iterator[Fact]:
+def _facts(quads: Iterable[Quad]) -> Iterator[Triple]:
     for quad in quads:
         name, value = _PROPERTIES.get(quad.predicate.value, quad.predicate.value), quad.object
         if isinstance(value, Literal):
-            yield Fact(_name(quad.subject), name, value.language or UNNAMED, value.value)
+            yield Triple(_name(quad.subject), name, value.language or UNNAMED, value.value)
         else:
-            yield Fact(_name(quad.subject), name, None, _name(value))
+            yield Triple(_name(quad.subject), name, None, _name(value))
 
 
-def _is_label(fact: Fact) -> bool:
+def _is_label(fact: Triple) -> bool:
     return fact.property in _LABELS and fact.language is not None
 
 
@@ -137,7 +137,7 @@ def _name(node: object) -> str:
     return node.value.removeprefix(BASE) if isinstance(node, NamedNode) else str(node)
 
 
-def _is_concept(facts: list[Fact], file_declares_concepts: bool) -> bool:
+def _is_concept(facts: list[Triple], file_declares_concepts: bool) -> bool:
     """Anything may have an `rdfs:label`: a file's publisher, or its licence."""
     types = {fact.value for fact in facts if fact.property == "type"}
     if not types.isdisjoint(_OTHER_THINGS):
@@ -152,7 +152,7 @@ class _Graph:
         # A notation is unique only within its scheme.
         self.shared_notations = {notation for (notation,) in database.execute(_SHARED_NOTATIONS)}
 
-    def entry(self, subject: str, facts: list[Fact]) -> Entry:
+    def entry(self, subject: str, facts: list[Triple]) -> Entry:
         own_id = self._id(subject, facts)
         definitions: dict[str, str] = {}
         fields: list[Field] = []
@@ -176,12 +176,12 @@ class _Graph:
             key=_key(subject),
         )
 
-    def _id(self, subject: str, facts: Iterable[Fact]) -> str | None:
+    def _id(self, subject: str, facts: Iterable[Triple]) -> str | None:
         notations = (fact.value for fact in facts if fact.property == "notation" and fact.language)
         notation = next((each for each in notations if each not in self.shared_notations), None)
         return notation or (None if subject.startswith(_NO_IDS) else subject)
 
-    def _terms(self, facts: list[Fact]) -> list[EntryTerm]:
+    def _terms(self, facts: list[Triple]) -> list[EntryTerm]:
         named = {fact.language for fact in facts if fact.property == "prefLabel"}
         is_deprecated = any(f.property == "deprecated" and f.value.strip() in ("true", "1") for f in facts)
         terms, fields = [], []
@@ -197,15 +197,15 @@ class _Graph:
                 fields.append(tuple(filter(None, map(self._field, self._about(fact.holder)))))
         return ranked(terms, fields)
 
-    def _about(self, subject: str | None) -> list[Fact]:
+    def _about(self, subject: str | None) -> list[Triple]:
         query = "SELECT * FROM fact WHERE subject = ? ORDER BY rowid"
-        return list(map(Fact._make, self.database.execute(query, [subject]))) if subject else []
+        return list(map(Triple._make, self.database.execute(query, [subject]))) if subject else []
 
-    def _names_of(self, subject: str) -> list[Fact]:
+    def _names_of(self, subject: str) -> list[Triple]:
         query = "SELECT * FROM fact WHERE subject = ? AND property IN ('notation', 'prefLabel', 'label')"
-        return list(map(Fact._make, self.database.execute(query, [subject])))
+        return list(map(Triple._make, self.database.execute(query, [subject])))
 
-    def _field(self, fact: Fact) -> Field | None:
+    def _field(self, fact: Triple) -> Field | None:
         name, value = fact.property, fact.value
         if name == "type":
             is_plain = value in _CONCEPTS or value in _OTHER_THINGS or value.startswith(_NO_IDS)

@@ -25,7 +25,7 @@ Cells = dict[str, str]
 HEADER = "source", "target", "id", "status", "source_synonyms", "definition", "accepted_in_bulk"
 
 
-class Table(NamedTuple):
+class WrittenTable(NamedTuple):
     header: Sequence[str]
     rows: Rows
 
@@ -50,7 +50,7 @@ def _omit_from_every_table(record: ExportedConcept, omissions: Omissions) -> Non
     omit_fields_of(record.forbidden_sources + record.forbidden_targets, "forbidden terms", omissions)
 
 
-def of(dictionary: Dictionary) -> Table:
+def of(dictionary: Dictionary) -> WrittenTable:
     """Which further columns there are is known only at the end, so the rows wait."""
     header: Sequence[str] = HEADER
     rows = _pair_rows(dictionary)
@@ -58,7 +58,7 @@ def of(dictionary: Dictionary) -> Table:
         header, rows = ["id", *map(_heading_for, dictionary.all_languages)], _concept_rows(dictionary)
     waiting = Spool(rows, in_memory=0)
     further = list({heading: None for _, cells in waiting for heading in cells})
-    return Table(
+    return WrittenTable(
         [*header, *further], ([*row, *(cells.get(each, "") for each in further)] for row, cells in waiting)
     )
 

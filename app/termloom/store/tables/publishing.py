@@ -61,7 +61,7 @@ class FeedItem(Base):
     stamp: Mapped[str]
 
 
-class Spelling(Base):
+class IndexedSpelling(Base):
     """An approved or forbidden term, under a key that its inflected forms share."""
 
     __tablename__ = "spellings"
