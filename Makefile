@@ -30,13 +30,12 @@ test-quick: check
 test-encoder: .venv-encoder/installed
 	.venv-encoder/bin/python -m pytest -p no:cacheprovider tests/encoder
 
-# Needs uv. It runs the tests on the lowest versions that pyproject.toml allows. The test tools stay as locked.
+# Needs uv. It runs the tests on the lowest versions that pyproject.toml allows.
 test-lowest:
 	uv venv --quiet --clear --python $(PYTHON) .venv-lowest
 	uv pip compile -q pyproject.toml --python .venv-lowest --extra engines --extra oidc \
 		--resolution lowest-direct --no-deps -o .venv-lowest/lowest.txt
-	uv pip install --quiet --python .venv-lowest -r requirements/dev.txt --override .venv-lowest/lowest.txt
-	uv pip install --quiet --python .venv-lowest --no-deps --editable .
+	uv pip install --quiet --python .venv-lowest --editable '.[dev]' --constraint .venv-lowest/lowest.txt
 	.venv-lowest/bin/pytest --numprocesses auto --maxprocesses 4 --dist worksteal $(TESTS)
 
 # Needs uv. Run it after a change to the dependencies in pyproject.toml.
