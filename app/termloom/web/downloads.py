@@ -19,8 +19,10 @@ class Extras:
     open_terms: Annotated[bool, Query(description="Add the terms that have no translation yet.")] = False
 
     def scope(self, visit: ProjectVisit) -> exporting.Scope:
+        if not self.all_languages:
+            return exporting.Scope((), self.open_terms)
         _, *siblings = permissions.visible_termbase(visit.session, visit.user, visit.project)
-        return exporting.Scope(tuple(siblings) if self.all_languages else (), self.open_terms)
+        return exporting.Scope(tuple(siblings), self.open_terms)
 
     def query(self) -> dict[str, str]:
         return {name: "true" for name, is_wanted in asdict(self).items() if is_wanted}
