@@ -31,7 +31,9 @@ def test_the_encoding_of_a_corpus_can_be_chosen(served, open_page, shop, request
     request.getfixturevalue("worker")
     page = open_page(shop.admin, "/projects/med/corpora")
     upload(page, "#target-corpus", "notes.txt", text)
-    expect(page.get_by_role("alert")).to_contain_text("choose its encoding")
+    expect(
+        page.locator("#target-corpus").get_by_role("alert").filter(has_text="choose its encoding")
+    ).to_be_visible()
     page.locator("#target-corpus").get_by_label("Encoding").select_option("mac-roman")
     upload(page, "#target-corpus", "notes.txt", text)
     expect(page.locator("#target-corpus")).to_contain_text("3 words")
