@@ -117,6 +117,7 @@ def test_english_number_words_do_not_stand_in_for_a_language_without_any(languag
         ("CD8+ cell", "CD8-細胞", "Signs differ: CD8+ ↔ CD8-"),
         ("Rh(+)", "Rh−", "Signs differ: Rh(+) ↔ Rh−"),
         ("height -2 SD", "taille +2 DS", "Signs differ: -2 ↔ +2"),
+        ("-0.5 SD", "+0,5 DS", "Signs differ: -0.5 ↔ +0,5"),
         ("age >= 65", "65歳≦", "Signs differ: >= ↔ ≦"),
         ("48,XXYY", "48,XXXY", "Numbers or codes differ: XXYY ↔ XXXY"),
     ],

@@ -76,6 +76,30 @@ def test_contrasts_are_learnt_from_the_pairs(source, target, expected):
     assert parts(BUILT_IN, source, target) is None
 
 
+@pytest.mark.parametrize(
+    ("source", "target", "expected"),
+    [
+        ("-5", "5", "-5 | 5"),
+        ("score 0.5", "score (−0,5)", "0.5 | −0,5"),
+        ("-5 °C", "moins 5 °C", None),
+        ("negative 5", "-5", None),
+        ("-5 °C", "– 5 °C", None),
+        ("interleukin 6", "interleukine-6", None),
+        ("5 -10 mg", "5 à 10 mg", None),
+        ("type 1 grade 2", "type 2 grade 1", "1 | 2"),
+        ("1-minute score of 5", "score de 1 à 5 minutes", "1 | 5"),
+        ("t(9;22)", "t(22;9)", "9;22 | 22;9"),
+        ("5-10 mg", "10–5 mg", "5-10 | 10–5"),
+        ("type 1 grade 2", "grade 2 de type 1", None),
+        ("1-minute score of 5", "score de 5 à 1 minute", None),
+        ("2nd and 3rd metacarpals", "métacarpiens 2 et 3", None),
+        ("toes 2-3-4", "orteils 4-3-2", None),
+    ],
+)
+def test_the_same_numbers_with_another_sign_or_in_another_place(source, target, expected):
+    assert parts(ContradictionFinder(("en", "fr")), source, target) == expected
+
+
 def test_a_wrong_pair_among_those_learnt_from_is_found():
     pairs = [*PAIRS, ("left elbow", "правый локоть")]
     finder = ContradictionFinder(("en", "ru"), pairs=pairs)

@@ -7,6 +7,8 @@ from itertools import chain, pairwise
 
 # A start and an end, in characters of a term.
 Span = tuple[int, int]
+# One in each term of a pair.
+Spans = tuple[Span, Span]
 
 
 class Difference(StrEnum):

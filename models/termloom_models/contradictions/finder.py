@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
-from termloom_models.contradictions import opposites
+from termloom_models.contradictions import numbers, opposites
 from termloom_models.contradictions.codes import mismatch
 from termloom_models.contradictions.contradiction import Contradiction, Difference, Span
 from termloom_models.contradictions.marks import NUMBER, marks
@@ -17,7 +17,10 @@ MAX_PAIRS = 20_000
 MAX_TERMS = 30_000
 PAIRS_REMEMBERED = 1 << 18
 
-_WORD_RULES = (
+_RULES = (
+    # Not as a sign, which would leave it no chance: a free translation may say "below" instead.
+    (Difference.CODES, numbers.lost_minus),
+    (Difference.CODES, numbers.swapped),
     (Difference.OPPOSITES, opposites.translated_opposite),
     (Difference.OPPOSITES, opposites.contrast),
     (Difference.NEGATION, opposites.lost_negation),
@@ -42,7 +45,7 @@ class ContradictionFinder:
     ) -> None:
         self._languages = languages
         sample = [pairs[place] for place in even_sample(len(pairs), MAX_PAIRS)]
-        self._usages = learn_usage(sources[:MAX_TERMS], targets[:MAX_TERMS], sample)
+        self._usages = learn_usage(languages, sources[:MAX_TERMS], targets[:MAX_TERMS], sample)
         self._remembered = lru_cache(PAIRS_REMEMBERED)(self._find)
 
     def find(self, source: str, target: str) -> Contradiction | None:
@@ -56,11 +59,11 @@ class ContradictionFinder:
             return Contradiction(Difference.OPPOSITES, source, target, [spans[0]], [spans[1]])
         own, other = read_pair(source, target, self._usages)
         if found := mismatch(source, target, self._languages):
-            is_implied = _is_implied(found.source_spans, own, other, self._languages[0]) or _is_implied(
-                found.target_spans, other, own, self._languages[1]
+            is_implied = _is_implied(found.source_spans, own, other) or _is_implied(
+                found.target_spans, other, own
             )
             return None if is_implied else found
-        for kind, rule in _WORD_RULES:
+        for kind, rule in _RULES:
             if spans := rule(own, other):
                 return Contradiction(kind, source, target, [spans[0]], [spans[1]])
             if spans := rule(other, own):
@@ -68,13 +71,15 @@ class ContradictionFinder:
         return None
 
 
-def _is_implied(spans: Sequence[Span], own: TermReading, other: TermReading, language: str) -> bool:
+def _is_implied(spans: Sequence[Span], own: TermReading, other: TermReading) -> bool:
     """Whether words of the other term stand for these numbers, as "index" does for the "2nd finger".
 
     Its distal phalanx is then rightly the "troisième phalange de l'index".
     """
     implied = {key for part in other.parts for key in other.usage.meanings(part.key, LIKELY)}
-    numbers = [mark for mark in marks(own.term, language) if mark.family == NUMBER and mark.span in spans]
+    numbers = [
+        mark for mark in marks(own.term, own.usage.language) if mark.family == NUMBER and mark.span in spans
+    ]
     return bool(numbers) and all(
         implied & {*mark.values, *(part.key for part in own.parts if part.span == mark.span)}
         for mark in numbers

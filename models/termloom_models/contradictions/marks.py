@@ -75,13 +75,16 @@ _HAN = regex.compile(numerals.HAN)
 _WORD = regex.compile(r"[\p{L}\p{M}]+")
 _CHROMOSOMES = regex.compile(rf"(?<!{_CASED})[XΧХ][XΧХYΥУ]{{1,4}}(?!{_CASED})")
 _ONE_SCRIPT = str.maketrans("ΧХΥУ−–≦≧⩽⩾", "XXYY--≤≥≤≥")
-_RATIO = regex.compile(r"(?<![\d.,:/])(\d+(?:[.,]\d+)?) ?[:/] ?(\d+(?:[.,]\d+)?)(?![:/]?\d)")
+# A ratio, a range, or the chromosomes of "t(9;22)". A longer list may be in any order.
+_TWO_NUMBERS = regex.compile(
+    r"(?<![\d.,:/]|\d[;~\p{Pd}])(\d+(?:[.,]\d+)?)(?: ?[:/] ?|[;~\p{Pd}])(\d+(?:[.,]\d+)?)(?![:/;~\p{Pd}]?\d)"
+)
 _COMPARISON = regex.compile(r"[<>]=?|[≤≥≦≧⩽⩾]")
 # A hyphen is a minus only where it joins nothing to a code, or a number to nothing.
 _SIGNED_CODE = regex.compile(
     rf"(\p{{Lu}}[\p{{Cased}}\d]{{0,5}}) ?\(?(?P<sign>[+−]|(?<! )[-–])(?!{_CASED}|\d|[+/-])\)?"
 )
-_SIGNED_NUMBER = regex.compile(rf"(?<!{_CASED}|\d ?)(?P<sign>[-+−–±])(\d+)")
+_SIGNED_NUMBER = regex.compile(rf"(?<!{_CASED}|\d ?)(?P<sign>[-+−–±])(\d+(?:[.,]\d+)?)")
 _PER = regex.compile(r"(?<!\p{Cased})(\p{Cased}{1,5}) ?/ ?[\d.,]* ?(\p{Cased}{1,5})(?!\p{Cased})")
 # Most terms have none of these, and are done with in one search.
 _ANY_SIGN = re.compile(r"[\d<>≤≥≦≧⩽⩾+−/]|[A-ZΧХ](?![a-z]{2})|(?<![a-z])[iv][ivx](?![a-hj-z])")
@@ -173,10 +176,10 @@ def _may_be_a_word(term: str, capitals: Span) -> bool:
 
 
 def _notation(term: str) -> Iterator[Mark]:
-    """What is written alike in every language: karyotypes, ratios, units such as mg/dL, and signs."""
+    """What is written alike in every language: karyotypes, ratios, ranges, units such as mg/dL, and signs."""
     for found in _CHROMOSOMES.finditer(term):
         yield _mark(found.span(), "chromosomes", found[0].translate(_ONE_SCRIPT))
-    for found in _RATIO.finditer(term):
+    for found in _TWO_NUMBERS.finditer(term):
         numbers = [min(numerals.of_digits(digits)) for digits in found.groups()]
         yield _mark(found.span(), f"order of {sorted(numbers)}", ":".join(numbers))
     for found in _PER.finditer(term):
@@ -190,7 +193,9 @@ def _notation(term: str) -> Iterator[Mark]:
         yield _mark(found.span(), f"sign of {found[1]}", sign, kind=Difference.SIGNS)
     for found in _SIGNED_NUMBER.finditer(term):
         sign = found["sign"].translate(_ONE_SCRIPT)
-        yield _mark(found.span(), f"sign before {found[2]}", sign, kind=Difference.SIGNS)
+        yield _mark(
+            found.span(), f"sign before {min(numerals.of_digits(found[2]))}", sign, kind=Difference.SIGNS
+        )
 
 
 def _number_words(term: str, language: str) -> Iterator[Mark]:

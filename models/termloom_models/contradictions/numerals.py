@@ -67,6 +67,13 @@ def spelt(language: str, kind: str) -> dict[str, str]:
     return {word: value for word, value in words.items() if word not in cardinals}
 
 
+@cache
+def minus_word(language: str) -> str:
+    """What a language says before a negative number, from Unicode's CLDR."""
+    spelling = MessageFormat("{n,spellout}", language)
+    return spelling.format({"n": -1}).replace(spelling.format({"n": 1}), "").strip().lower()
+
+
 def _machine_language() -> str:
     setting = next(filter(None, map(os.environ.get, ("LC_ALL", "LC_MESSAGES", "LANG"))), "")
     return found[0] if (found := regex.match("[a-z]+", setting)) else "en"

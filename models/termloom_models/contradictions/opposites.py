@@ -8,7 +8,7 @@ from functools import lru_cache
 
 from rapidfuzz.fuzz import ratio
 
-from termloom_models.contradictions.contradiction import Span
+from termloom_models.contradictions.contradiction import Span, Spans
 from termloom_models.contradictions.parts import (
     MIN_ROOT,
     OPPOSITE_PREFIXES,
@@ -35,8 +35,6 @@ MAX_MISS_RATE = 0.25
 MAX_SHARE_OF_PAIRS = 0.05
 # If this share of their pairs has one word for the other, the translators take them for synonyms.
 SYNONYM_SHARE = 0.02
-
-Spans = tuple[Span, Span]
 
 
 def opposite_prefixes(source: str, target: str) -> Spans | None:

@@ -37,6 +37,7 @@ class WordUsage:
         negations: The Latin "non", and its translation if the other language has the word.
     """
 
+    language: str
     translations: Table
     miss_rates: dict[str, float]
     pairs_with: dict[str, set[int]]
@@ -59,7 +60,7 @@ class WordUsage:
 
 
 def learn_usage(
-    sources: Iterable[str], targets: Iterable[str], pairs: Sequence[Pair]
+    languages: tuple[str, str], sources: Iterable[str], targets: Iterable[str], pairs: Sequence[Pair]
 ) -> tuple[WordUsage, WordUsage]:
     """Of the source language and of the target language."""
     lexicons = [
@@ -76,6 +77,7 @@ def learn_usage(
     translations = [_as_dictionary(each.table, names) for each in tables]
     source, target = (
         WordUsage(
+            languages[side],
             translations[side],
             dict(zip(names, tables[1 - side].miss_rate.tolist(), strict=True)),
             _index(paired[side]),
