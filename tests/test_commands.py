@@ -63,6 +63,15 @@ def test_a_database_that_fails_gets_a_message(installation, session):
     assert "The database failed: no such table" in installation.call("project", "list", fails=True)
 
 
+def test_an_output_file_keeps_its_link_and_its_permissions(installation, small, tmp_path):
+    small.decide("fever", "accept", "fièvre")
+    (file := tmp_path / "private.tsv").touch(0o600)
+    (link := tmp_path / "link.tsv").symlink_to(file)
+    installation.call("export", "med", "--output", link)
+    assert link.is_symlink() and "fièvre" in file.read_text("utf-8")
+    assert file.stat().st_mode & 0o777 == 0o600
+
+
 def test_help_loads_nothing_heavy():
     check = "import sys, termloom.cli; sys.exit(bool({'sklearn', 'sqlalchemy', 'dbos'} & set(sys.modules)))"
     assert subprocess.run([sys.executable, "-c", check]).returncode == 0

@@ -7,7 +7,6 @@ from sqlalchemy.orm import Session
 
 from termloom import projects
 from termloom.errors import Forbidden, NotFound
-from termloom.formats.writers import Format, LogFormat
 from termloom.project_settings import Values
 from termloom.projects import termbase
 from termloom.store import Credential, Membership, Project, ProjectRole, User
@@ -99,8 +98,8 @@ def visible_to(user: User) -> ColumnElement[bool]:
     return true() if user.is_admin else Project.id.in_(own)
 
 
-def to_export(format: Format) -> Action:
-    return Action.EXPORT_LOG if isinstance(format, LogFormat) else Action.VIEW
+def to_export(*, is_log: bool) -> Action:
+    return Action.EXPORT_LOG if is_log else Action.VIEW
 
 
 def to_change_settings(project: Project, changes: Values) -> Action:

@@ -9,7 +9,6 @@ from sqlalchemy import delete, func, select, update
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session, selectinload
 
-from termloom.accounts import credentials
 from termloom.errors import Conflict, InvalidInput, NotFound, Throttled, Unauthenticated
 from termloom.formats import clean_term
 from termloom.store import Credential, CredentialKind, FailedLogin, Membership, User, now
@@ -117,19 +116,6 @@ def has_way_in(user: User) -> bool:
 def has_admin(session: Session, besides: User | None = None) -> bool:
     admins = select(User.id).where(User.is_admin, User.active)
     return any(besides is None or admin_id != besides.id for admin_id in session.scalars(admins).all())
-
-
-def check_setup_link(session: Session, secret: str) -> None:
-    if has_admin(session) or not credentials.find(session, CredentialKind.SETUP, secret):
-        raise NotFound("This link was used or has expired. Log in, or restart Termloom to get a new link.")
-
-
-def create_first_admin(session: Session, secret: str, name: str, password: str) -> User:
-    check_setup_link(session, secret)
-    links = delete(Credential).filter_by(kind=CredentialKind.SETUP).returning(Credential.id)
-    if not session.scalars(links).all():
-        raise Conflict("Someone has just used this link.")
-    return create(session, name, password, is_admin=True)
 
 
 def _count_attempt(session: Session, login: str) -> None:

@@ -13,11 +13,12 @@ from termloom.cli import (
     export,
     imports,
     members,
-    people,
     projects,
     read,
     serve,
+    tokens,
     train,
+    users,
 )
 from termloom.cli.reading_options import ReadingCommand
 from termloom.errors import UserError
@@ -44,9 +45,9 @@ app.command("evaluate")(evaluate.evaluate_pairs)
 app.add_typer(projects.app, name="project")
 app.add_typer(corpora.app, name="corpus")
 app.add_typer(engines.app, name="engine")
-app.add_typer(people.users, name="user")
+app.add_typer(users.app, name="user")
 app.add_typer(members.app, name="member")
-app.add_typer(people.tokens, name="token")
+app.add_typer(tokens.app, name="token")
 
 
 def main() -> None:

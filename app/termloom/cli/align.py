@@ -7,8 +7,9 @@ from typing import Annotated, Any
 import typer
 
 from termloom.cli import files
+from termloom.cli.output import replacing
 from termloom.cli.setting_flags import with_flags
-from termloom.cli.support import replacing, verdict_on
+from termloom.cli.terminal import progress_bar, verdict_on
 from termloom.errors import InvalidInput
 from termloom.project_settings import METHOD, METHOD_OPTIONS, method_of
 from termloom_models import Model, fit
@@ -68,7 +69,7 @@ def align(
             raise InvalidInput("Every source term has a seed pair. Name the terms to rank with --only.")
 
     task = files.with_memories(task, memories)
-    with files.progress_bar() as progress:
+    with progress_bar() as progress:
         model = fit(task, progress, method=chosen, drafts=drafts)
     columns = [*COLUMNS, "origin"] if drafts or memories else COLUMNS
     with replacing(output) as draft, draft.open("w", encoding="utf-8", newline="") as file:

@@ -3,7 +3,8 @@ from typing import Annotated
 
 import typer
 
-from termloom.cli.support import console, open_database
+from termloom.cli.opening import open_database
+from termloom.cli.terminal import console
 from termloom.errors import InvalidInput
 
 
@@ -14,6 +15,7 @@ def backup(
     from termloom import projects
     from termloom.accounts import users
     from termloom.store import backups
+    from termloom.store.paging import length_of
 
     if file.exists() or not file.parent.is_dir():
         raise InvalidInput(
@@ -21,10 +23,7 @@ def backup(
         )
     database = open_database()
     with database.session() as session:
-        project_count, user_count = (
-            len(session.scalars(projects.listing()).all()),
-            len(users.everyone(session)),
-        )
+        project_count, user_count = length_of(session, projects.listing()), len(users.everyone(session))
     if not (project_count or user_count):
         raise InvalidInput(f"{database.url} is empty. Check TERMLOOM_DATA_DIR and TERMLOOM_DATABASE_URL.")
     backups.back_up(database, file)

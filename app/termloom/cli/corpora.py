@@ -2,7 +2,8 @@ from typing import Annotated, Literal
 
 import typer
 
-from termloom.cli.support import MAX_ID, Slug, console, open_project, wait_for
+from termloom.cli.opening import MAX_ID, Slug, open_project
+from termloom.cli.terminal import console, wait_for
 
 COLUMNS = ["rank", "term", "frequency", "score", "in_lexicon"]
 

@@ -2,7 +2,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from termloom.cli.support import Slug, console, open_project, wait_for
+from termloom.cli.opening import Slug, open_project
+from termloom.cli.terminal import console, wait_for
 
 if TYPE_CHECKING:
     from sqlalchemy.orm import Session

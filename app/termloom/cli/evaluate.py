@@ -11,7 +11,7 @@ from rich.table import Table
 
 from termloom.cli import files
 from termloom.cli.setting_flags import METHOD_HELP, with_flags
-from termloom.cli.support import console
+from termloom.cli.terminal import console, progress_bar
 from termloom.project_settings import METHOD_OPTIONS, method_of
 from termloom_models import Method, TrainingError
 from termloom_models.evaluation import Figures, Split, evaluate, hold_out
@@ -72,14 +72,14 @@ def evaluate_pairs(
 def _learning_curve(split: Split, method: Method, points: int) -> list[Figures]:
     """Fewest seeds first. A method that learns nothing has one point."""
     if not (method.learns or split.drafts):
-        with files.progress_bar(f"{method.name}: ") as progress:
+        with progress_bar(f"{method.name}: ") as progress:
             return [replace(evaluate(split, method, progress), seed_pairs=0)]
     counts = [len(split.task.seeds) // CURVE_STEP**step for step in range(points)]
     curve: list[Figures] = []
     for count in counts:
         if curve and count < SMALLEST_START:
             break
-        with files.progress_bar(f"{method.name}, {count:,} seeds: ") as progress:
+        with progress_bar(f"{method.name}, {count:,} seeds: ") as progress:
             try:
                 curve.insert(0, evaluate(split.with_seeds(count), method, progress))
             except TrainingError:

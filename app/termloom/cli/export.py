@@ -3,7 +3,9 @@ from typing import Annotated, Literal
 
 import typer
 
-from termloom.cli.support import Slug, console, open_project, replacing
+from termloom.cli.opening import Slug, open_project
+from termloom.cli.output import replacing
+from termloom.cli.terminal import console
 
 # Listed again here, since importing the writers would slow down `--help`.
 FormatName = Literal[

@@ -1,16 +1,14 @@
-"""For the commands that work without a project: read files into a task, and choose a method."""
+"""For the commands that work without a project: read files into a task."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
-from rich.console import Console
-from rich.progress import Progress
 
 from termloom.cli.reading_options import answered_by_flags, notes_on
+from termloom.cli.terminal import progress_bar
 from termloom.errors import InvalidInput
 
 if TYPE_CHECKING:
@@ -98,7 +96,7 @@ def read_segments(paths: list[Path], languages: tuple[str, str]) -> list[tuple[s
         try:
             segments += segment_pairs(read_memory(path, ReadOptions(languages=languages)))
         except InvalidInput as error:
-            raise InvalidInput(str(error) if path.name in str(error) else f"{path.name}: {error}") from error
+            raise InvalidInput(_naming(path, error)) from error
     return segments
 
 
@@ -145,16 +143,7 @@ def terms_of(concepts: list[list[str]]) -> list[str]:
     return list(dict.fromkeys(term for concept in concepts for term in concept))
 
 
-@contextmanager
-def progress_bar(title: str = "") -> Iterator[Callable[[float, str], None]]:
-    stderr = Console(stderr=True)
-    with Progress(console=stderr, transient=True, disable=not stderr.is_terminal) as bar:
-        job = bar.add_task(title, total=1)
-        yield lambda done, stage: bar.update(job, completed=done, description=f"{title}{stage}")
-
-
 def _entries(path: Path | None, options: "ReadOptions") -> Iterator["Entry"]:
-    """A command takes several files, so each message names its own."""
     from termloom.formats import ChoiceNeeded, read
 
     if path is None:
@@ -164,11 +153,16 @@ def _entries(path: Path | None, options: "ReadOptions") -> Iterator["Entry"]:
             reading = read(path, options)
             yield from reading.entries()
     except InvalidInput as error:
-        message = str(error) if path.name in str(error) else f"{path.name}: {error}"
+        message = _naming(path, error)
         advice = "\nPass that to `termloom read`, and give this command what it prints."
         raise InvalidInput(message + (advice if isinstance(error.__cause__, ChoiceNeeded) else "")) from error
     for note in notes_on(reading.layout):
         typer.echo(f"{path.name}: {note}", err=True)
+
+
+def _naming(path: Path, error: InvalidInput) -> str:
+    """A command takes several files, so each message names its own."""
+    return str(error) if path.name in str(error) else f"{path.name}: {error}"
 
 
 def _confirmed(entry: "Entry", language: str) -> list[str]:

@@ -7,7 +7,8 @@ import typer
 from rich.table import Table
 
 from termloom.cli import reading_options as flags
-from termloom.cli.support import MAX_ID, Slug, console, open_project, wait_for
+from termloom.cli.opening import MAX_ID, Slug, open_project
+from termloom.cli.terminal import console, wait_for
 
 if TYPE_CHECKING:
     from termloom.imports.previews import Preview
@@ -100,7 +101,6 @@ def take_back(
 ) -> None:
     """Take back an import. People's decisions stay."""
     from termloom.imports import taking_back, uploads
-    from termloom.store import Import
 
     with open_project(slug) as (_, session, project):
         if number:
@@ -109,7 +109,7 @@ def take_back(
             console.print(f"Took back {upload.file_name}.", *kept, sep="\n")
             return
         table = Table("Number", "File", "As", "When (UTC)", box=None)
-        for upload in session.scalars(uploads.listing(project).where(Import.revision.is_not(None))):
+        for upload in uploads.in_force(session, project):
             table.add_row(
                 str(upload.id), upload.file_name, upload.role, f"{upload.created_at:%Y-%m-%d %H:%M}"
             )

@@ -2,8 +2,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from termloom.cli.people import DEFAULT_URL, Name, Url
-from termloom.cli.support import MAX_ID, Slug, console, open_project
+from termloom.cli.opening import MAX_ID, Slug, open_project
+from termloom.cli.terminal import console
+from termloom.cli.users import DEFAULT_URL, Name, Url
 from termloom.errors import InvalidInput
 
 if TYPE_CHECKING:

@@ -3,8 +3,9 @@ from typing import Annotated, Any
 import typer
 
 from termloom.cli.files import Languages
+from termloom.cli.opening import Slug, open_database, open_project
 from termloom.cli.setting_flags import with_flags
-from termloom.cli.support import Slug, console, open_database, open_project
+from termloom.cli.terminal import console
 from termloom.errors import InvalidInput
 from termloom.project_settings import SETTINGS
 

@@ -9,7 +9,8 @@ from typing import Annotated
 import typer
 
 from termloom.cli import logs
-from termloom.cli.support import console, open_database, read_settings
+from termloom.cli.opening import open_database, read_settings
+from termloom.cli.terminal import console
 from termloom.errors import Conflict
 from termloom.gc_tuning import collect_less
 
@@ -48,9 +49,8 @@ def worker() -> None:
 def _run_web(host: str, port: int, *, with_worker: bool) -> None:
     import uvicorn
 
-    from termloom.accounts import credentials, users
+    from termloom.accounts import first_admin
     from termloom.jobs.supervisor import child_worker
-    from termloom.store import CredentialKind
     from termloom.web.app import create_app
 
     listener, settings = _listen(host, port), read_settings()
@@ -59,8 +59,7 @@ def _run_web(host: str, port: int, *, with_worker: bool) -> None:
     address = _address(host, listener.getsockname()[1]) + settings.root_path
     console.print(f"Termloom is at {address}")
     with database.session() as session:
-        if not users.has_admin(session):
-            secret = credentials.issue(session, CredentialKind.SETUP, None)
+        if secret := first_admin.issue_link(session):
             console.print(
                 f"Create the first admin with this one-time link:\n\n    {address}/setup/{secret}\n"
             )

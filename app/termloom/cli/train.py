@@ -2,7 +2,8 @@ from typing import Annotated
 
 import typer
 
-from termloom.cli.support import MAX_ID, Slug, console, open_project, verdict_on, wait_for
+from termloom.cli.opening import MAX_ID, Slug, open_project
+from termloom.cli.terminal import console, verdict_on, wait_for
 
 SwitchTo = Annotated[
     int | None,

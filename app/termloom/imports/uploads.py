@@ -81,6 +81,11 @@ def listing(project: Project) -> Select[Import]:
     return select(Import).filter_by(project_id=project.id).order_by(Import.id.desc())
 
 
+def in_force(session: Session, project: Project) -> list[Import]:
+    """Those that are imported and not taken back, newest first."""
+    return list(session.scalars(listing(project).where(Import.revision.is_not(None))))
+
+
 def next_to_check(session: Session, upload: Import) -> Import | None:
     """The first file that came after this one and still waits for a look at its preview."""
     waiting = select(Import).filter_by(project_id=upload.project_id, job_id=None)

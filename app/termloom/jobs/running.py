@@ -103,30 +103,39 @@ def _compute(
     upload: Import | None,
     progress: "_Reporter",
 ) -> None:
-    # These load the numerical libraries, which takes seconds that `termloom import` has no need to spend.
-    from termloom.candidates.providers import fetching
-    from termloom.imports import corpus_importer, memory_importer
-    from termloom.lexicon import extraction
-    from termloom.training import runs
-
+    # Each of these loads numerical libraries, which takes seconds that a command may have no need to spend.
     if upload and upload.role is FileRole.MEMORY:
+        from termloom.imports import memory_importer
+
         memory_importer.run(session, project, upload, progress)
     elif upload:
+        from termloom.imports import corpus_importer
+
         corpus_importer.run(session, project, upload, progress)
     elif job.kind is JobKind.EXTRACT:
+        from termloom.lexicon import extraction
+
         extraction.run(session, project, job, progress)
     elif job.kind is JobKind.FETCH:
+        from termloom.candidates.providers import fetching
+
         fetching.run(session, settings, project, progress)
-    elif job.chosen_model_id:
-        runs.switch(session, project, job.chosen_model_id, progress)
     else:
+        _train(session, project, job, progress)
+
+
+def _train(session: Session, project: Project, job: Job, progress: "_Reporter") -> None:
+    from termloom.training import runs
+
+    if job.chosen_model_id:
+        return runs.switch(session, project, job.chosen_model_id, progress)
+    while True:
         try:
-            runs.train(session, project, job, progress)
+            return runs.train(session, project, job, progress)
         except runs.RunOutdated:
             session.refresh(project)
             job.revision = project.revision
             session.commit()
-            _compute(session, settings, project, job, upload, progress)
 
 
 def _tidy_up(database: Database, job_id: int) -> None:

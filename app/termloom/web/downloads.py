@@ -8,6 +8,7 @@ from fastapi.responses import StreamingResponse
 
 from termloom.accounts import permissions
 from termloom.exports import exporting
+from termloom.formats.writers import LogFormat
 from termloom.web.access import ProjectVisit
 
 CHUNK_BYTES = 2**18
@@ -32,6 +33,7 @@ ExportExtras = Annotated[Extras, Depends()]
 
 
 def export_file(visit: ProjectVisit, format_name: str, extras: Extras) -> StreamingResponse:
+    visit.require(permissions.to_export(is_log=isinstance(exporting.format_named(format_name), LogFormat)))
     export = exporting.export(visit.session, visit.project, format_name, extras.scope(visit))
     return attachment(export.file_name, export.media_type, export.content)
 

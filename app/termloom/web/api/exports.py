@@ -5,7 +5,6 @@ from fastapi import APIRouter, Query
 from fastapi.responses import StreamingResponse
 from pydantic import BaseModel, Field
 
-from termloom.accounts import permissions
 from termloom.exports import exporting
 from termloom.formats.writers import FORMATS
 from termloom.web import downloads
@@ -31,7 +30,6 @@ class OmissionsOut(BaseModel):
 @router.get("", response_class=StreamingResponse)
 def export_dictionary(visit: Viewer, extras: ExportExtras, format: FormatName = "tsv") -> StreamingResponse:
     """The dictionary as a file, or for reviewers the decision log. `Link` leads to what it leaves out."""
-    visit.require(permissions.to_export(exporting.format_named(format)))
     response = downloads.export_file(visit, format, extras)
     response.headers["Link"] = (
         f'<export/omissions?{urlencode({"format": format} | extras.query())}>; rel="describedby"'

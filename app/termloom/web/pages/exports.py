@@ -34,7 +34,6 @@ def exports(visit: Viewer, extras: ExportExtras, counted: bool = False) -> Respo
 
 @router.get("/export/{format_name}")
 def download(visit: Viewer, extras: ExportExtras, format_name: str) -> Response:
-    visit.require(permissions.to_export(exporting.format_named(format_name)))
     return downloads.export_file(visit, format_name, extras)
 
 

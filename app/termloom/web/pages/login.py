@@ -6,7 +6,7 @@ from datetime import timedelta
 from fastapi import APIRouter, Request, Response
 from sqlalchemy.orm import Session
 
-from termloom.accounts import administration, credentials, invitations, permissions, users
+from termloom.accounts import administration, credentials, first_admin, invitations, permissions, users
 from termloom.store import CredentialKind, Invitation, ProjectRole, User
 from termloom.web.access import DatabaseSession
 from termloom.web.pages.auth import LOGIN_COOKIE, Anyone, visitor
@@ -37,7 +37,7 @@ def log_out(request: Request, session: DatabaseSession) -> Response:
 
 @router.get("/setup/{secret}")
 def setup_form(request: Request, session: DatabaseSession, secret: str) -> Response:
-    users.check_setup_link(session, secret)
+    first_admin.check_link(session, secret)
     return render_anonymous(request, "setup.html")
 
 
@@ -45,7 +45,7 @@ def setup_form(request: Request, session: DatabaseSession, secret: str) -> Respo
 def set_up(
     request: Request, session: DatabaseSession, secret: str, name: Text = "", password: Text = ""
 ) -> Response:
-    return start_login(request, session, users.create_first_admin(session, secret, name, password), "/")
+    return start_login(request, session, first_admin.create(session, secret, name, password), "/")
 
 
 @router.get("/join/{secret}")

@@ -4,10 +4,10 @@ from typing import Annotated
 
 import typer
 
-from termloom.cli.support import console, open_database
+from termloom.cli.opening import open_database
+from termloom.cli.terminal import console
 
-users = typer.Typer(help="Manage the site's users.", no_args_is_help=True)
-tokens = typer.Typer(help="Manage tokens for the REST API.", no_args_is_help=True)
+app = typer.Typer(help="Manage the site's users.", no_args_is_help=True)
 
 DEFAULT_URL = "http://127.0.0.1:8000"
 
@@ -16,7 +16,7 @@ Url = Annotated[str, typer.Option(help="The address at which people reach Termlo
 FromStdin = Annotated[bool, typer.Option("--password-stdin", help="Read the password from standard input.")]
 
 
-@users.command("create")
+@app.command("create")
 def create_user(
     name: Name,
     admin: Annotated[bool, typer.Option("--admin", help="Let them manage projects and users.")] = False,
@@ -33,7 +33,7 @@ def create_user(
         console.print(f"To let them log in, make a link: termloom user reset-link {shlex.quote(user.name)}")
 
 
-@users.command("password")
+@app.command("password")
 def set_password(name: Name, password_stdin: FromStdin = False) -> None:
     """Set a user's password, and end their logins."""
     from termloom.accounts import users
@@ -44,7 +44,7 @@ def set_password(name: Name, password_stdin: FromStdin = False) -> None:
     console.print(f"Changed the password of {user.name}.")
 
 
-@users.command("list")
+@app.command("list")
 def list_users() -> None:
     """List the users."""
     from termloom.accounts import users
@@ -55,7 +55,7 @@ def list_users() -> None:
             print(user.name, kind + ", deactivated" * (not user.active), sep="\t")
 
 
-@users.command()
+@app.command()
 def reset_link(name: Name, url: Url = DEFAULT_URL) -> None:
     """Print a one-time link with which a user chooses a password."""
     from termloom.accounts import administration, users
@@ -65,64 +65,28 @@ def reset_link(name: Name, url: Url = DEFAULT_URL) -> None:
     print(f"{url.rstrip('/')}/reset/{secret}")
 
 
-@users.command()
+@app.command()
 def promote(name: Name) -> None:
     """Make a user a site admin."""
     console.print(f"{_set_admin(name, True)} is now a site admin.")
 
 
-@users.command()
+@app.command()
 def demote(name: Name) -> None:
     """Make a site admin an ordinary user."""
     console.print(f"{_set_admin(name, False)} is no longer a site admin.")
 
 
-@users.command()
+@app.command()
 def deactivate(name: Name) -> None:
     """End a user's logins and tokens, and keep them out. Their work stays."""
     console.print(f"Deactivated {_set_active(name, False)}.")
 
 
-@users.command()
+@app.command()
 def reactivate(name: Name) -> None:
     """Let a user log in again, with the roles that they had."""
     console.print(f"Reactivated {_set_active(name, True)}.")
-
-
-@tokens.command("create")
-def create_token(
-    name: Name,
-    label: Annotated[str, typer.Option(help="What the token is for.")] = "command line",
-    read_only: Annotated[bool, typer.Option("--read-only", help="Let it change nothing.")] = False,
-) -> None:
-    """Print a new token that acts as this user. It is shown only once."""
-    from termloom.accounts import credentials, users
-    from termloom.store import CredentialKind
-
-    with open_database().session() as session:
-        user = users.named(session, name)
-        print(credentials.issue(session, CredentialKind.TOKEN, user, label, read_only=read_only))
-
-
-@tokens.command("list")
-def list_tokens(name: Name) -> None:
-    """List a user's tokens: number, access, date and label."""
-    from termloom.accounts import credentials, users
-
-    with open_database().session() as session:
-        for token in credentials.tokens_of(session, users.named(session, name)):
-            access = "read-only" if token.read_only else "read-write"
-            print(token.id, access, token.created_at.date(), token.label, sep="\t")
-
-
-@tokens.command("revoke")
-def revoke_token(name: Name, number: Annotated[int, typer.Argument(help="The token's number.")]) -> None:
-    """Make a token stop working."""
-    from termloom.accounts import credentials, users
-
-    with open_database().session() as session:
-        credentials.revoke_token(session, users.named(session, name), number)
-    console.print("The token no longer works.")
 
 
 def _set_admin(name: str, is_admin: bool) -> str:
