@@ -116,7 +116,7 @@ def test_what_csv_writes_is_read_back(terms_of, pairs, delimiter, quote_all):
     file = io.StringIO()
     writer = csv.writer(file, delimiter=delimiter, quoting=csv.QUOTE_ALL if quote_all else csv.QUOTE_MINIMAL)
     writer.writerows([("source", "target"), *pairs])
-    assert terms_of(file.getvalue(), "en fr") == pairs
+    assert terms_of(file.getvalue(), "en fr", semicolons="text") == pairs
 
 
 @quick

@@ -129,6 +129,12 @@ READ_RIGHT = {
         "en,de\nvalve,NA\npump,NA\nnoradrenaline,NA",
         "valve =; pump =; noradrenaline = NA",
     ),
+    "semicolons that part nothing": (
+        "en,de\ndruse,Druse (Auge; Niere; Haut)\nt(9;22),t(9;22)",
+        "druse = Druse (Auge; Niere; Haut); t(9;22) = t(9;22)",
+    ),
+    "last synonyms whose words tell": ("en,de,Synonyms\nlift,Aufzug,hoist", "lift, hoist = Aufzug"),
+    "a ban on a later term of a cell": ("en,de\nvalve,Ventil|Hahn (do not use)", "valve = Ventil, !Hahn"),
     "synonyms on lines": ('en,de\nlift,"Aufzug\nFahrstuhl"', "lift = Aufzug, Fahrstuhl"),
     "synonyms on lines of their own column": (
         'en,Synonyms,de\nlift,"elevator\nhoist",Aufzug',
@@ -205,6 +211,36 @@ ASKED = {
         "What does “B” mean",
         ["gift = Gift", "gift = Gift", "gift = ?Gift", "gift = !Gift"],
     ),
+    "an unknown word under State": (
+        "en,de,State\ngift,Gift,tabu\npump,Pumpe,approved",
+        "What does “tabu” mean",
+        [None, None, "gift = ?Gift; pump = Pumpe", "gift = !Gift; pump = Pumpe"],
+    ),
+    "unknown words under Usage": (
+        "en,de,Usage\ngift,Gift,not for us\npump,Pumpe,Said of any pump that moves water.",
+        "What does “not for us” mean",
+        ["gift = Gift; pump = Pumpe", None, None, "gift = !Gift; pump = Pumpe"],
+    ),
+    "a note that makes a draft": (
+        "en,de,Notes\ngift,Gift,unconfirmed\npump,Pumpe,See the manual.",
+        "Does it give the status",
+        ["gift = ?Gift; pump = Pumpe", "gift = Gift; pump = Pumpe"],
+    ),
+    "a semicolon in a cell": (
+        "en,de\npump,Pumpe\nlift,Aufzug; Lift (CH; AT)",
+        "Line 3 has “Aufzug; Lift",
+        ["pump = Pumpe; lift = Aufzug, Lift (CH; AT)", "pump = Pumpe; lift = Aufzug; Lift (CH; AT)"],
+    ),
+    "last synonyms that may be translations": (
+        "en,de,Synonyms\nlift,Aufzug,Fahrstuhl",
+        "In which language",
+        ["lift, Fahrstuhl = Aufzug", "lift = Aufzug, Fahrstuhl"],
+    ),
+    "last synonyms that both languages have": (
+        "en,de,Synonyms\nlorry,Lastwagen,truck",
+        "In which language",
+        ["lorry, truck = Lastwagen", "lorry = Lastwagen, truck"],
+    ),
     "a note that bans": (
         "en,de,Notes\ngift,Gift,do not use\npump,Pumpe,See the manual.",
         "Does it give the status",
@@ -270,6 +306,12 @@ def test_two_plausible_readings_are_asked_about_and_each_answer_works(summary, c
     for answer, expected in zip(asked.value.question.answers, results, strict=True):
         if expected:
             assert summary(content, "en de", **answer.choices) == expected
+
+
+@pytest.mark.parametrize("mark", ["forbidden", "forbidden,", "draft", "false friend,see above"])
+def test_a_mark_at_the_end_of_one_row_is_not_dropped_as_a_remark(summary, mark):
+    with pytest.raises(FormatError, match=r"Line 3 has \d cells"):
+        summary(f"valve,Ventil\npump,Pumpe\ngift,Gift,{mark}", "en de")
 
 
 def test_answers_add_up(summary):

@@ -150,7 +150,8 @@ def _entries(path: Path | None, options: "ReadOptions") -> Iterator["Entry"]:
         return
     try:
         with answered_by_flags():
-            reading = read(path, options)
+            # These commands store no pair, and so need not ask.
+            reading = read(path, options.model_copy(update={"semicolons": "text"}))
             yield from reading.entries()
     except InvalidInput as error:
         message = _naming(path, error)

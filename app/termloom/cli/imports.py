@@ -52,6 +52,7 @@ def import_file(
     roles: flags.Roles = None,
     statuses: flags.Statuses = None,
     line_breaks: flags.LineBreaks = None,
+    semicolons: flags.Semicolons = None,
     continued_rows: flags.ContinuedRows = None,
 ) -> None:
     """Add lexicons, seed lists, translation memories, corpora or bridge dictionaries to a project."""

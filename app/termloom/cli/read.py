@@ -29,6 +29,7 @@ def read_file(
     roles: flags.Roles = None,
     statuses: flags.Statuses = None,
     line_breaks: flags.LineBreaks = None,
+    semicolons: flags.Semicolons = None,
     continued_rows: flags.ContinuedRows = None,
 ) -> None:
     """Print the terms of a file as TSV: concept, language, term and status."""

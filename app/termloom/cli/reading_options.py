@@ -50,6 +50,9 @@ Statuses = Annotated[
 LineBreaks = Annotated[
     Literal["synonyms", "wrapped"] | None, _flag("The lines of a term's cell: synonyms or wrapped.", "NAME")
 ]
+Semicolons = Annotated[
+    Literal["synonyms", "text"] | None, _flag("A semicolon in a term's cell: synonyms or text.", "NAME")
+]
 ContinuedRows = Annotated[bool | None, _flag("Whether a row without a source term belongs to the row above.")]
 
 

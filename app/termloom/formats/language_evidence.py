@@ -18,55 +18,51 @@ _WORD = regex.compile(r"[\p{L}\p{M}]{2,}|\p{Han}")
 WordTest = Callable[[str], object]
 
 
+class Votes(NamedTuple):
+    """How many words speak for a guess at their language, and how many against it."""
+
+    pro: int = 0
+    contra: int = 0
+
+    @property
+    def lead(self) -> int:
+        return self.pro - self.contra
+
+    @property
+    def are_clear(self) -> bool:
+        return max(self) >= max(_MIN_WORDS, _MARGIN * min(self))
+
+
 class Swap(NamedTuple):
     cause: str
     # False where only a few words point to it.
     is_sure: bool
 
 
+def votes_for(text: str, language: str, other: str) -> Votes:
+    """On whether a text is in `language` rather than in `other`."""
+    return _votes(words_in(text), set(), language, other)
+
+
 def find_swap(pairs: Iterable[tuple[str, str]], source: str, target: str) -> Swap | None:
     """Whether the first texts of the pairs are in the target language, and the second in the source."""
-    words = [[_words(cell) for cell in pair] for pair in islice(pairs, _MAX_TEXTS)]
+    words = [[words_in(cell) for cell in pair] for pair in islice(pairs, _MAX_TEXTS)]
     left = {word for one, other in words for word in one - other}
     right = {word for one, other in words for word in other - one}
-    for is_source, is_target in _tests(source, target) if len(left) + len(right) >= _MIN_WORDS else ():
-        in_place = _only(left, is_source, is_target) + _only(right, is_target, is_source)
-        crossed = _only(left, is_target, is_source) + _only(right, is_source, is_target)
-        if in_place >= max(_MIN_WORDS, _MARGIN * crossed):
-            break
-        if crossed >= max(_MIN_WORDS, _MARGIN * in_place):
-            one, other = language_name(source), language_name(target)
-            cause = (
-                f"The columns look swapped: the one taken as {one} seems to be {other}, "
-                f"and the one taken as {other} seems to be {one}."
-            )
-            return Swap(cause, crossed >= 2 * _MIN_WORDS)
-    return None
-
-
-def is_rather(text: str, language: str, other: str) -> bool | None:
-    """Whether a text is in `language` rather than in `other`. None if its words do not tell."""
-    words = _words(text)
-    for is_language, is_other in _tests(language, other):
-        if lead := _only(words, is_language, is_other) - _only(words, is_other, is_language):
-            return lead > 0
-    return None
-
-
-def is_mostly(text: str, language: str, other: str) -> bool:
-    """As `is_rather`, for a long text, in which a few words always point the wrong way."""
-    words, lead = _words(text), 0
-    for is_language, is_other in _tests(language, other):
-        ours, theirs = _only(words, is_language, is_other), _only(words, is_other, is_language)
-        lead = ours - theirs or lead
-        if max(ours, theirs) >= max(_MIN_WORDS, _MARGIN * min(ours, theirs)):
-            break
-    return lead > 0
+    votes = _votes(left, right, target, source) if len(left) + len(right) >= _MIN_WORDS else Votes()
+    if votes.lead <= 0 or not votes.are_clear:
+        return None
+    one, other = language_name(source), language_name(target)
+    cause = (
+        f"The columns look swapped: the one taken as {one} seems to be {other}, "
+        f"and the one taken as {other} seems to be {one}."
+    )
+    return Swap(cause, votes.pro >= 2 * _MIN_WORDS)
 
 
 def fits_better(texts: list[str], rivals: list[str], language: str) -> bool:
     """Whether far more of the words of `texts` are in a language than those of `rivals`."""
-    ours, theirs = (_words(" ".join(each[:_MAX_TEXTS])) for each in (texts, rivals))
+    ours, theirs = (words_in(" ".join(each[:_MAX_TEXTS])) for each in (texts, rivals))
     tag = find_language(language)
     for test_for in (script_test, lemma_test) if tag and ours and theirs else ():
         if tag and (test := test_for(tag)):
@@ -76,8 +72,22 @@ def fits_better(texts: list[str], rivals: list[str], language: str) -> bool:
     return False
 
 
-def _words(text: str) -> set[str]:
+def words_in(text: str) -> set[str]:
     return set(_WORD.findall(text.lower()))
+
+
+def _votes(words: set[str], other_words: set[str], language: str, other: str) -> Votes:
+    """On `words` being in `language`, and `other_words` in `other`. The first clear count decides."""
+    votes = Votes()
+    for is_language, is_other in _tests(language, other):
+        counted = Votes(
+            _only(words, is_language, is_other) + _only(other_words, is_other, is_language),
+            _only(words, is_other, is_language) + _only(other_words, is_language, is_other),
+        )
+        if counted.are_clear:
+            return counted
+        votes = counted if counted.lead else votes
+    return votes
 
 
 def _tests(one: str, other: str) -> Iterator[tuple[WordTest, WordTest]]:

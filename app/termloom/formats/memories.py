@@ -54,7 +54,8 @@ def read_memory(path: Path, options: ReadOptions, name: str | None = None) -> Re
     _require_few_enough(path, format, name)
     # A sentence may wrap, and a row without a source is not more of the row above.
     file = READERS[format].open(
-        path, options.model_copy(update={"line_breaks": "wrapped", "continued_rows": False})
+        path,
+        options.model_copy(update={"line_breaks": "wrapped", "semicolons": "text", "continued_rows": False}),
     )
     raw: Spool[Entry] = Spool()
     problem: FormatError | None = None

@@ -6,6 +6,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 Delimiter = Literal["tab", "comma", "semicolon", "none"]
 LineBreaks = Literal["synonyms", "wrapped"]
+Semicolons = Literal["synonyms", "text"]
 Side = Literal["source", "target"]
 Format = Literal[
     "table", "spreadsheet", "babelon", "synonym-template", "omegat",
@@ -69,6 +70,10 @@ class ReadOptions(BaseModel):
     )
     line_breaks: LineBreaks | None = Field(
         default=None, description="Whether the lines of a term's cell are synonyms, or one wrapped term."
+    )
+    semicolons: Semicolons | None = Field(
+        default=None,
+        description="Whether a semicolon and a space in a term's cell part synonyms, or are text.",
     )
     continued_rows: bool | None = Field(
         default=None, description="Whether a row without a source term belongs to the row above it."

@@ -17,15 +17,16 @@ tiltott elavult interzis învechit yasak yasaklı απαγορευμένος dil
 禁止 使用禁止 非推奨 廃止 禁用 弃用 已弃用 废弃 不推荐 금지 금지어 محظور
 """
 DRAFT = """
-draft fuzzy candidate proposed proposal suggested suggestion new unconfirmed unverified unapproved notapproved
+draft fuzzy candidate proposed proposal suggested suggestion unconfirmed unverified unapproved notapproved
 pending provisional tentative unprocessed provisionallyprocessed starterelement workingelement inprogress
 underreview inreview needsreview needsediting toreview tobereviewed unreviewed notreviewed machinetranslated
-broader narrower close
-entwurf vorschlag vorgeschlagen neu ungeprüft inbearbeitung inprüfung vorläufig nichtfreigegeben
-brouillon proposé provisoire àvalider nonvalidé nouveau borrador propuesto pendiente nuevo bozza proposto
+entwurf vorschlag vorgeschlagen ungeprüft inbearbeitung inprüfung vorläufig nichtfreigegeben
+brouillon proposé provisoire àvalider nonvalidé borrador propuesto pendiente bozza proposto
 rascunho voorgesteld utkast förslag luonnos roboczy návrh taslak черновик предложен
 下書き 未承認 暫定 草稿 待审核 초안
 """
+# These make a draft only where a status is expected. In a note they mean other things.
+DRAFT_AS_STATUS = "new neu nouveau nuevo broader narrower close"
 PREFERRED = """
 preferred recommended bevorzugt vorzugsbenennung vorzugsterm
 empfohlen préféré privilégié recommandé preferido preferente
@@ -72,6 +73,7 @@ STATUS_FIELDS = """
 status statut estado estatus stato stav durum tila státusz статус κατάσταση 状態 状态 狀態 ステータス 상태
 authorization acceptability approval lifecycle
 """
-MIXED_FIELDS = "usage use state flag flags info verwendung gebrauch uso bewertung"
+USAGE_FIELDS = "usage use state verwendung gebrauch uso bewertung"
+MIXED_FIELDS = f"{USAGE_FIELDS} flag flags info"
 # Beside a ban in a field's name, as in "Retired on" and "replaced_by": any value says that the ban holds.
 DETAILS = "date on at in since by reason version"

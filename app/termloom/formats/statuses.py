@@ -1,7 +1,6 @@
 """What a file's marks say about a term, in a table or a termbase alike."""
 
 import re
-import unicodedata
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import Literal, NamedTuple
@@ -34,8 +33,9 @@ PREFERRED, ADMITTED, DEPRECATED = Standing("preferred"), Standing("admitted"), S
 
 # A status field holds nothing else, so an unknown word in it matters. A flag is named by a status, such as
 # "Forbidden", and holds yes or no. A mixed field, such as memoQ's "Term_Info", also holds other things.
-# A detail, such as "Retired on", is filled only where a term is banned.
-FieldKind = Literal["status", "flag", "mixed", "detail"]
+# A usage column holds statuses or sentences. A detail, such as "Retired on", is filled only where a term is
+# banned.
+FieldKind = Literal["status", "flag", "mixed", "usage", "detail"]
 
 _CAUTION = (None, "preferred", "admitted", "deprecated")
 _MEANINGS = {"preferred": UNMARKED, "admitted": ADMITTED, "draft": DRAFT, "deprecated": DEPRECATED}
@@ -46,18 +46,7 @@ _LABELS = {
     "deprecated": "Forbidden or obsolete",
 }
 _NO_MEANS = {UNMARKED: DRAFT}
-_OUT_OF_USE_UNLESS = (
-    "active",
-    "use",
-    "valid",
-    "current",
-    "inuse",
-    "allowed",
-    "permitted",
-    "aktiv",
-    "gultig",
-    "actif",
-)
+_OUT_OF_USE_UNLESS = name_keys("active use valid current inuse allowed permitted aktiv gültig actif")
 # As in TBX's "admittedTerm-admn-sts", a column named "is_obsolete", and a tool's own field "x-forbidden".
 _AFFIXES = re.compile(r"^(is|x)(?=[a-z]{5})|(?<=.)(terms?)?(admnsts)?$")
 _PARTS = re.compile(r"[;,|/(:.!]| [-–] ")
@@ -66,12 +55,12 @@ _CLAUSES = re.compile(r"[;,(.!]| [-–] ")
 _NAME_WORDS = re.compile(r"[\W_]+|(?<=[a-z])(?=[A-Z])")
 _MAX_LISTED = 8
 _MAX_BAN_LENGTH = 24
+_MAX_STATUS_WORDS = 4
 MAX_MARK_LENGTH = 200
 
 
 def _key(text: str) -> str:
-    letters = (each for each in unicodedata.normalize("NFKD", text.casefold()) if each.isalnum())
-    return _AFFIXES.sub("", "".join(letters))
+    return _AFFIXES.sub("", name_key(text))
 
 
 _STANDINGS = {
@@ -80,11 +69,12 @@ _STANDINGS = {
         UNMARKED: status_words.CONFIRMED,
         PREFERRED: status_words.PREFERRED,
         ADMITTED: status_words.ADMITTED,
-        DRAFT: status_words.DRAFT,
+        DRAFT: f"{status_words.DRAFT} {status_words.DRAFT_AS_STATUS}",
         DEPRECATED: status_words.BANNED,
     }.items()
     for word in words.split()
 }
+_PLAIN_DRAFT_WORDS = set(map(_key, status_words.DRAFT.split()))
 _UNTRANSLATED = name_keys(f"{status_words.DO_NOT_TRANSLATE} {status_words.UNTRANSLATABLE}")
 _FLAGS = dict.fromkeys(status_words.YES.split(), True) | dict.fromkeys(status_words.NO.split(), False)
 
@@ -95,8 +85,10 @@ def standing_of_word(word: str) -> Standing | None:
     return _STANDINGS.get(_key(word)) if len(word) <= MAX_MARK_LENGTH else None
 
 
-def bans_its_term(note: str) -> bool:
-    """As "Do not use, a false friend" does, but not "Do not use in titles"."""
+def withholds_approval(note: str) -> bool:
+    """As "Do not use, a false friend" and "unconfirmed" do, but not "Do not use in titles" or "new"."""
+    if _key(note[:MAX_MARK_LENGTH]) in _PLAIN_DRAFT_WORDS:
+        return True
     clauses = _CLAUSES.split(note[:MAX_MARK_LENGTH])
     return any(len(each) <= _MAX_BAN_LENGTH and standing_of_word(each) == DEPRECATED for each in clauses)
 
@@ -194,8 +186,9 @@ class StatusReader:
         result = UNMARKED
         for part in filter(None, parts):
             result = result.joined(part)
+        is_remark = kind == "mixed" or (kind == "usage" and len(value.split()) > _MAX_STATUS_WORDS)
         # A bare yes or no is no remark on usage: it answers some question about the term.
-        if (kind == "mixed" and flag is None) or result == DEPRECATED or is_unset or (parts and all(parts)):
+        if (is_remark and flag is None) or result == DEPRECATED or is_unset or (parts and all(parts)):
             return result
         self._unknown.setdefault(value, name)
         return DRAFT

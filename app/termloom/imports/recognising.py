@@ -12,7 +12,7 @@ from termloom.formats import ChoiceNeeded, FormatError, Reading
 from termloom.formats.archives import is_archive
 from termloom.formats.documents.conversion import kind_of
 from termloom.formats.documents.unwrapping import has_full_stops
-from termloom.formats.language_evidence import is_mostly
+from termloom.formats.language_evidence import votes_for
 from termloom.formats.languages import is_among
 from termloom.formats.memories import end_as_sentences, holds_sentences
 from termloom.formats.running_text import passages
@@ -132,5 +132,5 @@ def _is_one_list(reading: Reading | None) -> bool:
 
 
 def _side_of(project: Project, texts: Iterable[str]) -> Side:
-    is_target = is_mostly(" ".join(texts), project.target_language, project.source_language)
-    return Side.TARGET if is_target else Side.SOURCE
+    votes = votes_for(" ".join(texts), project.target_language, project.source_language)
+    return Side.TARGET if votes.lead > 0 else Side.SOURCE

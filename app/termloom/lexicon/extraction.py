@@ -180,7 +180,7 @@ def add(
             f"Each of the first {top:,} terms is {'answered' if approve else 'in the lexicon'} or left out. "
             "Choose a later cut-off."
         )
-    choices = ImportChoices(encoding="utf-8", delimiter="tab", header=True)
+    choices = ImportChoices(encoding="utf-8", delimiter="tab", header=True, semicolons="text")
     if any(each.translation for each in new):
         role, choices = FileRole.SEED, choices.model_copy(update={"drafts": not approve})
         rows = [[each.term, each.translation or ""] for each in new]

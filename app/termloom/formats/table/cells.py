@@ -15,6 +15,7 @@ _SYNONYM = re.compile(r"(?:\\[\\|]|[^|])+")
 _ESCAPE = re.compile(r"\\([\\|])")
 # Nobody ends a synonym in a hyphen, or starts one with a bracket.
 _WRAP = re.compile(r"(?<=[-/])\n|\n(?=\s*[(（])")
+_SEMICOLON = re.compile(r"; (?![^()（）\[\];]*+(?:;[^()（）\[\];]*+){0,9}[)）\]])")
 _BULLET = re.compile(r"^\s*([-•*]|\d\.)\s+|[;,]\s*$")
 
 
@@ -24,14 +25,31 @@ def split_at_bars(cell: str) -> list[str]:
 
 
 def split_at_semicolons(cell: str) -> list[str]:
-    """A term has one only without a space after it, as in "t(9;22)"."""
-    return cell.split("; ")
+    """A term has one in brackets, or without a space after it, as in "t(9;22)"."""
+    return _SEMICOLON.split(cell) if "; " in cell else [cell]
 
 
 def split_lines(cell: str) -> list[str]:
     if "\n" not in cell:
         return [cell]
     return [_BULLET.sub("", line) for line in _WRAP.sub(" ", cell).split("\n") if line.strip()]
+
+
+def require_meaning_of_semicolons(columns: Columns, rows: Iterable[Row], unit: str) -> None:
+    """In a pair. "lift; elevator" is two terms and "Fracture; closed" is one, and nothing tells which."""
+    if columns.options.semicolons or len(columns.languages) < 2 or columns.is_own_export:
+        return
+    indexes = [each.index for each in columns.taken_as("term")]
+    for row in rows:
+        for cell in map(row.cell, indexes):
+            # Whoever parts synonyms by bars does not use semicolons for that.
+            if len(split_at_semicolons(cell.strip())) > 1 and "|" not in cell:
+                raise ChoiceNeeded(
+                    f"{unit.capitalize()} {row.line} has {excerpt(cell)} in one cell. "
+                    "What does a semicolon mean in a term column?",
+                    PossibleAnswer("It parts synonyms", {"semicolons": "synonyms"}),
+                    PossibleAnswer("It is part of the term", {"semicolons": "text"}),
+                )
 
 
 def meaning_of_line_breaks(columns: Columns, rows: Iterable[Row], unit: str) -> LineBreaks:

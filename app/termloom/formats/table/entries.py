@@ -27,11 +27,10 @@ from termloom.formats.table.field_headings import forbidden_owner
 from termloom.formats.table.ids import DECIMAL_ID
 from termloom.formats.table.row_languages import language_by_row
 from termloom.formats.table.rows import Row
-from termloom.formats.table.status_columns import terms_marked_by
+from termloom.formats.table.status_columns import kind_of_marks, terms_marked_by
 from termloom.formats.text import clean, excerpt
 
 _OWN_STANDING = {"term": UNMARKED, "synonyms": ADMITTED, "forbidden": DEPRECATED}
-_MANY_VALUES = 20
 
 # Language, text and standing.
 Terms = list[tuple[str, str, Standing]]
@@ -94,17 +93,17 @@ class EntryMaker:
     def _term_cells(self, column: Column, line_breaks: LineBreaks, statuses: list[Column]) -> _TermCells:
         assert column.role
         is_list = column.role.kind != "term"
+        is_ours = self.columns.is_own_export or forbidden_owner(column.name)
         return _TermCells(
             column.index,
             _OWN_STANDING[column.role.kind],
             has_bars=is_list or column.language is not None,
             has_lines=is_list or line_breaks == "synonyms",
-            has_semicolons=is_list and not self.columns.is_own_export and not forbidden_owner(column.name),
+            has_semicolons=(is_list and not is_ours)
+            or (not is_list and self.columns.options.semicolons == "synonyms"),
             language_of=language_by_row(self.columns, column.role.language),
             marks=[
-                (each.index, each.heading.marks_as, each.heading.mark or each.name)
-                if each.heading and each.kind == "status"
-                else (each.index, "mixed" if _holds_notes(each) else "status", each.name)
+                (each.index, kind_of_marks(each, statuses), (each.heading and each.heading.mark) or each.name)
                 for each in statuses
             ],
         )
@@ -159,15 +158,13 @@ class EntryMaker:
             for index, kind, name in cells.marks:
                 standing = standing.joined(self.statuses.standing(kind, name, row.cell(index)))
             language = cells.language_of(row)
-            first, *others = cells.split(cell) or [""]
-            is_translation = terms and terms[0][0] != language
-            banned = (
-                without_ban(first, terms[0][1]) if is_translation and not self.columns.is_own_export else None
-            )
-            terms.append((language, banned or first, standing.joined(DEPRECATED) if banned else standing))
-            # Of several terms in a cell, only the first can be the preferred one.
-            for text in others:
-                terms.append((language, text, standing.joined(ADMITTED)))
+            may_hold_ban = bool(terms) and terms[0][0] != language and not self.is_own_export
+            for place, text in enumerate(cells.split(cell) or [""]):
+                if may_hold_ban and (banned := without_ban(text, terms[0][1])):
+                    terms.append((language, banned, standing.joined(DEPRECATED)))
+                else:
+                    # Of several terms in a cell, only the first can be the preferred one.
+                    terms.append((language, text, standing.joined(ADMITTED) if place else standing))
         return terms
 
     def _joined_by_id(self, rows: Iterable[Row]) -> Iterator[Entry]:
@@ -220,12 +217,6 @@ class EntryMaker:
                 PossibleAnswer("More translations of the row above", {"continued_rows": True}),
                 PossibleAnswer("Incomplete rows, to skip", {"continued_rows": False}),
             )
-
-
-def _holds_notes(column: Column) -> bool:
-    return len(column.content.values) >= _MANY_VALUES or (
-        column.kind == "ignore" and not column.content.are_flags
-    )
 
 
 def _continued(above: Entry, entry: Entry) -> Entry:

@@ -17,7 +17,7 @@ from termloom.formats.table.columns import (
 )
 from termloom.formats.table.field_columns import take_fields
 from termloom.formats.table.ids import take_id
-from termloom.formats.table.roles_by_name import take_by_name
+from termloom.formats.table.roles_by_name import ask_about_last_synonyms, take_by_name
 from termloom.formats.table.roles_by_order import take_by_order
 from termloom.formats.table.row_languages import take_row_languages
 from termloom.formats.table.rows import Row
@@ -34,6 +34,7 @@ def assign_roles(described: list[Column], rows: Iterable[Row], options: ReadOpti
     take_by_name(columns)
     take_by_order(columns)
     take_row_languages(columns)
+    ask_about_last_synonyms(columns)
     take_statuses(columns, rows)
     take_id(columns, rows)
     take_fields(columns)

@@ -1,12 +1,13 @@
 """Give columns their roles by what their headings say: a language, a side, or only a kind."""
 
 from termloom.formats.language_choice import serving, standard_tag
-from termloom.formats.language_evidence import fits_better
+from termloom.formats.language_evidence import fits_better, votes_for, words_in
 from termloom.formats.languages import find_language, is_among
 from termloom.formats.options import Side
 from termloom.formats.statuses import PREFERRED, UNMARKED, standing_of_word
 from termloom.formats.table.columns import FIELD, Column, ColumnRole, Columns
 from termloom.formats.table.headings import Heading, Kind, words_of
+from termloom.formats.text import excerpt
 
 _KINDS: tuple[Kind, ...] = ("term", "synonyms", "forbidden", "definition")
 
@@ -35,6 +36,40 @@ def take_by_name(columns: Columns) -> None:
         for column in _headed(columns, kind):
             if owner := _owner(columns, column):
                 _take(columns, ColumnRole(kind, owner), [column])
+
+
+def ask_about_last_synonyms(columns: Columns) -> None:
+    """After both terms of a pair, plain "Synonyms" can be of either. Their words must bear the guess out."""
+    terms = columns.taken_as("term")
+    if len(columns.languages) != 2 or columns.languages_without_terms or columns.taken_as("language"):
+        return
+    for column in columns.taken_as("synonyms"):
+        is_plain = column.heading == Heading("synonyms") and not columns.is_given(column)
+        is_last = (
+            column.index > terms[-1].index and sum(each.name == column.name for each in columns.all) == 1
+        )
+        if is_plain and is_last and not _fits_its_language(column, columns):
+            roles = [ColumnRole("synonyms", each) for each in columns.languages]
+            columns.ask(
+                f"{column.title} holds {excerpt(column.content.telling[0])}. In which language is it?",
+                column,
+                {role.title: role for role in roles},
+            )
+
+
+def _fits_its_language(synonyms: Column, columns: Columns) -> bool:
+    assert synonyms.role
+    language = synonyms.role.language
+    [other] = (each for each in columns.languages if each != language)
+    # An abbreviation is in no language.
+    text = " ".join(value for value in synonyms.content.telling if not (value.isascii() and value.isupper()))
+    if not (words := words_in(text)):
+        return True
+    ours, theirs = (
+        words & words_in(" ".join(columns.taken_as("term", each)[0].content.values))
+        for each in (language, other)
+    )
+    return (votes_for(text, language, other).lead or len(ours) - len(theirs)) > 0
 
 
 def _ask_about_approved_rival(columns: Columns) -> None:

@@ -2,14 +2,16 @@
 
 from collections.abc import Iterable
 
+from termloom.formats import status_words
 from termloom.formats.field_meanings import names_parent
 from termloom.formats.languages import is_among
 from termloom.formats.statuses import (
     UNMARKED,
-    bans_its_term,
+    FieldKind,
     flag_value,
     names_detail_of_ban,
     standing_of_word,
+    withholds_approval,
 )
 from termloom.formats.table.columns import FIELD, STATUS, Column, Columns
 from termloom.formats.table.field_headings import field_heading
@@ -18,6 +20,8 @@ from termloom.formats.table.rows import Row
 from termloom.formats.text import excerpt
 
 _MAX_STATUSES = 12
+# A column with so many different values holds notes.
+_MANY_VALUES = 20
 _QUOTATIONS = {"context", "contexts", "contexte", "kontext", "example", "examples"}
 
 
@@ -68,6 +72,21 @@ def terms_marked_by(status: Column, columns: Columns) -> list[Column]:
     return [each for each in marked if each.is_read]
 
 
+def kind_of_marks(status: Column, all_statuses: list[Column]) -> FieldKind:
+    """How to read a status column, given all those that speak of the same terms."""
+    has_many_values = len(status.content.values) >= _MANY_VALUES
+    if not status.heading or status.kind != "status":
+        holds_notes = has_many_values or (status.kind == "ignore" and not status.content.are_flags)
+        return "mixed" if holds_notes else "status"
+    is_usage = any(word in status_words.USAGE_FIELDS.split() for word in words_of(status.name))
+    # Beside a column that is named "Status", one named "Usage" has something else to say.
+    is_alone = not any(
+        each.heading and each.kind == "status" and each.heading.marks_as == "status" for each in all_statuses
+    )
+    is_strict = status.heading.marks_as == "mixed" and is_usage and is_alone and not has_many_values
+    return "usage" if is_strict else status.heading.marks_as
+
+
 def _main_term_column(columns: Columns, side: str, is_given: bool) -> Column | None:
     read = columns.taken_as("term", columns.languages[0 if side == "source" else -1])
     terms = [each for each in columns.all if each.holds_terms]
@@ -98,7 +117,7 @@ def _has_gaps(column: Column, columns: Columns) -> bool:
 
 
 def _possible_mark(columns: Columns, column: Column, rows: Iterable[Row]) -> str | None:
-    """A value that could ban a term, in a column that nothing else explains."""
+    """A value that could ban a term or make it a draft, in a column that nothing else explains."""
     content = column.content
     if column.kind is None and content.are_flags:
         is_mixed = len(content.telling) > 1 or _has_gaps(column, columns)
@@ -116,6 +135,10 @@ def _possible_mark(columns: Columns, column: Column, rows: Iterable[Row]) -> str
     for row in rows if _QUOTATIONS.isdisjoint(words_of(column.name)) else ():
         cell = row.cell(column.index)
         # Beside the term "obsolete", it is only that word in another language.
-        if cell and bans_its_term(cell) and not any(standing_of_word(row.cell(index)) for index in terms):
+        if (
+            cell
+            and withholds_approval(cell)
+            and not any(standing_of_word(row.cell(index)) for index in terms)
+        ):
             return cell
     return None

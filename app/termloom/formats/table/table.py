@@ -12,7 +12,7 @@ from termloom.formats.questions import ChoiceNeeded
 from termloom.formats.reading import RawFile
 from termloom.formats.records import PREVIEW_ROWS, Entry, Layout
 from termloom.formats.spool import Spool
-from termloom.formats.table.cells import meaning_of_line_breaks
+from termloom.formats.table.cells import meaning_of_line_breaks, require_meaning_of_semicolons
 from termloom.formats.table.columns import ColumnRole, Columns, describe, named_languages
 from termloom.formats.table.contents import contents
 from termloom.formats.table.entries import EntryMaker
@@ -69,6 +69,7 @@ class Table:
             raise columns.questions[0]
         self._require_term_columns()
         line_breaks = meaning_of_line_breaks(columns, self.body, self.unit)
+        require_meaning_of_semicolons(columns, self.body, self.unit)
         yield from EntryMaker(columns, self.unit, line_breaks).entries(self.body)
 
     def _layout(self, format: str) -> Layout:

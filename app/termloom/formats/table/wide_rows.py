@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Iterator
 
 from termloom.formats.errors import FormatError
-from termloom.formats.language_evidence import is_rather
+from termloom.formats.language_evidence import votes_for
 from termloom.formats.options import Delimiter, ReadOptions
 from termloom.formats.records import Entry
-from termloom.formats.statuses import DEPRECATED, standing_of_word
+from termloom.formats.statuses import withholds_approval
 from termloom.formats.table.header import Header
 from termloom.formats.table.rows import Row
 from termloom.formats.text import excerpt
@@ -61,9 +61,11 @@ class WideRows:
         raise FormatError(f"{cause} The same goes for line {lines}{more}." if others else cause)
 
     def _ends_in_remark(self, row: Row) -> bool:
-        if self.width != 2 or len(self.languages) != 2 or standing_of_word(row.cells[-1]) == DEPRECATED:
+        if self.width != 2 or len(self.languages) != 2:
             return False
         first, second, *rest = row.cells
+        if any(map(withholds_approval, rest)):
+            return False
         if not self.is_spaced and any(cell.startswith(" ") for cell in (second, *rest)):
             return False
         if any(
@@ -71,8 +73,8 @@ class WideRows:
         ):
             return False
         source, target = self.languages
-        is_translation = is_rather(second, target, source)
-        return is_translation or (is_translation is None and not self.is_spaced and not self.header)
+        lead = votes_for(second, target, source).lead
+        return lead > 0 or (lead == 0 and not self.is_spaced and not self.header)
 
 
 def _width(sample: list[Row], header: Header | None, delimiter: Delimiter) -> int | None:

@@ -84,7 +84,8 @@ def _concept_rows(dictionary: Dictionary) -> Iterator[tuple[Sequence[str], Cells
             cells |= _of_language(section)
             for term in section.terms[:1]:
                 cells |= _of_fields(term.fields, "term", section.language)
-        yield [record.id or "", *(_terms_cell(section.terms) for section in sections)], cells
+        terms = (_parted_by_bars_only(_terms_cell(section.terms), "; ") for section in sections)
+        yield [record.id or "", *terms], cells
 
 
 @cache
@@ -98,9 +99,7 @@ def _heading_for(language: str) -> str:
 def _of_concept(record: ExportedConcept) -> Cells:
     cells = {}
     if record.parents:
-        # Without a bar, a reader would part the cell at a semicolon.
-        cell = synonyms_cell(record.parents)
-        cells[PARENT] = cell if "|" in cell or {",", ";"}.isdisjoint(cell) else f"{cell}|"
+        cells[PARENT] = _parted_by_bars_only(synonyms_cell(record.parents), ",", ";")
     if record.do_not_translate:
         cells[DO_NOT_TRANSLATE] = flag_cell(True)
     return cells | _of_fields(record.fields, "concept", "")
@@ -120,6 +119,11 @@ def _of_fields(fields: Fields, level: Level, owner: str) -> Cells:
 
 def _terms_cell(terms: Sequence[ExportedTarget]) -> str:
     return synonyms_cell([term.text for term in terms])
+
+
+def _parted_by_bars_only(cell: str, *separators: str) -> str:
+    """A reader looks for other separators only in a cell that has no bar."""
+    return f"{cell}|" if "|" not in cell and any(each in cell for each in separators) else cell
 
 
 def flag_cell(flag: bool) -> str:

@@ -10,7 +10,7 @@ from termloom.bulk.changes import uploading
 from termloom.errors import InvalidInput
 from termloom.formats import FORMAT_NAMES
 from termloom.formats.code_pages import ENCODING_NAMES
-from termloom.formats.options import Delimiter, Format, LineBreaks
+from termloom.formats.options import Delimiter, Format, LineBreaks, Semicolons
 from termloom.formats.questions import PossibleAnswer, question_in
 from termloom.formats.table.columns import AUTOMATIC, role_choices
 from termloom.imports import previews, recognising, starting, taking_back, uploads
@@ -37,6 +37,7 @@ class ChoicesForm(BaseModel):
     roles: list[str] = []
     statuses: list[str] = []
     line_breaks: LineBreaks | Literal[""] = ""
+    semicolons: Semicolons | Literal[""] = ""
     continued_rows: bool | Literal[""] = ""
     languages: list[str] = []
     drafts: bool = False
