@@ -5,8 +5,11 @@ import zipfile
 import pytest
 
 from termloom.folders import SAMPLE
-from termloom.imports import recognising
+from termloom.formats import decoding
+from termloom.imports import previews, recognising
+from termloom.imports.choices import ImportChoices
 from termloom.store import FileRole
+from tests.formats.workbooks import xlsx
 from tests.support.memories import SEGMENTS
 
 DIAGNOSIS = (
@@ -34,6 +37,19 @@ def test_each_file_of_the_sample_is_recognised_without_its_name(shop, role):
         ("a.csv", "id,French\n1,abdomen\n", "target"),
         ("a.csv", "English,French\nfever,\ncough,\n", "seed"),
         ("a.csv", "en,fr,status\nvalve,vanne,A\ngift,poison,B\n", "seed"),
+        ("a.csv", "source,target\n" + "fever,\n" * 1200 + "cough,toux\n", "seed"),
+        ("a.csv", "id,language,term\n1,en,fever\n1,fr,fièvre\n", "seed"),
+        ("a.csv", "id,language,term\n1,fr,abdomen\n1,de,Bauch\n", "target"),
+        ("a.csv", "en,fr\nlift,ascenseur; élévateur\n", "seed"),
+        ("a.xlsx", xlsx(EN=[["ID", "Term"], [1, "flood"]], FR=[["ID", "Term"], [1, "crue"]]), "seed"),
+        ("a.xlsx", xlsx([["term"], ["douleur de la hanche"], ["maux de tête"]]), "target"),
+        (
+            "a.jsonl",
+            '{"terms": [{"language": "en", "text": "approx."}, {"language": "fr", "text": "env."}]}',
+            "seed",
+        ),
+        ("a.po", 'msgid "He coughs."\nmsgstr "Il tousse."\n', "memory"),
+        ("a.utf8", "la toux et le rhume\tthe cough and the cold\navec une fièvre\twith fever\n", "seed"),
         ("a.txt", "fever\tfièvre\ncough\ttoux\n", "seed"),
         ("a.txt", "douleur de la hanche\nmaux de tête\nfièvre\n", "target"),
         ("a.html", "<html><p>Les patients ont de la fièvre et une toux.</p></html>", "target-corpus"),
@@ -54,3 +70,25 @@ def test_each_file_of_the_sample_is_recognised_without_its_name(shop, role):
 def test_a_file_is_recognised_by_its_content(shop, tmp_path, name, content, role):
     (path := tmp_path / "file").write_bytes(content.encode() if isinstance(content, str) else content)
     assert recognising.guess(shop.project, path, name)[0] == role
+
+
+@pytest.mark.parametrize(
+    "row", ["[Term]\nid: T:{0}\nname: douleur de la hanche {0}\n", "douleur de la hanche {0}\n"]
+)
+def test_a_dropped_file_is_gone_through_once_up_to_its_preview(shop, monkeypatch, row):
+    ends, lines = [], decoding.TextFile.lines
+
+    def counted(file):
+        yield from lines(file)
+        ends.append(file)
+
+    monkeypatch.setattr(decoding.TextFile, "lines", counted)
+    content, as_found = io.BytesIO("".join(map(row.format, range(1500))).encode()), ImportChoices()
+    upload = recognising.receive(shop.session, shop.project, None, "terms", content, as_found)
+    preview = previews.of_upload(shop.session, shop.project, upload, as_found)
+    assert (upload.role, preview.problem, len(ends)) == (FileRole.TARGET, None, 1)
+
+
+def test_a_list_in_the_code_page_of_the_target_language_is_a_target_lexicon(shop, tmp_path):
+    (path := tmp_path / "file").write_bytes("головная боль\nдавление\nкашель\n".encode("cp1251"))
+    assert recognising.guess(shop.add_language("ru").project, path, "a.csv")[0] is FileRole.TARGET

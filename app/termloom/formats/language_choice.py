@@ -1,15 +1,20 @@
 """Match the languages that a file names with those that were asked for."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import lru_cache
 
 from termloom.formats.languages import UNDETERMINED, find_language, is_among, language_name
 from termloom.formats.options import ReadOptions
+from termloom.formats.records import Entry
 from termloom.formats.scripts import known_script, likely_script
+from termloom.formats.text import shortened
 
 # What a reader gives where the file names no language: the only one, or either half of a pair.
 UNNAMED, SOURCE, TARGET = UNDETERMINED, "source", "target"
 STAND_INS = (UNNAMED, SOURCE, TARGET)
+
+_SAMPLE_TERMS = 200
 
 
 def standard_tag(tag: str) -> str:
@@ -35,14 +40,15 @@ def serving(wanted: str, samples: Mapping[str, str]) -> list[str]:
 class LanguageChoice:
     """For one file: which of its tags are taken as which language."""
 
-    def __init__(self, options: ReadOptions, samples: Mapping[str, str]) -> None:
-        self.options = options
+    def __init__(self, options: ReadOptions, entries: Iterable[Entry]) -> None:
+        self.options, samples = options, _samples(entries)
         asked = {standard_tag(language): language for language in options.languages}
         self.serving = {
             language: [tag for tag in serving(wanted, samples) if tag == wanted or tag not in asked]
             for wanted, language in asked.items()
         }
         self.in_file = list(samples)
+        self.named = [tag for tag in samples if tag not in STAND_INS and find_language(tag)]
         self.of_entry = lru_cache(maxsize=4096)(self._of_entry)
 
     def warnings(self) -> Iterator[str]:
@@ -82,6 +88,19 @@ class LanguageChoice:
         if len(languages) == 1 and tag != (side or SOURCE):
             return None
         return free[-1 if tag == TARGET else 0]
+
+
+def _samples(entries: Iterable[Entry]) -> dict[str, str]:
+    """Each standard tag of the file, with the first of its terms."""
+    texts: dict[str, list[str]] = defaultdict(list)
+    for entry in entries:
+        for term in entry.terms:
+            if len(texts[term.language]) < _SAMPLE_TERMS and term.text.strip():
+                texts[term.language].append(shortened(term.text))
+    samples: dict[str, str] = defaultdict(str)
+    for tag in filter(texts.get, texts):
+        samples[standard_tag(tag)] += " ".join(texts[tag])
+    return samples
 
 
 def _region(tag: str) -> str | None:

@@ -2,7 +2,7 @@
 
 import html
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
@@ -12,12 +12,12 @@ from statistics import median
 
 from termloom.formats.archives import MEGABYTE
 from termloom.formats.errors import FormatError
-from termloom.formats.language_choice import STAND_INS, LanguageChoice, standard_tag
-from termloom.formats.languages import find_language, language_name
+from termloom.formats.language_choice import LanguageChoice
+from termloom.formats.languages import language_name
 from termloom.formats.odd_rows import odd_rows
 from termloom.formats.options import FORMAT_NAMES, Format, ReadOptions
 from termloom.formats.reader import READERS, format_of
-from termloom.formats.reading import RawFile, Reading
+from termloom.formats.reading import ParsedFile, RawFile, Reading, parse
 from termloom.formats.records import PREVIEW_ROWS, Entry, EntryTerm, Layout
 from termloom.formats.spool import Spool
 from termloom.formats.text import clean, control_character, shortened
@@ -37,7 +37,7 @@ _SEGMENT_SIGNS: dict[Format, re.Pattern[bytes]] = {
 _LINE_TAG = re.compile(r"</?(?:br|p|li|div|td|h\d)\b[^<>]*>", re.IGNORECASE)
 _TAG = re.compile(r"</?[a-zA-Z][\w:-]*(?:\s+[\w:-]+=(?:\"[^\"<>]*\"|'[^'<>]*'|[^\s<>\"']+))*\s*/?>")
 _ENTITY = re.compile(r"&(?:[a-zA-Z]{2,8}|#\d{2,6}|#x[\da-fA-F]{2,5});")
-_SAMPLE = 200
+_ENTRIES_JUDGED = 2000
 _SENTENCE_END = re.compile(r"[.!?。！？؟।]\W*$")
 _LONGEST_USUAL_TERM = 45
 
@@ -52,20 +52,22 @@ def read_memory(path: Path, options: ReadOptions, name: str | None = None) -> Re
             "A translation memory is TMX, XLIFF, PO or a table with a column for each language."
         )
     _require_few_enough(path, format, name)
-    # A sentence may wrap, and a row without a source is not more of the row above.
-    file = READERS[format].open(
-        path,
-        options.model_copy(update={"line_breaks": "wrapped", "semicolons": "text", "continued_rows": False}),
+    file = READERS[format].open(path, for_segments(options))
+    return memory_of(parse(file, MAX_SEGMENTS + 1), options, name)
+
+
+def for_segments(options: ReadOptions) -> ReadOptions:
+    """A sentence may wrap or hold a semicolon, and a row without a source is not more of the row above."""
+    return options.model_copy(
+        update={"line_breaks": "wrapped", "semicolons": "text", "continued_rows": False}
     )
-    raw: Spool[Entry] = Spool()
-    problem: FormatError | None = None
-    try:
-        raw.extend(islice(file.entries, MAX_SEGMENTS + 1))
-    except FormatError as error:
-        problem = error
+
+
+def memory_of(parsed: ParsedFile, options: ReadOptions, name: str) -> Reading:
+    file, raw, problem = parsed
     if len(raw) > MAX_SEGMENTS:
         raise _too_many(name)
-    choice = LanguageChoice(options, _samples(raw))
+    choice = LanguageChoice(options, raw)
     entries = Spool(_segment(entry, choice, file) for entry in raw)
     if problem is None and all(entry.why_skipped for entry in entries):
         problem = FormatError(_why_no_segments(entries, choice))
@@ -84,7 +86,7 @@ def holds_sentences(path: Path, name: str) -> bool:
         format = format_of(path, ReadOptions(), name)
         if format not in ("tmx", "xliff"):
             return False
-        entries = islice(READERS[format].open(path, ReadOptions()).entries, 10 * _SAMPLE)
+        entries = islice(READERS[format].open(path, ReadOptions()).entries, _ENTRIES_JUDGED)
         texts = [text for entry in entries for term in entry.terms if (text := clean(term.text))]
     except FormatError:
         # Its preview will say what is wrong, or ask.
@@ -94,7 +96,9 @@ def holds_sentences(path: Path, name: str) -> bool:
 
 def looks_like_memory(reading: Reading) -> bool:
     """The same, of a file that was read as a list of terms."""
-    entries = islice(reading.parsed, 10 * _SAMPLE) if reading.layout.format in ("tmx", "xliff", "po") else ()
+    entries = (
+        islice(reading.parsed, _ENTRIES_JUDGED) if reading.layout.format in ("tmx", "xliff", "po") else ()
+    )
     return _are_sentences([term.text for entry in entries for term in entry.terms])
 
 
@@ -122,15 +126,6 @@ def _too_many(name: str) -> FormatError:
         f"{name} has more than the limit of {MAX_SEGMENTS:,} segments. "
         "Export a part of it, such as one subject or the last few years."
     )
-
-
-def _samples(entries: Iterable[Entry]) -> dict[str, str]:
-    """Each standard tag of the file, with some of its text."""
-    texts: dict[str, list[str]] = defaultdict(list)
-    for term in (term for entry in entries for term in entry.terms):
-        if len(texts[term.language]) < _SAMPLE and term.text.strip():
-            texts[term.language].append(shortened(term.text))
-    return {standard_tag(tag): " ".join(each) for tag, each in texts.items() if each}
 
 
 def _segment(raw: Entry, choice: LanguageChoice, file: RawFile) -> Entry:
@@ -171,16 +166,13 @@ def _why_left_out(terms: list[EntryTerm]) -> str | None:
 def _why_no_segments(entries: Iterable[Entry], choice: LanguageChoice) -> str:
     present = {term.language for entry in entries for term in entry.terms}
     missing = [language_name(each) for each in choice.options.languages if each not in present]
-    if missing and (named := _named_languages(choice)):
-        return f"The file has no text in {' or '.join(missing)}. It has text in: {', '.join(named[:100])}."
+    if missing and choice.named:
+        found = ", ".join(choice.named[:100])
+        return f"The file has no text in {' or '.join(missing)}. It has text in: {found}."
     reasons = Counter(entry.why_skipped for entry in entries).most_common(1)
     return "The file has no translated segments." + "".join(
         f" The usual reason to leave one out is that {reason}." for reason, _ in reasons
     )
-
-
-def _named_languages(choice: LanguageChoice) -> list[str]:
-    return [tag for tag in choice.in_file if tag not in STAND_INS and find_language(tag)]
 
 
 def _layout(file: RawFile, entries: Spool[Entry], choice: LanguageChoice) -> Layout:
@@ -192,7 +184,7 @@ def _layout(file: RawFile, entries: Spool[Entry], choice: LanguageChoice) -> Lay
         column_names=languages,
         roles=[f"term:{language}" for language in languages],
         rows=[[shortened(term.text) for term in entry.terms] for entry in translated],
-        languages=_named_languages(choice),
+        languages=choice.named,
         warnings=file.warnings,
         sheets=file.sheets,
     )

@@ -17,7 +17,7 @@ from termloom.formats.readers.skos import read_skos
 from termloom.formats.readers.tbx import read_tbx
 from termloom.formats.readers.tmx import read_tmx
 from termloom.formats.readers.xliff import read_xliff
-from termloom.formats.reading import RawFile, Reading, reading_of
+from termloom.formats.reading import RawFile, Reading, parse, reading_of
 from termloom.formats.table.delimited import read_table
 from termloom.formats.table.spreadsheet import read_spreadsheet
 
@@ -55,6 +55,11 @@ READERS: dict[Format, Reader] = {
     "omegat": Reader(omegat.read_omegat, omegat.CONTENT, (".utf8", ".tab")),
     "table": Reader(read_table),
 }
+# What their columns are depends on the languages that are asked for. They can stop after so many rows.
+TABLE_READERS: dict[Format, Callable[[Path, ReadOptions, int], RawFile]] = {
+    "table": read_table,
+    "spreadsheet": read_spreadsheet,
+}
 
 _UNREADABLE_STARTS = {
     r"%PDF-": "a PDF",
@@ -76,7 +81,7 @@ _START_BYTES = 32_768
 def read(path: Path, options: ReadOptions, name: str | None = None) -> Reading:
     """Parse a file of terms. `name` is what the user calls it, if that is not the name it is stored under."""
     chosen = format_of(path, options, name or path.name)
-    return reading_of(READERS[chosen].open(path, options), options)
+    return reading_of(parse(READERS[chosen].open(path, options)), options)
 
 
 def format_of(path: Path, options: ReadOptions, name: str) -> Format:

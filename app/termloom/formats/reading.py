@@ -1,9 +1,9 @@
 """What all formats share once a reader has parsed the file: choosing languages, cleaning, and the preview."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from itertools import islice
+from typing import NamedTuple
 
 from termloom.formats.cleaning import Cleaner
 from termloom.formats.errors import FormatError
@@ -16,8 +16,6 @@ from termloom.formats.options import FORMAT_NAMES, ReadOptions
 from termloom.formats.records import PREVIEW_ROWS, Entry, Layout
 from termloom.formats.spool import Spool
 from termloom.formats.text import excerpt, shortened
-
-_SAMPLE_TERMS = 200
 
 
 @dataclass(frozen=True)
@@ -41,9 +39,17 @@ class RawFile:
     left_out: Omissions = field(default_factory=Omissions)
 
 
+class ParsedFile(NamedTuple):
+    """A raw file's entries, up to its first fault. No language has been chosen yet."""
+
+    file: RawFile
+    entries: Spool[Entry]
+    problem: FormatError | None
+
+
 @dataclass(frozen=True)
 class Reading:
-    """A parsed file. It has a layout even if its terms cannot be read, so that a person can correct it."""
+    """A file as it is imported. It has a layout even if its terms cannot be read, for a person to correct."""
 
     layout: Layout
     parsed: Spool[Entry]
@@ -56,10 +62,14 @@ class Reading:
         return iter(self.parsed)
 
 
-def reading_of(file: RawFile, options: ReadOptions) -> Reading:
-    raw: Spool[Entry] = Spool()
-    problem = _fill(raw, file.entries)
-    choice = LanguageChoice(options, _samples(raw))
+def parse(file: RawFile, limit: int | None = None) -> ParsedFile:
+    entries: Spool[Entry] = Spool()
+    return ParsedFile(file, entries, _fill(entries, islice(file.entries, limit)))
+
+
+def reading_of(parsed: ParsedFile, options: ReadOptions) -> Reading:
+    file, raw, problem = parsed
+    choice = LanguageChoice(options, raw)
     entries: Spool[Entry] = Spool()
     is_multilingual = len((file.layout and file.layout.languages) or choice.in_file) > 2
     cleaner = Cleaner(choice, file.omits_long_terms, file.is_own_export, file.left_out, is_multilingual)
@@ -80,11 +90,10 @@ def reading_of(file: RawFile, options: ReadOptions) -> Reading:
         problem = FormatError(
             _why_all_skipped(entries) or _why_no_terms(layout, list(options.languages), choice.in_file)
         )
-    named = [tag for tag in choice.in_file if tag not in STAND_INS and find_language(tag)]
     warnings = [] if problem else _warnings(layout, choice, filled)
     layout = replace(
         layout,
-        languages=layout.languages if file.layout and layout.languages else named,
+        languages=layout.languages if file.layout and layout.languages else choice.named,
         warnings=[*layout.warnings, *warnings],
     )
     return Reading(layout, entries, problem)
@@ -96,19 +105,6 @@ def _fill(spool: Spool[Entry], entries: Iterable[Entry]) -> FormatError | None:
     except FormatError as error:
         return error
     return None
-
-
-def _samples(entries: Iterable[Entry]) -> dict[str, str]:
-    """Each standard tag of the file, with the first of its terms."""
-    texts: dict[str, list[str]] = defaultdict(list)
-    for entry in entries:
-        for term in entry.terms:
-            if len(texts[term.language]) < _SAMPLE_TERMS and term.text.strip():
-                texts[term.language].append(shortened(term.text))
-    samples: dict[str, str] = defaultdict(str)
-    for tag in filter(texts.get, texts):
-        samples[standard_tag(tag)] += " ".join(texts[tag])
-    return samples
 
 
 def _layout(file: RawFile, entries: Iterable[Entry], languages: list[str]) -> Layout:

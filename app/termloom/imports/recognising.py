@@ -8,20 +8,23 @@ from typing import IO
 
 from sqlalchemy.orm import Session
 
-from termloom.formats import ChoiceNeeded, FormatError, Reading
+from termloom.formats import ChoiceNeeded, Format, FormatError, Reading, ReadOptions, memories
 from termloom.formats.archives import is_archive
 from termloom.formats.documents.conversion import kind_of
 from termloom.formats.documents.unwrapping import has_full_stops
+from termloom.formats.language_choice import LanguageChoice
 from termloom.formats.language_evidence import votes_for
 from termloom.formats.languages import is_among
-from termloom.formats.memories import end_as_sentences, holds_sentences
+from termloom.formats.reader import READERS, TABLE_READERS, format_of
+from termloom.formats.reading import ParsedFile, parse, reading_of
 from termloom.formats.running_text import passages
+from termloom.formats.table.table import SAMPLE_ROWS
 from termloom.imports import choices, staging, uploads
 from termloom.imports.choices import ImportChoices
 from termloom.store import FileRole, Import, Project, Side, files
 from termloom.store.postgres import stop_reading
 
-SAMPLE_ENTRIES = 300
+SAMPLE_TERMS = 300
 SAMPLE_CHARACTERS = 20_000
 SHORTEST_LINE_OF_PROSE = 30
 
@@ -56,24 +59,71 @@ def _recognise(session: Session, project: Project, upload: Import) -> None:
 
 
 def guess(project: Project, path: Path, name: str) -> tuple[FileRole, Reading | None]:
-    """With the file as it reads in that role, if it had to be read so."""
-    if holds_sentences(path, name):
+    """With the file as it reads in that role, if all of it had to be parsed."""
+    if memories.holds_sentences(path, name):
         return FileRole.MEMORY, None
     if (text := _running_text(project, path, name)) is not None:
         return FileRole.corpus_of(_side_of(project, [text])), None
-    pairs = _read(project, FileRole.SEED, path, name)
-    if _terms(pairs, project.target_language) and _terms(pairs, project.source_language):
-        return _memory_or_seed_list(project, pairs, path, name)
-    if pairs and pairs.layout.format == "synonym-template":
-        return FileRole.SEED, pairs
-    sources = _read(project, FileRole.SOURCE, path, name)
-    named = sources.layout.languages if sources else []
-    has_source, has_target = (any(is_among(tag, (each,)) for tag in named) for each in project.languages)
-    is_in_doubt = pairs and isinstance(pairs.problem, ChoiceNeeded) and not _is_one_list(sources)
-    if (has_source and has_target) or (is_in_doubt and not has_target):
-        return _memory_or_seed_list(project, pairs, path, name)
-    is_target = has_target or _side_of(project, _terms(sources, project.source_language)) is Side.TARGET
-    return (FileRole.TARGET, None) if is_target else (FileRole.SOURCE, sources)
+    format = None
+    try:
+        format = format_of(path, _AS_FOUND, name)
+        if format in TABLE_READERS:
+            return _role_of_table(project, path, format), None
+        parsed = parse(READERS[format].open(path, _options(project, FileRole.SEED)))
+    except FormatError:
+        # Its preview will say what is wrong, or ask.
+        return FileRole.SEED if format == "omegat" else FileRole.SOURCE, None
+    role = _role_of_entries(project, parsed, format)
+    if not str(parsed.file.encoding).startswith("utf"):
+        # The code page was chosen by both languages, and the role may have only one.
+        return role, None
+    options = _options(project, role)
+    return role, memories.memory_of(parsed, options, name) if role is FileRole.MEMORY else reading_of(
+        parsed, options
+    )
+
+
+def _role_of_entries(project: Project, parsed: ParsedFile, format: Format) -> FileRole:
+    sources, targets = _first_terms(project, parsed, FileRole.SEED)
+    if (sources and targets) or format == "synonym-template":
+        return _role_of_pairs(sources, format)
+    return FileRole.TARGET if targets else FileRole(_side_of(project, sources))
+
+
+def _role_of_table(project: Project, path: Path, format: Format) -> FileRole:
+    """By its first rows, which are tried as pairs and then as one list."""
+
+    def tried_as(role: FileRole, encoding: str | None = None) -> ParsedFile:
+        options = choices.read_options(project, role, ImportChoices(encoding=encoding))
+        return parse(TABLE_READERS[format](path, memories.for_segments(options), SAMPLE_ROWS))
+
+    pairs = tried_as(FileRole.SEED)
+    sources, targets = _first_terms(project, pairs, FileRole.SEED)
+    layout = pairs.file.layout
+    # Two sheets that are joined have no layout.
+    if layout is None or (sources and targets):
+        return _role_of_pairs(sources, format)
+    source_column, target_column = (f"term:{language}" for language in project.languages)
+    if source_column in layout.roles and target_column in layout.roles:
+        # An open question leaves only the preview's rows to go by.
+        return _role_of_pairs(
+            sources or [row[layout.roles.index(source_column)] for row in layout.rows], format
+        )
+    has_source, has_target = (
+        any(is_among(tag, (each,)) for tag in layout.languages) for each in project.languages
+    )
+    if has_target or targets:
+        return FileRole.SEED if has_source else FileRole.TARGET
+    lexicon = tried_as(FileRole.SOURCE, layout.encoding)
+    has_spare_column = lexicon.file.layout and {"ignore", "field"} & set(lexicon.file.layout.roles)
+    if has_spare_column and isinstance(pairs.problem, ChoiceNeeded):
+        return FileRole.SEED
+    return FileRole(_side_of(project, *_first_terms(project, lexicon, FileRole.SOURCE)))
+
+
+def _role_of_pairs(sources: list[str], format: Format) -> FileRole:
+    is_memory = format in memories.MEMORY_FORMATS and memories.end_as_sentences(sources)
+    return FileRole.MEMORY if is_memory else FileRole.SEED
 
 
 def _running_text(project: Project, path: Path, name: str) -> str | None:
@@ -98,37 +148,19 @@ def _is_prose(text: str) -> bool:
     return bool(lines) and has_long_lines and has_full_stops(text) and "\t" not in text
 
 
-def _memory_or_seed_list(
-    project: Project, pairs: Reading | None, path: Path, name: str
-) -> tuple[FileRole, Reading | None]:
-    texts = _terms(pairs, project.source_language)
-    # A sentence may be too long for a term, and swapped columns leave only the first rows to go by.
-    if pairs and pairs.problem and (memory := _read(project, FileRole.MEMORY, path, name)):
-        layout = memory.layout
-        cells = (cell for row in layout.rows for cell in zip(layout.roles, row, strict=False))
-        texts = _terms(memory, project.source_language) or [
-            text for role, text in cells if role == f"term:{project.source_language}"
-        ]
-    return (FileRole.MEMORY, None) if end_as_sentences(texts) else (FileRole.SEED, pairs)
+def _options(project: Project, role: FileRole) -> ReadOptions:
+    return choices.read_options(project, role, _AS_FOUND)
 
 
-def _read(project: Project, role: FileRole, path: Path, name: str) -> Reading | None:
-    try:
-        return choices.read(project, role, path, name, _AS_FOUND)
-    except FormatError:
-        return None
-
-
-def _terms(reading: Reading | None, language: str) -> list[str]:
-    found = (
-        terms[0].text for entry in (reading.parsed if reading else ()) if (terms := entry.terms_in(language))
-    )
-    return list(islice(found, SAMPLE_ENTRIES))
-
-
-def _is_one_list(reading: Reading | None) -> bool:
-    """Whether no column is left over that could hold translations."""
-    return reading is not None and not {"ignore", "field"} & set(reading.layout.roles)
+def _first_terms(project: Project, parsed: ParsedFile, role: FileRole) -> list[list[str]]:
+    """In each language of that role."""
+    choice = LanguageChoice(_options(project, role), parsed.entries)
+    texts: dict[str, list[str]] = {language: [] for language in choice.options.languages}
+    for term in (term for entry in parsed.entries for term in entry.terms):
+        for _, language in choice.of_entry((term.language,)):
+            if len(texts[language]) < SAMPLE_TERMS and (text := term.text.strip()):
+                texts[language].append(text)
+    return list(texts.values())
 
 
 def _side_of(project: Project, texts: Iterable[str]) -> Side:

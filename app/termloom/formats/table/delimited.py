@@ -25,12 +25,12 @@ _WRAPPING = re.compile(r"sep=[,;\t]|```\w*")
 _GUARDED = re.compile(r"'+[=+\-@]")
 
 
-def read_table(path: Path, options: ReadOptions) -> RawFile:
+def read_table(path: Path, options: ReadOptions, max_rows: int | None = None) -> RawFile:
     file = open_text(path, options)
     lines = table_lines(file)
     start = _first_lines(lines)
     delimiter = options.delimiter or detect_delimiter([line for line in start if clean(line[1])], options)
-    rows = split_rows(chain(start, lines), delimiter)
+    rows: Iterator[Row] = islice(split_rows(chain(start, lines), delimiter), max_rows)
     with path.open("rb") as raw:
         if _FORMATS[delimiter] == "csv" and raw.read(3) == codecs.BOM_UTF8:
             rows = _unguarded(rows)

@@ -22,9 +22,9 @@ from termloom.formats.table.workbook import batches, workbook_format
 _MAX_ANSWERS = 20
 
 
-def read_spreadsheet(path: Path, options: ReadOptions) -> RawFile:
+def read_spreadsheet(path: Path, options: ReadOptions, max_rows: int | None = None) -> RawFile:
     format = workbook_format(path)
-    tables, sheets = _tables(path, options)
+    tables, sheets = _tables(path, options, max_rows)
     named = {language: _named_by(language, list(tables)) for language in options.languages}
     if len(named) == 2 and all(named.values()) and not any(map(_has_terms, tables.values())):
         source, target = (names[0] for names in named.values())
@@ -39,11 +39,11 @@ def read_spreadsheet(path: Path, options: ReadOptions) -> RawFile:
     return table.as_file(format, sheet=sheet, sheets=sheets)
 
 
-def _tables(path: Path, options: ReadOptions) -> tuple[dict[str, Table], list[str]]:
+def _tables(path: Path, options: ReadOptions, max_rows: int | None) -> tuple[dict[str, Table], list[str]]:
     """The table of the chosen sheet, or else of each visible one; and the names of all sheets."""
     tables: dict[str, Table] = {}
     faults = []
-    with closing(batches(path, options.sheet)) as all_batches:
+    with closing(batches(path, options.sheet, max_rows)) as all_batches:
         for (sheet, sheets), of_sheet in groupby(all_batches, key=attrgetter("sheet", "sheets")):  # noqa: B007
             rows = [row for batch in of_sheet for row in batch.rows]
             try:

@@ -55,9 +55,9 @@ def workbook_format(path: Path) -> str:
         raise FormatError(_FAULTS["damage"]) from error
 
 
-def batches(path: Path, sheet: str | None) -> Generator[SheetRows, None, None]:
+def batches(path: Path, sheet: str | None, max_rows: int | None) -> Generator[SheetRows, None, None]:
     """The rows that are not blank, of one sheet or else of each visible one."""
-    command = [sys.executable, "-P", workbook_worker.__file__, json.dumps([str(path), sheet])]
+    command = [sys.executable, "-P", workbook_worker.__file__, json.dumps([str(path), sheet, max_rows])]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as worker:
         sheets: list[str] = []
         try:

@@ -94,7 +94,7 @@ def merged_cells_of_ods(path: str, sheet: str) -> Iterator[Span]:
     return iter(spans)
 
 
-def messages(path: str, chosen: str | None) -> Iterator[dict[str, object]]:
+def messages(path: str, chosen: str | None, max_rows: int | None) -> Iterator[dict[str, object]]:
     # Given a path, calamine would go by its ending.
     with Path(path).open("rb") as file:
         workbook = CalamineWorkbook.from_filelike(file)
@@ -110,7 +110,7 @@ def messages(path: str, chosen: str | None) -> Iterator[dict[str, object]]:
             sheet = workbook.get_sheet_by_name(each.name)
             if sheet.height * sheet.width > MAX_CELLS or (sheet.end and sheet.end[1] >= MAX_COLUMNS):
                 raise MemoryError
-            rows = filled_rows(sheet, merged_cells(path, sheet))
+            rows = islice(filled_rows(sheet, merged_cells(path, sheet)), max_rows)
             while batch := list(islice(rows, ROWS_PER_LINE)):
                 yield {"sheet": each.name, "rows": batch}
 

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import closing
 from dataclasses import dataclass, field
 from itertools import chain, islice
 from pathlib import Path
@@ -105,12 +104,8 @@ def _sheets(path: Path, languages: Sequence[str], limit: int | None = None) -> l
             return [_rows_of_text(path, languages, limit)]
     workbook.workbook_format(path)
     sheets: dict[str, list[Row]] = {}
-    with closing(workbook.batches(path, None)) as batches:
-        for batch in batches:
-            rows = sheets.setdefault(batch.sheet, [])
-            rows += batch.rows[: limit and limit - len(rows)]
-            if limit and (len(batch.sheets) == 1 or any(_stamps(rows))):
-                break
+    for batch in workbook.batches(path, None, limit):
+        sheets.setdefault(batch.sheet, []).extend(batch.rows)
     return list(sheets.values())
 
 
