@@ -14,7 +14,15 @@ from termloom.exports import exporting
 from termloom.formats import ReadOptions, read
 from termloom.formats import fields as names
 from termloom.formats.fields import Field
-from termloom.formats.writers import FORMATS, Dictionary, ExportedConcept, ExportedTarget, Omissions
+from termloom.formats.writers import (
+    DICTIONARY_FORMATS,
+    FORMATS,
+    Dictionary,
+    ExportedConcept,
+    ExportedTarget,
+    Omissions,
+)
+from termloom.imports import taking_back
 from tests.formats.test_round_trips import concepts, language_codes, quick, texts
 
 TERMBASES = ["tbx", "tbx3", "skos", "jsonl"]
@@ -126,6 +134,16 @@ def test_skos_links_concepts_by_their_iris(termbase):
     broader = [(quad.subject, quad.object) for quad in quads if quad.predicate.value.endswith("#broader")]
     narrower = [(quad.object, quad.subject) for quad in quads if quad.predicate.value.endswith("#narrower")]
     assert (subject["C2"], subject["C1"]) in set(broader) & set(narrower)
+
+
+def test_open_terms_are_counted_alike_with_and_without_the_export(shop):
+    shop.load("seed", "en,fr,Do not use,Note\nfever,fièvre,,a\ngout,,goût,\nflu,,,b\nrash,,,\n")
+    taking_back.take_back(shop.session, shop.project, shop.load("source", "term,Note\nacne,c\nrash,d\n"))
+    counted = exporting.omissions(shop.session, shop.project, DICTIONARY_FORMATS)
+    for name, number in {"tbx": 1, "tsv": 2, "deepl": 2, "babelon": None}.items():
+        left_out = {each.what: each.number for each in counted[name]}
+        assert left_out == content_of(shop, name)[1]
+        assert left_out.get("Open terms with fields or links") == number
 
 
 def test_an_open_term_is_listed_on_request_or_for_its_forbidden_translation(shop):

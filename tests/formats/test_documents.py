@@ -123,7 +123,7 @@ LOCK = b"/ID[(a)(a)]/Encrypt<</Filter/Standard/V 1/R 2/P -4/O(%s)/U(%s)>>" % (b"
     [
         (pdf(PICTURE, PICTURE), "is a scan"),
         (pdf(["cough"], trailer=LOCK), "is encrypted"),
-        (b"\xd0\xcf\x11\xe0" + "EncryptedPackage".encode("utf-16-le"), "is encrypted"),
+        (b"\xd0\xcf\x11\xe0" + "EncryptedPackage\0".encode("utf-16-le"), "is encrypted"),
         (pdf(*[b""] * (worker.MAX_PAGES + 1)), "limit of 5,000 pages"),
         (zipped({"word/document.xml": " " * 2**21}), "too large"),
         (zipped({"word/document.xml": "<"}), "is damaged"),

@@ -192,5 +192,5 @@ def test_a_table_reads_back_in_every_language(open_file, monkeypatch, name):
 
 
 def unpacked_once():
-    unpack = cache(lambda path, sheet: list(workbook.batches(path, sheet)))
-    return lambda path, sheet: (batch for batch in unpack(path, sheet))
+    unpack = cache(lambda *given: list(workbook.batches(*given)))
+    return lambda *given: (batch for batch in unpack(*given))

@@ -1,13 +1,14 @@
 """Stream a project's dictionary or its decision log in any format, and say what that leaves out."""
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from termloom.errors import InvalidInput
-from termloom.exports.records import BATCH, all_records, in_all_languages
+from termloom.exports import decision_log
+from termloom.exports.records import all_records, count_open_with_details, in_all_languages
 from termloom.formats import writers
 from termloom.formats.writers import (
     Dictionary,
@@ -18,28 +19,7 @@ from termloom.formats.writers import (
     Omission,
     Omissions,
 )
-from termloom.formats.writers.table import flag_cell
-from termloom.store import Concept, Decision, Project, User
-from termloom.store.tables.lexicon import GENERATED_ID_PREFIX
-
-LOG_HEADER = (
-    "id",
-    "created_at",
-    "user",
-    "verdict",
-    "concept_id",
-    "source",
-    "target",
-    "model_id",
-    "rank",
-    "undoes",
-    "blind",
-    "proposed",
-    "ruling",
-    "bulk_id",
-    "wording",
-    "typed_characters",
-)
+from termloom.store import Project
 
 
 @dataclass(frozen=True)
@@ -70,15 +50,15 @@ def format_named(name: str) -> DictionaryFormat | LogFormat:
 
 def export(session: Session, project: Project, format_name: str = "tsv", scope: Scope = APPROVED) -> Export:
     chosen, omissions = format_named(format_name), Omissions()
-    _require_room(chosen, scope)
+    _require_place_for(chosen, scope)
     if isinstance(chosen, LogFormat):
-        content = chosen.write(LOG_HEADER, _log(session, project))
+        content = chosen.write(decision_log.HEADER, decision_log.rows(session, project))
     else:
         dictionary = Dictionary(
             project.slug,
             project.name,
             project.languages,
-            _records(session, project, [chosen], scope),
+            _records(session, project, {chosen: omissions}, scope),
             tuple(each.target_language for each in scope.siblings),
             scope.with_open_terms,
         )
@@ -89,14 +69,18 @@ def export(session: Session, project: Project, format_name: str = "tsv", scope: 
 def omissions(
     session: Session, project: Project, formats: Sequence[Format], scope: Scope = APPROVED
 ) -> dict[str, list[Omission]]:
-    """By the format's name, what an export would leave out now. One pass serves them all."""
+    """By the format's name, what an export would leave out now. Formats that list the same share a pass."""
     counts = {each.name: Omissions() for each in formats}
     for each in formats:
-        _require_room(each, scope)
-    if lossy := [each for each in formats if isinstance(each, DictionaryFormat)]:
-        for record in _records(session, project, lossy, scope):
-            for each in lossy:
-                each.fitted(record, counts[each.name], scope.with_open_terms)
+        _require_place_for(each, scope)
+    by_listing: dict[bool, dict[DictionaryFormat, Omissions]] = defaultdict(dict)
+    for each in formats:
+        if isinstance(each, DictionaryFormat):
+            by_listing[each.lists_all(scope.with_open_terms)][each] = counts[each.name]
+    for alike in by_listing.values():
+        for record in _records(session, project, alike, scope):
+            for each, counted in alike.items():
+                each.fitted(record, counted, scope.with_open_terms)
     return {name: list(counted) for name, counted in counts.items()}
 
 
@@ -109,7 +93,7 @@ def formats_for(scope: Scope) -> list[DictionaryFormat]:
     ]
 
 
-def _require_room(chosen: Format, scope: Scope) -> None:
+def _require_place_for(chosen: Format, scope: Scope) -> None:
     if scope != APPROVED and chosen not in (fitting := formats_for(scope)):
         lack = "several target languages" if scope.siblings else "open terms"
         names = ", ".join(each.name for each in fitting)
@@ -117,39 +101,13 @@ def _require_room(chosen: Format, scope: Scope) -> None:
 
 
 def _records(
-    session: Session, project: Project, formats: Sequence[DictionaryFormat], scope: Scope
+    session: Session, project: Project, formats: Mapping[DictionaryFormat, Omissions], scope: Scope
 ) -> Iterator[ExportedConcept]:
+    """The open concepts that none of the formats would list are counted for each, and not read."""
     if scope.siblings:
         return in_all_languages(session, project, scope.siblings)
-    lists_all = scope.with_open_terms or any(each.open_terms == "always" for each in formats)
+    lists_all = any(each.lists_all(scope.with_open_terms) for each in formats)
+    unread = 0 if lists_all else count_open_with_details(session, project)
+    for each, counted in formats.items():
+        each.omit_open_terms(unread, counted)
     return all_records(session, project, lists_all)
-
-
-def _log(session: Session, project: Project) -> Iterator[list[str]]:
-    """Every decision, the undone ones too, with the texts as the person saw them."""
-    rows = session.execute(
-        select(Decision, User.name, Concept.own_id)
-        .join(Decision.user)
-        .join(Decision.concept)
-        .where(Decision.project_id == project.id)
-        .order_by(Decision.revision, Decision.id)
-        .execution_options(yield_per=BATCH)
-    )
-    for decision, user, own_id in rows:
-        cells = (
-            decision.id,
-            f"{decision.created_at:%Y-%m-%dT%H:%M:%SZ}",
-            user,
-            decision.verdict,
-            own_id or f"{GENERATED_ID_PREFIX}{decision.concept_id}",
-            decision.source_text,
-            decision.target_text,
-            decision.model_id,
-            decision.rank,
-            decision.undoes_id,
-            *map(flag_cell, (decision.blind, decision.proposed, decision.ruling)),
-            decision.bulk_id,
-            decision.wording,
-            decision.typed_characters,
-        )
-        yield ["" if cell is None else str(cell) for cell in cells]

@@ -6,13 +6,13 @@ from dataclasses import replace
 from itertools import groupby, islice
 from operator import itemgetter
 
-from sqlalchemy import ColumnElement, exists, select
+from sqlalchemy import ColumnElement, exists, func, select
 from sqlalchemy.orm import Session, aliased
 
 from termloom.details import hierarchy, reading
 from termloom.details.values import Details
 from termloom.formats.writers import ExportedConcept, ExportedTarget
-from termloom.store import About, Concept, Pair, Project, State, Status, StoredDetail, Term
+from termloom.store import About, Concept, DetailKind, Pair, Project, State, Status, StoredDetail, Term
 from termloom.store.tables.lexicon import GENERATED_ID_PREFIX
 
 BATCH = 1000
@@ -21,10 +21,25 @@ _SETTLED = State.TRANSLATED, State.UNTRANSLATED
 
 
 def all_records(session: Session, project: Project, with_open_terms: bool) -> Iterator[ExportedConcept]:
-    """In the order in which the concepts were added. An open one with details is always among them."""
-    has_details = exists().where(StoredDetail.concept_id == Concept.id, reading.in_force(project.id))
-    wanted = [] if with_open_terms else [Status.state.in_([*_SETTLED, State.NEAR_MATCH]) | has_details]
+    """In the order in which the concepts were added. A forbidden translation brings an open one in."""
+    wanted = [] if with_open_terms else [_has_target_side(project)]
     return (record for _, record in _records(session, project, *wanted))
+
+
+def count_open_with_details(session: Session, project: Project) -> int:
+    """Of the concepts that `all_records` gives only on request."""
+    concepts = select(func.count(Concept.id)).join(Status, Status.concept_id == Concept.id)
+    concepts = concepts.where(Status.project_id == project.id, ~Concept.retired)
+    return session.scalar(concepts.where(_has_detail(project), ~_has_target_side(project))) or 0
+
+
+def _has_target_side(project: Project) -> ColumnElement[bool]:
+    is_ban = (StoredDetail.kind == DetailKind.FORBIDDEN) & (StoredDetail.about == About.TARGET)
+    return Status.state.in_([*_SETTLED, State.NEAR_MATCH]) | _has_detail(project, is_ban)
+
+
+def _has_detail(project: Project, *conditions: ColumnElement[bool]) -> ColumnElement[bool]:
+    return exists().where(StoredDetail.concept_id == Concept.id, reading.in_force(project.id), *conditions)
 
 
 def in_all_languages(

@@ -12,12 +12,13 @@ from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 from typing import IO
 
+from termloom.formats.containers import ZIP_START, first_bytes, names_in_zip
 from termloom.formats.errors import FormatError
 
 MEGABYTE = 1024 * 1024
 MAX_MEMBERS = 20_000
 OFFICE_MEMBERS = {"[Content_Types].xml", "mimetype"}
-_ZIP_STARTS, _GZIP_START = (b"PK\x03\x04", b"PK\x05\x06"), b"\x1f\x8b"
+_ZIP_STARTS, _GZIP_START = (ZIP_START, b"PK\x05\x06"), b"\x1f\x8b"
 _WINDOWS_FILES = {"thumbs.db", "desktop.ini"}
 
 
@@ -44,15 +45,10 @@ def unpacked(path: Path, name: str, max_bytes: int) -> Iterator[list[tuple[str, 
 
 def is_archive(path: Path) -> bool:
     """By its start, so a damaged one is too. An office document is a zip file, but says inside what it is."""
-    with path.open("rb") as file:
-        start = file.read(512)
-    if not start.startswith(_ZIP_STARTS):
-        return start.startswith(_GZIP_START) or _is_tar(start)
-    try:
-        with zipfile.ZipFile(path) as archive:
-            return OFFICE_MEMBERS.isdisjoint(archive.namelist())
-    except (zipfile.BadZipFile, NotImplementedError, ValueError):
-        return True
+    start = first_bytes(path, 512)
+    if start.startswith(_ZIP_STARTS):
+        return OFFICE_MEMBERS.isdisjoint(names_in_zip(path))
+    return start.startswith(_GZIP_START) or _is_tar(start)
 
 
 def check_zip(archive: zipfile.ZipFile, name: str, max_bytes: int) -> None:
@@ -68,8 +64,7 @@ class _Unpacker:
         self.files = 0
 
     def members(self, path: Path) -> list[tuple[str, Path]]:
-        with path.open("rb") as file:
-            start = file.read(512)
+        start = first_bytes(path, 512)
         if start.startswith(_ZIP_STARTS):
             with zipfile.ZipFile(path) as archive:
                 # zipfile stops at the sizes that the archive declares, so they can be trusted.

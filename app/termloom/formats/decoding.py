@@ -3,12 +3,12 @@
 import codecs
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, TextIO
 
 import charset_normalizer
 import regex
@@ -42,32 +42,25 @@ class TextFile:
 
     def pieces(self) -> Iterator[str]:
         """The text in pieces of bounded length, with line feeds for line ends."""
-        line = 1
-        with self.path.open(encoding=self.encoding, errors="surrogateescape") as file:
-            try:
-                for piece in iter(partial(file.read, PIECE_LENGTH), ""):
-                    if bad := _UNDECODED.search(piece):
-                        line += piece.count("\n", 0, bad.start())
-                        raise _ask(f"Line {line} is not {self.encoding} text")
-                    yield piece
-                    line += piece.count("\n")
-            except UnicodeError as error:
-                raise _ask(f"The file is not {self.encoding} text") from error
+        return self._checked(lambda file: file.read(PIECE_LENGTH))
 
     def lines(self) -> Iterator[tuple[int, str]]:
         """Each line with its number, without line end or byte-order mark."""
-        return enumerate((line.lstrip("\ufeff") for line in self._whole_lines()), start=1)
+        lines = self._checked(lambda file: file.readline())
+        return enumerate((line.removesuffix("\n").lstrip("\ufeff") for line in lines), start=1)
 
-    def _whole_lines(self) -> Iterator[str]:
-        begun: list[str] = []
-        for piece in self.pieces():
-            *ended, rest = piece.split("\n")
-            if ended:
-                ended[0], begun = "".join([*begun, ended[0]]), []
-                yield from ended
-            begun.append(rest)
-        if last := "".join(begun):
-            yield last
+    def _checked(self, read: Callable[[TextIO], str]) -> Iterator[str]:
+        line = 1
+        with self.path.open(encoding=self.encoding, errors="surrogateescape") as file:
+            try:
+                while text := read(file):
+                    if bad := _UNDECODED.search(text):
+                        line += text.count("\n", 0, bad.start())
+                        raise _ask(f"Line {line} is not {self.encoding} text")
+                    yield text
+                    line += text.count("\n")
+            except UnicodeError as error:
+                raise _ask(f"The file is not {self.encoding} text") from error
 
 
 def open_text(path: Path, options: ReadOptions) -> TextFile:

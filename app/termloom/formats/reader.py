@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+from termloom.formats.containers import first_bytes
 from termloom.formats.errors import FormatError
 from termloom.formats.options import Format, ReadOptions
 from termloom.formats.readers import babelon, omegat, rf2, robot
@@ -94,8 +95,7 @@ def format_of(path: Path, options: ReadOptions, name: str) -> Format:
 def _start_of(path: Path, name: str) -> str:
     """One character for each byte. Without byte-order mark and NULs, UTF-16 looks as UTF-8 does."""
     try:
-        with path.open("rb") as file:
-            return _BYTE_ORDER_MARK.sub("", file.read(_START_BYTES).decode("latin-1").replace("\0", ""))
+        return _BYTE_ORDER_MARK.sub("", first_bytes(path, _START_BYTES).decode("latin-1").replace("\0", ""))
     except OSError as error:
         raise FormatError(f"{name} cannot be opened: {error.strerror}.") from error
 

@@ -7,6 +7,7 @@ from itertools import chain, pairwise
 from pathlib import Path
 
 from termloom.formats.archives import MEGABYTE, OFFICE_MEMBERS, unpacked
+from termloom.formats.containers import first_bytes
 from termloom.formats.decoding import PIECE_LENGTH, open_text
 from termloom.formats.documents import unwrapping
 from termloom.formats.documents.conversion import Converter, kind_of, refuse_encrypted
@@ -76,8 +77,7 @@ def _of_document(paragraphs: list[str]) -> Iterator[tuple[str, float]]:
 
 def _of_text(path: Path, name: str, options: ReadOptions) -> Iterator[tuple[str, float]]:
     refuse_encrypted(path, name)
-    with path.open("rb") as file:
-        start = file.read(256)
+    start = first_bytes(path, 256)
     for pattern, kind in _NOT_TEXT.items():
         if re.match(pattern, start):
             raise FormatError(f"{name} is {kind}, which cannot be a corpus. {_ADVICE}")

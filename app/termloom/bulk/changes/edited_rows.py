@@ -15,6 +15,7 @@ from termloom.formats.working_copy import columns, keys
 from termloom.formats.working_copy.columns import FieldColumn
 from termloom.formats.working_copy.conversions import looks_converted
 from termloom.formats.working_copy.matching import MatchedRow
+from termloom.formats.writers.excel import MAX_CELL_LENGTH
 from termloom.store import About, Side
 
 _YES = {"x", "y", "yes", "ok", "1", "true", "✓", "✔"}
@@ -118,7 +119,7 @@ def _require_typed(edited: Mapping[str, str], present: Mapping[str, str]) -> Non
                 f"The spreadsheet program seems to have made {excerpt(cell)} of what was under “{column}”. "
                 "If you mean it, make this change in Termloom."
             )
-        if len(present.get(column, "")) > columns.MAX_CELL_LENGTH:
+        if len(present.get(column, "")) > MAX_CELL_LENGTH:
             raise InvalidInput(f"“{column}” is too long for a spreadsheet. Change it in Termloom.")
 
 

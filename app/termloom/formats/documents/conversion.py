@@ -1,7 +1,6 @@
 """Tell a document from other files, and get its paragraphs, or say why it has none."""
 
 import json
-import mmap
 import re
 import subprocess
 import sys
@@ -13,6 +12,7 @@ from pathlib import Path
 from typing import Literal
 
 from termloom.formats.archives import MEGABYTE, check_zip
+from termloom.formats.containers import ENCRYPTED_STREAM, ZIP_START, first_bytes, has_stream, names_in_zip
 from termloom.formats.decoding import open_text
 from termloom.formats.documents import unwrapping, worker
 from termloom.formats.errors import FormatError
@@ -38,23 +38,18 @@ _FAULTS = {
 
 
 def kind_of(path: Path, name: str) -> Kind | None:
-    with path.open("rb") as file:
-        start = file.read(4096)
+    start = first_bytes(path, 4096)
     if start.lstrip().startswith(b"%PDF-"):
         return "PDF"
-    if start.startswith(b"PK\x03\x04"):
-        return "DOCX" if _is_docx(path) else None
+    if start.startswith(ZIP_START):
+        return "DOCX" if any(each.startswith("word/document") for each in names_in_zip(path)) else None
     is_named_so = name.lower().endswith((".html", ".htm", ".xhtml"))
     return "HTML" if is_named_so or _HTML_START.match(start.replace(b"\0", b"")) else None
 
 
 def refuse_encrypted(path: Path, name: str) -> None:
-    """Word wraps an encrypted DOCX in the container of its older format."""
-    with path.open("rb") as file:
-        if file.read(4) == b"\xd0\xcf\x11\xe0":
-            with mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content:
-                if content.find("EncryptedPackage".encode("utf-16-le"), 0) >= 0:
-                    raise _refusal(name, "password")
+    if has_stream(path, ENCRYPTED_STREAM):
+        raise _refusal(name, "password")
 
 
 class Converter(ExitStack):
@@ -86,14 +81,6 @@ class Converter(ExitStack):
         self.enter_context(process)
         self.callback(process.kill)
         return process
-
-
-def _is_docx(path: Path) -> bool:
-    try:
-        with zipfile.ZipFile(path) as archive:
-            return any(name.startswith("word/document") for name in archive.namelist())
-    except (zipfile.BadZipFile, NotImplementedError, ValueError):
-        return False
 
 
 def _markup_bytes(path: Path, name: str, kind: Kind) -> int:

@@ -4,9 +4,8 @@ import re
 from collections.abc import Iterator
 
 from termloom.formats.decoding import TextFile
-from termloom.formats.options import Delimiter
 from termloom.formats.table.delimited import table_lines
-from termloom.formats.table.rows import SEPARATORS, Line, Row, split_rows
+from termloom.formats.table.rows import Line, Row, commonest_delimiter, split_rows
 from termloom.formats.text import clean
 
 _QUOTED = re.compile(r'\s*"((?:[^"]|"")*+)"\s*')
@@ -19,7 +18,7 @@ def rows_from(file: TextFile, marker: re.Pattern[str]) -> Iterator[Row]:
     if start is None:
         return
     header = lines[start][1]
-    delimiter: Delimiter = max(SEPARATORS, key=lambda name: header.count(SEPARATORS[name]))
+    delimiter = commonest_delimiter(header)
     if delimiter != "tab" or '"' in header:
         yield from split_rows(lines[start:], delimiter)
     else:

@@ -7,6 +7,7 @@ from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
 
+from termloom.formats.containers import first_bytes
 from termloom.formats.decoding import TextFile, open_text
 from termloom.formats.errors import FormatError
 from termloom.formats.options import Delimiter, ReadOptions
@@ -31,9 +32,8 @@ def read_table(path: Path, options: ReadOptions, max_rows: int | None = None) ->
     start = _first_lines(lines)
     delimiter = options.delimiter or detect_delimiter([line for line in start if clean(line[1])], options)
     rows: Iterator[Row] = islice(split_rows(chain(start, lines), delimiter), max_rows)
-    with path.open("rb") as raw:
-        if _FORMATS[delimiter] == "csv" and raw.read(3) == codecs.BOM_UTF8:
-            rows = _unguarded(rows)
+    if _FORMATS[delimiter] == "csv" and first_bytes(path, 3) == codecs.BOM_UTF8:
+        rows = _unguarded(rows)
     if not (sample := list(islice(rows, SAMPLE_ROWS))):
         raise FormatError("The file is empty. Give it one term, or one pair of terms, per line.")
 

@@ -43,6 +43,10 @@ class Row(NamedTuple):
         return self.cells[index] if index < len(self.cells) else ""
 
 
+def commonest_delimiter(header: str) -> Delimiter:
+    return max(SEPARATORS, key=lambda name: header.count(SEPARATORS[name]))
+
+
 def split_rows(lines: Iterable[Line], delimiter: Delimiter) -> Iterator[Row]:
     """Yield the rows that are not blank. A quoted cell may span lines."""
     separator = SEPARATORS[delimiter]

@@ -1,7 +1,6 @@
 """Get rows of text out of an XLSX, ODS or XLS file, or say what else the file is."""
 
 import json
-import mmap
 import subprocess
 import sys
 import zipfile
@@ -11,13 +10,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from termloom.formats.archives import MEGABYTE, check_zip
+from termloom.formats.containers import COMPOUND_START, ENCRYPTED_STREAM, first_bytes, has_stream
 from termloom.formats.errors import FormatError
 from termloom.formats.table import workbook_worker
 from termloom.formats.table.rows import Row
 
 MAX_UNPACKED_BYTES = 500 * MEGABYTE
 
-_COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
 _ADVICE = "Save its terms as XLSX or as “CSV UTF-8”."
 _FAULTS = {
     "password": "The file is protected by a password. Save a copy without one.",
@@ -43,10 +42,8 @@ class SheetRows(NamedTuple):
 
 def workbook_format(path: Path) -> str:
     """One of xlsx, ods and xls. Other files come in the same two containers, and are refused by name."""
-    with path.open("rb") as file:
-        if file.read(4) == _COMPOUND_FILE:
-            with mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content:
-                return _compound_format(content)
+    if first_bytes(path, 4) == COMPOUND_START:
+        return _compound_format(path)
     try:
         with zipfile.ZipFile(path) as archive:
             check_zip(archive, "The file", MAX_UNPACKED_BYTES)
@@ -77,13 +74,10 @@ def batches(path: Path, sheet: str | None, max_rows: int | None) -> Generator[Sh
             worker.kill()
 
 
-def _compound_format(content: mmap.mmap) -> str:
-    def has_stream(name: str) -> bool:
-        return content.find(f"{name}\0".encode("utf-16-le"), 0) >= 0
-
-    if has_stream("EncryptedPackage"):
+def _compound_format(path: Path) -> str:
+    if has_stream(path, ENCRYPTED_STREAM):
         raise FormatError(_FAULTS["password"])
-    if has_stream("WordDocument") and not has_stream("Workbook"):
+    if has_stream(path, "WordDocument") and not has_stream(path, "Workbook"):
         raise _not_a_spreadsheet("a Word document (DOC)")
     return "xls"
 

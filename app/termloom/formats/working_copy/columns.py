@@ -21,9 +21,6 @@ KEY = "Termloom key"
 # Whose field a column holds: the whole concept's, or that of its preferred term in one language.
 OF_CONCEPT, OF_TERM, OF_TRANSLATION = "Field", "Term field", "Translation field"
 
-# All that Excel holds in one cell.
-MAX_CELL_LENGTH = 32_767
-
 _FIXED = {
     name.casefold(): name for name in (ID, TERM, TRANSLATION, OTHERS, DRAFT, APPROVE, STATE, DEFINITION, KEY)
 }

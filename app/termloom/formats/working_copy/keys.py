@@ -11,7 +11,7 @@ from hashlib import blake2s
 from typing import NamedTuple
 
 from termloom.formats.text import clean
-from termloom.formats.working_copy.columns import MAX_CELL_LENGTH
+from termloom.formats.writers.excel import MAX_CELL_LENGTH
 
 _STAMP = r"termloom:([0-9a-f]{8}):([0-9]{1,9})"
 _KEY = re.compile(_STAMP + r":([0-9]{1,9}):((?:[0-9a-f]{16})*);")

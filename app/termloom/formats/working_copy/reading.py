@@ -7,20 +7,19 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
+from termloom.formats.containers import COMPOUND_START, ZIP_START, first_bytes
 from termloom.formats.decoding import open_text
 from termloom.formats.errors import FormatError
-from termloom.formats.options import Delimiter, ReadOptions
+from termloom.formats.options import ReadOptions
 from termloom.formats.table import workbook
 from termloom.formats.table.delimited import table_lines
-from termloom.formats.table.rows import SEPARATORS, Row, split_rows
+from termloom.formats.table.rows import Row, commonest_delimiter, split_rows
 from termloom.formats.text import clean, excerpt, shortened
 from termloom.formats.working_copy import columns
 from termloom.formats.working_copy.keys import RowKey, Stamp
 
-_WORKBOOK_STARTS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 # A title may have been typed above the headings.
 _ROWS_BEFORE_HEADINGS = 30
-_DELIMITERS: tuple[Delimiter, ...] = "tab", "semicolon", "comma"
 
 
 class CopiedRow(NamedTuple):
@@ -99,9 +98,8 @@ def _stamps(rows: Sequence[Row]) -> Iterator[Stamp]:
 
 def _sheets(path: Path, languages: Sequence[str], limit: int | None = None) -> list[list[Row]]:
     """The rows of each visible sheet, or only the first ones."""
-    with path.open("rb") as file:
-        if file.read(4) not in _WORKBOOK_STARTS:
-            return [_rows_of_text(path, languages, limit)]
+    if first_bytes(path, 4) not in (ZIP_START, COMPOUND_START):
+        return [_rows_of_text(path, languages, limit)]
     workbook.workbook_format(path)
     sheets: dict[str, list[Row]] = {}
     for batch in workbook.batches(path, None, limit):
@@ -113,5 +111,5 @@ def _rows_of_text(path: Path, languages: Sequence[str], limit: int | None) -> li
     lines = table_lines(open_text(path, ReadOptions(languages=tuple(languages))))
     start = list(islice(lines, _ROWS_BEFORE_HEADINGS))
     headings = next((text for _, text in start if columns.KEY.casefold() in text.casefold()), "")
-    delimiter = max(_DELIMITERS, key=lambda each: headings.count(SEPARATORS[each]))
+    delimiter = commonest_delimiter(headings)
     return list(islice(split_rows(chain(start, lines), delimiter), limit)) if headings else []

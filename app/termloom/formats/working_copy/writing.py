@@ -8,8 +8,8 @@ from xlsxwriter import Workbook
 
 from termloom.formats.working_copy import columns
 from termloom.formats.working_copy.keys import RowKey, Stamp
+from termloom.formats.writers.excel import MAX_CELL_LENGTH
 
-MEDIA_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 HELP_SHEET = "How to edit"
 
 _WIDTHS = {columns.ID: 16, columns.APPROVE: 16, columns.STATE: 14, columns.DEFINITION: 60, columns.KEY: 16}
@@ -47,7 +47,7 @@ def write(stamp: Stamp, headings: Mapping[str, str], rows: Iterable[tuple[int, M
             texts = [*(cells.get(name, "") for name in headings), str(RowKey.of(stamp, concept_id, cells))]
             for place, cell in enumerate(texts):
                 if cell:
-                    sheet.write_string(line, place, cell[: columns.MAX_CELL_LENGTH], styles[place])
+                    sheet.write_string(line, place, cell[:MAX_CELL_LENGTH], styles[place])
         sheet.autofilter(0, 0, line, len(names) - 1)
         _add_help(workbook, [*_HELP, "", str(stamp)])
     return content.getvalue()

@@ -19,6 +19,13 @@ def omit_further_definitions(record: ExportedConcept, omissions: Omissions) -> N
         omissions.add("Target definitions", further, "a concept has one definition per language")
 
 
+def fit_termbase(record: ExportedConcept, omissions: Omissions) -> ExportedConcept:
+    """For a format that has an entry for each concept, and a section in it for each language."""
+    omit_kept_mark(record, omissions)
+    omit_further_definitions(record, omissions)
+    return record
+
+
 def omit_details(record: ExportedConcept, omissions: Omissions, written_fields: int = 0) -> None:
     """For a format that holds little but pairs."""
     omissions.add("Fields", sum(map(len, record.all_fields())) - written_fields)

@@ -5,15 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from termloom.formats.fields import Fields
-from termloom.formats.omissions import Omissions
-from termloom.formats.writers.fitting import omit_further_definitions, omit_kept_mark
 from termloom.formats.writers.records import Dictionary, ExportedConcept, ExportedTarget, status_at
-
-
-def fit(record: ExportedConcept, omissions: Omissions) -> ExportedConcept:
-    omit_kept_mark(record, omissions)
-    omit_further_definitions(record, omissions)
-    return record
 
 
 def write(dictionary: Dictionary) -> Iterator[bytes]:

@@ -7,11 +7,9 @@ from collections.abc import Iterable, Iterator
 
 from termloom.formats.field_meanings import DO_NOT_TRANSLATE
 from termloom.formats.fields import BULK_NOTE, COLLECTION, CROSS_REFERENCE, Field, link_parts
-from termloom.formats.omissions import Omissions
 from termloom.formats.skos_names import DCTERMS, IRI, LINKS, NAMESPACE, OWL, SKOS, TEXTS, XL, own_property
 from termloom.formats.spool import Spool
 from termloom.formats.writers import links
-from termloom.formats.writers.fitting import omit_further_definitions, omit_kept_mark
 from termloom.formats.writers.records import Dictionary, ExportedConcept, ExportedTarget, Section
 
 _PREFIXES = {"skos": SKOS, "skosxl": XL, "dcterms": DCTERMS, "owl": OWL}
@@ -20,12 +18,6 @@ _MATCHES = {"broader": "skos:broadMatch", "narrower": "skos:narrowMatch", "close
 # Narrower than the grammar of IRIs, by which "HP:0000001" would be one. Any other id is a notation.
 _PART = r"(?:[\w\-.~!$&'()*+,;=:@/?]|%[0-9A-Fa-f]{2})*"
 _IRI = re.compile(rf"(?:https?://[\w\-.]+(?::[0-9]+)?(?=[/?#]|$)|urn:(?!termloom:|/)){_PART}(?:#{_PART})?")
-
-
-def fit(record: ExportedConcept, omissions: Omissions) -> ExportedConcept:
-    omit_kept_mark(record, omissions)
-    omit_further_definitions(record, omissions)
-    return record
 
 
 def write(dictionary: Dictionary) -> Iterator[bytes]:

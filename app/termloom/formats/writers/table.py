@@ -15,7 +15,7 @@ from termloom.formats.omissions import Omissions
 from termloom.formats.spool import Spool
 from termloom.formats.table.field_headings import FieldHeading, Level, forbidden_heading
 from termloom.formats.table.headings import parse_heading
-from termloom.formats.writers.fitting import omit_fields_of, omit_further_definitions, omit_kept_mark
+from termloom.formats.writers.fitting import fit_termbase, omit_fields_of
 from termloom.formats.writers.records import Dictionary, ExportedConcept, ExportedTarget, Section, status_at
 
 Rows = Iterable[Sequence[str]]
@@ -37,8 +37,7 @@ def fit(record: ExportedConcept, omissions: Omissions) -> ExportedConcept:
 
 
 def fit_among_languages(record: ExportedConcept, omissions: Omissions) -> ExportedConcept:
-    omit_kept_mark(record, omissions)
-    omit_further_definitions(record, omissions)
+    fit_termbase(record, omissions)
     omit_fields_of(record.translations[1:], "further translations", omissions)
     omissions.add("“Accepted in bulk” marks", sum(each.in_bulk for each in record.translations))
     _omit_from_every_table(record, omissions)

@@ -10,7 +10,7 @@ from termloom.formats.omissions import Omissions
 from termloom.formats.spool import Spool
 from termloom.formats.tbx_names import ID_NOTE, ID_TYPE, NEAR_MATCH_NOTE
 from termloom.formats.writers import links, xml_text
-from termloom.formats.writers.fitting import omit_further_definitions, omit_kept_mark
+from termloom.formats.writers.fitting import fit_termbase
 from termloom.formats.writers.records import Dictionary, ExportedConcept, ExportedTarget, Section, status_at
 from termloom.formats.writers.tbx_fields import FieldWriter
 
@@ -39,10 +39,8 @@ V3 = Version(
 
 
 def fit(record: ExportedConcept, omissions: Omissions) -> ExportedConcept | None:
-    if fitted := xml_text.fit(record, omissions):
-        omit_kept_mark(fitted, omissions)
-        omit_further_definitions(fitted, omissions)
-    return fitted
+    fitted = xml_text.fit(record, omissions)
+    return fitted and fit_termbase(fitted, omissions)
 
 
 def write(version: Version, dictionary: Dictionary) -> Iterator[bytes]:

@@ -11,6 +11,7 @@ from xlsxwriter.worksheet import Worksheet
 from termloom.formats.writers import table
 from termloom.formats.writers.records import Dictionary
 
+MEDIA_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 # Excel's limit, less the header. Further rows go on further sheets.
 ROWS_PER_SHEET = 2**20 - 1
 COLUMN_WIDTHS = {"id": 16, "status": 14, "definition": 80, "accepted_in_bulk": 18}

@@ -6,7 +6,7 @@ from fastapi import APIRouter, Form, Response
 
 from termloom.bulk.changes import downloading, in_place
 from termloom.details import filters
-from termloom.formats.working_copy import writing
+from termloom.formats.writers import xlsx
 from termloom.lexicon import browsing, dictionary, editing, lookup
 from termloom.store import Side
 from termloom.store.paging import Window
@@ -36,7 +36,7 @@ def download_spreadsheet(visit: Viewer, view: Viewed, drafts: bool = False) -> R
     ids = view.concept_ids(visit)
     content = downloading.workbook(visit.session, visit.project, view.side, ids, with_drafts=drafts)
     name = f"{visit.project.slug}-{view.show}-terms.xlsx"
-    return downloads.attachment(name, writing.MEDIA_TYPE, [content])
+    return downloads.attachment(name, xlsx.MEDIA_TYPE, [content])
 
 
 @router.get("/filters")
