@@ -9,6 +9,8 @@ from termloom.annotation import queue, reservations, sheets
 from termloom.annotation.queue import Leftovers
 from termloom.decisions import recording
 from termloom.decisions.answers import Answer
+from termloom.details import hierarchy, values
+from termloom.details.by_hand import DetailChanges
 from termloom.store import Concept, Order, Project, Reservation, State, Status, User, Verdict, now
 from tests.support.ranked import numbered
 
@@ -155,3 +157,28 @@ def test_a_term_that_lost_its_translation_says_which(small):
     small.decide("fever", "accept", "fièvre")
     small.retire(small.target("fièvre"), True)
     assert small.history("fever").retired_translations() == [small.target("fièvre").id]
+
+
+def test_a_branch_is_looked_up_again_after_an_import_or_an_edit_but_not_after_decisions(small, monkeypatch):
+    def decide_next():
+        if id := next_id(small, small.admin):
+            small.decide(id, "none")
+        return id
+
+    small.load("source", "id\tterm\tparent\nS2\tcough\t\nS4\tcold\tS2\nS6\tcroup\tS2\nS7\tpertussis\tS6\n")
+    queue.choose(small.session, small.project, small.admin, Order.FILE, branch="S2")
+    assert [decide_next(), decide_next()] == ["S2", "S4"]
+    with monkeypatch.context() as patch:
+        patch.delattr(hierarchy, "branch")
+        assert [decide_next(), decide_next(), decide_next()] == ["S6", "S7", None]
+    small.revise(small.concept("S1"), details=DetailChanges(added=[values.parent("S7")]))
+    assert [decide_next(), decide_next()] == ["S1", None]
+    small.add_language("de").load("source", "id\tterm\tparent\nS8\twheezing\tS1\n")
+    assert [decide_next(), decide_next()] == ["S8", None]
+
+
+@pytest.mark.parametrize(("search", "found"), [("cold", "S4"), ("fever", None), ("absent", None)])
+def test_a_search_and_a_branch_hold_together(small, search, found):
+    small.revise(small.concept("S4"), details=DetailChanges(added=[values.parent("S2")]))
+    queue.choose(small.session, small.project, small.admin, Order.FILE, search, "S2")
+    assert next_id(small, small.admin) == found

@@ -8,7 +8,7 @@ from termloom.decisions import log, recording, undoing
 from termloom.decisions.answers import Answer
 from termloom.decisions.review_rules import Voice
 from termloom.errors import Conflict, Forbidden, InvalidInput
-from termloom.lexicon import lookup
+from termloom.lexicon import lookup, searching
 from termloom.store import Project, Side, State, User, Verdict
 
 
@@ -57,9 +57,9 @@ def test_a_typed_translation_leaves_the_lexicon_with_its_undo(small):
     assert small.terms("target", "fievre") == ["fièvre", "fièvree"]
     small.undo(typo)
     assert small.terms("target", "fievre") == ["fièvre"]
-    assert [term.text for term in lookup.search(small.session, small.project, Side.TARGET, "FIEV", 9)] == [
-        "fièvre"
-    ]
+    assert [
+        term.text for term in searching.best_terms(small.session, small.project, Side.TARGET, "FIEV", 9)
+    ] == ["fièvre"]
 
 
 def test_repeats_change_nothing(small):

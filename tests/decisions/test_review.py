@@ -8,7 +8,7 @@ from termloom.decisions import log
 from termloom.decisions.outdated import Outdated
 from termloom.decisions.review_rules import Voice
 from termloom.errors import Conflict
-from termloom.lexicon import comments, lookup
+from termloom.lexicon import comments, searching
 from termloom.store import Relation, Review, Side, State
 from termloom.training import snapshot
 from tests.support.ranked import ranked
@@ -69,7 +69,7 @@ def test_a_blind_answer_reaches_nobody_and_no_model(team):
     comments.add(team.session, team.project, team.annotator, fever, "It is hyperthermie.")
 
     assert (standing(team, "fever"), learnt(team)) == ((State.OPEN, None, []), [])
-    assert lookup.search(team.session, team.project, Side.TARGET, "hyper", 5) == []
+    assert searching.best_terms(team.session, team.project, Side.TARGET, "hyper", 5) == []
     for reader, seen in (team.second, 0), (team.annotator, 2):
         assert len(team.session.scalars(log.decisions(team.project, reader)).all()) == seen
         assert [e.kind for e in team.timeline("fever", reader)].count("decision") == seen

@@ -9,7 +9,7 @@ from termloom.candidates.ranking import Ranked, Ranking
 from termloom.exports import exporting
 from termloom.imports import previews, uploads
 from termloom.imports.choices import ImportChoices
-from termloom.lexicon import lookup
+from termloom.lexicon import lookup, searching
 from termloom.store import FileRole, Origin, Side
 
 pytestmark = pytest.mark.on("sqlite", "postgres")
@@ -92,7 +92,7 @@ def test_both_namesakes_are_offered_and_either_can_be_chosen(shop):
     shop.load("target", NAMESAKES)
     first, second = offered(shop, "avocado", "avocat")
     assert (first.term.concept.own_id, second.term.concept.own_id) == ("T1", "T2")
-    assert len(lookup.search(shop.session, shop.project, Side.TARGET, "avocat", 9)) == 2
+    assert len(searching.best_terms(shop.session, shop.project, Side.TARGET, "avocat", 9)) == 2
     shop.decide("avocado", "reject", first.term)
     assert [each.term for each in offered(shop, "avocado", "avocat")] == [second.term]
     shop.decide("avocado", "accept", second.term)

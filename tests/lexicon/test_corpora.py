@@ -2,7 +2,7 @@ import gzip
 
 import pytest
 
-from termloom.lexicon import corpora, extraction
+from termloom.lexicon import corpora, extracted_terms, extraction
 from termloom.store import ExtractionKind, Origin, Side
 from termloom.store.paging import Window
 from termloom_models.corpora import words
@@ -72,11 +72,11 @@ def test_retraining_does_not_read_the_text_again(with_text, monkeypatch):
 def test_extracted_terms_join_the_lexicon_and_stay_marked(with_text):
     arguments = with_text.session, with_text.project, ExtractionKind.TARGET
     with_text.run(extraction.request(*arguments))
-    proposals = {p.term: p for p in extraction.proposals(*arguments, Window()).items}
+    proposals = {p.term: p for p in extracted_terms.page(*arguments, Window()).items}
     assert proposals["sirop calmant"].frequency == 4
     with_text.run(
-        extraction.add(
-            *arguments, top=len(proposals), marks=extraction.Marks(proposals.keys() - {"sirop calmant"})
+        extracted_terms.add(
+            *arguments, top=len(proposals), marks=extracted_terms.Marks(proposals.keys() - {"sirop calmant"})
         ).job
     )
     assert with_text.terms("target", "sirop") == ["sirop calmant"]

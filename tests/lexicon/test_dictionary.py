@@ -5,7 +5,7 @@ from termloom import projects
 from termloom.decisions.outdated import Outdated
 from termloom.decisions.review_rules import Voice
 from termloom.errors import Conflict
-from termloom.lexicon import editing, lookup
+from termloom.lexicon import editing, searching
 from termloom.lexicon.browsing import Show
 from termloom.projects import counts
 from termloom.store import Base, Side, State, Term
@@ -40,7 +40,7 @@ def test_two_letters_find_a_translation_only_if_it_is_spelt_so(small):
 
 def test_the_very_spelling_comes_first_however_many_differ_from_it_in_accents(shop):
     shop.load("target", "ma\nmá\nmà\nmạ\n")
-    found = lookup.search(shop.session, shop.project, Side.TARGET, "mạ", limit=3)
+    found = searching.best_terms(shop.session, shop.project, Side.TARGET, "mạ", limit=3)
     assert [term.text for term in found] == ["mạ", "ma", "má"]
 
 
@@ -54,7 +54,7 @@ def test_the_search_index_follows_corrections(small, by_admin):
 def test_search_reads_the_trigram_index(small):
     small.load("target", "".join(f"terme {number}\n" for number in range(3000)))
     engine = small.database.engine
-    query = select(Term.id).where(lookup.matches("bronch", small.project.target_lexicon_id))
+    query = select(Term.id).where(searching.matches("bronch", small.project.target_lexicon_id))
     sql = query.compile(engine, compile_kwargs={"literal_binds": True})
     with engine.connect().execution_options(isolation_level="AUTOCOMMIT") as connection:
         if not small.database.is_sqlite:

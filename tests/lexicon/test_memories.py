@@ -3,8 +3,8 @@ import pytest
 from termloom.errors import InvalidInput
 from termloom.formats import memories
 from termloom.imports import taking_back
-from termloom.lexicon import corpora, extraction
-from termloom.lexicon.extraction import Marks, Mend
+from termloom.lexicon import corpora, extracted_terms, extraction
+from termloom.lexicon.extracted_terms import Marks, Mend
 from termloom.store import ExtractionKind, State
 from termloom.store.paging import Window
 from termloom_models.memories import memory
@@ -22,11 +22,11 @@ def listed(shop):
     arguments = shop.session, shop.project, ExtractionKind.MEMORY
     if job := extraction.request(*arguments):
         shop.run(job)
-    return {each.extracted: each for each in extraction.proposals(*arguments, Window(0, 100)).items}
+    return {each.extracted: each for each in extracted_terms.page(*arguments, Window(0, 100)).items}
 
 
 def add(shop, marks, approve=False):
-    upload = extraction.add(shop.session, shop.project, ExtractionKind.MEMORY, 100, marks, approve)
+    upload = extracted_terms.add(shop.session, shop.project, ExtractionKind.MEMORY, 100, marks, approve)
     assert shop.run(upload.job).error is None
     return upload
 

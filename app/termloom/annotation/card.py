@@ -1,6 +1,5 @@
 """One source term as a person is shown it: its candidates, its evidence, and where it stands."""
 
-from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
@@ -8,16 +7,14 @@ from sqlalchemy.orm import Session
 
 from termloom.candidates import offers
 from termloom.candidates.offers import OfferedCandidate
-from termloom.checks import contradictions
 from termloom.decisions import history, review_rules
 from termloom.decisions.history import History
 from termloom.decisions.replay import Opinion, Outcome
 from termloom.decisions.review_rules import Voice
-from termloom.details import bans, family, reading
-from termloom.details.bans import Bans
+from termloom.details import family, reading
 from termloom.details.family import Family
 from termloom.details.values import Details
-from termloom.lexicon import comments, corpora, dictionary, lookup, other_languages
+from termloom.lexicon import comments, corpora, other_languages
 from termloom.lexicon.other_languages import SiblingTranslations
 from termloom.store import (
     Comment,
@@ -35,14 +32,12 @@ from termloom.store import (
     Usage,
     User,
 )
-from termloom_models.contradictions import Contradiction
 
 # Below this, the first candidate is more likely to mislead than to help.
 UNLIKELY = 0.15
 # Enter accepts what is selected, so only what is more likely right than wrong is selected beforehand.
 PRESELECTED_FROM = 0.5
 FOLDED_BELOW = 0.01
-SEARCH_RESULTS = 8
 
 
 @dataclass(frozen=True)
@@ -153,22 +148,6 @@ class Card:
         return any(opinion.result.state is State.UNTRANSLATED for opinion in self.opinions)
 
 
-@dataclass(frozen=True)
-class SearchResults:
-    terms: Sequence[Term]
-    taken: Mapping[int, Sequence[Term]]
-    # Term ids, as the person's card has them.
-    approved: set[int]
-    rejected: set[int]
-    # By text, for the terms and for what was typed.
-    contradictions: Mapping[str, Contradiction | None]
-    bans: Bans
-    # In what was typed: each forbidden term, with the part of the source that it must not translate.
-    forbidden_parts: Sequence[tuple[str, str]]
-    # What to use, if the target lexicon forbids what was typed.
-    instead: str | None
-
-
 def of(
     session: Session,
     project: Project,
@@ -214,30 +193,3 @@ def of(
 
 def _is_folded(candidate: OfferedCandidate) -> bool:
     return candidate.score < FOLDED_BELOW and not candidate.is_vouched_for
-
-
-def search(session: Session, project: Project, user: User, concept: Concept, typed: str) -> SearchResults:
-    """Target terms for the concept, with what has been said about them."""
-    terms = lookup.search(session, project, Side.TARGET, typed, SEARCH_RESULTS) if typed else []
-    outcome = history.of(session, history.status_of(session, project, concept)).outcome()
-    approved, rejected = set(outcome.result.approved), set(outcome.result.rejected)
-    if own := outcome.held.get(user.id):
-        approved = approved - own.result.rejected.keys() | own.result.approved.keys()
-        rejected = rejected - own.result.in_force.keys() | own.result.rejected.keys()
-    taken = dictionary.translated_by(session, [term.id for term in terms])
-    by_others = {
-        id: [source for source in taken[id] if source.concept_id != concept.id] for id in list(taken)
-    }
-    finder = contradictions.finder_of(session, project)
-    at_odds = {text: finder.find(concept.label, text) for text in (typed, *(term.text for term in terms))}
-    known = lookup.spelt(session, project, Side.TARGET, typed)[:1]
-    return SearchResults(
-        terms,
-        defaultdict(list, by_others),
-        approved,
-        rejected,
-        at_odds,
-        bans.of(session, project, concept.id),
-        bans.on_parts(session, project, concept, typed),
-        next((term.concept.label for term in known if bans.lexicon_forbids(session, project, term)), None),
-    )

@@ -2,12 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache
 from typing import Any
 
 from sqlalchemy import (
     ColumnElement,
-    Integer,
     Select,
     bindparam,
     case,
@@ -16,12 +15,11 @@ from sqlalchemy import (
     literal_column,
     null,
     select,
-    union_all,
 )
 from sqlalchemy.orm import QueryableAttribute, Session
 
 from termloom import projects
-from termloom.annotation import reservations, review
+from termloom.annotation import narrowing, reservations, review
 from termloom.annotation.review import Pile
 from termloom.decisions import log
 from termloom.details import hierarchy
@@ -38,7 +36,6 @@ from termloom.store import (
     Side,
     State,
     Status,
-    Term,
     User,
     Verdict,
 )
@@ -46,10 +43,9 @@ from termloom.store import (
 # Statements to try in turn, until one finds a term.
 Attempts = tuple[Select[Concept], ...]
 
-# The statements here are run with `_parameters`.
+# The statements here are run with `reservations.parameters`.
 _TERMS = select(Status.concept_id).join(Status.concept).where(Status.project_id == bindparam("project"))
-_IS_OPEN = (Status.retired == False) & (Status.state == State.OPEN)  # noqa: E712 - an index needs the "="
-_NOT_ANSWERED_BY_USER = Status.first_opinion_by.is_distinct_from(bindparam("user"))
+_IS_OPEN = Status.in_state(State.OPEN)
 _CHOICE = select(QueueChoice).filter_by(project_id=bindparam("project"), user_id=bindparam("user"))
 # The person's only reservation. Several mean that they have a sheet open, and not one term.
 _ON_SCREEN = select(case((func.count() == 1, func.min(Reservation.concept_id)))).where(reservations.OWN)
@@ -102,22 +98,25 @@ def choose(
 def next_term(session: Session, project: Project, user: User) -> Concept | None:
     projects.lock_for_change(session, project)
     choice = choice_of(session, project, user)
-    return _take(session, project, user, _next_for_annotators(choice.order, *_limits(choice)))
+    mask = narrowing.parameters(session, project, choice)
+    return _take(session, project, user, _next_for_annotators(choice.order, bool(mask)), mask)
 
 
 def next_to_review(session: Session, project: Project, user: User, pile: Pile = Pile.ALL) -> Concept | None:
     projects.lock_for_change(session, project)
-    return _take(session, project, user, _next_for_reviewers(pile))
+    return _take(session, project, user, _next_for_reviewers(pile), {})
 
 
 def leftovers(session: Session, project: Project, user: User) -> Leftovers:
-    def count(*conditions: ColumnElement[bool]) -> int:
-        terms = _TERMS.where(_IS_OPEN, *conditions).with_only_columns(func.count(Concept.id))
-        return session.scalar(terms, _parameters(project, user)) or 0
+    mask = narrowing.parameters(session, project, choice_of(session, project, user))
+
+    def count(condition: ColumnElement[bool]) -> int:
+        terms = _TERMS.where(_IS_OPEN, condition).with_only_columns(func.count(Concept.id))
+        return session.scalar(terms, reservations.parameters(project, user) | mask) or 0
 
     stored = counts.of(project)
     answered = count(Status.first_opinion_by == user.id)
-    with_others = count(_NOT_ANSWERED_BY_USER, *_narrowing(*_limits(choice_of(session, project, user))))
+    with_others = count(_is_for_user(bool(mask)))
     return Leftovers(
         stored.named(State.OPEN) - answered - with_others,
         with_others,
@@ -126,9 +125,14 @@ def leftovers(session: Session, project: Project, user: User) -> Leftovers:
     )
 
 
-@lru_cache(maxsize=100)
-def _next_for_annotators(order: Order, search: str, branch_id: int | None) -> Attempts:
-    free = _free(_NOT_ANSWERED_BY_USER, *_narrowing(search, branch_id))
+def _is_for_user(is_narrowed: bool) -> ColumnElement[bool]:
+    unanswered = Status.first_opinion_by.is_distinct_from(bindparam("user"))
+    return narrowing.IS_WITHIN & unanswered if is_narrowed else unanswered
+
+
+@cache
+def _next_for_annotators(order: Order, is_narrowed: bool) -> Attempts:
+    free = _free(_is_for_user(is_narrowed))
     # A blind answer teaches and settles nothing until the second one is in. Such a term is open, and the
     # sum keeps the database from looking for it among all the open ones.
     half_done = _unskipped(free).where(Status.first_opinion_by.is_not(None), ~Concept.retired)
@@ -170,29 +174,12 @@ def _first_of(*picks: Select[int]) -> Select[Concept]:
     return lookup.CONCEPTS_WITH_TERMS.where(Concept.id == select(first).scalar_subquery())
 
 
-def _take(session: Session, project: Project, user: User, attempts: Attempts) -> Concept | None:
-    found = (session.scalars(each, _parameters(project, user)).unique().one_or_none() for each in attempts)
+def _take(
+    session: Session, project: Project, user: User, attempts: Attempts, mask: dict[str, object]
+) -> Concept | None:
+    parameters = reservations.parameters(project, user) | mask
+    found = (session.scalars(each, parameters).unique().one_or_none() for each in attempts)
     concept = next(filter(None, found), None)
     reservations.reserve(session, project, user, [concept.id] if concept else [])
     session.commit()
     return concept
-
-
-def _parameters(project: Project, user: User) -> dict[str, object]:
-    return reservations.parameters(project, user) | {"lexicon": project.source_lexicon_id}
-
-
-def _limits(choice: QueueChoice) -> tuple[str, int | None]:
-    """A branch whose import has been taken back is hidden, and limits nothing."""
-    return choice.search, choice.branch.id if choice.branch else None
-
-
-def _narrowing(search: str, branch_id: int | None) -> list[ColumnElement[bool]]:
-    lexicon = bindparam("lexicon", type_=Integer)
-    sets: list[ColumnElement[bool]] = []
-    if search:
-        by_term = select(Term.concept_id).where(lookup.matches(search, lexicon)).correlate(None)
-        sets.append(Status.concept_id.in_(union_all(by_term, *lookup.with_id_like(search, lexicon))))
-    if branch_id:
-        sets.append(Status.concept_id.in_(hierarchy.branch(lexicon, branch_id)))
-    return sets

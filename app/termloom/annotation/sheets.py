@@ -19,7 +19,7 @@ from termloom.decisions.outdated import Outdated
 from termloom.decisions.review_rules import Voice
 from termloom.errors import InvalidInput
 from termloom.lexicon import dictionary, lookup
-from termloom.store import Concept, Decision, Origin, Project, Status, Term, User, Verdict
+from termloom.store import Concept, Decision, Origin, Project, State, Status, Term, User, Verdict
 from termloom_models.contradictions import Contradiction
 
 LENGTH = 25
@@ -91,7 +91,8 @@ def next_sheet(session: Session, project: Project, user: User) -> list[Line]:
     projects.lock_for_change(session, project)
     reserved = reservations.of_others(session, project, user)
     free: list[Suggestion] = []
-    choices = eligibility.first_choices(project)
+    # A term in review is with others anyway, and for one state an index has the order.
+    choices = eligibility.first_choices(project).where(Status.in_state(State.OPEN))
     choices = choices.where(~choices.selected_columns.produced | (Status.score >= PRESELECTED_FROM))
     for offset in count(0, READ_AHEAD):
         some = eligibility.assess(session, project, choices.offset(offset).limit(READ_AHEAD))
@@ -106,9 +107,10 @@ def next_sheet(session: Session, project: Project, user: User) -> list[Line]:
 
 def lines(session: Session, project: Project, shown: Sequence[Suggestion]) -> list[Line]:
     term_ids = [each.term_id for each in shown if each.term_id]
-    sources = select(Concept).where(Concept.id.in_([each.concept_id for each in shown]))
     targets = select(Term).where(Term.id.in_(term_ids)).options(joinedload(Term.concept))
-    concepts = {concept.id: concept for concept in session.scalars(sources)}
+    concepts = {
+        concept.id: concept for concept in lookup.concepts(session, [each.concept_id for each in shown])
+    }
     terms = {term.id: term for term in session.scalars(targets)}
     taken = dictionary.translated_by(session, term_ids)
     finder = contradictions.finder_of(session, project)

@@ -11,11 +11,10 @@ from termloom.candidates.ranking import MEMORY, MODEL, Ranked
 from termloom.lexicon import corpora, lookup
 from termloom.store import Concept, ImportedDraft, Project, Term
 from termloom.store.batches import in_batches
-from termloom.store.search import IdOrParameter
 from termloom_models.text import fold
 
 
-def in_use(target_lexicon_id: IdOrParameter) -> ColumnElement[bool]:
+def in_use(target_lexicon_id: int | ColumnElement[int]) -> ColumnElement[bool]:
     """To retire a term is to retire the drafts of its spelling too."""
     term, concept = aliased(Term), aliased(Concept)
     spelt = (

@@ -223,7 +223,7 @@ def _with_drafts_as_of_today(
 ) -> list[Suggestion]:
     """A draft may have been accepted for another term since it was made, or be spelt like a retired term."""
     terms = drafts.become_terms(session, project, [each.target for each in assessed if not each.term_id])
-    taken = dictionary.translated_by(session, [id for id in terms.values() if id]) if terms else {}
+    taken = dictionary.translated_by(session, [id for id in terms.values() if id])
 
     def today(draft: Suggestion) -> Suggestion:
         if (term_id := terms[draft.target]) is None:

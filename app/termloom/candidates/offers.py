@@ -175,11 +175,7 @@ def _with_namesakes(
     """A model ranks spellings. Where one has several meanings, each is offered with the spelling's score."""
     terms = [each.term for each in offered[: limit + len(pairs)] if each.term and not each.approved]
     namesakes = lookup.namesakes(session, terms)
-    taken = (
-        dictionary.translated_by(session, [term.id for same in namesakes.values() for term in same])
-        if namesakes
-        else {}
-    )
+    taken = dictionary.translated_by(session, [term.id for same in namesakes.values() for term in same])
     approved = {pair.term.text for pair in pairs if pair.approved}
     rejected = {pair.term.id for pair in pairs if pair.rejected}
     turned_down = {pair.term.text for pair in pairs if pair.rejected}
@@ -213,8 +209,8 @@ def _past(
     """The pairs, and the term ids of the former translations."""
     statuses = [history.status_of(session, project, concept) for concept in concepts]
     touched = [status for status in statuses if status.version]
-    histories = (history.of(session, status) for status in touched if status.state is State.OPEN)
-    former = [term_id for told in histories for term_id in told.former_translations()]
+    reopened = (status for status in touched if status.state is State.OPEN)
+    former = [term_id for status in reopened for term_id in history.former_translations(session, status)]
     return dictionary.pairs_of(session, project, [status.concept_id for status in touched]), former
 
 
@@ -222,8 +218,6 @@ def _on_offer(
     session: Session, lines: Sequence[Ranked], drafted: Collection[str], former: Collection[int]
 ) -> dict[str, OfferedCandidate]:
     """By today's text: the lines whose term is in use, the drafts, and the concept's old translations."""
-    if not lines:
-        return {}
     found = lookup.terms_in_use(session, [line.term_id for line in lines if line.term_id])
     terms = {term.id: term for term in found}
     # A typed translation leaves the lexicon with its last pair, and is still worth offering here.
@@ -251,11 +245,7 @@ def _led_by(
 ) -> list[OfferedCandidate]:
     by_text = {candidate.text: candidate for candidate in offered}
     terms = [session.get_one(Term, id) for id in dict.fromkeys(term_ids)]
-    taken = (
-        dictionary.translated_by(session, [term.id for term in terms if term.text not in by_text])
-        if terms
-        else {}
-    )
+    taken = dictionary.translated_by(session, [term.id for term in terms if term.text not in by_text])
     leaders = [
         replace(by_text[term.text], term=term)
         if term.text in by_text
@@ -270,12 +260,9 @@ def _led_by(
 def _demote(session: Session, ranking: Ranking, concept_ids: Sequence[int]) -> Sequence[Ranked]:
     """A target that another concept has taken keeps a small chance, and never leads all the free ones."""
     lines = ranking.lines
-    which = {
-        "model": ranking.model_id,
-        "concepts": concept_ids,
-        "terms": [line.term_id or 0 for line in lines],
-    }
-    taken = set(session.scalars(_TAKEN_SINCE_TRAINING, which)) if lines else set()
+    term_ids = [line.term_id for line in lines if line.term_id]
+    which = {"model": ranking.model_id, "concepts": concept_ids, "terms": term_ids}
+    taken = set(session.scalars(_TAKEN_SINCE_TRAINING, which)) if term_ids else set()
     if not taken:
         return lines
     best_free = max((line.score for line in lines if line.term_id not in taken), default=1.0)

@@ -47,7 +47,7 @@ def extract(
 ) -> None:
     """Print the likeliest terms of a side's corpus, or pairs of the memories, as TSV; or add them."""
     from termloom.formats import write_tsv
-    from termloom.lexicon import extraction
+    from termloom.lexicon import extracted_terms, extraction
     from termloom.store import ExtractionKind
     from termloom.store.paging import Window
 
@@ -56,12 +56,14 @@ def extract(
         if job := extraction.request(session, project, kind):
             wait_for(database, job)
         if not (add or approve):
-            page = extraction.proposals(session, project, kind, Window(0, top))
+            page = extracted_terms.page(session, project, kind, Window(0, top))
             columns = [*COLUMNS, "translation"] if kind is ExtractionKind.MEMORY else COLUMNS
             rows = ([getattr(each, name) for name in columns] for each in page.items if not each.left_out)
             print(*write_tsv(columns, rows), sep="", end="")
             return
-        upload = extraction.add(session, project, kind, top, extraction.Marks(leave_out or ()), approve)
+        upload = extracted_terms.add(
+            session, project, kind, top, extracted_terms.Marks(leave_out or ()), approve
+        )
         assert upload.job
         wait_for(database, upload.job)
         session.refresh(upload)

@@ -81,9 +81,10 @@ def known_target(session: Session, project: Project, concept: Concept, answer: A
     if not (text := answer.text):
         return None
     # Several target concepts may share the spelling. Unless one is named, the paired one is meant.
-    term = session.scalar(_PAIRED_TARGETS, {"project": project.id, "concept": concept.id, "text": text})
-    if isinstance(answer.target, Term) and (term is None or answer.target.concept.is_distinct):
-        term = answer.target
+    term = answer.target if isinstance(answer.target, Term) else None
+    if not (term and term.concept.is_distinct):
+        which = {"project": project.id, "concept": concept.id, "text": text}
+        term = session.scalar(_PAIRED_TARGETS, which) or term
     term = term or next(iter(lookup.spelt(session, project, Side.TARGET, text)), None)
     if term and project.side_of(term) is not Side.TARGET:
         raise InvalidInput(f"“{text}” is not a target term.")

@@ -50,6 +50,9 @@ _FACTS = (
     )
     .order_by(ImportedPair.id)
 )
+_RELABELLING = select(Edit.id).where(
+    Edit.concept_id == bindparam("concept"), Edit.operation == Operation.RELABELLED
+)
 _NOT_TO_TRANSLATE = select(StoredDetail.concept_id).where(
     StoredDetail.concept_id.in_(bindparam("concepts")),
     StoredDetail.kind == DetailKind.DO_NOT_TRANSLATE,
@@ -169,6 +172,12 @@ def of_many(
     for concept_id in session.scalars(_NOT_TO_TRANSLATE, which, execution_options=options):
         histories[concept_id] = replace(histories[concept_id], do_not_translate=True)
     return histories
+
+
+def former_translations(session: Session, status: Status) -> list[int]:
+    """As `History.former_translations`. Few concepts have any, and one statement tells."""
+    was_relabelled = session.scalar(_RELABELLING, {"concept": status.concept_id})
+    return of(session, status).former_translations() if was_relabelled else []
 
 
 def status_of(session: Session, project: Project, concept: Concept) -> Status:

@@ -7,10 +7,17 @@ from sqlalchemy import ColumnElement, Select, bindparam, exists, insert, literal
 from sqlalchemy.orm import Session, aliased, joinedload
 
 from termloom.errors import NotFound
-from termloom.store import Change, Decision, Project, State, Status, User, now
+from termloom.store import Change, Decision, Pair, Project, State, Status, User, now
 
 # As `before`, it stands for the present.
 AFTER_ALL = 2**31 - 1
+# The pair that a decision names is a translation today.
+PAIR_IS_APPROVED = exists().where(
+    Pair.project_id == Decision.project_id,
+    Pair.concept_id == Decision.concept_id,
+    Pair.term_id == Decision.term_id,
+    Pair.approved,
+)
 
 C = TypeVar("C", bound=Change)
 

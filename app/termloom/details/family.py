@@ -30,7 +30,6 @@ _COMPARED = (
     .outerjoin(Status, (Status.concept_id == Concept.id) & (Status.project_id == bindparam("project")))
     .limit(_SIBLINGS_COMPARED)
 )
-_WITH_IDS = lookup.CONCEPTS_WITH_TERMS.where(Concept.id.in_(bindparam("concepts")))
 
 
 @dataclass(frozen=True)
@@ -77,5 +76,5 @@ def _as_parent(concept: Concept) -> dict[str, object]:
 
 
 def _entries(session: Session, project: Project, ids: Sequence[int]) -> dict[int, DictionaryEntry]:
-    concepts = session.scalars(_WITH_IDS, {"concepts": ids}).unique().all() if ids else []
+    concepts = lookup.concepts(session, ids)
     return {each.concept.id: each for each in dictionary.entries(session, project, concepts)}

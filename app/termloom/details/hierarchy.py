@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
 
-from sqlalchemy import ColumnElement, Select, exists, select
+from sqlalchemy import ColumnElement, Select, bindparam, exists, select
 from sqlalchemy.orm import Session, aliased
 
 from termloom.errors import NotFound
@@ -21,13 +21,16 @@ from termloom_models.text import fold
 # Written so that SQLite cannot index it. It would then read all the links for each concept of a branch.
 IS_LINK = (StoredDetail.kind + "" == DetailKind.PARENT.value) & StoredDetail.removed.is_not(True)
 
+_WITH_IDS = lookup.CONCEPTS_WITH_TERMS.where(
+    Concept.lexicon_id == bindparam("lexicon"), Concept.own_id.in_(bindparam("names"))
+)
+
 
 def named(session: Session, lexicon_id: int, names: Iterable[str]) -> dict[str, list[Concept]]:
     """The concepts that links mean: the one with that id, or else those with that preferred term."""
     found: dict[str, list[Concept]] = defaultdict(list)
     for batch in in_batches(set(names)):
-        with_id = select(Concept).where(Concept.lexicon_id == lexicon_id, Concept.own_id.in_(batch))
-        for concept in session.scalars(with_id):
+        for concept in session.scalars(_WITH_IDS, {"lexicon": lexicon_id, "names": batch}).unique():
             found[concept.public_id].append(concept)
         if rest := [name for name in batch if name not in found]:
             spelt = select(Term.text, Concept).join(Term.concept).order_by(Concept.id)
@@ -58,7 +61,7 @@ def exported_names(session: Session, lexicon_id: int, names: Iterable[str]) -> d
     return {name: (len(found[name]) == 1 and found[name][0].own_id) or name for name in names}
 
 
-def branch(lexicon_id: ColumnElement[int] | int, root_id: ColumnElement[int] | int) -> Select[int]:
+def branch(lexicon_id: int, root_id: int) -> Select[int]:
     """The ids of this concept and of all below it. UNION takes each once, and so ends in spite of a cycle."""
     reached = select(Concept.id).where(Concept.id == root_id).cte(recursive=True)
     parent, label, child = (each.__table__.alias() for each in (Concept, Term, Concept))

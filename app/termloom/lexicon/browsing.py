@@ -2,19 +2,18 @@
 
 from enum import StrEnum
 
-from sqlalchemy import ColumnElement, CompoundSelect, Select, bindparam, select, true, union_all
+from sqlalchemy import ColumnElement, CompoundSelect, Select, select, true
 from sqlalchemy.orm import Session
 
 from termloom.details.filters import ANY_DETAILS, DetailFilter
 from termloom.formats import clean_term
-from termloom.lexicon import dictionary, lookup
+from termloom.lexicon import dictionary, lookup, searching
 from termloom.lexicon.dictionary import DictionaryEntry
 from termloom.projects import counts
-from termloom.store import Concept, Pair, Project, Side, State, Status, Term
+from termloom.store import Pair, Project, Side, State, Status, Term
 from termloom.store.paging import Page, Window, length_of, page_from_nearer_end, page_in_one_pass
 
 _ALPHABETICAL = Term.folded, Term.concept_id
-_CONCEPTS = lookup.CONCEPTS_WITH_TERMS.where(Concept.id.in_(bindparam("concepts")))
 
 
 class Show(StrEnum):
@@ -49,8 +48,7 @@ def entries(
         page = page_from_nearer_end(
             session, shown, _ALPHABETICAL, _total(session, project, side, show, shown), window
         )
-    on_page = session.scalars(_CONCEPTS, {"concepts": page.items}).unique()
-    concepts = sorted(on_page, key=lambda concept: page.items.index(concept.id))
+    concepts = sorted(lookup.concepts(session, page.items), key=lambda concept: page.items.index(concept.id))
     return Page(dictionary.entries(session, project, concepts), page.total, page.offset, page.limit)
 
 
@@ -79,13 +77,9 @@ def _total(session: Session, project: Project, side: Side, show: Show, shown: Se
     if side is Side.TARGET or show in (Show.BULK, Show.RETIRED):
         return length_of(session, shown)
     stored = counts.of(project)
-    return (
-        stored.total
-        if show is Show.ALL
-        else stored.to_review
-        if show is Show.IN_REVIEW
-        else stored.named(show)
-    )
+    if show is Show.ALL:
+        return stored.total
+    return stored.to_review if show is Show.IN_REVIEW else stored.named(show)
 
 
 def _labels(project: Project, side: Side, show: Show) -> Select[int]:
@@ -125,20 +119,16 @@ def _target_is(project: Project, show: Show) -> ColumnElement[bool]:
 
 
 def _has(show: Show) -> ColumnElement[bool]:
-    if show is Show.IN_REVIEW:
-        return Status.review.is_not(None)
-    return (Status.retired == False) & (Status.state == State(show))  # noqa: E712 - an index needs the "="
+    return Status.review.is_not(None) if show is Show.IN_REVIEW else Status.in_state(State(show))
 
 
 def _found(project: Project, side: Side, search: str) -> CompoundSelect[int]:
-    lexicon_id = project.lexicon_id(side)
-    by_term = select(Term.concept_id).where(lookup.matches(search, lexicon_id))
     if side is Side.SOURCE:
-        targets = select(Term.id).where(lookup.matches_as_counterpart(search, project.target_lexicon_id))
+        targets = select(Term.id).where(searching.matches_as_counterpart(search, project.target_lexicon_id))
         by_pair = select(Pair.concept_id).where(Pair.in_force(), Pair.term_id.in_(targets))
     else:
         sources = select(Term.concept_id).where(
-            lookup.matches_as_counterpart(search, project.source_lexicon_id)
+            searching.matches_as_counterpart(search, project.source_lexicon_id)
         )
         paired = (
             Pair.in_force(),
@@ -146,4 +136,4 @@ def _found(project: Project, side: Side, search: str) -> CompoundSelect[int]:
             Pair.concept_id.in_(sources.correlate(None)),
         )
         by_pair = select(Term.concept_id).join(Pair).where(*paired)
-    return union_all(by_term, *lookup.with_id_like(search, lexicon_id), by_pair)
+    return searching.concepts_found(search, project.lexicon_id(side), by_pair)

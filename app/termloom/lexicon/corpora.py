@@ -2,8 +2,8 @@
 
 import hashlib
 import json
-from collections.abc import Collection
-from typing import TYPE_CHECKING
+from collections.abc import Collection, Iterator
+from typing import TYPE_CHECKING, BinaryIO
 
 from sqlalchemy import bindparam, delete, select
 from sqlalchemy.orm import Session
@@ -52,20 +52,14 @@ def edition(session: Session, project: Project, role: FileRole) -> str:
 def corpus(session: Session, project: Project, side: Side) -> "Corpus | None":
     from termloom_models.corpora.corpus import Corpus
 
-    parts = []
-    for stored in listing(session, project, FileRole.corpus_of(side)):
-        with files.on_disk(session, stored.file_id) as path, path.open("rb") as file:
-            parts.append(Corpus.load(file))
+    parts = list(map(Corpus.load, _opened(session, project, FileRole.corpus_of(side))))
     return Corpus.join(parts) if parts else None
 
 
 def memory(session: Session, project: Project) -> "Memory | None":
     from termloom_models.memories import Memory
 
-    parts = []
-    for stored in listing(session, project, FileRole.MEMORY):
-        with files.on_disk(session, stored.file_id) as path, path.open("rb") as file:
-            parts.append(Memory.load(file))
+    parts = list(map(Memory.load, _opened(session, project, FileRole.MEMORY)))
     return Memory.join(parts) if parts else None
 
 
@@ -74,11 +68,15 @@ def has_memory(session: Session, project: Project) -> bool:
 
 
 def bridge(session: Session, project: Project) -> list[Pair]:
-    pairs: list[Pair] = []
-    for stored in listing(session, project, FileRole.BRIDGE):
-        with files.on_disk(session, stored.file_id) as path:
-            pairs += ((source, target) for source, target in json.loads(path.read_bytes()))
-    return pairs
+    opened = _opened(session, project, FileRole.BRIDGE)
+    return [(source, target) for file in opened for source, target in json.load(file)]
+
+
+def _opened(session: Session, project: Project, role: FileRole) -> Iterator[BinaryIO]:
+    """Each file stays open until the next is asked for."""
+    for stored in listing(session, project, role):
+        with files.on_disk(session, stored.file_id) as path, path.open("rb") as file:
+            yield file
 
 
 def add(session: Session, project: Project, upload: Import, file_id: int, size: int, digest: str) -> None:

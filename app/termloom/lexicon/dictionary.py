@@ -12,6 +12,9 @@ from termloom.store import Concept, Pair, Project, Relation, Side, Status, Term
 # The sum keeps SQLite from the project's index, which would have it read the whole dictionary.
 OF_PROJECT = Pair.project_id + 0 == bindparam("project")
 
+_STATUSES = select(Status).where(
+    Status.project_id + 0 == bindparam("project"), Status.concept_id.in_(bindparam("concepts"))
+)
 _PAIRS = select(Pair).where(OF_PROJECT, Pair.concept_id.in_(bindparam("concepts"))).order_by(Pair.place)
 _PREFERRED_PAIRS = (
     select(Pair)
@@ -59,8 +62,8 @@ class DictionaryEntry:
 
 def entries(session: Session, project: Project, concepts: Sequence[Concept]) -> list[DictionaryEntry]:
     sources = [concept.id for concept in concepts if project.side_of(concept) is Side.SOURCE]
-    listed = select(Status).where(Status.project_id + 0 == project.id, Status.concept_id.in_(sources))
-    statuses = {status.concept_id: status for status in session.scalars(listed)}
+    listed = session.scalars(_STATUSES, {"project": project.id, "concepts": sources}) if sources else ()
+    statuses = {status.concept_id: status for status in listed}
     counterparts = defaultdict(list)
     for pair in pairs_of(session, project, sources):
         if not pair.rejected:
@@ -83,6 +86,8 @@ def pairs_of(session: Session, project: Project, concept_ids: Sequence[int]) -> 
 
 def preferred_pairs(session: Session, project: Project, concept_ids: Sequence[int]) -> list[Pair]:
     """In the order of the ids, for those concepts that have a translation."""
+    if not concept_ids:
+        return []
     pairs = session.scalars(_PREFERRED_PAIRS, {"project": project.id, "concepts": concept_ids}).unique()
     return sorted(pairs, key=lambda pair: concept_ids.index(pair.concept_id))
 
@@ -90,7 +95,7 @@ def preferred_pairs(session: Session, project: Project, concept_ids: Sequence[in
 def translated_by(session: Session, term_ids: Collection[int]) -> dict[int, list[Term]]:
     """For each target term's id, the preferred terms of the source concepts that it translates."""
     sources = defaultdict(list)
-    for term_id, relation, source in session.execute(_SOURCES, {"terms": list(term_ids)}):
+    for term_id, relation, source in session.execute(_SOURCES, {"terms": list(term_ids)}) if term_ids else ():
         if not relation:
             sources[term_id].append(source)
     return sources

@@ -1,10 +1,10 @@
 """Look up concepts and terms."""
 
+import re
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from typing import Any
 
-import regex
 from sqlalchemy import (
     ColumnElement,
     Select,
@@ -20,13 +20,10 @@ from sqlalchemy.orm import Session, aliased, contains_eager
 from termloom.errors import Ambiguous, Conflict, InvalidInput, NotFound
 from termloom.formats import clean_term
 from termloom.store import Concept, Edit, Operation, Origin, Pair, Project, Side, Term
-from termloom.store.search import IdOrParameter, holding, starting_with
 from termloom.store.tables.lexicon import GENERATED_ID_PREFIX
 from termloom_models.text import fold
 
-MAX_SEARCH_WORDS = 12
-_LETTER = r"[\p{Latin}\p{Greek}\p{Cyrillic}\p{Hebrew}\p{Arabic}]"
-_GENERATED_ID = regex.compile(GENERATED_ID_PREFIX + "([0-9]{1,9})", regex.IGNORECASE)
+GENERATED_ID = re.compile(GENERATED_ID_PREFIX + "([0-9]{1,9})", re.IGNORECASE)
 
 _TERMS = select(Term).join(Term.concept).options(contains_eager(Term.concept))
 
@@ -64,13 +61,19 @@ CONCEPTS_WITH_TERMS = (
     .options(contains_eager(Concept.terms))
     .order_by(Term.preferred.desc(), Term.id)
 )
+_CONCEPTS_WITH_IDS = CONCEPTS_WITH_TERMS.where(Concept.id.in_(bindparam("concepts")))
 _CONCEPT_WITH_ID = CONCEPTS_WITH_TERMS.where(
     Concept.id == bindparam("id"), Concept.lexicon_id.in_(bindparam("lexicons"))
 )
 
 
 def terms_in_use(session: Session, ids: Sequence[int]) -> Sequence[Term]:
-    return session.scalars(_TERMS_IN_USE, {"terms": ids}).all()
+    return session.scalars(_TERMS_IN_USE, {"terms": ids}).all() if ids else []
+
+
+def concepts(session: Session, ids: Collection[int]) -> Sequence[Concept]:
+    """With their terms, in no order."""
+    return session.scalars(_CONCEPTS_WITH_IDS, {"concepts": list(ids)}).unique().all() if ids else []
 
 
 def namesakes(session: Session, terms: Sequence[Term]) -> dict[str, list[Term]]:
@@ -118,60 +121,6 @@ def corrections(session: Session, project: Project, side: Side) -> dict[str, Ter
     return {former: term for term, former in rows}
 
 
-def matches(search: str, lexicon_id: IdOrParameter) -> ColumnElement[bool]:
-    """Terms that hold every word of the search, whatever their case and accents.
-
-    Nearly all hold any one letter of an alphabet, so that finds the terms that start with it.
-    """
-    folded = fold(clean_term(search))
-    if regex.fullmatch(_LETTER, folded):
-        return starting_with(folded, lexicon_id)
-    return holding(folded.split()[:MAX_SEARCH_WORDS], lexicon_id)
-
-
-def matches_as_counterpart(search: str, lexicon_id: int) -> ColumnElement[bool]:
-    """Like `matches`, except that one or two letters of an alphabet must be the whole term."""
-    folded = fold(clean_term(search))
-    if regex.fullmatch(_LETTER + "{1,2}", folded):
-        return and_(Term.lexicon_id == lexicon_id, Term.folded == folded)
-    return matches(search, lexicon_id)
-
-
-def with_id_like(search: str, lexicon_id: IdOrParameter) -> list[Select[int]]:
-    """The concepts whose id holds the search. Nearly all hold any one or two letters, so those must be it."""
-    concepts = select(Concept.id).where(Concept.lexicon_id == lexicon_id).correlate(None)
-    if len(search) < 3 and not regex.search(r"\d", search):
-        return [concepts.where(Concept.own_id == search)]
-    found = [concepts.where(Concept.own_id.icontains(search, autoescape=True))]
-    if generated := _GENERATED_ID.fullmatch(search) or regex.fullmatch("([0-9]{1,9})", search):
-        found.append(concepts.where(Concept.id == int(generated[1]), Concept.own_id.is_(None)))
-    return found
-
-
-def search(session: Session, project: Project, side: Side, text: str, limit: int) -> list[Term]:
-    """Each meaning once: the very one typed, then those that start like it, then the shortest."""
-    typed = clean_term(text)
-    # Asked for apart, since the index that orders the others knows only folded spellings.
-    ids = [term.id for term in spelt(session, project, side, typed)]
-    ids += session.scalars(
-        select(Term.id)
-        .where(
-            matches(typed, project.lexicon_id(side)),
-            in_use(concept_retired=of_retired_concept(project, side)),
-        )
-        .order_by(
-            Term.folded.startswith(fold(typed), autoescape=True).desc(), func.length(Term.folded), Term.id
-        )
-        .limit(limit)
-    )
-    distinct: dict[tuple[str, int], Term] = {}
-    for term in sorted(terms_in_use(session, ids), key=lambda term: ids.index(term.id)):
-        is_new = all(text != term.text for text, _ in distinct)
-        if is_new or term.concept.is_distinct:
-            distinct.setdefault((term.text, term.concept_id), term)
-    return list(distinct.values())[:limit]
-
-
 def concept(session: Session, project: Project, row_id: int) -> Concept:
     if found := session.scalars(_CONCEPT_WITH_ID, _in_project(project, row_id)).unique().first():
         return found
@@ -185,10 +134,10 @@ def term(session: Session, project: Project, row_id: int) -> Term:
 
 
 def concept_with_id(session: Session, project: Project, side: Side, public_id: str) -> Concept:
-    concepts = select(Concept).filter_by(lexicon_id=project.lexicon_id(side))
-    found = session.scalar(concepts.filter_by(own_id=clean_term(public_id)))
-    if found is None and (generated := _GENERATED_ID.fullmatch(public_id)):
-        found = session.scalar(concepts.filter_by(id=int(generated[1])))
+    in_lexicon = select(Concept).filter_by(lexicon_id=project.lexicon_id(side))
+    found = session.scalar(in_lexicon.filter_by(own_id=clean_term(public_id)))
+    if found is None and (generated := GENERATED_ID.fullmatch(public_id)):
+        found = session.scalar(in_lexicon.filter_by(id=int(generated[1])))
     if found is None:
         raise NotFound(f"The {side} lexicon has no concept with the id “{public_id}”.")
     return found
@@ -202,8 +151,8 @@ def sources_spelt(session: Session, project: Project, text: str) -> list[Concept
     if exact := [term for term in spelt(session, project, Side.SOURCE, text) if not term.out_of_use]:
         return _best_known_as(exact)
     alike = columns_in_use(project, Side.SOURCE, Term).where(Term.folded == fold(text))
-    concepts = _best_known_as([t for t in session.scalars(alike) if t.text.casefold() == text.casefold()])
-    return concepts if len(concepts) == 1 else []
+    meant = _best_known_as([t for t in session.scalars(alike) if t.text.casefold() == text.casefold()])
+    return meant if len(meant) == 1 else []
 
 
 def _best_known_as(terms: Sequence[Term]) -> list[Concept]:
@@ -219,13 +168,13 @@ def one_source(session: Session, project: Project, text: str | None, public_id: 
         return named
     if not (text := clean_term(text or "")):
         raise InvalidInput("Give the source term, or its concept's id.")
-    concepts = sources_spelt(session, project, text)
-    if not concepts:
+    meant = sources_spelt(session, project, text)
+    if not meant:
         raise NotFound(f"“{text}” is not in the source lexicon.")
-    if len(concepts) > 1:
-        ids = [concept.public_id for concept in concepts]
+    if len(meant) > 1:
+        ids = [concept.public_id for concept in meant]
         raise Ambiguous(f"{len(ids)} concepts are spelt “{text}”. Name one by its id.", ids)
-    return concepts[0]
+    return meant[0]
 
 
 def size(session: Session, project: Project, side: Side) -> int:

@@ -12,7 +12,6 @@ from sqlalchemy import (
     Text,
     case,
     cast,
-    exists,
     func,
     literal,
     select,
@@ -135,17 +134,11 @@ def work(session: Session, project: Project) -> list[Work]:
 
 def places(session: Session, project: Project) -> Places:
     """Each term counts once. Rulings do not, since a reviewer's list is led by the annotators' choices."""
-    in_force = exists().where(
-        Pair.project_id == project.id,
-        Pair.concept_id == Decision.concept_id,
-        Pair.term_id == Decision.term_id,
-        Pair.approved,
-    )
     saw_a_list = Decision.model_id.is_not(None) | Decision.rank.is_not(None)
     earliest = (
         select(func.min(Decision.id))
         .where(Decision.project_id == project.id, Decision.verdict == Verdict.ACCEPT, saw_a_list)
-        .where(Decision.bulk_id.is_(None), ~Decision.ruling, log.stands(), in_force)
+        .where(Decision.bulk_id.is_(None), ~Decision.ruling, log.stands(), log.PAIR_IS_APPROVED)
         .group_by(Decision.concept_id)
     )
     accepts = select(Decision.rank, _rejected_above()).where(Decision.id.in_(earliest))

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from sqlalchemy import case, exists, func, select
+from sqlalchemy import case, func, select
 from sqlalchemy.orm import Session
 
 from termloom.decisions import log
-from termloom.store import Decision, Pair, Project, Wording
+from termloom.store import Decision, Project, Wording
 
 
 @dataclass(frozen=True)
@@ -31,15 +31,14 @@ class Typing:
 
 def measure(session: Session, project: Project) -> Typing:
     """Each approved pair counts as it was first given: a reviewer who picks what was typed saves nothing."""
-    in_force = exists().where(
-        Pair.project_id == project.id,
-        Pair.concept_id == Decision.concept_id,
-        Pair.term_id == Decision.term_id,
-        Pair.approved,
-    )
     earliest = (
         select(func.min(Decision.id))
-        .where(Decision.project_id == project.id, Decision.wording.is_not(None), log.stands(), in_force)
+        .where(
+            Decision.project_id == project.id,
+            Decision.wording.is_not(None),
+            log.stands(),
+            log.PAIR_IS_APPROVED,
+        )
         .group_by(Decision.concept_id, Decision.term_id)
     )
     counts = (func.count(case((Decision.wording == each, 1))) for each in Wording)

@@ -17,12 +17,10 @@ from termloom.store.tables.lexicon import Term
 
 INDEX = "term_trigrams"
 
-IdOrParameter = int | ColumnElement[int]
-
 _trigrams = table(INDEX, column("rowid"), column(INDEX))
 
 
-def holding(words: Sequence[str], lexicon_id: IdOrParameter) -> ColumnElement[bool]:
+def holding(words: Sequence[str], lexicon_id: int) -> ColumnElement[bool]:
     """A lexicon's terms whose folded spelling holds all these. Words of one or two letters need a scan."""
     exactly = and_(true(), *map(_holds, words))
     trigrams = {word[start : start + 3] for word in words for start in range(len(word) - 2)}
@@ -34,7 +32,7 @@ def holding(words: Sequence[str], lexicon_id: IdOrParameter) -> ColumnElement[bo
     return _hint(indexed) & (Term.lexicon_id + 0 == lexicon_id) & exactly
 
 
-def starting_with(start: str, lexicon_id: IdOrParameter) -> ColumnElement[bool]:
+def starting_with(start: str, lexicon_id: int) -> ColumnElement[bool]:
     in_range = _hint(Term.folded.between(start, start + chr(sys.maxunicode)))
     in_lexicon = Term.lexicon_id == lexicon_id
     return in_lexicon & in_range & Term.folded.startswith(start, autoescape=True)

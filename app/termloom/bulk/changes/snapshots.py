@@ -4,19 +4,14 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from hashlib import blake2s
 
-from sqlalchemy import bindparam
 from sqlalchemy.orm import Session
 
 from termloom.bulk.changes.wishes import Alteration, Values, Wish
 from termloom.details import reading
 from termloom.details.values import Details
 from termloom.lexicon import dictionary, lookup
-from termloom.store import About, Concept, Project, Side, State
+from termloom.store import About, Project, Side, State
 from termloom.store.batches import in_batches
-
-_CONCEPTS = lookup.CONCEPTS_WITH_TERMS.where(
-    Concept.id.in_(bindparam("concepts")), Concept.lexicon_id + 0 == bindparam("lexicon")
-)
 
 
 @dataclass(frozen=True)
@@ -59,8 +54,7 @@ class ConceptNow:
 
 def of(session: Session, project: Project, side: Side, ids: Collection[int]) -> dict[int, ConceptNow]:
     """By id, for those that are concepts of this side. There are no more ids than fit in one statement."""
-    which = {"concepts": list(ids), "lexicon": project.lexicon_id(side)}
-    concepts = session.scalars(_CONCEPTS, which).unique().all()
+    concepts = [each for each in lookup.concepts(session, ids) if each.lexicon_id == project.lexicon_id(side)]
     details = reading.of_many(session, project, ids)
     return {
         (concept := entry.concept).id: ConceptNow(

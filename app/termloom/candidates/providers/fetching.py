@@ -11,7 +11,7 @@ from termloom.candidates.providers.engines import TAKE_CONTEXT, OutsideEngine
 from termloom.candidates.providers.examples import SimilarPairs
 from termloom.candidates.providers.ledger import Ledger
 from termloom.candidates.providers.provider import EngineError, Provider, Reply, TermQuestion
-from termloom.candidates.providers.questions import Syllabus
+from termloom.candidates.providers.questions import Questionnaire
 from termloom.formats.text import excerpt
 from termloom.settings import Settings
 from termloom.store import EngineUse, Project
@@ -43,11 +43,11 @@ def _take_turn(
     session: Session, project: Project, engine: OutsideEngine, use: EngineUse, progress: Progress
 ) -> None:
     ledger, revision = Ledger(session, use), project.revision
-    syllabus = Syllabus.of(session, project, use)
-    unasked = syllabus.unasked(set(questions.replies(session, use)))
+    questionnaire = Questionnaire.of(session, project, use)
+    unasked = questionnaire.unasked(set(questions.replies(session, use)))
     ledger.note(waiting=len(unasked), checked_revision=revision)
     if unasked:
-        examples = SimilarPairs(syllabus.answers if engine.name in TAKE_CONTEXT else {})
+        examples = SimilarPairs(questionnaire.answers if engine.name in TAKE_CONTEXT else {})
         deadline, done = time.monotonic() + SECONDS_PER_TURN, 0
         with closing(engine.connect(project.languages)) as provider:
             while done < len(unasked) and (not done or time.monotonic() < deadline):
@@ -57,7 +57,7 @@ def _take_turn(
                 if not (answered := _ask(engine, provider, ledger, batch)):
                     break
                 done += answered
-    _measure(ledger, syllabus, questions.replies(session, use))
+    _measure(ledger, questionnaire, questions.replies(session, use))
 
 
 def _ask(engine: OutsideEngine, provider: Provider, ledger: Ledger, batch: Batch) -> int:
@@ -72,7 +72,7 @@ def _ask(engine: OutsideEngine, provider: Provider, ledger: Ledger, batch: Batch
     try:
         replies, cost = provider.ask([question for _, question in batch])
     except EngineError as error:
-        _give_way(engine, ledger, batch, price, error)
+        _note_failure(engine, ledger, batch, price, error)
         return 0
     kept = {
         key: (each.term, wording.as_draft(each.term, reply._replace(text=engine.without_keys(reply.text))))
@@ -85,7 +85,9 @@ def _ask(engine: OutsideEngine, provider: Provider, ledger: Ledger, batch: Batch
     return len(batch)
 
 
-def _give_way(engine: OutsideEngine, ledger: Ledger, batch: Batch, price: int, error: EngineError) -> None:
+def _note_failure(
+    engine: OutsideEngine, ledger: Ledger, batch: Batch, price: int, error: EngineError
+) -> None:
     if not error.may_be_billed:
         ledger.refund(price)
     _pause(engine, ledger, error)
@@ -101,11 +103,11 @@ def _pause(engine: OutsideEngine, ledger: Ledger, error: EngineError) -> None:
     ledger.pause(f"{error}{detail}", error.wait)
 
 
-def _measure(ledger: Ledger, syllabus: Syllabus, replies: dict[str, str | None]) -> None:
+def _measure(ledger: Ledger, questionnaire: Questionnaire, replies: dict[str, str | None]) -> None:
     """A figure for the manager. The model takes its own."""
     right = [
-        (replies[key] or "").casefold() in map(str.casefold, syllabus.answers[seed.term])
-        for key, seed in syllabus.seeds.items()
+        (replies[key] or "").casefold() in map(str.casefold, questionnaire.answers[seed.term])
+        for key, seed in questionnaire.seeds.items()
         if key in replies
     ]
     ledger.note(seeds_asked=len(right), seeds_right=sum(right))

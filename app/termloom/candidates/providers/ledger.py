@@ -8,7 +8,7 @@ from sqlalchemy import ColumnExpressionArgument, insert, select, update
 from sqlalchemy.orm import Session
 
 from termloom.candidates.providers.provider import Reply
-from termloom.errors import NotFound
+from termloom.projects.locking import ProjectDeleted
 from termloom.store import EngineReply, EngineUse, Project, now
 from termloom.store.tables.base import UNSYNCED
 
@@ -45,7 +45,7 @@ class Ledger:
             "failures": 0 if drafts else EngineUse.failures,
         }
         if not self._update(values):
-            raise NotFound("This project has been deleted.")
+            raise ProjectDeleted
         rows = [
             {"use_id": self.use.id, "key": key, "term": term, "text": reply.text, "problem": reply.problem}
             for key, (term, reply) in replies.items()
@@ -77,4 +77,4 @@ class Ledger:
         exists = self.session.get(EngineUse, self.use.id, populate_existing=True)
         self.session.commit()
         if not exists:
-            raise NotFound("This project has been deleted.")
+            raise ProjectDeleted

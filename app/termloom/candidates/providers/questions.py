@@ -27,7 +27,7 @@ _AS_IN_THE_QUEUE: dict[Order, ColumnElement[Any]] = {
 
 
 @dataclass(frozen=True)
-class Syllabus:
+class Questionnaire:
     """The questions that a project has for one engine, each under its `key`.
 
     Attributes:

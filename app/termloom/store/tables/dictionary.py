@@ -74,6 +74,11 @@ class Status(Base):
 
     concept: Mapped[Concept] = relationship()
 
+    @classmethod
+    def in_state(cls, state: State) -> ColumnElement[bool]:
+        """And not retired. This is how the queue's indexes start."""
+        return (cls.retired == False) & (cls.state == state)  # noqa: E712 - an index needs the "="
+
 
 class Pair(Base):
     """A source concept and a target term that belong together, or were rejected as a pair."""

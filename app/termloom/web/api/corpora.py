@@ -3,7 +3,7 @@ from datetime import datetime
 from fastapi import APIRouter
 from pydantic import Field
 
-from termloom.lexicon import corpora, extraction
+from termloom.lexicon import corpora, extracted_terms, extraction
 from termloom.store import ExtractionKind, FileRole
 from termloom.store.paging import Page
 from termloom.web.access import RowId
@@ -48,9 +48,11 @@ class CutOff(Body):
     mended: dict[str, MendIn] = Field({}, description="By extracted term, the forms to add instead.")
     approve: bool = Field(False, description="Add a memory's pairs to the dictionary, not to the queue.")
 
-    def marks(self) -> extraction.Marks:
-        mended = {name: extraction.Mend(mend.term, mend.translation) for name, mend in self.mended.items()}
-        return extraction.Marks(self.left_out, self.brought_back, mended)
+    def marks(self) -> extracted_terms.Marks:
+        mended = {
+            name: extracted_terms.Mend(mend.term, mend.translation) for name, mend in self.mended.items()
+        }
+        return extracted_terms.Marks(self.left_out, self.brought_back, mended)
 
 
 @router.get("/corpora")
@@ -76,12 +78,12 @@ def extract_terms(visit: Manager, side: ExtractionKind) -> JobOut | None:
 @router.get("/extractions/{side}")
 def list_extracted_terms(visit: Manager, side: ExtractionKind, window: Paging) -> Listing[ProposalOut]:
     return listing(
-        extraction.proposals(visit.session, visit.project, side, window), ProposalOut.model_validate
+        extracted_terms.page(visit.session, visit.project, side, window), ProposalOut.model_validate
     )
 
 
 @router.post("/extractions/{side}/add", status_code=202)
 def add_extracted_terms(visit: Manager, side: ExtractionKind, cut_off: CutOff) -> ImportOut:
     return ImportOut.model_validate(
-        extraction.add(visit.session, visit.project, side, cut_off.top, cut_off.marks(), cut_off.approve)
+        extracted_terms.add(visit.session, visit.project, side, cut_off.top, cut_off.marks(), cut_off.approve)
     )

@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Form, Query, Response
 from fastapi.responses import JSONResponse
 
-from termloom.annotation import card, queue
+from termloom.annotation import queue, target_search
 from termloom.decisions import log
 from termloom.formats import clean_term
 from termloom.lexicon import lookup
@@ -46,7 +46,7 @@ def undo(visit: Annotator, decision_id: RowId) -> Response:
 @router.get("/annotate/search")
 def search(visit: Annotator, concept: Annotated[Id, Query()], q: str = "") -> Response:
     source, typed = lookup.source(visit.session, visit.project, concept), clean_term(q)
-    found = card.search(visit.session, visit.project, visit.user, source, typed)
+    found = target_search.search(visit.session, visit.project, visit.user, source, typed)
     return render(visit, "annotate/results.html", query=q, typed=typed, **vars(found))
 
 

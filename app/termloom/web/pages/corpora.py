@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field, Json
 
 from termloom.formats.code_pages import ENCODING_NAMES
 from termloom.imports import uploads
-from termloom.lexicon import corpora, extraction
+from termloom.lexicon import corpora, extracted_terms, extraction
 from termloom.store import ExtractionKind
 from termloom.store.paging import Window
 from termloom.web.access import Offset, RowId
@@ -21,7 +21,7 @@ router = APIRouter(prefix="/projects/{slug}/corpora")
 
 
 class MarksForm(BaseModel):
-    marks: Json[extraction.Marks]
+    marks: Json[extracted_terms.Marks]
 
 
 class CutOffForm(MarksForm):
@@ -53,21 +53,21 @@ def extract_terms(visit: Manager, side: ExtractionKind) -> Response:
 
 
 @router.get("/{side}/terms")
-def extracted_terms(visit: Manager, side: ExtractionKind, offset: Offset = 0) -> Response:
+def extracted_list(visit: Manager, side: ExtractionKind, offset: Offset = 0) -> Response:
     session, project = visit.session, visit.project
     job = extraction.latest_job(session, project, side)
     ready = extraction.current(session, project, side) is not None
-    page = extraction.proposals(session, project, side, Window(offset, TERMS_PER_PAGE)) if ready else None
+    page = extracted_terms.page(session, project, side, Window(offset, TERMS_PER_PAGE)) if ready else None
     return render(visit, "extraction.html", kind=side, side=side.side, job=job, page=page)
 
 
 @router.post("/{side}/terms/marks")
 def mark_terms(visit: Manager, side: ExtractionKind, form: Annotated[MarksForm, Form()]) -> Response:
-    extraction.remember(visit.session, visit.project, side, form.marks)
+    extracted_terms.remember(visit.session, visit.project, side, form.marks)
     return HTMLResponse()
 
 
 @router.post("/{side}/terms/add")
 def add_terms(visit: Manager, side: ExtractionKind, form: Annotated[CutOffForm, Form()]) -> Response:
-    upload = extraction.add(visit.session, visit.project, side, form.top, form.marks, form.approve)
+    upload = extracted_terms.add(visit.session, visit.project, side, form.top, form.marks, form.approve)
     return to_project(visit, f"/imports/{upload.id}")
