@@ -8,6 +8,8 @@ from urllib.parse import quote
 import pytest
 from fastapi.routing import iter_route_contexts
 
+from termloom.lexicon import extraction
+from termloom.store import ExtractionKind
 from termloom.training import schedule
 from tests.support.awkward import MARKUP, fill_with_markup
 
@@ -83,6 +85,9 @@ def test_half_a_surrogate_pair_is_refused_and_a_whole_one_is_kept(client, small)
     assert "ids holds the character U+D83E" in refusal(post("/candidates", r'{"ids": ["\ud83e"]}'))
     assert "U+DDA0" in refusal(post("/imports/1/start", r'{"sheet": "\udda0"}'))
     refusal(post("/terms", r'{"term": "a", "\ud83e": "\ud83e"}'))
+    small.load("source-corpus", "A dry cough is common. The dry cough goes.", "notes.txt")
+    small.run(extraction.request(small.session, small.project, ExtractionKind.SOURCE))
+    assert "U+D83E" in refusal(post("/extractions/source/add", r'{"top": 1, "mended": {"\ud83e": {}}}'))
     assert post("/terms", r'{"term": "\ud83e\udda0"}').json()["term"] == "🦠"
 
 

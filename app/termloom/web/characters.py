@@ -45,5 +45,5 @@ def _texts(fields: list[tuple[str, object]]) -> Iterator[tuple[str, str]]:
                 yield "The file's name", text
             case name, list(items):
                 fields += [(name, item) for item in items]
-            case _, dict(members):
-                fields += members.items()
+            case name, dict(members):
+                fields += [*members.items(), *((name, key) for key in members)]
