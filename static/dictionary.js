@@ -1,4 +1,4 @@
-// The Dictionary page: select rows, and edit a translation in place.
+// The Dictionary page: filter and select rows, and edit a translation in place.
 
 const ticks = () => [...document.querySelectorAll("#entries [name=concept]")];
 
@@ -56,3 +56,13 @@ new MutationObserver((changes) => {
 
 // A browser may put ticks back after a reload.
 addEventListener("pageshow", showSelection);
+
+// A field's text and a branch belong to the field and the lexicon that they were chosen for.
+function onFilterChosen({ target }) {
+  const filters = target.form?.querySelector("#detail-filters");
+  const outdated = { field: ["value"], side: ["value", "branch"] }[target.name];
+  if (!filters || !outdated) return;
+  for (const name of outdated) for (const input of filters.querySelectorAll(`[name=${name}]`)) input.value = "";
+  filters.querySelector("[hx-get]").dispatchEvent(new Event("choices-changed"));
+}
+document.addEventListener("input", onFilterChosen, { capture: true });

@@ -80,13 +80,3 @@ addEventListener("pagehide", ({ persisted }) => {
 addEventListener("pageshow", ({ persisted }) => {
   if (persisted) location.reload();
 });
-
-// A field's text and a branch belong to the field and the lexicon that they were chosen for.
-function onFilterChosen({ target }) {
-  const filters = target.form?.querySelector("#detail-filters");
-  const outdated = { field: ["value"], side: ["value", "branch"] }[target.name];
-  if (!filters || !outdated) return;
-  for (const name of outdated) for (const input of filters.querySelectorAll(`[name=${name}]`)) input.value = "";
-  filters.querySelector("[hx-get]").dispatchEvent(new Event("choices-changed"));
-}
-document.addEventListener("input", onFilterChosen, { capture: true });

@@ -33,10 +33,10 @@ async function fetchOffers(url, text) {
 async function ask() {
   if (isAsking) return;
   isAsking = true;
-  while (list()?.matches("[data-open]") && list().dataset.query !== field().value) {
+  while (list()?.matches("[data-offering]") && list().dataset.query !== field().value) {
     const [asked, text] = [list(), field().value];
     const fresh = await fetchOffers(asked.dataset.url, text);
-    if (asked !== list() || !asked.matches("[data-open]") || text !== field().value) continue;
+    if (asked !== list() || !asked.matches("[data-offering]") || text !== field().value) continue;
     asked.dataset.query = text;
     show(ledByPromise(fresh));
     if (offers.length) announce(`Tab: ${labelOf(offers[0].words)}`);
@@ -81,14 +81,14 @@ function show(shown) {
 
 export function offerWords() {
   if (!list()) return;
-  show(list().matches("[data-open]") ? stillFitting(field().value) : []);
-  list().toggleAttribute("data-open", true);
+  show(list().matches("[data-offering]") ? stillFitting(field().value) : []);
+  list().toggleAttribute("data-offering", true);
   delete list().dataset.query;
   ask();
 }
 
 export function withdrawWords() {
-  list()?.removeAttribute("data-open");
+  list()?.removeAttribute("data-offering");
   list()?.replaceChildren();
 }
 
@@ -98,7 +98,7 @@ export function append(words) {
 }
 
 /** While words are offered, Tab never leaves the field: the letters that follow it would act as keys. */
-export const tabTakesWords = () => Boolean(list()?.matches("[data-open]"));
+export const tabTakesWords = () => Boolean(list()?.matches("[data-offering]"));
 
 export function takeNextWords() {
   if (offers.length) append(offers[0].words);

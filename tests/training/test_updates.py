@@ -180,3 +180,4 @@ def test_annotators_start_on_a_quick_ranking_while_the_first_model_trains(shop, 
     assert pair in OPEN and not calibrated
     assert set(shop.session.scalars(select(Shortlist.model_id))) == {run.model.id}
     assert shop.session.scalars(schedule.runs(shop.project)).all() == [run]
+    assert [each.model.id for each in shop.session.scalars(schedule.main_runs(shop.project))] == [2, 1]

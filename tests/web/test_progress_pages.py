@@ -2,7 +2,7 @@ import random
 
 from termloom import projects
 from termloom.store import TrainedModel
-from termloom.training import schedule
+from termloom.training import quick_ranking, schedule
 from termloom.web.pages import charts
 
 API = "/api/v1/projects/med"
@@ -33,6 +33,14 @@ def test_the_page_and_the_api_give_the_same_figures(client, small):
     )
     for text in "2 decided one by one", "50.0% <small>of 2 terms", "<dd>1.00</dd>", "≥ 62.5%":
         assert text in page
+
+
+def test_the_quick_ranking_accounts_for_the_first_number(client, small, monkeypatch):
+    monkeypatch.setattr(quick_ranking, "LARGE", 1)
+    small.set(method="spelling")
+    small.train()
+    page = client.get("/projects/med/models").text
+    assert page.index("Model 2") < page.index("Model 1") < page.index("A quick ranking")
 
 
 def test_a_manager_switches_models_on_the_page_and_over_rest(client, small):

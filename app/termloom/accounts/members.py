@@ -9,6 +9,7 @@ from termloom import projects
 from termloom.accounts import permissions, users
 from termloom.accounts.permissions import Action
 from termloom.errors import Conflict, NotFound
+from termloom.projects import termbase
 from termloom.store import Membership, Project, ProjectRole, Reservation, User
 
 
@@ -24,6 +25,10 @@ def listing(project: Project) -> Select[Membership]:
 
 def visible_projects(user: User) -> Select[Project]:
     return projects.listing().where(permissions.visible_to(user))
+
+
+def visible_languages(user: User, project: Project) -> Select[Project]:
+    return termbase.listing(project).where(permissions.visible_to(user))
 
 
 def projects_of(session: Session, user: User) -> Sequence[Project]:

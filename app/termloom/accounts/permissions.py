@@ -9,7 +9,7 @@ from termloom import projects
 from termloom.errors import Forbidden, NotFound
 from termloom.project_settings import Values
 from termloom.projects import termbase
-from termloom.store import Credential, Membership, Project, ProjectRole, User
+from termloom.store import About, Credential, Membership, Project, ProjectRole, Side, User
 
 
 class Action(StrEnum):
@@ -45,6 +45,11 @@ def may(user: User, action: Action, project: Project | None = None) -> bool:
     return has_role(user, least, project)
 
 
+def may_now(user: User, action: Action, project: Project) -> bool:
+    """What pages offer. Nobody changes an archived project, whatever their role."""
+    return not project.archived and may(user, action, project)
+
+
 def require(user: User, action: Action, project: Project | None = None) -> None:
     if not may(user, action, project):
         least = least_role(action, project)
@@ -67,6 +72,14 @@ def require_on_source(session: Session, user: User, action: Action, project: Pro
             "Other languages share these source terms, so only someone with that right in all of their "
             "projects may change them. Ask such a person, or a site admin."
         )
+
+
+def changeable(session: Session, user: User, project: Project, side: Side) -> tuple[About, ...]:
+    """What the user may edit of a concept. What is said of a translation is always the project's own."""
+    if not may_now(user, Action.EDIT_TERMS, project):
+        return ()
+    is_theirs = side is Side.TARGET or may_on_source(session, user, Action.EDIT_TERMS, project)
+    return tuple(About) if is_theirs else (About.TARGET,)
 
 
 def visible_termbase(session: Session, user: User, project: Project) -> list[Project]:

@@ -12,7 +12,7 @@ from termloom.checks import contradictions, rules
 from termloom.checks.findings import CheckedPair, Finding, Kind
 from termloom.errors import NotFound
 from termloom.store import Concept, Pair, Project, Term, TrainedModel, User
-from termloom.store.paging import Page, Window
+from termloom.store.paging import Page, Window, page_of_list
 from termloom.store.tables.findings import Dismissal, DoubtedPair
 from termloom_models.model import Doubt
 
@@ -37,7 +37,7 @@ class Findings:
 
     def page(self, window: Window, kind: Kind | None = None, *, dismissed: bool = False) -> Page[Finding]:
         chosen = self.chosen(kind, dismissed=dismissed)
-        return Page(chosen[window.offset :][: window.limit], len(chosen), window.offset, window.limit)
+        return page_of_list(chosen, window)
 
 
 def of(session: Session, project: Project) -> Findings:

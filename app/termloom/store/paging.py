@@ -34,6 +34,10 @@ def page_of(session: Session, query: Select[T], window: Window) -> Page[T]:
     return Page(items, total, window.offset, window.limit)
 
 
+def page_of_list(items: Sequence[T], window: Window) -> Page[T]:
+    return Page(items[window.offset :][: window.limit], len(items), window.offset, window.limit)
+
+
 def page_from_nearer_end(
     session: Session, query: Select[T], order: Sequence[QueryableAttribute[Any]], total: int, window: Window
 ) -> Page[T]:

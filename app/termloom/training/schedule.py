@@ -135,14 +135,22 @@ def request_all_due(session: Session) -> None:
 
 
 def runs(project: Project) -> Select[Job]:
-    training = select(Job).filter_by(project_id=project.id, kind=JobKind.TRAIN, chosen_model_id=None)
-    return training.where(Job.extent != Extent.QUICK).options(joinedload(Job.model)).order_by(Job.id.desc())
+    return _trainings(project).where(Job.extent != Extent.QUICK).order_by(Job.id.desc())
 
 
 def main_runs(project: Project) -> Select[Job]:
-    """Without the updates that later ones have replaced, of which a day's work makes hundreds."""
+    """Without the updates that later ones have replaced, of which a day's work makes hundreds.
+
+    A quick ranking has a model's number, which decisions name. It comes last, as it is older than any model.
+    """
     is_kept = Job.model.has(TrainedModel.file_id.is_not(None))
-    return runs(project).where((Job.extent == Extent.FULL) | (Job.state != JobState.DONE) | is_kept)
+    main = _trainings(project).where((Job.extent != Extent.UPDATE) | (Job.state != JobState.DONE) | is_kept)
+    return main.order_by(Job.extent == Extent.QUICK, Job.id.desc())
+
+
+def _trainings(project: Project) -> Select[Job]:
+    jobs = select(Job).filter_by(project_id=project.id, kind=JobKind.TRAIN, chosen_model_id=None)
+    return jobs.options(joinedload(Job.model))
 
 
 def updates_since_full_run(session: Session, project: Project) -> int:

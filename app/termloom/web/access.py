@@ -28,13 +28,15 @@ RowId = Annotated[int, Path(ge=1, le=MAX_INTEGER)]
 Offset = Annotated[int, Query(ge=0, le=MAX_INTEGER)]
 
 
-async def _turn(request: Request) -> AsyncIterator[None]:
+async def _within_limit(request: Request) -> AsyncIterator[None]:
     """Requests wait here, holding no thread. In the pool they would take the threads that others need."""
-    async with request.app.state.turns:
+    async with request.app.state.request_limit:
         yield
 
 
-def _session(request: Request, _: Annotated[None, Depends(_turn, scope="function")]) -> Iterator[Session]:
+def _session(
+    request: Request, _: Annotated[None, Depends(_within_limit, scope="function")]
+) -> Iterator[Session]:
     slug = request.path_params.get("slug")
     with (
         request.app.state.database.session() as session,
@@ -65,6 +67,9 @@ class ProjectVisit(Visit):
 
     def may(self, action: Action) -> bool:
         return permissions.may(self.user, action, self.project)
+
+    def may_now(self, action: Action) -> bool:
+        return permissions.may_now(self.user, action, self.project)
 
     def require(self, action: Action) -> None:
         """For what depends on the request's content. The route's own guard has been passed already."""

@@ -13,12 +13,12 @@ from fastapi import Depends
 # So that others can be identified, or render their pages while one writes.
 AT_ONCE = 3
 
-_lines: WeakValueDictionary[str, Semaphore] = WeakValueDictionary()
+_limits: WeakValueDictionary[str, Semaphore] = WeakValueDictionary()
 
 
 async def _wait(slug: str) -> AsyncIterator[None]:
-    async with _lines.setdefault(slug, Semaphore(AT_ONCE)):
+    async with _limits.setdefault(slug, Semaphore(AT_ONCE)):
         yield
 
 
-IN_LINE = Depends(_wait, scope="function")
+ANSWER_LIMIT = Depends(_wait, scope="function")

@@ -10,7 +10,7 @@ from termloom.folders import STATIC
 from termloom.settings import Settings
 from termloom.store import Database, now
 from termloom.training.serving import Suggester
-from termloom.web import api, failures, health, pages
+from termloom.web import api, failures, health, metrics, pages
 from termloom.web.access import REQUESTS_AT_ONCE
 from termloom.web.characters import refuse_unstorable
 from termloom.web.guards import Guards
@@ -31,12 +31,13 @@ def create_app(settings: Settings, database: Database) -> FastAPI:
         dependencies=[Depends(refuse_unstorable)],
     )
     app.state.settings, app.state.database, app.state.suggester = settings, database, Suggester()
-    app.state.started_at, app.state.turns = now(), Semaphore(REQUESTS_AT_ONCE)
+    app.state.started_at, app.state.request_limit = now(), Semaphore(REQUESTS_AT_ONCE)
     app.state.provider = _provider(settings) if settings.oidc_issuer else None
     app.add_middleware(Guards, max_upload_bytes=settings.max_upload_bytes)
-    app.add_middleware(health.Timing)
+    app.add_middleware(metrics.Timing)
     failures.install(app)
     app.include_router(health.router)
+    app.include_router(metrics.router)
     app.include_router(api.router())
     app.include_router(pages.router(), include_in_schema=False)
     app.mount("/static", StaticFiles(directory=STATIC))

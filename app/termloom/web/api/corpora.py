@@ -5,7 +5,7 @@ from pydantic import Field
 
 from termloom.lexicon import corpora, extracted_terms, extraction
 from termloom.store import ExtractionKind, FileRole
-from termloom.store.paging import Page
+from termloom.store.paging import page_of_list
 from termloom.web.access import RowId
 from termloom.web.api.auth import Manager, Viewer
 from termloom.web.api.imports import ImportOut
@@ -58,8 +58,7 @@ class CutOff(Body):
 @router.get("/corpora")
 def list_corpus_files(visit: Viewer, window: Paging) -> Listing[CorpusFileOut]:
     """Corpora, memories and bridge dictionaries. Upload them as imports."""
-    stored = corpora.listing(visit.session, visit.project)
-    page = Page(stored[window.offset :][: window.limit], len(stored), window.offset, window.limit)
+    page = page_of_list(corpora.listing(visit.session, visit.project), window)
     return listing(page, CorpusFileOut.model_validate)
 
 

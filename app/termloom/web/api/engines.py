@@ -5,7 +5,7 @@ from pydantic import Field
 
 from termloom.candidates.providers import engines, standing, switches
 from termloom.candidates.providers.standing import EngineStanding, EngineState
-from termloom.store.paging import Page, page_of
+from termloom.store.paging import page_of, page_of_list
 from termloom.web.api.auth import Manager
 from termloom.web.api.schemas import Body, Listing, Paging, Resource, listing
 
@@ -48,9 +48,7 @@ class EngineOrder(Body):
 @router.get("")
 def list_engines(visit: Manager, window: Paging) -> Listing[EngineOut]:
     every = standing.of_every_engine(visit.session, visit.settings, visit.project)
-    return listing(
-        Page(every[window.offset :][: window.limit], len(every), window.offset, window.limit), _show
-    )
+    return listing(page_of_list(every, window), _show)
 
 
 @router.get("/replies")

@@ -5,7 +5,7 @@ from pydantic import Field, create_model
 
 from termloom import projects
 from termloom.accounts import members, permissions
-from termloom.projects import counts, languages, termbase
+from termloom.projects import counts, languages
 from termloom.projects.settings import setting_fields
 from termloom.store import Project, State
 from termloom.store.paging import page_of
@@ -74,7 +74,7 @@ def delete_project(visit: Deleter) -> None:
 @router.get("/{slug}/languages")
 def list_languages(visit: Viewer, window: Paging) -> Listing[ProjectOut]:
     """The projects that share its source lexicon and that you may see, itself included, oldest first."""
-    visible = termbase.listing(visit.project).where(permissions.visible_to(visit.user))
+    visible = members.visible_languages(visit.user, visit.project)
     return listing(page_of(visit.session, visible, window), _show)
 
 

@@ -13,7 +13,7 @@ from termloom.web.access import ProjectVisit
 from termloom.web.api.auth import Editor, Viewer
 from termloom.web.api.details import Ban, DetailLists, NamedText, bans_of, fields_of
 from termloom.web.api.schemas import Body, Listing, Paging, listing
-from termloom.web.narrowing import Narrowing
+from termloom.web.detail_filter import ByDetails
 
 router = APIRouter(prefix="/projects/{slug}/terms")
 
@@ -74,7 +74,7 @@ class Revised(ConceptOut):
 def list_terms(
     visit: Viewer,
     window: Paging,
-    details: Narrowing,
+    details: ByDetails,
     side: Side = Side.SOURCE,
     q: str = "",
     state: Show = Show.ALL,

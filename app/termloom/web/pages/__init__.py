@@ -3,6 +3,7 @@
 from fastapi import APIRouter, Depends
 
 from termloom.web.pages import (
+    account,
     annotate,
     bulk,
     checks,
@@ -19,21 +20,24 @@ from termloom.web.pages import (
     members,
     models,
     overview,
-    people,
     progress,
     projects,
     review,
+    settings,
     sheet,
     sso,
+    users,
 )
 from termloom.web.pages.auth import refuse_forgery
 
 SECTIONS = (
     login,
     sso,
-    people,
+    users,
+    account,
     overview,
     projects,
+    settings,
     imports,
     corpora,
     annotate,

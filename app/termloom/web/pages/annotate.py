@@ -12,7 +12,7 @@ from termloom.lexicon import lookup
 from termloom.store import Order
 from termloom.store.paging import Window, page_of
 from termloom.web.access import Id, Offset, RowId
-from termloom.web.answer_limit import IN_LINE
+from termloom.web.answer_limit import ANSWER_LIMIT
 from termloom.web.pages.auth import Annotator
 from termloom.web.pages.desk import AnswerForm, DeskPage, OptionalId
 from termloom.web.pages.rendering import Text, render, to_project
@@ -33,7 +33,7 @@ def choose_queue(
     return to_project(visit, "/annotate")
 
 
-@router.post("/annotate/{concept_id}", dependencies=[IN_LINE])
+@router.post("/annotate/{concept_id}", dependencies=[ANSWER_LIMIT])
 def answer(visit: Annotator, concept_id: RowId, form: Annotated[AnswerForm, Form()]) -> Response:
     return DeskPage(visit).answer(concept_id, form)
 

@@ -11,7 +11,7 @@ from termloom.bulk.planning import SamplePlan
 from termloom.store.paging import Window, page_of
 from termloom.web.access import Offset, RowId
 from termloom.web.pages.auth import Reviewer
-from termloom.web.pages.filters import counted
+from termloom.web.pages.formatting import counted
 from termloom.web.pages.rendering import render, to_project
 from termloom.web.pages.sheet import SheetForm, summary
 

@@ -1,15 +1,13 @@
 """Checks over the dictionary."""
 
-from typing import Annotated
-
-from fastapi import APIRouter, Form, Response
+from fastapi import APIRouter, Response
 
 from termloom.checks import listing
 from termloom.checks.findings import Finding, Kind
 from termloom.store.paging import Window
 from termloom.web.access import Offset, ProjectVisit
 from termloom.web.pages.auth import Reviewer
-from termloom.web.pages.rendering import is_fragment, render, to_project
+from termloom.web.pages.rendering import Flag, Text, is_fragment, render, to_project
 
 router = APIRouter(prefix="/projects/{slug}")
 
@@ -26,8 +24,8 @@ def show_findings(
 @router.post("/checks")
 def dismiss_or_restore(
     visit: Reviewer,
-    finding: Annotated[str, Form()],
-    dismiss: Annotated[bool, Form()],
+    finding: Text,
+    dismiss: Flag,
     kind: Kind | None = None,
     dismissed: bool = False,
     offset: Offset = 0,

@@ -5,6 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Form, Response
 from pydantic import BaseModel
 
+from termloom.accounts import permissions
 from termloom.annotation import answering
 from termloom.decisions import timeline, undoing
 from termloom.details import by_hand, family, reading
@@ -15,7 +16,7 @@ from termloom.lexicon.editing import ConceptForm
 from termloom.web.access import Id, ProjectVisit, RowId, Version
 from termloom.web.pages.auth import Annotator, Editor, Viewer
 from termloom.web.pages.desk import AnswerForm
-from termloom.web.pages.rendering import Text, is_fragment, render, to_project
+from termloom.web.pages.rendering import Flag, Text, is_fragment, render, to_project
 
 router = APIRouter(prefix="/projects/{slug}")
 
@@ -44,17 +45,17 @@ class TermsForm(BaseModel):
 def show_concept(visit: Viewer, concept_id: RowId) -> Response:
     session, project = visit.session, visit.project
     concept = lookup.concept(session, project, concept_id)
-    [entry], details = (
-        dictionary.entries(session, project, [concept]),
-        reading.of(session, project, concept.id),
-    )
+    [entry] = dictionary.entries(session, project, [concept])
+    details = reading.of(session, project, concept.id)
+    changeable = permissions.changeable(session, visit.user, project, entry.side)
     children, number_of_children = family.children(session, project, concept)
     return render(
         visit,
         "concept/page.html",
         entry=entry,
         details=details,
-        subjects=by_hand.subjects(entry),
+        changeable=changeable,
+        subjects=[(about, term) for about, term in by_hand.subjects(entry) if about in changeable],
         usual_fields=dict.fromkeys(CONCEPT_NAMES + TERM_NAMES),
         family=family.of(session, project, concept, details.parents),
         children=children,
@@ -76,7 +77,7 @@ def decide(visit: Annotator, concept_id: RowId, form: Annotated[AnswerForm, Form
 
 
 @router.post("/decisions/{decision_id}/undo")
-def undo(visit: Annotator, decision_id: RowId, back_to_history: Annotated[bool, Form()] = False) -> Response:
+def undo(visit: Annotator, decision_id: RowId, back_to_history: Flag = False) -> Response:
     reversal = undoing.undo(visit.session, visit.project, visit.user, decision_id, visit.voice)
     return to_project(visit, "/history" if back_to_history else f"/concepts/{reversal.concept_id}", "Undone.")
 

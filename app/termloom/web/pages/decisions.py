@@ -11,7 +11,7 @@ from termloom.bulk.reopening import Criteria
 from termloom.store.paging import Window, page_of
 from termloom.web.access import MAX_INTEGER, Id, RowId, Version
 from termloom.web.pages.auth import Reviewer
-from termloom.web.pages.filters import counted
+from termloom.web.pages.formatting import counted
 from termloom.web.pages.rendering import render, to_project
 
 router = APIRouter(prefix="/projects/{slug}/decisions")

@@ -70,9 +70,7 @@ def change_detail(visit: Editor, concept_id: RowId, form: Annotated[DetailForm, 
 
 
 def _save(visit: ProjectVisit, concept_id: int, changes: DetailChanges) -> Response:
-    concept, form = (
-        lookup.concept(visit.session, visit.project, concept_id),
-        editing.ConceptForm(details=changes),
-    )
+    concept = lookup.concept(visit.session, visit.project, concept_id)
+    form = editing.ConceptForm(details=changes)
     editing.revise(visit.session, visit.project, visit.user, concept, form, visit.voice)
     return to_project(visit, f"/concepts/{concept_id}", "Saved.")

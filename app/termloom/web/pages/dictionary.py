@@ -13,10 +13,10 @@ from termloom.store.paging import Window
 from termloom.store.tables.mass_changes import MassRow
 from termloom.web import downloads
 from termloom.web.access import Id, Offset, ProjectVisit, RowId, Version
-from termloom.web.narrowing import Narrowing
+from termloom.web.detail_filter import ByDetails
 from termloom.web.pages.auth import Annotator, Editor, Viewer
+from termloom.web.pages.dictionary_view import Viewed
 from termloom.web.pages.rendering import Text, is_fragment, render, to_project
-from termloom.web.pages.views import Viewed
 
 router = APIRouter(prefix="/projects/{slug}/dictionary")
 
@@ -40,7 +40,7 @@ def download_spreadsheet(visit: Viewer, view: Viewed, drafts: bool = False) -> R
 
 
 @router.get("/filters")
-def filter_menu(visit: Viewer, details: Narrowing, side: Side = Side.SOURCE) -> Response:
+def filter_menu(visit: Viewer, details: ByDetails, side: Side = Side.SOURCE) -> Response:
     """Asked for apart, since it reads all the fields of the lexicon and the list should not wait for that."""
     menu = filters.menu(visit.session, visit.project, side, details)
     return render(visit, "parts/filter_menu.html", menu=menu)

@@ -20,7 +20,7 @@ from termloom.store import FileRole
 from termloom.web.access import RowId
 from termloom.web.pages.auth import Manager, ManagersUpload
 from termloom.web.pages.mass_changes import to_preview
-from termloom.web.pages.rendering import render, to_project
+from termloom.web.pages.rendering import Text, render, to_project
 
 router = APIRouter(prefix="/projects/{slug}/imports", route_class=ManagersUpload)
 
@@ -62,7 +62,7 @@ def upload_files(
     visit: Manager,
     file: list[UploadFile],
     role: Annotated[FileRole | None, Form()] = None,
-    encoding: Annotated[str, Form()] = "",
+    encoding: Text = "",
 ) -> Response:
     session, project, choices = visit.session, visit.project, ImportChoices(encoding=encoding or None)
     if not all(each.filename for each in file):

@@ -12,8 +12,8 @@ from termloom.store.paging import Window, page_of
 from termloom.store.tables.mass_changes import MassChange
 from termloom.web.access import Id, Offset, ProjectVisit, RowId, Version
 from termloom.web.pages.auth import Annotator, AnnotatorsUpload, Reviewer
-from termloom.web.pages.rendering import Text, is_fragment, render, to_project
-from termloom.web.pages.views import Viewed
+from termloom.web.pages.dictionary_view import Viewed
+from termloom.web.pages.rendering import Flag, Text, is_fragment, render, to_project
 
 ROWS_PER_PAGE = 200
 
@@ -92,7 +92,7 @@ def choose_row(
     visit: Annotator,
     change_id: RowId,
     place: Annotated[Version, Form()],
-    wanted: Annotated[bool, Form()] = False,
+    wanted: Flag = False,
 ) -> Response:
     change = _change(visit, change_id)
     previews.leave_out(visit.session, visit.project, change, place, not wanted)

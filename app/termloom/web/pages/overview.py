@@ -61,9 +61,9 @@ class Overview:
         session, project = visit.session, visit.project
         texts = corpora.listing(session, project)
         return cls(
-            manages=visit.may(Action.MANAGE) and not project.archived,
-            annotates=visit.may(Action.ANNOTATE) and not project.archived,
-            reviews=visit.may(Action.REVIEW) and not project.archived,
+            manages=visit.may_now(Action.MANAGE),
+            annotates=visit.may_now(Action.ANNOTATE),
+            reviews=visit.may_now(Action.REVIEW),
             termbase=sorted(permissions.visible_termbase(session, visit.user, project), key=attrgetter("id")),
             progress=counts.of(project),
             sizes={side: lookup.size(session, project, side) for side in Side},

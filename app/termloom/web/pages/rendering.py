@@ -9,7 +9,7 @@ from fastapi import Form, Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from termloom.accounts import permissions
+from termloom.accounts import permissions, users
 from termloom.accounts.permissions import Action
 from termloom.candidates.providers import engines
 from termloom.folders import TEMPLATES
@@ -18,13 +18,14 @@ from termloom.project_settings import ORDER_LABELS
 from termloom.projects import counts, termbase
 from termloom.store import now
 from termloom.web.access import ProjectVisit, Visit
-from termloom.web.pages import filters
+from termloom.web.pages import formatting
 
 CSRF_COOKIE = "termloom_csrf"
 NOTICE_COOKIE = "termloom_notice"
 TIME_FOR_WORKER_TO_START = timedelta(seconds=30)
 
 Text = Annotated[str, Form()]
+Flag = Annotated[bool, Form()]
 
 _templates = Environment(
     loader=FileSystemLoader(TEMPLATES),
@@ -34,9 +35,10 @@ _templates = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_templates.filters |= filters.ALL
+_templates.filters |= formatting.FILTERS
 _templates.globals |= {
     "zip": zip,
+    "min_password_length": users.MIN_PASSWORD_LENGTH,
     "orders": ORDER_LABELS,
     "engine_titles": engines.TITLES,
 }
@@ -46,6 +48,9 @@ def render(visit: Visit, template: str, **context: Any) -> HTMLResponse:
     project = visit.project if isinstance(visit, ProjectVisit) else None
     context["user"] = visit.user
     context["may"] = lambda action, where=project: permissions.may(visit.user, Action[action.upper()], where)
+    context["may_now"] = lambda action, where=project: permissions.may_now(
+        visit.user, Action[action.upper()], where
+    )
     context["lacks_worker"] = lambda: _lacks_worker(visit.request)
     if project:
         context["project"] = project

@@ -6,7 +6,7 @@ from fastapi import APIRouter, Form, Response
 
 from termloom.annotation.review import Pile
 from termloom.web.access import RowId
-from termloom.web.answer_limit import IN_LINE
+from termloom.web.answer_limit import ANSWER_LIMIT
 from termloom.web.pages.auth import Reviewer
 from termloom.web.pages.desk import AnswerForm, DeskPage, OptionalId
 from termloom.web.pages.rendering import to_project
@@ -24,7 +24,7 @@ def screen(visit: Reviewer, pile: Pile, concept: OptionalId = None, before: Opti
     return DeskPage(visit, pile).show("annotate/reviewing.html", concept, before)
 
 
-@router.post("/{pile}/{concept_id}", dependencies=[IN_LINE])
+@router.post("/{pile}/{concept_id}", dependencies=[ANSWER_LIMIT])
 def rule(visit: Reviewer, pile: Pile, concept_id: RowId, form: Annotated[AnswerForm, Form()]) -> Response:
     return DeskPage(visit, pile).answer(concept_id, form)
 

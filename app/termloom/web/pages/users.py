@@ -1,21 +1,16 @@
-"""The site's users, one's own account, and the API's manual."""
+"""The site's users, as its admins manage them."""
 
-from typing import Annotated
-
-from fastapi import APIRouter, Form, Request, Response
+from fastapi import APIRouter, Response
 
 from termloom.accounts import administration, credentials, permissions, users
 from termloom.accounts.permissions import Action
 from termloom.store import CredentialKind, User
 from termloom.web.access import RowId, Visit
-from termloom.web.pages.auth import Admin, Anyone
-from termloom.web.pages.login import start_login
-from termloom.web.pages.rendering import Text, redirect, render, render_anonymous
+from termloom.web.pages.auth import Admin
+from termloom.web.pages.rendering import Flag, Text, redirect, render
 from termloom.web.pages.shown_once import page_with_secret, redirect_with_secret
 
 router = APIRouter()
-
-Flag = Annotated[bool, Form()]
 
 
 @router.get("/users")
@@ -61,39 +56,6 @@ def make_reset_link(visit: Admin, user_id: RowId) -> Response:
     secret = administration.issue_reset_link(visit.session, user)
     link = visit.request.url_for("reset_form", secret=secret)
     return redirect_with_secret(visit.request, f"/users/{user.id}", str(link))
-
-
-@router.get("/account")
-def account(visit: Anyone) -> Response:
-    tokens = credentials.tokens_of(visit.session, visit.user)
-    return page_with_secret(
-        visit.request, lambda secret: render(visit, "account.html", tokens=tokens, secret=secret)
-    )
-
-
-@router.post("/account/password")
-def change_password(visit: Anyone, current: Text = "", password: Text = "") -> Response:
-    users.change_password(visit.session, visit.user, current, password)
-    return start_login(
-        visit.request, visit.session, visit.user, "/account", "Your password has been changed."
-    )
-
-
-@router.post("/account/tokens")
-def create_token(visit: Anyone, label: Text = "", read_only: Flag = False) -> Response:
-    secret = credentials.issue(visit.session, CredentialKind.TOKEN, visit.user, label, read_only=read_only)
-    return redirect_with_secret(visit.request, "/account", secret)
-
-
-@router.post("/account/tokens/{token_id}/revoke")
-def revoke_token(visit: Anyone, token_id: RowId) -> Response:
-    credentials.revoke_token(visit.session, visit.user, token_id)
-    return redirect(visit.request, "/account", "The token no longer works.")
-
-
-@router.get("/api/v1/docs")
-def api_manual(request: Request) -> Response:
-    return render_anonymous(request, "api_manual.html")
 
 
 def _to_user(visit: Visit, person: User, notice: str) -> Response:

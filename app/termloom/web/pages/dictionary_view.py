@@ -10,12 +10,12 @@ from termloom.lexicon import browsing
 from termloom.lexicon.browsing import Show
 from termloom.store import Side
 from termloom.web.access import ProjectVisit
-from termloom.web.narrowing import Narrowing
+from termloom.web.detail_filter import ByDetails
 
 
 @dataclass(frozen=True)
 class DictionaryView:
-    details: Narrowing
+    details: ByDetails
     q: str = ""
     side: Side = Side.SOURCE
     show: Show = Show.ALL

@@ -78,7 +78,7 @@ def _is_written_right_to_left(language: str) -> bool:
     return langcodes.get(language).maximize().script in _RIGHT_TO_LEFT_SCRIPTS
 
 
-ALL: dict[str, Callable[..., Any]] = {
+FILTERS: dict[str, Callable[..., Any]] = {
     f.__name__: f
     for f in (
         number,

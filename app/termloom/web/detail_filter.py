@@ -16,4 +16,4 @@ async def _filter(
     return DetailFilter(field, value, branch, mark or None)
 
 
-Narrowing = Annotated[DetailFilter, Depends(_filter)]
+ByDetails = Annotated[DetailFilter, Depends(_filter)]
