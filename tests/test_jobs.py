@@ -83,3 +83,16 @@ def test_two_workers_that_see_one_reason_make_one_run(quick, monkeypatch):
     monkeypatch.setattr(projects, "lock", let_the_other_worker_go_first)
     assert schedule.request_if_due(quick.session, quick.project) is None
     assert rows(quick, Job, kind="train") == 2
+
+
+def test_a_project_that_cannot_be_scheduled_holds_up_no_other(quick, monkeypatch, caplog):
+    def request_if_due(_session, project):
+        asked.append(project.slug)
+        raise ZeroDivisionError
+
+    asked = []
+    quick.add_language("de")
+    monkeypatch.setattr(schedule, "request_if_due", request_if_due)
+    schedule.request_all_due(quick.session)
+    assert sorted(asked) == ["med", "med-de"]
+    assert [record.exc_info[0] for record in caplog.records] == [ZeroDivisionError] * 2

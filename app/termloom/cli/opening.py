@@ -42,7 +42,7 @@ def open_database() -> "Database":
 @contextmanager
 def open_project(slug: str) -> Iterator[tuple["Database", "Session", "Project"]]:
     from termloom import projects
-    from termloom.projects.removal import explaining_deletion
+    from termloom.projects.failures import explaining_deletion
     from termloom.store import Project
 
     database = open_database()

@@ -9,8 +9,8 @@ from sqlalchemy.orm import Session
 from termloom.errors import UserError
 from termloom.gc_tuning import collect_less
 from termloom.imports import importer, uploads
+from termloom.projects.failures import explaining_deletion
 from termloom.projects.locking import ProjectDeleted
-from termloom.projects.removal import explaining_deletion
 from termloom.settings import Settings
 from termloom.store import Database, FileRole, Import, Job, JobKind, JobState, Project, now
 from termloom.store.database import is_outage

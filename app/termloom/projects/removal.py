@@ -1,17 +1,14 @@
 """Delete a project, and leave its siblings whole."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 
-from sqlalchemy import ColumnElement, delete, exists, select, update
+from sqlalchemy import delete, exists, select, update
 from sqlalchemy.exc import OperationalError
-from sqlalchemy.exc import TimeoutError as NoFreeConnection
 from sqlalchemy.orm import Session
 
-from termloom.errors import Conflict, UserError
+from termloom.errors import Conflict
 from termloom.projects import locking, termbase
 from termloom.store import Import, Job, JobState, Lexicon, Project, Side
-from termloom.store.database import is_deadlock, is_outage
+from termloom.store.database import is_deadlock
 from termloom.store.tables.work import SOURCE_ROLES, UNFINISHED
 
 ATTEMPTS = 5
@@ -29,37 +26,6 @@ def remove(session: Session, project: Project) -> None:
                 raise
             session.rollback()
     raise Conflict("The project is too busy to be deleted just now. Try again in a moment.")
-
-
-@contextmanager
-def explaining_deletion(session: Session, which: ColumnElement[bool]) -> Iterator[None]:
-    """Work on a project can fail in any way once its rows are gone. This names the cause instead."""
-    try:
-        yield
-    except (UserError, NoFreeConnection):
-        raise
-    except Exception as error:
-        if is_outage(error):
-            raise
-        session.rollback()
-        # On Postgres this waits for a deletion that is under way, and for nothing else.
-        remains = session.scalar(select(Project.id).where(which).with_for_update(read=True, key_share=True))
-        session.rollback()
-        if remains is None:
-            raise locking.ProjectDeleted from error
-        raise
-
-
-def for_each_project(
-    session: Session, which: ColumnElement[bool], work: Callable[[Session, Project], object]
-) -> None:
-    """Passes over a project that is archived or deleted at this very moment."""
-    for project_id, project in session.execute(select(Project.id, Project).where(which)).all():
-        try:
-            with explaining_deletion(session, Project.id == project_id):
-                work(session, project)
-        except UserError:
-            session.rollback()
 
 
 def _remove(session: Session, project: Project) -> None:

@@ -7,7 +7,7 @@ from sqlalchemy.orm import Session
 
 from termloom import projects
 from termloom.candidates.providers import switches
-from termloom.projects import removal
+from termloom.projects import failures
 from termloom.store import Change, EngineUse, Job, JobKind, Project, Verdict, now
 from termloom.training import schedule
 
@@ -21,7 +21,7 @@ LONGEST_UNRANKED = timedelta(minutes=10)
 
 def request_all_due(session: Session) -> None:
     in_use = select(EngineUse.project_id).where(EngineUse.is_on | EngineUse.needs_model)
-    removal.for_each_project(session, Project.id.in_(in_use), request_if_due)
+    failures.for_each_project(session, Project.id.in_(in_use), request_if_due)
 
 
 def request_if_due(session: Session, project: Project) -> None:

@@ -10,7 +10,7 @@ from termloom.candidates import drafts
 from termloom.candidates.providers import switches
 from termloom.errors import Conflict, NotFound
 from termloom.lexicon import corpora, lookup
-from termloom.projects import removal
+from termloom.projects import failures
 from termloom.store import (
     Change,
     Decision,
@@ -131,7 +131,7 @@ def request_replacement(session: Session, project: Project) -> None:
 
 
 def request_all_due(session: Session) -> None:
-    removal.for_each_project(session, ~Project.archived, request_if_due)
+    failures.for_each_project(session, ~Project.archived, request_if_due)
 
 
 def runs(project: Project) -> Select[Job]:

@@ -12,7 +12,7 @@ from sqlalchemy.orm import Session
 from termloom.accounts import permissions
 from termloom.accounts.permissions import Action
 from termloom.decisions.review_rules import Voice
-from termloom.projects.removal import explaining_deletion
+from termloom.projects.failures import explaining_deletion
 from termloom.settings import Settings
 from termloom.store import Project, TrainedModel, User
 from termloom.store.database import MAX_CONNECTIONS
