@@ -7,6 +7,7 @@ from termloom import projects
 from termloom.accounts import users
 from termloom.decisions import applying, log
 from termloom.decisions.review_rules import Voice
+from termloom.details.by_hand import DetailChanges
 from termloom.projects import counts
 from termloom.reports import agreement, progress
 from termloom.reports.progress import Places, Work
@@ -144,3 +145,12 @@ def test_agreement_counts_first_answers_and_never_changes_afterwards(blind, seco
     blind.decide("fever", "reopen", voice=Voice.REVIEWER)
     both(blind, "fever", ("none", None, None), ("none", None, None))
     assert measured(blind) == first
+
+
+@pytest.mark.on("sqlite", "postgres")
+def test_the_timeline_counts_each_term_that_is_not_to_be_translated_once(small):
+    small.decide("S3", "none")
+    small.load("source", "id\tterm\tdo not translate\nS1\tfever\tyes\nS3\tcold\tyes\n")
+    small.revise(small.concept("S2"), details=DetailChanges(do_not_translate=True))
+    last = progress.timeline(small.session, small.project).periods[-1]
+    assert (last.imported, last.one_by_one, counts.of(small.project).done) == (1, 2, 3)

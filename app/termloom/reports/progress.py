@@ -8,10 +8,12 @@ from enum import IntEnum
 
 from sqlalchemy import (
     ColumnElement,
+    Select,
     Subquery,
     Text,
     case,
     cast,
+    exists,
     func,
     literal,
     select,
@@ -20,7 +22,22 @@ from sqlalchemy import (
 from sqlalchemy.orm import Session, aliased
 
 from termloom.decisions import log
-from termloom.store import Concept, Decision, Import, Pair, Project, State, Status, User, Verdict
+from termloom.store import (
+    Change,
+    Concept,
+    Decision,
+    DetailKind,
+    Edit,
+    Import,
+    Operation,
+    Pair,
+    Project,
+    State,
+    Status,
+    StoredDetail,
+    User,
+    Verdict,
+)
 
 ANSWERS = *(verdict for verdict in Verdict if verdict.closes), Verdict.SYNONYM, Verdict.KEEP
 HOUR, DAY, WEEK = timedelta(hours=1), timedelta(days=1), timedelta(weeks=1)
@@ -190,7 +207,30 @@ def _done_terms(project: Project) -> Subquery:
             ~Status.retired,
             Status.state.in_([State.NO_MATCH, State.UNTRANSLATED]),
         )
-        .where(Decision.verdict.in_([Verdict.NONE, Verdict.KEEP]), log.stands())
+        .where(_closes_without_a_pair())
         .group_by(Decision.concept_id)
     )
-    return union_all(paired, closed).subquery()
+    return union_all(paired, closed, _marked_terms(project)).subquery()
+
+
+def _marked_terms(project: Project) -> Select[datetime, int]:
+    """Those that nothing but the mark "do not translate" has made done."""
+    its = Change.project_id + 0 == project.id, Change.concept_id == Status.concept_id
+    by_hand = select(func.max(Edit.created_at)).where(*its, Edit.operation == Operation.DETAIL_ADDED)
+    return (
+        select(
+            func.min(func.coalesce(Import.created_at, by_hand.scalar_subquery(), project.created_at)),
+            func.min(case((Import.id.is_(None), _Way.ONE_BY_ONE.value), else_=_Way.IMPORTED.value)),
+        )
+        .select_from(Status)
+        .join(StoredDetail, StoredDetail.concept_id == Status.concept_id)
+        .outerjoin(Import, Import.id == StoredDetail.import_id)
+        .where(Status.project_id == project.id, Status.in_state(State.UNTRANSLATED))
+        .where(StoredDetail.kind == DetailKind.DO_NOT_TRANSLATE, ~StoredDetail.removed)
+        .where(~exists().where(*its, _closes_without_a_pair()))
+        .group_by(Status.concept_id)
+    )
+
+
+def _closes_without_a_pair() -> ColumnElement[bool]:
+    return Decision.verdict.in_([Verdict.NONE, Verdict.KEEP]) & log.stands()
