@@ -182,3 +182,10 @@ def test_a_search_and_a_branch_hold_together(small, search, found):
     small.revise(small.concept("S4"), details=DetailChanges(added=[values.parent("S2")]))
     queue.choose(small.session, small.project, small.admin, Order.FILE, search, "S2")
     assert next_id(small, small.admin) == found
+
+
+def test_a_retired_term_takes_no_target_from_the_others(shop):
+    numbered(shop, 2)
+    shop.decide("S1", "accept", "terme 0")
+    shop.retire(shop.concept("S1").terms[0])
+    assert shop.candidates("S0", 1)[0].score == 0.99

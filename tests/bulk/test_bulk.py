@@ -9,7 +9,9 @@ from termloom.annotation.sheets import Marking, SheetMark, Tally
 from termloom.bulk import accepting, reopening
 from termloom.bulk.reopening import Criteria
 from termloom.decisions.review_rules import Voice
-from termloom.errors import Conflict, InvalidInput
+from termloom.details import values
+from termloom.details.by_hand import DetailChanges
+from termloom.errors import Conflict, InvalidInput, NotFound
 from termloom.store import Decision, Reservation, State, now
 from termloom.training import schedule
 from tests.support.ranked import check_sample, go_live, numbered
@@ -327,3 +329,33 @@ def test_the_screen_the_sheet_and_bulk_accept_offer_the_same_first_candidate(sma
     marking = Marking([SheetMark(draft.concept_id, None, True, draft.target, draft.version)])
     sheets.submit(small.session, small.project, small.admin, Voice.REVIEWER, marking)
     assert small.translations("fever") == ["fevre"]
+
+
+def test_undoing_a_reopening_brings_back_nothing_that_has_been_forbidden_since(shop):
+    numbered(shop, 2)
+    for n in range(2):
+        shop.decide(f"S{n}", "accept", f"terme {n}", shop.annotator)
+    reopened = reopen(shop, user_id=shop.annotator.id)
+    shop.revise(shop.concept("S0"), details=DetailChanges(added=[values.forbidden("terme 0")]))
+    assert reopening.undo(shop.session, shop.project, shop.admin, reopened.revision) == 1
+    assert shop.exported() == [("term 1", "terme 1")]
+
+
+def test_a_reopening_is_offered_for_undo_while_any_of_its_terms_is_untouched(shop):
+    def offered():
+        return [each.terms for each in reopening.undoable(shop.session, shop.project, shop.admin)]
+
+    numbered(shop, 4)
+    other = shop.member("other")
+    for n in range(3):
+        shop.decide(f"S{n}", "accept", f"terme {n}", shop.annotator)
+    shop.decide("S3", "reject", "terme 3", other)
+    first = reopen(shop, user_id=shop.annotator.id)
+    reopen(shop, user_id=other.id)
+    shop.decide("S0", "skip", by=other)
+    ruling = shop.decide("S1", "none", voice=Voice.RULING)
+    assert offered() == [1, 2]
+    reopening.undo(shop.session, shop.project, shop.admin, first.revision)
+    assert offered() == [1]
+    with pytest.raises(NotFound):
+        reopening.undo(shop.session, shop.project, shop.admin, ruling.revision)

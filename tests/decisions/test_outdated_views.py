@@ -222,3 +222,43 @@ def test_only_the_edit_of_a_settled_term_waits_and_a_second_one_replaces_it(smal
     assert small.target("pyrexies").concept == term.concept
     small.correct(term, "Fièvre", small.annotator)
     assert [each.target_text for each in small.history("S1").outcome().waiting] == ["fièvre", "Fièvre"]
+
+
+@pytest.fixture
+def misspelt(small):
+    """An annotator has proposed to correct the settled translation of two terms."""
+    small.load("target", "id\tterm\nT1\trume\n")
+    for source in "S3", "S4":
+        small.decide(source, "accept", "rume", voice=Voice.RULING)
+    assert small.correct(small.target("rume"), "rhume banal", small.annotator)
+    return small
+
+
+def targets_of(shop, source):
+    return [(each.term.concept.own_id, each.term.text) for each in shop.entry(source).exact]
+
+
+@pytest.mark.on("sqlite", "postgres")
+def test_an_approved_correction_respells_the_term_itself_until_it_is_undone(misspelt):
+    ruling = answer(misspelt, "S3", "accept", "rhume banal", misspelt.admin, Voice.RULING)
+    assert targets_of(misspelt, "S3") == targets_of(misspelt, "S4") == [("T1", "rhume banal")]
+    assert misspelt.status("S3").review is None
+    misspelt.undo(ruling)
+    assert (targets_of(misspelt, "S3"), misspelt.status("S3").review) == ([("T1", "rume")], Review.PROPOSAL)
+
+
+def test_a_correction_goes_with_the_ruling_that_is_replaced_and_comes_back_with_it(misspelt):
+    answer(misspelt, "S3", "accept", "rhume banal", misspelt.admin, Voice.RULING)
+    second_thought = answer(misspelt, "S3", "accept", "rume", misspelt.admin, Voice.RULING)
+    assert targets_of(misspelt, "S3") == [("T1", "rume")]
+    misspelt.undo(second_thought)
+    assert targets_of(misspelt, "S3") == [("T1", "rhume banal")]
+
+
+def test_a_correction_stays_once_it_is_approved_for_another_term_too(misspelt):
+    first = answer(misspelt, "S3", "accept", "rhume banal", misspelt.admin, Voice.RULING)
+    shown = shown_to(misspelt, "S4", misspelt.admin, Voice.RULING).candidates
+    assert [each.text for each in shown] == ["rhume banal"]
+    answer(misspelt, "S4", "accept", "rhume banal", misspelt.admin, Voice.RULING)
+    misspelt.undo(first)
+    assert (targets_of(misspelt, "S4"), misspelt.status("S4").review) == ([("T1", "rhume banal")], None)

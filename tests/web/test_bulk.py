@@ -64,6 +64,12 @@ def test_the_pages_lead_from_a_threshold_to_a_reopening(client, shop):
     version = re.search(r'name="version" value="(\d+)"', page)[1]
     client.post(f"{PAGES}/decisions/reopen", data=filters | {"csrf": "x", "version": version})
     assert shop.exported() == []
+    [undo] = re.findall(r'action="(.*?/undo)"', client.get(f"{PAGES}/decisions").text)
+    client.post(undo, data={"csrf": "x"})
+    assert (len(shop.exported()), "Undo the reopening" in client.get(f"{PAGES}/decisions").text) == (
+        22,
+        False,
+    )
 
 
 def test_an_uncalibrated_model_is_said_to_be_so(client, small):

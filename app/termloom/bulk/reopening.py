@@ -5,18 +5,23 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time
 from typing import NamedTuple
+from uuid import uuid4
 
-from sqlalchemy import ColumnElement, Select, select
-from sqlalchemy.orm import Session, joinedload
+from sqlalchemy import ColumnElement, Select, exists, func, select
+from sqlalchemy.orm import Session, aliased, joinedload
 
 from termloom import projects
 from termloom.decisions import applying, history, log, undoing
 from termloom.decisions.history import History
 from termloom.decisions.replay import Outcome
+from termloom.details import bans
 from termloom.errors import InvalidInput, NotFound
-from termloom.store import Concept, Decision, Project, State, Status, Term, TrainedModel, User, Verdict
+from termloom.store import Concept, Decision, Project, State, Status, Term, TrainedModel, User, Verdict, now
 from termloom.store.batches import in_batches
 
+OFFERED_FOR_UNDO = 3
+# The submission key of a reopening's first entry tells it from other rulings and undos.
+_KEY_PREFIX = "reopening:"
 _CLOSED_BY = {State.NO_MATCH: Verdict.NONE, State.UNTRANSLATED: Verdict.KEEP}
 
 
@@ -37,6 +42,7 @@ class Reopened(NamedTuple):
     terms: int
     # Names the action, for its undo.
     revision: int
+    at: datetime
 
 
 class _Case(NamedTuple):
@@ -90,31 +96,59 @@ def reopen(session: Session, project: Project, user: User, criteria: Criteria, v
             ruling = Decision(concept_id=concept_id, user_id=user.id, verdict=Verdict.REOPEN, ruling=True)
             ruling.source_text = label
             entries.append(ruling)
+    if entries:
+        entries[0].submission = f"{_KEY_PREFIX}{uuid4().hex}"
     revision = log.append(session, project, entries)
     applying.apply(session, project, [case.concept_id for case in cases])
     session.commit()
-    return Reopened(len(cases), revision)
+    return Reopened(len(cases), revision, now())
+
+
+def undoable(session: Session, project: Project, user: User) -> list[Reopened]:
+    """Of the person's latest reopenings, those with terms that an undo would restore. The newest first."""
+    later = aliased(Decision)
+    is_answered = exists().where(
+        later.concept_id == Decision.concept_id,
+        later.project_id + 0 == Decision.project_id,
+        later.revision > Decision.revision,
+        (later.undoes_id == Decision.id) | ((later.verdict != Verdict.SKIP) & log.stands(later)),
+    )
+    untouched = select(func.count(Decision.concept_id.distinct())).filter_by(project_id=project.id)
+    latest = _own(project, user).order_by(Decision.id.desc()).limit(OFFERED_FOR_UNDO)
+    return [
+        Reopened(terms, first.revision, first.created_at)
+        for first in session.scalars(latest).all()
+        if (terms := session.scalar(untouched.where(Decision.revision == first.revision, ~is_answered)))
+    ]
 
 
 def undo(session: Session, project: Project, user: User, revision: int) -> int:
     """Take back one's own reopening, on the terms that nobody has touched since. Returns their number."""
     projects.lock_for_change(session, project)
-    own = select(Decision.concept_id).filter_by(project_id=project.id, revision=revision, user_id=user.id)
-    ids = {id for id in session.scalars(own.where(Decision.ruling | Decision.undoes_id.is_not(None))) if id}
-    if not ids:
+    if not session.scalar(_own(project, user).filter_by(revision=revision)):
         raise NotFound("You have made no such reopening.")
+    reopened = select(Decision.concept_id).filter_by(project_id=project.id, revision=revision)
     entries, restored = [], []
-    for batch in in_batches(sorted(ids)):
+    for batch in in_batches(sorted({id for id in session.scalars(reopened) if id})):
+        banned = bans.of_many(session, project, batch)
         for concept_id, told in history.of_many(session, project.id, batch).items():
             steps = {each.id for each in told.changes if each.revision == revision}
-            is_undone = any(each.undoes_id in steps for each in told.changes)
-            if not is_undone and not told.since(revision):
-                entries += undoing.reversals_of_action(told, revision, user)
+            if any(each.undoes_id in steps for each in told.changes) or told.since(revision):
+                continue
+            undos = undoing.reversals_of_action(told, revision, user)
+            if not (concept_id in banned and undoing.banned_return(session, told, undos, banned[concept_id])):
+                entries += undos
                 restored.append(concept_id)
     log.append(session, project, entries)
     applying.apply(session, project, restored)
     session.commit()
     return len(restored)
+
+
+def _own(project: Project, user: User) -> Select[Decision]:
+    """The first entry of each of the person's reopenings."""
+    theirs = select(Decision).filter_by(project_id=project.id, user_id=user.id)
+    return theirs.where(Decision.submission.startswith(_KEY_PREFIX))
 
 
 def _conditions(project: Project, criteria: Criteria) -> list[ColumnElement[bool]]:

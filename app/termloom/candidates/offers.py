@@ -41,7 +41,7 @@ _TAKEN_SINCE_TRAINING = (
     .outerjoin(Decision, Decision.id == Pair.decision_id)
     .outerjoin(Import, Import.id == Pair.import_id)
     .where(Pair.term_id.in_(bindparam("terms")), Pair.approved, Pair.concept_id.not_in(bindparam("concepts")))
-    .where((Decision.revision > _trained_at) | (Import.revision > _trained_at))
+    .where(~Concept.retired, (Decision.revision > _trained_at) | (Import.revision > _trained_at))
 )
 
 
@@ -244,7 +244,13 @@ def _led_by(
     session: Session, term_ids: Sequence[int], offered: Sequence[OfferedCandidate]
 ) -> list[OfferedCandidate]:
     by_text = {candidate.text: candidate for candidate in offered}
-    terms = [session.get_one(Term, id) for id in dict.fromkeys(term_ids)]
+    named = [session.get_one(Term, id) for id in dict.fromkeys(term_ids)]
+    # A term may have been corrected to a spelling that someone has typed too.
+    terms = [
+        term
+        for term in named
+        if _has_meaning(term) or not any(twin.text == term.text and twin.id < term.id for twin in named)
+    ]
     taken = dictionary.translated_by(session, [term.id for term in terms if term.text not in by_text])
     leaders = [
         replace(by_text[term.text], term=term)

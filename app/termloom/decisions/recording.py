@@ -6,7 +6,7 @@ from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
 from termloom import projects
-from termloom.decisions import answers, applying, history, log, outdated, review_rules, undoing
+from termloom.decisions import answers, corrections, history, outdated, review_rules, undoing
 from termloom.decisions.answers import Answer
 from termloom.decisions.history import History
 from termloom.decisions.replay import Outcome
@@ -31,11 +31,14 @@ def record_uncommitted(
     projects.lock_for_change(session, project)
     if earlier := _sent_before(session, user, concept, answer):
         return earlier
-    steps = _steps_of(session, project, user, concept, answer)
+    if project.side_of(concept) is not Side.SOURCE or concept.retired:
+        raise Conflict(f"“{concept.label}” is not a source term in use, so it cannot be decided.")
+    status = history.status_of(session, project, concept)
+    told = history.of(session, status)
+    steps = _steps_of(session, project, user, status, told, answer)
     if steps[-1].id:
         return steps[-1]
-    log.append(session, project, steps)
-    decision = applying.apply(session, project, [concept.id])[concept.id].changes[-1]
+    decision = corrections.write(session, project, told, steps).changes[-1]
     assert isinstance(decision, Decision)
     return decision
 
@@ -46,14 +49,10 @@ def was_sent(session: Session, user: User, submission: str | None) -> Decision |
 
 
 def _steps_of(
-    session: Session, project: Project, user: User, concept: Concept, answer: Answer
+    session: Session, project: Project, user: User, status: Status, told: History, answer: Answer
 ) -> list[Decision]:
     """The entries for the log, the answer itself last; or else the stored decision that it only repeats."""
-    if project.side_of(concept) is not Side.SOURCE or concept.retired:
-        raise Conflict(f"“{concept.label}” is not a source term in use, so it cannot be decided.")
-    status = history.status_of(session, project, concept)
-    told = history.of(session, status)
-    outcome = told.outcome()
+    concept, outcome = status.concept, told.outcome()
     term = answers.known_target(session, project, concept, answer)
     outdated.require_fresh(session, project, user, status, outcome, answer, term)
     _require_no_ban(session, project, concept, told, outcome, answer, term)
@@ -78,6 +77,7 @@ def _steps_of(
     if answer.replaces_own and decision.verdict.closes:
         steps, outcome = _replace_own(project, told, outcome, decision, answer.voice)
     review_rules.classify(project, outcome, decision, answer.voice, disputes=answer.disputes)
+    corrections.turn_to_old_term(session, outcome, decision)
     return [*steps, decision]
 
 

@@ -3,10 +3,11 @@
 from sqlalchemy.orm import Session
 
 from termloom import projects
-from termloom.decisions import applying, history, log, review_rules
+from termloom.decisions import corrections, history, log, review_rules
 from termloom.decisions.history import History
 from termloom.decisions.review_rules import Voice
 from termloom.details import bans
+from termloom.details.bans import Bans
 from termloom.errors import Conflict, Forbidden
 from termloom.store import Decision, Project, Term, User, Verdict
 
@@ -27,9 +28,10 @@ def undo(session: Session, project: Project, user: User, decision_id: int, voice
     if decision in log.standing(told.changes):
         undos = reversals_of_action(told, decision.revision, user)
         require_harmless(project, told, decision, undos, voice)
-        _require_no_ban(session, project, told, decision, undos)
-        log.append(session, project, undos)
-        told = applying.apply(session, project, [concept_id])[concept_id]
+        its_bans = bans.of(session, project, concept_id)
+        if text := banned_return(session, told, undos, its_bans):
+            its_bans.require_allowed(decision.concept, text)
+        told = corrections.write(session, project, told, undos)
     entry = [each for each in told.changes if isinstance(each, Decision) and each.undoes_id == decision.id][
         -1
     ]
@@ -61,13 +63,10 @@ def reversal(decision: Decision, user_id: int | None) -> Decision:
     )
 
 
-def _require_no_ban(
-    session: Session, project: Project, told: History, decision: Decision, undos: list[Decision]
-) -> None:
-    """An undo must not bring back a translation that has been forbidden since."""
-    for id in told.after(undos).outcome().result.in_force.keys() - told.outcome().result.in_force.keys():
-        text = session.get_one(Term, id).text
-        bans.of(session, project, decision.concept.id).require_allowed(decision.concept, text)
+def banned_return(session: Session, told: History, undos: list[Decision], its_bans: Bans) -> str | None:
+    """A translation that the undo would bring back, and that has been ruled out since."""
+    returning = told.after(undos).outcome().result.in_force.keys() - told.outcome().result.in_force.keys()
+    return next(filter(its_bans.rules_out, (session.get_one(Term, id).text for id in returning)), None)
 
 
 def require_harmless(

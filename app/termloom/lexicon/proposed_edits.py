@@ -9,7 +9,7 @@ from termloom.decisions.answers import Answer
 from termloom.decisions.replay import Outcome, Result
 from termloom.decisions.review_rules import Voice
 from termloom.errors import Conflict
-from termloom.store import Comment, Concept, Decision, Edit, Operation, Project, Side, User, Verdict
+from termloom.store import Comment, Concept, Decision, Edit, Operation, Origin, Project, Side, User, Verdict
 
 
 def split(
@@ -86,23 +86,33 @@ def _steps_on_targets(
     target: Concept,
     result: Result,
     edits: Sequence[Edit],
-) -> Iterator[tuple[Verdict, int, str]]:
+) -> Iterator[tuple[Verdict, int, str, str | None]]:
     """To drop each edited translation of the source, and to take its corrected spelling in its place."""
     for term in target.terms:
         own = [edit for edit in edits if edit.term_id in (None, term.id)]
         if not own or term.id not in result.in_force:
             continue
-        yield Verdict.REJECT, term.id, term.text
+        yield Verdict.REJECT, term.id, term.text, None
         if [edit.operation for edit in own] == [Operation.CORRECTED]:
             exact = Verdict.PREFER if term.id == result.preferred else Verdict.SYNONYM
             answer = Answer(Verdict(result.relations.get(term.id) or exact), own[0].after)
             corrected = answers.known_target(session, project, source, answer)
             corrected = corrected or answers.new_target(session, project, source, answer)
-            yield answer.verdict, corrected.id, corrected.text
+            yield (
+                answer.verdict,
+                corrected.id,
+                corrected.text,
+                term.text if corrected.origin is Origin.TYPED else None,
+            )
 
 
 def _proposal(
-    user: User, source: Concept, verdict: Verdict, term_id: int | None = None, text: str | None = None
+    user: User,
+    source: Concept,
+    verdict: Verdict,
+    term_id: int | None = None,
+    text: str | None = None,
+    corrects: str | None = None,
 ) -> Decision:
     return Decision(
         concept_id=source.id,
@@ -111,5 +121,6 @@ def _proposal(
         term_id=term_id,
         source_text=source.label,
         target_text=text,
+        before=corrects,
         proposed=True,
     )

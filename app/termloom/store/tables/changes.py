@@ -118,6 +118,8 @@ class Change(Base):
     undoes_id: Mapped[int | None] = mapped_column(index=True)
     # The client's name for the request, by which a repeat is recognised.
     submission: Mapped[str | None]
+    # What an edit replaces. In a decision, what its target corrects; see `decisions.corrections`.
+    before: Mapped[str | None]
 
     user: Mapped[User] = relationship()
     upload: Mapped[Import | None] = relationship()
@@ -159,7 +161,6 @@ class Edit(Change):
     __mapper_args__ = {"polymorphic_identity": "edit"}  # noqa: RUF012
 
     operation: Mapped[Operation] = mapped_column(nullable=True)
-    before: Mapped[str | None]
     after: Mapped[str | None]
     # The columns of the detail that is added or removed.
     detail: Mapped[Json | None]

@@ -35,8 +35,6 @@ class Filters(BaseModel):
 
 class PagedFilters(Filters):
     offset: int = Field(0, ge=0, le=MAX_INTEGER)
-    # The revision of a reopening that has just been made, which the page offers to undo.
-    reopened: Id | None = None
 
 
 class Reopening(Filters):
@@ -52,6 +50,7 @@ def standing(visit: Reviewer, filters: Annotated[PagedFilters, Query()]) -> Resp
         filters=filters,
         page=page_of(session, reopening.matching(project, criteria), Window(filters.offset)),
         reopenable=reopening.reopenable(session, project, criteria) if criteria else None,
+        undoable=[] if project.archived else reopening.undoable(session, project, visit.user),
         people={user.id: user.name for user in reopening.deciders(session, project)},
         models={
             model.id: f"No. {model.id}, of {model.job.created_at:%Y-%m-%d %H:%M}"
@@ -63,8 +62,7 @@ def standing(visit: Reviewer, filters: Annotated[PagedFilters, Query()]) -> Resp
 @router.post("/reopen")
 def reopen(visit: Reviewer, form: Annotated[Reopening, Form()]) -> Response:
     reopened = reopening.reopen(visit.session, visit.project, visit.user, form.criteria, form.version)
-    path = f"/decisions?reopened={reopened.revision}" if reopened.terms else "/decisions"
-    return to_project(visit, path, f"Reopened {counted(reopened.terms, 'term')}.")
+    return to_project(visit, "/decisions", f"Reopened {counted(reopened.terms, 'term')}.")
 
 
 @router.post("/reopenings/{revision}/undo")
