@@ -1,6 +1,5 @@
 """Delete a project, and leave its siblings whole."""
 
-
 from sqlalchemy import delete, exists, select, update
 from sqlalchemy.exc import OperationalError
 from sqlalchemy.orm import Session
