@@ -1,18 +1,22 @@
 import os
 import shutil
+from datetime import timedelta
 from pathlib import Path
 
+import hypothesis
 import pytest
+from sqlalchemy import func, select
 
 from termloom.gc_tuning import collect_less
 from termloom.settings import Settings
-from termloom.store import Database
+from termloom.store import Database, Job, now
 from termloom.training.serving import Suggester
 from termloom.web.app import create_app
 from tests.support.drafting import partly_translated
 from tests.support.in_process import doing_jobs
 from tests.support.installation import Installation
 from tests.support.learning import trained_on_invented
+from tests.support.ports import reserved_port
 from tests.support.postgres import Postgres
 from tests.support.workshop import Workshop
 
@@ -63,6 +67,11 @@ def pytest_configure():
     # Each core has a test process, so the threads of BLAS and OpenMP would only spin, waiting for each other.
     os.environ.setdefault("OMP_NUM_THREADS", "1")
     collect_less()
+    # A busy machine must not fail a property.
+    hypothesis.settings.register_profile(
+        "untimed", deadline=None, suppress_health_check=[hypothesis.HealthCheck.too_slow]
+    )
+    hypothesis.settings.load_profile("untimed")
 
 
 def pytest_generate_tests(metafunc):
@@ -99,9 +108,10 @@ def migrated_folder(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def postgres():
-    server = Postgres()
-    yield server
-    server.remove()
+    with reserved_port() as port:
+        server = Postgres(port)
+        yield server
+        server.remove()
 
 
 @pytest.fixture(scope="session")
@@ -139,8 +149,14 @@ def session(database):
 @pytest.fixture
 def shop(database, session, backend, request):
     """An empty English–French project, with an admin and an annotator."""
-    is_ready_made = ready_made(request) and backend == "sqlite"
-    return Workshop.reopened(database, session) if is_ready_made else Workshop(database, session)
+    if not ready_made(request) or backend != "sqlite":
+        return Workshop(database, session)
+    # When a run is due depends on the age of the last, which an earlier test may have made long ago.
+    age = now() - session.scalar(select(func.max(Job.finished_at)))
+    for job in session.scalars(select(Job).where(Job.finished_at.is_not(None))):
+        job.started_at, job.finished_at = job.started_at + age, job.finished_at + age
+    session.commit()
+    return Workshop.reopened(database, session)
 
 
 @pytest.fixture
@@ -208,4 +224,6 @@ def app(shared_app, settings, database):
     state = shared_app.state
     state.settings = state.settings.model_copy(update={"data_dir": settings.data_dir})
     state.database, state.suggester = database, Suggester()
+    # Otherwise the age of the shared app would decide whether pages warn of a missing worker.
+    state.started_at = now() + timedelta(days=1)
     return shared_app

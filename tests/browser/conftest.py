@@ -6,6 +6,7 @@ from playwright.sync_api import expect, sync_playwright
 from termloom.accounts import credentials
 from termloom.store import CredentialKind
 from termloom.web.pages.auth import LOGIN_COOKIE
+from tests.support.at_rest import act_only_at_rest
 from tests.support.desk import Desk
 from tests.support.in_process import serving
 from tests.support.installation import lacking
@@ -46,7 +47,7 @@ def open_page(browser, installation, session):
             login = credentials.issue(session, CredentialKind.LOGIN, user)
             context.add_cookies([{"name": LOGIN_COOKIE, "value": login, "url": installation.url}])
         context.set_default_timeout(120_000)
-        page = context.new_page()
+        page = act_only_at_rest(context.new_page())
         page.on("pageerror", lambda error: faults.append(str(error)))
         page.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
         if path:

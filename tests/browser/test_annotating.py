@@ -2,6 +2,7 @@ from playwright.sync_api import expect
 
 from tests.support.desk import Desk, log
 from tests.support.in_process import serving
+from tests.support.ports import reserved_port
 
 
 def test_reject_synonym_accept_back_and_undo(desk, small):
@@ -49,14 +50,15 @@ def test_digits_work_by_position_and_not_while_composing(desk, small):
 
 def test_an_answer_outlasts_a_server_that_is_down(small, app, installation, open_page):
     small.train()
-    with serving(app) as installation.url:
-        desk = Desk(open_page(small.annotator, "/projects/med/annotate"))
-        desk.ready()
-    desk.press("1")
-    expect(desk.page.get_by_role("alert")).to_contain_text("Not saved yet")
-    expect(desk.page.locator(".pending")).to_contain_text("bronchite aiguë")
-    with serving(app, port=int(installation.url.rpartition(":")[2])):
-        expect(desk.status).to_contain_text("Saved")
+    with reserved_port() as port:
+        with serving(app, port) as installation.url:
+            desk = Desk(open_page(small.annotator, "/projects/med/annotate"))
+            desk.ready()
+        desk.press("1")
+        expect(desk.page.get_by_role("alert").filter(has_text="Not saved yet")).to_be_visible()
+        expect(desk.page.locator(".pending")).to_contain_text("bronchite aiguë")
+        with serving(app, port):
+            expect(desk.status).to_contain_text("Saved")
     assert log(small) == [("accept", "bronchite aiguë")]
 
 

@@ -24,7 +24,6 @@ def click_again(page, button, once_gone):
     page.mouse.down()
     page.mouse.up()
     expect(once_gone).to_be_visible()
-    page.wait_for_load_state()
     # A notice may have moved the rows.
     button.hover()
     posts = []
@@ -76,7 +75,7 @@ def test_back_shows_the_present_findings_and_the_present_term(findings, small, o
     page.get_by_role("link", name="Termloom").click()
     page.wait_for_url("/")
     page.go_back()
-    assert page.get_by_role("button", name="Dismiss").count() == 2
+    expect(page.get_by_role("button", name="Dismiss")).to_have_count(2)
 
     # Its namesake would follow it under the same heading.
     small.decide("S4", "keep")
@@ -121,4 +120,4 @@ def test_a_double_click_or_a_held_key_hits_one_row(findings, shop, open_page):
     page.keyboard.down("Enter")
     page.evaluate("fetch('/healthz')")
     page.reload()
-    assert dismiss.count() == 1
+    expect(dismiss).to_have_count(1)

@@ -47,13 +47,13 @@ def test_a_newcomer_signs_in_joins_and_annotates(shop, proxy, open_page):
     assert shop.translations(f"open {MARKUP}") == [f"open {MARKUP}"]
 
     page.get_by_role("link", name="Dictionary").first.click()
-    expect(page.locator("main")).to_contain_text(f"open {MARKUP}")
+    expect(page.locator("#entries")).to_contain_text(f"open {MARKUP}")
     expect(page.locator("img[onerror], [onfocus]")).to_have_count(0)
     assert {cookie["path"] for cookie in page.context.cookies()} == {PREFIX}
     assert proxy.strays == []
 
     headers = {"X-Forwarded-Proto": "https", "Host": "terms.test"}
-    departure = httpx2.get(f"{proxy.url}{PREFIX}/login/sso", headers=headers, trust_env=False)
+    departure = httpx2.get(f"{proxy.url}{PREFIX}/login/sso", headers=headers, trust_env=False, timeout=120)
     assert "; Secure" in departure.headers["set-cookie"]
     callback = httpx2.URL(departure.headers["location"]).params["redirect_uri"]
     assert callback == f"https://terms.test{PREFIX}/login/sso/callback"

@@ -2,9 +2,11 @@
 
 import io
 import re
+from datetime import timedelta
 
 from axe_playwright_python.sync_playwright import Axe
 from fastapi.routing import iter_route_contexts
+from playwright.sync_api import expect
 
 from termloom.accounts import administration, credentials, invitations
 from termloom.bulk import accepting
@@ -13,7 +15,7 @@ from termloom.details import values
 from termloom.imports import uploads
 from termloom.imports.choices import ImportChoices
 from termloom.lexicon import comments, extraction
-from termloom.store import CredentialKind, ExtractionKind, FileRole, ProjectRole, Side
+from termloom.store import CredentialKind, ExtractionKind, FileRole, ProjectRole, Side, now
 from tests.support.dictionary_page import add_detail
 from tests.support.memories import MEMORY
 from tests.support.ranked import check_sample, go_live
@@ -97,7 +99,8 @@ def links_for_strangers(shop):
 
 def faults_on(page, path):
     page.goto(path)
-    page.locator("h1, h2").first.wait_for()
+    expect(page.locator("h1, h2").first).to_be_visible()
+    expect(page.locator("[hx-trigger=load]")).to_have_count(0)
     faults = []
     for width, scheme, rules in LOOKS:
         page.set_viewport_size({"width": width, "height": 800})
@@ -107,6 +110,8 @@ def faults_on(page, path):
 
 
 def test_no_page_has_a_serious_violation_or_overflows(served, app, open_page, shop):
+    # So that the admin's pages warn of the missing worker.
+    app.state.started_at = now() - timedelta(days=1)
     admin, stranger = open_page(shop.admin), open_page()
     for page in admin, stranger:
         page.add_init_script(AXE)

@@ -2,15 +2,9 @@ import httpx2
 from playwright.sync_api import expect
 
 from termloom.folders import SAMPLE
+from tests.support.at_rest import act_only_at_rest
 from tests.support.desk import Desk
 from tests.support.workshop import sample_answers, table
-
-
-def choose_file(field, file):
-    """Once the script that sends it has loaded."""
-    field.wait_for(state="attached")
-    field.page.wait_for_load_state()
-    field.set_input_files(file)
 
 
 def test_from_the_first_start_to_the_export(installation, open_page):
@@ -28,7 +22,7 @@ def test_from_the_first_start_to_the_export(installation, open_page):
             accepted.add((term, translation))
     on_screen = desk.term(), desk.candidates()
 
-    models = page.context.new_page()
+    models = act_only_at_rest(page.context.new_page())
     models.goto("/projects/sample/models")
     expect(models.locator("tr", has_text="new decisions")).to_contain_text("Live")
     assert (desk.term(), desk.candidates()) == on_screen
@@ -40,6 +34,7 @@ def test_from_the_first_start_to_the_export(installation, open_page):
         f"{installation.url}/api/v1/projects/sample/candidates",
         params={"term": "recurrent bronchiolitis", "limit": 3},
         headers={"Authorization": f"Bearer {models.locator('.secret').inner_text()}"},
+        timeout=120,
     ).json()
     assert (answer["model_id"], answer["candidates"][0]["term"]) == (2, answers["recurrent bronchiolitis"])
 
@@ -57,13 +52,13 @@ def test_an_admin_creates_a_project_and_uploads_files(served, worker, open_page,
     page.get_by_label("Source language").fill("English")
     page.get_by_label("Target language").fill("Frnch")
     page.get_by_role("button", name="Create the project").click()
-    expect(page.get_by_role("alert").last).to_contain_text("not a language")
+    expect(page.get_by_role("alert").filter(has_text="not a language")).to_be_visible()
     page.get_by_label("Target language").fill("French")
     page.get_by_role("button", name="Create the project").click()
 
     def upload(content):
         file = {"name": "terms.csv", "mimeType": "text/csv", "buffer": content}
-        choose_file(page.locator("#add-files [type=file]"), file)
+        page.locator("#add-files [type=file]").set_input_files(file)
 
     upload(b"id;term;note\n1;<b>fever</b>;hot\n2;;\n")
     expect(page.get_by_role("cell", name="<b>fever</b>")).to_be_visible()
@@ -125,8 +120,8 @@ def test_a_failed_request_leaves_the_search_and_the_refreshing_working(served, o
     expect(page.locator("#entries tbody tr")).to_have_count(1)
 
     page.goto("/projects/med/models")
-    page.route("**/models*", fail, times=1)
-    page.wait_for_event("response", lambda response: response.status == 503)
+    with page.expect_response(lambda response: response.status == 503):
+        page.route("**/models*", fail, times=1)
     small.train()
     expect(page.locator("#runs")).to_contain_text("Live")
 

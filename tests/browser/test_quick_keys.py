@@ -33,10 +33,12 @@ def test_x_twice_rejects_one_row(desk, small):
 
 
 def test_a_double_click_or_a_second_undo_counts_once(desk, small):
+    desk.stop_time()
     desk.page.get_by_role("button", name="Reject bronchite aiguë").dblclick()
     expect(desk.hint).to_contain_text("already rejected")
+    desk.page.clock.run_for(1000)
     desk.press("Space")
-    desk.stop_time()
+    desk.ready()
     desk.hurry("u")
     expect(desk.status).to_contain_text("Undone")
     desk.hurry("u")
@@ -46,11 +48,13 @@ def test_a_double_click_or_a_second_undo_counts_once(desk, small):
 
 def test_answers_wait_in_line_on_a_slow_network(desk, small, network):
     first, second, *_ = desk.candidates()
+    desk.stop_time()
     desk.hurry("ArrowDown", "Space", "1")
     expect(desk.page.locator(".pending .target")).to_have_text([first, second])
     expect(desk.page.locator(".approved")).to_have_count(0)
     desk.hurry("2")
     expect(desk.hint).to_contain_text("the next term is not here yet")
+    desk.page.clock.resume()
     network.let_through(2)
     assert desk.term() != "acute bronchitis"
     assert log(small) == [("synonym", second), ("accept", first)]
@@ -71,6 +75,7 @@ def test_next_term_follows_a_synonym_that_is_on_its_way(desk, small, network):
 
 
 def test_a_key_with_nothing_to_act_on_says_so(desk, small):
+    desk.stop_time()
     for key, reason in ("9", "no candidate 9"), ("u", "nothing to undo"), ("o", "does nothing"):
         desk.press(key)
         expect(desk.hint).to_contain_text(reason)

@@ -61,6 +61,7 @@ def test_tab_takes_the_offered_words_and_waits_for_no_reply(drafting, desk):
     expect(desk.page.locator("#next-words[data-query='Do']")).to_contain_text(DRAFT)
     expect(desk.page.locator("#results")).to_contain_text("Douleur thoracique")
     SlowNetwork(desk.page, NEXT_WORDS)
+    desk.stop_time()
     desk.hurry("Tab", "Tab", "Tab", "Tab")
     expect(desk.hint).to_contain_text("no words to take")
     expect(desk.search).to_be_focused()
@@ -96,8 +97,10 @@ def test_the_edit_key_opens_no_candidate_of_a_term_that_is_leaving(drafting, des
 def test_nothing_unlikely_is_preselected_or_accepted_while_folded(small, desk_at):
     go_live(small, {"fever": ("toux", 0.3), "cough": ("froid", 0.004)})
     desk = desk_at(small, "fever")
+    desk.stop_time()
     desk.press("Enter")
     expect(desk.hint).to_contain_text("No candidate is selected")
+    desk.page.clock.resume()
 
     desk.page.goto(f"/projects/med/annotate?concept={small.concept('cough').id}")
     expect(desk.page.get_by_role("button", name="1 unlikely candidate")).to_be_visible()

@@ -76,7 +76,7 @@ class Desk:
         return self.page.locator("#results .choice")
 
     def stop_time(self):
-        """Stop the page's timers, so that the next keys are early however slow this machine is."""
+        """Stop the page's timers, so that keys are early and hints stay, however slow this machine is."""
         self.ready()
         self.page.clock.install(time=0)
         self.page.clock.pause_at(1000)

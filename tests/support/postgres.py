@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import socket
 import subprocess
 import tempfile
 from contextlib import contextmanager
@@ -12,15 +11,11 @@ from pathlib import Path
 import psycopg
 
 from tests.support.installation import lacking
-
-
-def _free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
+from tests.support.ports import reserved_port
 
 
 class Postgres:
-    def __init__(self):
+    def __init__(self, port):
         debian = sorted(map(str, Path("/usr/lib/postgresql").glob("*/bin")), reverse=True)
         self.pg_ctl = shutil.which("pg_ctl") or shutil.which("pg_ctl", path=os.pathsep.join(debian))
         if self.pg_ctl is None:
@@ -30,7 +25,7 @@ class Postgres:
         self.user = "postgres" if hasattr(os, "geteuid") and os.geteuid() == 0 else None
         if self.user:
             shutil.chown(self.folder, self.user)
-        self.port = _free_port()
+        self.port = port
         self.numbers = count()
         self.control("init", "-o", "--username=tests --auth=trust --encoding=UTF8 --locale=C --no-sync")
         self.start()
@@ -76,17 +71,18 @@ class Postgres:
         program = shutil.which("pgbouncer") or shutil.which("pgbouncer", path="/usr/sbin")
         if program is None:
             lacking("PgBouncer, for instance with: apt-get install pgbouncer")
-        port, settings = _free_port(), Path(self.folder, "pgbouncer.ini")
-        settings.write_text(
-            f"[databases]\n* = host=127.0.0.1 port={self.port} user=tests\n[pgbouncer]\n"
-            f"listen_addr = 127.0.0.1\nlisten_port = {port}\nunix_socket_dir =\nauth_type = any\n"
-        )
-        with subprocess.Popen([program, settings], user=self.user, stderr=subprocess.PIPE) as pooler:
-            try:
-                assert any(b"listening on" in line for line in pooler.stderr)
-                yield url.replace(str(self.port), str(port))
-            finally:
-                pooler.kill()
+        settings = Path(self.folder, "pgbouncer.ini")
+        with reserved_port() as port:
+            settings.write_text(
+                f"[databases]\n* = host=127.0.0.1 port={self.port} user=tests\n[pgbouncer]\n"
+                f"listen_addr = 127.0.0.1\nlisten_port = {port}\nunix_socket_dir =\nauth_type = any\n"
+            )
+            with subprocess.Popen([program, settings], user=self.user, stderr=subprocess.PIPE) as pooler:
+                try:
+                    assert any(b"listening on" in line for line in pooler.stderr)
+                    yield url.replace(f":{self.port}/", f":{port}/")
+                finally:
+                    pooler.kill()
 
     def _execute(self, statement):
         with psycopg.connect(self._url("postgres"), autocommit=True) as connection:

@@ -52,7 +52,9 @@ def test_a_typed_word_is_in_other_drafts_after_one_update_and_gone_once_it_is_un
     assert not any("wyhcej" in text for term in (TWIN, TYPED[0]) for text in offered(learning, term))
 
 
-def test_one_typed_word_is_learnt_after_a_rest_and_its_undoing_at_once(learning):
+def test_one_typed_word_is_learnt_after_a_rest_and_its_undoing_at_once(learning, monkeypatch):
+    # A busy machine could spend the shortest rest on the steps below.
+    monkeypatch.setattr(schedule, "SHORTEST_REST", schedule.LONGEST_REST)
     decision = learning.decide(TYPED[0], "accept", TYPED[1])
     assert due(learning) is None
     let_the_worker_rest(learning)

@@ -24,7 +24,7 @@ def provider(app):
 
 def way_back(departure):
     """Visit the provider, as a browser would. Returns the address to which it sends the browser."""
-    return httpx2.get(departure.headers["location"], trust_env=False).headers["location"]
+    return httpx2.get(departure.headers["location"], trust_env=False, timeout=120).headers["location"]
 
 
 def sign_in(client, **query):
