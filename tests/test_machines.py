@@ -13,6 +13,7 @@ from sqlalchemy import text
 from termloom.store import now
 from termloom.training import schedule
 from tests.support.background import LongImport, afresh
+from tests.support.gate import GATED
 from tests.support.installation import Installation, eventually, has_ended
 from tests.support.stream import Stream
 
@@ -33,6 +34,7 @@ def test_any_process_carries_on_the_work_of_another(machines, small):
     webs, workers = machines[:2], machines[2:]
     # One after the other, so that their names are in this order too.
     for number, machine in enumerate(workers, start=1):
+        machine.environment |= GATED
         machine.server = machine.start("worker")
         afresh(small, lambda number=number: workers_present(small) == number)
     for web in webs:

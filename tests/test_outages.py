@@ -20,6 +20,7 @@ from termloom.training import schedule
 from termloom.web.pages.auth import LOGIN_COOKIE
 from tests.support.background import LongImport, afresh, rows
 from tests.support.disk import Disk
+from tests.support.gate import GATED, MODEL_GOES_LIVE, holding_back
 from tests.support.installation import eventually, has_ended
 from tests.support.stream import Stream
 
@@ -49,7 +50,7 @@ def settings(backend, disk, migrated_folder, request):
 @pytest.fixture
 def outages(installation, small, disk):
     small.train()
-    installation.environment |= {
+    installation.environment |= GATED | {
         "TERMLOOM_LOG_FORMAT": "json",
         "TERMLOOM_LOG_LEVEL": "info",
         "TMPDIR": str(disk.folder),
@@ -100,14 +101,16 @@ class Outages:
 
     def kill_the_worker_as_it_trains_and_as_it_switches_models(self):
         shop, old = self.shop, self.live_model()
-        self.upload("".join(f"sign {number}\n" for number in range(MORE_TERMS))).raise_for_status()
-        afresh(shop, lambda: schedule.latest_run(shop.session, shop.project).model is None)
-        run = schedule.latest_run(shop.session, shop.project)
-        self.kill_the_worker(when=lambda: run.state is JobState.RUNNING)
-        assert self.live_model() == old
+        earlier = schedule.latest_run(shop.session, shop.project).id
+        with holding_back(MODEL_GOES_LIVE):
+            self.upload("".join(f"sign {number}\n" for number in range(MORE_TERMS))).raise_for_status()
+            afresh(shop, lambda: schedule.latest_run(shop.session, shop.project).id != earlier)
+            run = schedule.latest_run(shop.session, shop.project)
+            self.kill_the_worker(when=lambda: run.state is JobState.RUNNING)
+            assert self.live_model() == old
 
-        self.kill_the_worker(when=lambda: run.model and rows(shop, Shortlist, model_id=run.model.id))
-        assert self.live_model() == old
+            self.kill_the_worker(when=lambda: run.model and rows(shop, Shortlist, model_id=run.model.id))
+            assert self.live_model() == old
 
         afresh(shop, lambda: run.finished and not rows(shop, Shortlist, model_id=old))
         assert self.live_model() == run.model.id
@@ -117,9 +120,10 @@ class Outages:
 
     def kill_the_worker_as_a_manager_switches_back(self, to):
         shop, before = self.shop, self.live_model()
-        self.stream.api("POST", "/models/switch", json={"model_id": to}).raise_for_status()
-        self.kill_the_worker(when=lambda: rows(shop, Shortlist, model_id=to))
-        assert self.live_model() == before
+        with holding_back(MODEL_GOES_LIVE):
+            self.stream.api("POST", "/models/switch", json={"model_id": to}).raise_for_status()
+            self.kill_the_worker(when=lambda: rows(shop, Shortlist, model_id=to))
+            assert self.live_model() == before
         afresh(shop, lambda: not rows(shop, Shortlist, model_id=before))
         assert (self.live_model(), rows(shop, Shortlist)) == (to, OPEN_TERMS)
         self.stream.goes_on_and_has_lost_nothing()

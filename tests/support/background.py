@@ -9,6 +9,7 @@ from termloom import projects
 from termloom.projects import counts
 from termloom.store import Concept, JobState
 from termloom.store.visibility import WITH_PENDING
+from tests.support.gate import IMPORT_IS_SHOWN, holding_back
 from tests.support.installation import eventually
 
 _numbers = count()
@@ -41,11 +42,12 @@ class LongImport:
     def __init__(self, shop, *workers):
         self.shop = shop = copy(shop)
         shop.project = projects.create(shop.session, f"long-{next(_numbers)}", ("en", "fr"))
-        upload = shop.queue_import("source", "".join(f"term {number}\n" for number in range(self.TERMS)))
-        self.job = upload.job
-        afresh(shop, lambda: rows(shop, Concept, import_id=upload.id), pause=0.02)
-        for worker in workers:
-            worker.suspend()
+        with holding_back(IMPORT_IS_SHOWN):
+            upload = shop.queue_import("source", "".join(f"term {number}\n" for number in range(self.TERMS)))
+            self.job = upload.job
+            afresh(shop, lambda: rows(shop, Concept, import_id=upload.id), pause=0.02)
+            for worker in workers:
+                worker.suspend()
         self.first_start = self.job.started_at
         shop.session.commit()
 
