@@ -130,3 +130,10 @@ def test_a_draft_of_a_target_lexicon_is_offered_and_labelled(shop):
     assert "toux" in lookup.targets_by_spelling(shop.session, shop.project)
     [candidate] = offered(shop, "cough", "toux")
     assert (candidate.origin, candidate.draft) == (Origin.DRAFT, True)
+
+
+def test_the_report_calls_a_row_joined_only_if_it_was(shop):
+    shop.load("source", "id,term\nA,fever\n")
+    report = shop.load("source", "id,term\nA,fever\nA,ague\nB,cough\nB,tussis\n", release=False).report
+    assert [row["text"] for row in report["merged"]["rows"]] == shop.concept("B").synonyms == ["tussis"]
+    assert [skip["text"] for skip in report["skips"]] == ["ague"]

@@ -34,6 +34,14 @@ def test_a_swapped_bridge_is_refused(with_text):
     assert corpora.bridge(with_text.session, with_text.project) == []
 
 
+def test_a_forbidden_word_makes_no_pair_of_a_bridge(with_text):
+    with_text.load("bridge", "source,target,status\nchild,enfant,\nnight,nuit,\nnight,enfant,forbidden\n")
+    assert list(map(tuple, corpora.bridge(with_text.session, with_text.project))) == [
+        ("child", "enfant"),
+        ("night", "nuit"),
+    ]
+
+
 def test_a_bridge_without_a_whole_pair_is_refused(with_text):
     assert "holds no pairs" in with_text.load("bridge", "source,target\nchild,\n").job.error
 

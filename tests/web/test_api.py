@@ -187,6 +187,19 @@ def test_an_upload_with_two_readings_is_refused_with_the_choice_to_pass(client):
     assert (odd["kind"], odd["count"]) == ("forbidden", 1)
 
 
+def test_a_release_says_how_many_concepts_it_retires_and_which_rows_it_joins(client, shop):
+    shop.load("source", "id,term\nA,avocado\nB,lawyer\n")
+    file = {"file": ("all.csv", b"id,term\nB,lawyer\nB,attorney\n")}
+    sent = client.post(f"{MED}/imports", files=file, data={"role": "source", "release": "true"}).json()
+    shop.run(shop.session.scalar(uploads.listing(shop.project)).job)
+    report = client.get(f"{MED}/imports/{sent['id']}").json()["report"]
+    assert [(each["release"]["removed"], each["release"]["retires"]) for each in (sent, report)] == [
+        (1, True)
+    ] * 2
+    assert (report["merged"]["count"], report["merged"]["rows"][0]["text"]) == (1, "attorney")
+    assert "line 3: it has the id “B”" in client.get(f"/projects/med/imports/{sent['id']}").text
+
+
 def test_part_of_a_lexicon_retires_nothing_and_a_namesake_is_chosen_by_id(client, shop):
     shop.load("source", "id,term\nA,avocado\nB,lawyer\n")
     shop.load("target", "id,term,definition\nT1,avocat,Juriste.\nT2,avocat,Fruit.\n")

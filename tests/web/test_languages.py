@@ -71,6 +71,36 @@ def test_a_multilingual_file_starts_all_its_languages_at_once(shop, client):
     ]
 
 
+def test_a_multilingual_file_is_taken_back_in_one_action_or_not_at_all(shop, client):
+    spanish = shop.add_language("es")
+    upload = send(client, "seed", MULTILINGUAL, all_languages="true").json()
+    address = f"{API}/imports/{upload['id']}/take-back?all_languages=true"
+    assert client.post(address).status_code == 409
+    run_imports(shop)
+    later = shop.load("source", "id,term,definition\nM1,rash,Red skin.\n", release=False)
+    assert "Take that one back first" in client.post(address).text
+    assert len(spanish.exported()) == 2
+
+    client.post(f"{API}/imports/{later.id}/take-back").raise_for_status()
+    page = f"/projects/med/imports/{upload['id']}"
+    assert "Take back all languages" in client.get(page).text
+    client.post(f"{page}/take-back", data={"csrf": "x", "all_languages": "true"})
+    assert "Take back all languages" not in client.get(page).text
+    assert client.post(address).json()["report"]["kept"] == []
+    assert (shop.terms("source"), spanish.terms("target"), spanish.exported()) == ([], [], [])
+
+
+def test_what_was_said_of_the_ids_and_the_statuses_holds_in_every_language(shop, client):
+    spanish = shop.add_language("es")
+    content = (
+        "id,en,fr,es,Note\n1,rash,éruption,erupción,See p. 3\n1,gout,goutte,gota,\n2,flu,flux,flujo,wrong\n"
+    )
+    roles = ["ignore", "auto", "auto", "auto", "status"]
+    send(client, "seed", content, all_languages="true", roles=roles).raise_for_status()
+    run_imports(shop)
+    assert spanish.exported() == [("rash", "erupción"), ("gout", "gota")]
+
+
 def test_only_an_admin_adds_languages_from_a_file(shop, client_of):
     manager = client_of(shop.member("manager", "manager"))
     assert send(manager, "seed", MULTILINGUAL, all_languages="true").status_code == 403

@@ -99,6 +99,9 @@ def import_file(
 def take_back(
     slug: Slug,
     number: Annotated[int | None, typer.Argument(min=1, max=MAX_ID, help="Without it: list them.")] = None,
+    all_languages: Annotated[
+        bool, typer.Option("--all-languages", help="Take back the file's other languages too.")
+    ] = False,
 ) -> None:
     """Take back an import. People's decisions stay."""
     from termloom.imports import taking_back, uploads
@@ -106,7 +109,8 @@ def take_back(
     with open_project(slug) as (_, session, project):
         if number:
             upload = uploads.with_id(session, project, number)
-            kept = taking_back.take_back(session, project, upload)
+            take = taking_back.take_back_all_languages if all_languages else taking_back.take_back
+            kept = take(session, project, upload)
             console.print(f"Took back {upload.file_name}.", *kept, sep="\n")
             return
         table = Table("Number", "File", "As", "When (UTC)", box=None)
@@ -147,11 +151,13 @@ def _show_report(title: str, report: "ImportReport") -> None:
     counts = [
         f"{report.added:,} added",
         report.updated and f"{report.updated:,} updated",
+        report.retired and f"{report.retired:,} retired",
         report.withdrawn and f"{report.withdrawn:,} withdrawn",
         report.drafts and f"{report.drafts:,} as drafts",
         report.untranslated and f"{report.untranslated:,} to translate",
         *(f"{count:,} {title}" for title, count in report.details_by_title.items()),
         report.details_removed and f"{report.details_removed:,} fields, bans and links removed",
+        report.merged and f"{report.merged.count:,} joined into another row's concept",
         f"{report.already_there:,} already there",
         f"{report.skipped:,} skipped",
     ]

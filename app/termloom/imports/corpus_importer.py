@@ -66,9 +66,12 @@ def _read_bridge(
 ) -> tuple[bytes, int]:
     pairs = set()
     for entry in staging.reading_of(session, project, upload, ImportChoices(**upload.options)).entries():
-        sources, targets = map(entry.terms_in, project.languages)
+        sources, targets = (
+            [term for term in entry.terms_in(language) if term.status != "deprecated"]
+            for language in project.languages
+        )
         if not (sources and targets):
-            report.skip(entry, "it has a word in only one language")
+            report.skip(entry, "it has an allowed word in only one language")
         pairs |= {(source.text, target.text) for source in sources for target in targets}
         if len(pairs) > MAX_BRIDGE_PAIRS:
             break

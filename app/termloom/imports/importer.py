@@ -9,7 +9,7 @@ from termloom import projects
 from termloom.decisions import applying
 from termloom.errors import TooLarge
 from termloom.formats import Entry
-from termloom.imports import finishing, releases, siblings, staging, starting
+from termloom.imports import finishing, multilingual, releases, siblings, staging
 from termloom.imports.choices import ImportOrder
 from termloom.imports.concept_writer import ConceptWriter
 from termloom.imports.entries import BATCH, batches
@@ -64,8 +64,9 @@ def run(session: Session, project: Project, upload: Import, progress: Progress) 
 
     progress(0.9, "Updating the stored concepts")
     changes += [*writer.edits(), *(releases.label_changes(session, release) if release else ())]
+    report.merged = plan.merged_rows(report.has_skipped)
     report.left_out = [
-        *starting.left_out(plan.reading.layout, chosen.read_elsewhere),
+        *multilingual.left_out(plan.reading.layout, chosen.read_elsewhere),
         *_shared_left_out(writer),
         *_definitions_left_out(writer),
         *writer.details.left_out(),

@@ -1,13 +1,16 @@
 """What an import would do with a parsed file. The preview shows it, and the importer carries it out."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import filterfalse
 
 from sqlalchemy.orm import Session
 
 from termloom.errors import Conflict
 from termloom.formats import Entry, Reading
+from termloom.formats.odd_rows import odd_rows
+from termloom.formats.records import OddRows
 from termloom.imports import entries, numbering, releases
 from termloom.imports.choices import ImportChoices
 from termloom.imports.releases import ReleaseComparison
@@ -74,6 +77,12 @@ class ImportPlan:
         if has_bans and self.role is FileRole.SEED and self.chosen.release is None and self.comparison:
             return self.comparison.corrections.bans
         return []
+
+    def merged_rows(self, is_skipped: Callable[[Entry], bool]) -> OddRows | None:
+        """Those that became one concept with an earlier row, though they have another term."""
+        may_have_some = any(group.kind == "merged" for group in self.reading.layout.odd_rows)
+        odd = odd_rows(filterfalse(is_skipped, self.entries())) if may_have_some else []
+        return next((group for group in odd if group.kind == "merged"), None)
 
     def warnings(self) -> Iterator[str]:
         layout = self.reading.layout

@@ -10,7 +10,7 @@ from termloom.formats import ChoiceNeeded, Layout, Question, Reading
 from termloom.formats.memories import looks_like_memory
 from termloom.formats.questions import question_in
 from termloom.formats.text import excerpt
-from termloom.imports import staging, starting
+from termloom.imports import multilingual, staging
 from termloom.imports.choices import ImportChoices
 from termloom.imports.planning import ImportPlan
 from termloom.imports.report import Release
@@ -54,8 +54,8 @@ def of_reading(
     warnings = [*(_shifted_rows(project, reading) if role is FileRole.SEED else ()), *plan.warnings()]
     if looks_like_memory(reading):
         warnings.insert(0, "It seems to hold sentences, not terms. If so, import it as a translation memory.")
-    others = starting.other_languages(project, role, layout, chosen)
-    left_out = starting.left_out(layout, others if chosen.all_languages else ())
+    others = multilingual.other_languages(project, role, layout, chosen)
+    left_out = multilingual.left_out(layout, others if chosen.all_languages else ())
     return Preview(
         replace(layout, warnings=warnings + layout.warnings, left_out=left_out),
         plan.release,

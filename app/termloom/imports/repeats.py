@@ -14,16 +14,21 @@ def note(session: Session, import_id: int, term_ids: Collection[int]) -> None:
         session.connection().execute(insert(Repeat).from_select([Repeat.import_id, Repeat.term_id], rows))
 
 
+def other_imports(upload: Import) -> Select[int]:
+    """The ids of those that are in force."""
+    return select(Import.id).where(Import.id != upload.id, Import.revision.is_not(None))
+
+
 def held_by_others(upload: Import) -> Select[str]:
     """The texts of the terms that `hand_over` would move."""
-    others = select(Import.id).where(Import.id != upload.id, Import.revision.is_not(None))
+    others = other_imports(upload)
     repeated = exists().where(Repeat.term_id == Term.id, Repeat.import_id.in_(others))
     return select(Term.text).where(Term.import_id == upload.id, repeated).order_by(Term.id)
 
 
 def hand_over(session: Session, upload: Import) -> None:
     """Give each of its terms that another import holds too to the oldest of those."""
-    others = select(Import.id).where(Import.id != upload.id, Import.revision.is_not(None))
+    others = other_imports(upload)
     heirs = select(func.min(Repeat.import_id)).where(Repeat.term_id == Term.id, Repeat.import_id.in_(others))
     heir = heirs.scalar_subquery()
     repeated = update(Term).where(Term.import_id == upload.id, heir.is_not(None))

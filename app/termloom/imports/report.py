@@ -1,9 +1,12 @@
+"""What an import did, as it is stored and shown."""
+
 from collections import Counter
 from typing import Literal
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, PrivateAttr
 
 from termloom.formats import Entry
+from termloom.formats.records import OddRows
 
 MAX_SKIPS_LISTED = 200
 
@@ -85,17 +88,27 @@ class ImportReport(BaseModel):
     )
     details_removed: int = Field(0, description="Those of earlier files that a release no longer has.")
     left_out: list[str] = Field([], description="What the file holds and the project does not keep.")
+    merged: OddRows | None = Field(None, description="Rows that were joined into an earlier row's concept.")
     skipped: int = 0
     new_terms: Counter[str] = Field(default_factory=Counter, description="By side, synonyms included.")
     skips: list[Skip] = Field([], description=f"The first {MAX_SKIPS_LISTED} skipped entries.")
     kept: list[Kept] = Field([], description="Once it is taken back: what stays, and why.")
+    _skipped_at: set[str] = PrivateAttr(default_factory=set)
 
     @property
     def details_by_title(self) -> dict[str, int]:
         return {title: self.details[kind] for kind, title in _DETAIL_TITLES.items() if self.details[kind]}
 
+    @property
+    def retired(self) -> int:
+        return self.release.removed if self.release and self.release.retires else 0
+
+    def has_skipped(self, entry: Entry) -> bool:
+        return entry.location in self._skipped_at
+
     def skip(self, entry: Entry, reason: str) -> None:
         self.skipped += 1
+        self._skipped_at.add(entry.location)
         if len(self.skips) < MAX_SKIPS_LISTED:
             text = entry.terms[0].text if entry.terms else entry.id or ""
             self.skips.append(Skip(location=entry.location, text=text, reason=entry.why_skipped or reason))

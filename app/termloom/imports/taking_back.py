@@ -8,7 +8,7 @@ from sqlalchemy.orm import Session, aliased
 
 from termloom import projects
 from termloom.errors import Conflict
-from termloom.imports import finishing, repeats, siblings, starting
+from termloom.imports import finishing, multilingual, repeats, siblings, starting
 from termloom.imports.report import ImportReport, Kept, KeptKind
 from termloom.lexicon import corpora
 from termloom.projects import counts, termbase
@@ -67,6 +67,25 @@ def take_back(session: Session, project: Project, upload: Import, user: User | N
     return ImportReport.model_validate(upload.report).kept
 
 
+def take_back_all_languages(
+    session: Session, project: Project, upload: Import, user: User | None = None
+) -> list[Kept]:
+    """With its imports into the other languages that this person manages. If one is refused, all are."""
+    copies = multilingual.copies_of(session, user, upload)
+    if not all(copy.job and copy.job.finished for _, copy in copies):
+        raise Conflict("Its other languages are still being imported. Try again when they have finished.")
+    # The first language goes last, since the others build on its source terms.
+    standing = [(its, copy) for its, copy in reversed(copies) if copy.revision is not None]
+    for its, each in [*standing, (project, upload)] if standing else []:
+        if user:
+            starting.require_right_to_take_back(session, its, user, each)
+        if each.taken_back_at is None:
+            _require_reversible(session, its, each, going_too=[copy.id for _, copy in standing])
+    for its, copy in standing:
+        take_back(session, its, copy, user)
+    return take_back(session, project, upload, user)
+
+
 def _remove_text(session: Session, project: Project, upload: Import) -> None:
     """A corpus, a memory or a bridge dictionary is kept whole, and so is simply removed."""
     if stored := [file for file in corpora.listing(session, project) if file.import_id == upload.id]:
@@ -75,7 +94,9 @@ def _remove_text(session: Session, project: Project, upload: Import) -> None:
         raise Conflict("This import holds no file of the project. Look for the file under Corpora.")
 
 
-def _require_reversible(session: Session, project: Project, upload: Import) -> None:
+def _require_reversible(
+    session: Session, project: Project, upload: Import, going_too: Sequence[int] = ()
+) -> None:
     if upload.revision is None:
         raise Conflict("This file has not been imported, so there is nothing to take back.")
     siblings.require_none_under_way(session, project)
@@ -83,7 +104,7 @@ def _require_reversible(session: Session, project: Project, upload: Import) -> N
     added = select(Concept.id).filter_by(import_id=upload.id)
     # Revisions are each project's own, but the jobs of a termbase run in order.
     later = select(Import).where(Import.revision.is_not(None), Import.job_id > upload.job_id)
-    later = later.order_by(Import.job_id.desc()).limit(1)
+    later = later.where(Import.id.not_in(going_too)).order_by(Import.job_id.desc()).limit(1)
     editing = select(Edit.import_id).where(
         Edit.project_id == project.id,
         Edit.concept_id.in_(amended.union(added)),
@@ -189,5 +210,4 @@ def _listed(what: KeptKind, reason: str, texts: Sequence[str]) -> list[Kept]:
 def _linked(
     table: type[ImportedPair | ImportedDraft | StoredDetail], link: ColumnElement[bool], upload: Import
 ) -> ColumnElement[bool]:
-    others = select(Import.id).where(Import.id != upload.id, Import.revision.is_not(None))
-    return exists().where(link, table.import_id.in_(others))
+    return exists().where(link, table.import_id.in_(repeats.other_imports(upload)))

@@ -89,10 +89,14 @@ def start_import(visit: Manager, import_id: RowId, body: ChoicesIn | None = None
 
 
 @router.post("/{import_id}/take-back")
-def take_import_back(visit: Manager, import_id: RowId) -> ImportOut:
-    """Remove what an import added and reverse what it changed. `report.kept` says what stays, and why."""
+def take_import_back(visit: Manager, import_id: RowId, all_languages: bool = False) -> ImportOut:
+    """Remove what an import added and reverse what it changed. `report.kept` says what stays, and why.
+
+    With `all_languages`, the imports that it led to in the other languages go too.
+    """
     upload = uploads.with_id(visit.session, visit.project, import_id)
-    taking_back.take_back(visit.session, visit.project, upload, visit.user)
+    take = taking_back.take_back_all_languages if all_languages else taking_back.take_back
+    take(visit.session, visit.project, upload, visit.user)
     return ImportOut.model_validate(upload)
 
 

@@ -13,7 +13,7 @@ from termloom.formats.code_pages import ENCODING_NAMES
 from termloom.formats.options import Delimiter, Format, LineBreaks, Semicolons
 from termloom.formats.questions import PossibleAnswer, question_in
 from termloom.formats.table.columns import AUTOMATIC, role_choices
-from termloom.imports import previews, recognising, starting, taking_back, uploads
+from termloom.imports import multilingual, previews, recognising, starting, taking_back, uploads
 from termloom.imports.choices import ImportChoices, languages_of
 from termloom.imports.report import ImportReport
 from termloom.store import FileRole
@@ -90,7 +90,7 @@ def show_import(visit: Manager, import_id: RowId, form: Annotated[ChoicesForm, Q
     if upload.job:
         report = ImportReport.model_validate(upload.report) if upload.report else None
         waiting = uploads.next_to_check(visit.session, upload)
-        copies = starting.copies_of(visit.session, visit.user, upload)
+        copies = multilingual.copies_of(visit.session, visit.user, upload)
         return render(visit, "import.html", upload=upload, report=report, waiting=waiting, copies=copies)
     languages = languages_of(visit.project, upload.role)
     preview: previews.Preview | None = None
@@ -131,9 +131,10 @@ def change_role(visit: Manager, import_id: RowId, role: Annotated[FileRole, Form
 
 
 @router.post("/{import_id}/take-back")
-def take_back(visit: Manager, import_id: RowId) -> Response:
+def take_back(visit: Manager, import_id: RowId, all_languages: Annotated[bool, Form()] = False) -> Response:
     upload = uploads.with_id(visit.session, visit.project, import_id)
-    kept = taking_back.take_back(visit.session, visit.project, upload, visit.user)
+    take = taking_back.take_back_all_languages if all_languages else taking_back.take_back
+    kept = take(visit.session, visit.project, upload, visit.user)
     # The import's page says what was kept, and why.
     return to_project(visit, f"/imports/{upload.id}" if kept else "", f"Took back “{upload.file_name}”.")
 
