@@ -84,7 +84,7 @@ def test_a_dropped_file_is_gone_through_once_up_to_its_preview(shop, monkeypatch
 
     monkeypatch.setattr(decoding.TextFile, "lines", counted)
     content, as_found = io.BytesIO("".join(map(row.format, range(1500))).encode()), ImportChoices()
-    upload = recognising.receive(shop.session, shop.project, None, "terms", content, as_found)
+    [upload] = recognising.receive(shop.session, shop.project, None, [("terms", content)], as_found)
     preview = previews.of_upload(shop.session, shop.project, upload, as_found)
     assert (upload.role, preview.problem, len(ends)) == (FileRole.TARGET, None, 1)
 

@@ -150,3 +150,15 @@ def test_another_languages_working_copy_is_no_seed_list(reviewer, client, shop):
     file = {"file": ("edited.xlsx", reviewer.download().saved())}
     response = DictionaryPage(shop.add_language("es"), client).post("/imports", file)
     assert (response.status_code, "another project or language" in response.text) == (422, True)
+
+
+def test_one_refused_file_is_named_and_none_of_the_others_is_taken(reviewer, client, shop):
+    spanish = DictionaryPage(shop.add_language("es"), client)
+    contents = {
+        "notes.txt": b"The patient had a fever and a dry cough for two weeks.",
+        "terms.csv": b"en,es\nfever,fiebre\n",
+        "french.xlsx": reviewer.download().saved(),
+    }
+    response = spanish.post("/imports", [("file", each) for each in contents.items()])
+    assert client.get(f"/api/v1{spanish.base}/imports").json()["items"] == []
+    assert "No file was taken. “french.xlsx” comes from the Dictionary page" in text_of(response)

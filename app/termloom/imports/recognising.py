@@ -35,17 +35,19 @@ def receive(
     session: Session,
     project: Project,
     role: FileRole | None,
-    name: str,
-    file: IO[bytes],
+    named_files: Iterable[tuple[str, IO[bytes]]],
     chosen: ImportChoices,
-) -> Import:
-    """With no role, it gets the one that it seems to have. A corpus has no preview, so it starts now."""
-    upload = uploads.receive(session, project, role or FileRole.SEED, name, file, chosen)
-    if role is None:
-        _recognise(session, project, upload)
-    if upload.role.is_corpus:
-        uploads.start(session, project, upload)
-    return upload
+) -> list[Import]:
+    """With no role, each gets the one that it seems to have. A corpus has no preview, so it starts now."""
+    with uploads.all_or_none(session, project) as received:
+        for name, file in named_files:
+            received.append(uploads.receive(session, project, role or FileRole.SEED, name, file, chosen))
+            if role is None:
+                _recognise(session, project, received[-1])
+    for upload in received:
+        if upload.role.is_corpus:
+            uploads.start(session, project, upload)
+    return received
 
 
 def _recognise(session: Session, project: Project, upload: Import) -> None:

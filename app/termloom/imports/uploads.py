@@ -1,5 +1,7 @@
 """Receive a file, and queue its import."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import timedelta
 from pathlib import PureWindowsPath
 from typing import IO
@@ -28,6 +30,20 @@ def receive(
     session.add(upload)
     session.commit()
     return upload
+
+
+@contextmanager
+def all_or_none(session: Session, project: Project) -> Iterator[list[Import]]:
+    """Collects the files of one request. If it fails, its sender hears of none of them, so none is kept."""
+    received: list[Import] = []
+    try:
+        yield received
+    except Exception:
+        session.rollback()
+        for upload in received:
+            if upload.job is None:
+                discard(session, project, upload)
+        raise
 
 
 def take_as(session: Session, project: Project, upload: Import, role: FileRole) -> None:

@@ -31,17 +31,15 @@ def preview(session: Session, project: Project, user: User, name: str, stream: I
         return _preview(session, project, user, name, path)
 
 
-def preview_if_own(
-    session: Session, project: Project, user: User, name: str, stream: IO[bytes]
-) -> MassChange | None:
-    """None, with the stream back at its start, unless the file is a working copy of this termbase."""
+def is_own(session: Session, project: Project, stream: IO[bytes]) -> bool:
+    """Whether the file is a working copy of this termbase. The stream is left at its start."""
     with _on_disk(stream) as path:
         stamp = reading.stamp_of(path, project.languages)
-        # A sibling's is then refused. As a seed list, it would bring that language's drafts and keys.
-        if stamp and any(stamp.project in _sides(each) for each in termbase.members(session, project)):
-            return _preview(session, project, user, name, path)
     stream.seek(0)
-    return None
+    # A sibling's counts, and is then refused. As a seed list, it would bring that language's drafts and keys.
+    return stamp is not None and any(
+        stamp.project in _sides(each) for each in termbase.members(session, project)
+    )
 
 
 @contextmanager

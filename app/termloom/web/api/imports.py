@@ -5,13 +5,13 @@ from typing import Annotated, ClassVar, Literal
 from fastapi import APIRouter, Form, UploadFile
 from pydantic import ConfigDict, Field
 
-from termloom.errors import Forbidden, InvalidInput
+from termloom.errors import InvalidInput
 from termloom.formats import Layout, Question
 from termloom.formats.options import Format
 from termloom.imports import previews, starting, taking_back, uploads
 from termloom.imports.choices import ImportChoices
 from termloom.imports.report import ImportReport, Release
-from termloom.store import FileRole
+from termloom.store import FileRole, Import
 from termloom.store.paging import page_of
 from termloom.web.access import ProjectVisit, RowId
 from termloom.web.api.auth import Manager, ManagersUpload
@@ -74,7 +74,13 @@ def upload_file(visit: Manager, form: Annotated[Upload, Form(media_type="multipa
     """
     if len(form.file) > 1 and not form.role.is_corpus:
         raise InvalidInput("Send one file at a time. Only a corpus may come as several.")
-    *earlier, last = [_receive(visit, form, file) for file in form.file]
+    session, project, choices = visit.session, visit.project, form.choices()
+    with uploads.all_or_none(session, project) as received:
+        for file in form.file:
+            received.append(
+                uploads.receive(session, project, form.role, file.filename or "", file.file, choices)
+            )
+        *earlier, last = [_preview_or_start(visit, form, upload) for upload in received]
     return last.model_copy(update={"sent_with": [each.id for each in earlier]})
 
 
@@ -110,17 +116,11 @@ def get_import(visit: Manager, import_id: RowId) -> ImportOut:
     return ImportOut.model_validate(uploads.with_id(visit.session, visit.project, import_id))
 
 
-def _receive(visit: ProjectVisit, form: Upload, file: UploadFile) -> ImportOut:
+def _preview_or_start(visit: ProjectVisit, form: Upload, upload: Import) -> ImportOut:
     session, project, choices = visit.session, visit.project, form.choices()
-    upload = uploads.receive(session, project, form.role, file.filename or "", file.file, choices)
-    try:
-        preview = None if form.role.is_corpus else previews.of_upload(session, project, upload, choices)
-        if preview and not form.preview:
-            previews.require_answered(preview)
-        if not form.preview:
-            starting.start(session, project, visit.user, upload, choices)
-    except (InvalidInput, Forbidden):
-        # The refusal names no id, so nobody could start this upload.
-        uploads.discard(session, project, upload)
-        raise
+    preview = None if form.role.is_corpus else previews.of_upload(session, project, upload, choices)
+    if preview and not form.preview:
+        previews.require_answered(preview)
+    if not form.preview:
+        starting.start(session, project, visit.user, upload, choices)
     return ImportOut.model_validate(upload).model_copy(update=vars(preview) if preview else {})

@@ -67,16 +67,16 @@ def upload_files(
     session, project, choices = visit.session, visit.project, ImportChoices(encoding=encoding or None)
     if not all(each.filename for each in file):
         raise InvalidInput("Choose a file first.")
-    changes, received = [], []
-    for each in file:
-        name = each.filename or ""
+    files = [(each.filename or "", each.file) for each in file]
+    for name, stream in files:
         # As a seed list, its stale rows would overwrite newer work, and its drafts would count.
-        if change := uploading.preview_if_own(session, project, visit.user, name, each.file):
-            changes.append(change)
-        else:
-            received.append(recognising.receive(session, project, role, name, each.file, choices))
-    if changes:
-        return to_preview(visit, changes[0])
+        if uploading.is_own(session, project, stream):
+            if files[1:]:
+                raise InvalidInput(
+                    f"No file was taken. “{name}” comes from the Dictionary page, so upload it by itself."
+                )
+            return to_preview(visit, uploading.preview(session, project, visit.user, name, stream))
+    received = recognising.receive(session, project, role, files, choices)
     to_check = [upload for upload in received if not upload.role.is_corpus]
     texts = [upload.file_name for upload in received if upload.role.is_corpus and role is None]
     others = f" and {len(texts) - 1:,} more" if texts[1:] else ""
