@@ -96,3 +96,10 @@ def test_a_project_that_cannot_be_scheduled_holds_up_no_other(quick, monkeypatch
     schedule.request_all_due(quick.session)
     assert sorted(asked) == ["med", "med-de"]
     assert [record.exc_info[0] for record in caplog.records] == [ZeroDivisionError] * 2
+
+
+def test_a_job_no_longer_says_that_it_waits_once_it_has_begun(shop, monkeypatch):
+    job, stages = shop.queue_import("source", "fever\n").job, []
+    monkeypatch.setattr(importer, "run", lambda *_: stages.append(rows(shop, Job, stage="Starting")))
+    shop.run(job)
+    assert stages == [1]

@@ -105,3 +105,11 @@ def test_enter_alone_never_accepts_a_contradiction(client, look_alikes, source, 
     go_live(look_alikes, CHOICES)
     page = client.get(f"{PAGES}/annotate?concept={look_alikes.concept(source).id}").text
     assert ("data-preselected" in page) == preselected
+
+
+def test_a_reviewer_sees_no_probability_beside_an_answer_that_the_model_never_ranked(client, look_alikes):
+    go_live(look_alikes, CHOICES)
+    look_alikes.set(needs_review=True)
+    look_alikes.decide("cough", "accept", "toussotement", by=look_alikes.annotator)
+    _, typed, ranked = client.get(f"{PAGES}/review/all").text.partition("</ol>")[0].split('<li class="choice')
+    assert ("toussotement" in typed, "%" in typed, "97%" in ranked) == (True, False, True)

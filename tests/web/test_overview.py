@@ -1,5 +1,12 @@
+import errno
+
+import pytest
+
 from termloom import projects
+from termloom.store import Import, Job, files
+from termloom.store.files import File
 from termloom.training import schedule
+from tests.support.background import rows
 
 PAGE = "/projects/med"
 
@@ -40,3 +47,28 @@ def test_the_overview_says_why_a_training_failed(small, client):
     projects.change(small.session, small.project, projects.Changes(method="lsa"))
     small.train()
     assert "needs a corpus in each language" in client.get(PAGE).text
+
+
+def test_a_file_left_at_its_preview_is_the_next_step_for_managers(shop, client, client_of):
+    file = {"file": ("glossary.csv", b"en,fr\nfever,\n")}
+    preview = client.post(f"{PAGE}/imports", data={"csrf": "x"}, files=file).headers["location"]
+    assert "Next: check <bdi>glossary.csv" in client.get(PAGE).text
+    assert f'primary" href="{preview}"' in client.get(PAGE).text
+    assert "glossary.csv" not in client_of(shop.annotator).get(PAGE).text
+    client.post(f"{preview}/discard", data={"csrf": "x"})
+    assert "Next: add the terms to translate" in client.get(PAGE).text
+
+
+@pytest.mark.on("sqlite", "postgres")
+@pytest.mark.parametrize(("address", "form"), [(PAGE, {"csrf": "x"}), (f"/api/v1{PAGE}", {})])
+def test_no_document_is_queued_if_a_later_one_finds_no_room(shop, client, monkeypatch, address, form):
+    def save_only_one(*arguments, save=files.save):
+        if rows(shop, File):
+            raise OSError(errno.ENOSPC, "No space left on device")
+        return save(*arguments)
+
+    monkeypatch.setattr(files, "save", save_only_one)
+    documents = [("file", (name, b"fever and cough")) for name in ("one.txt", "two.txt")]
+    response = client.post(f"{address}/imports", data=form | {"role": "source-corpus"}, files=documents)
+    assert response.status_code == 507
+    assert [rows(shop, table) for table in (Job, Import, File)] == [0, 0, 0]

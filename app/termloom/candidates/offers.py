@@ -81,6 +81,11 @@ class OfferedCandidate:
         return bool(self.approved or self.former or self.relation or self.proposals or self.producer == FILE)
 
     @property
+    def is_scored(self) -> bool:
+        """One that the model has not ranked has a score of 0, which is no judgement of it."""
+        return not self.approved and self.score > 0
+
+    @property
     def term_id(self) -> int | None:
         return self.term.id if self.term else None
 

@@ -82,7 +82,7 @@ def _fail(session: Session, job_id: int, message: str) -> None:
 
 
 def _work(session: Session, settings: Settings, project: Project, job: Job, progress: "_Reporter") -> None:
-    job.state, job.started_at = JobState.RUNNING, now()
+    job.state, job.stage, job.started_at = JobState.RUNNING, "Starting", now()
     job.revision = project.revision
     session.commit()
     upload = session.scalar(select(Import).filter_by(job_id=job.id))

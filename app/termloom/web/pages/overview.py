@@ -23,7 +23,16 @@ from termloom.web.pages.rendering import render
 IMPORTS_SHOWN = 50
 
 NextStep = Literal[
-    "wait", "extract-pairs", "extract", "upload", "type", "mend-training", "translate", "review", "export"
+    "wait",
+    "check-file",
+    "extract-pairs",
+    "extract",
+    "upload",
+    "type",
+    "mend-training",
+    "translate",
+    "review",
+    "export",
 ]
 
 router = APIRouter()
@@ -84,6 +93,8 @@ class Overview:
         # While a team works, updates come every minute, and nobody has to wait for one.
         if self.job and not self.job.is_update:
             return "wait"
+        if self.unchecked_file:
+            return "check-file"
         if side := self.empty_side:
             if self.manages and self.segments:
                 return "extract-pairs"
@@ -95,6 +106,11 @@ class Overview:
         if self.open_terms:
             return "translate"
         return "review" if self.progress.to_review else "export"
+
+    @property
+    def unchecked_file(self) -> Import | None:
+        """The first upload whose preview was left without an answer."""
+        return next((each for each in reversed(self.imports) if self.manages and not each.job), None)
 
     @property
     def terms_left(self) -> int:
