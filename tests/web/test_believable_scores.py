@@ -6,6 +6,7 @@ import pytest
 
 from termloom.bulk import accepting
 from termloom.candidates import eligibility
+from tests.support.memories import MEMORY
 from tests.support.ranked import check_sample, go_live, numbered
 
 API, PAGES = "/api/v1/projects/med", "/projects/med"
@@ -113,3 +114,20 @@ def test_a_reviewer_sees_no_probability_beside_an_answer_that_the_model_never_ra
     look_alikes.decide("cough", "accept", "toussotement", by=look_alikes.annotator)
     _, typed, ranked = client.get(f"{PAGES}/review/all").text.partition("</ol>")[0].split('<li class="choice')
     assert ("toussotement" in typed, "%" in typed, "97%" in ranked) == (True, False, True)
+
+
+def test_progress_gives_the_drafts_figure_where_the_lexicon_has_no_answers(client, look_alikes):
+    model = go_live(look_alikes, CHOICES, top1=0.997, top10=0.997, draft_top1=0.365, answerable_share=0.0)
+    page = client.get(f"{PAGES}/progress").text
+    assert ("36.5%" in page, "99.7%" in page) == (True, False)
+    model.answerable_share = 0.5
+    look_alikes.session.commit()
+    assert "99.7%" in client.get(f"{PAGES}/progress").text
+
+
+def test_the_overview_expects_no_typing_where_a_memory_gives_the_candidates(client, look_alikes):
+    look_alikes.load("memory", MEMORY)
+    look_alikes.set(method="spelling")
+    look_alikes.train()
+    go_live(look_alikes, CHOICES, answerable_share=0.0)
+    assert "their candidates come from the memory" in client.get(PAGES).text

@@ -72,3 +72,11 @@ def test_no_document_is_queued_if_a_later_one_finds_no_room(shop, client, monkey
     response = client.post(f"{address}/imports", data=form | {"role": "source-corpus"}, files=documents)
     assert response.status_code == 507
     assert [rows(shop, table) for table in (Job, Import, File)] == [0, 0, 0]
+
+
+def test_a_reviewer_with_nothing_left_is_led_to_the_export(shop, client):
+    shop.load("source", "fever\n")
+    assert "Accept sure suggestions" in client.get(f"{PAGE}/review/all").text
+    shop.decide("fever", "accept", "fièvre")
+    page = client.get(f"{PAGE}/review/all").text
+    assert ("Accept sure suggestions" in page, "Export the dictionary" in page) == (False, True)

@@ -77,3 +77,12 @@ def test_accuracy_stays_inside_its_chart_and_its_axis_within_0_and_100():
         )
         assert all(0 <= place <= 100 for line in plot.series.values() for point in line for place in point)
         assert all(0 <= int(label.rstrip("%")) <= 100 for _, label in plot.y_ticks)
+
+
+def test_done_terms_in_review_are_mentioned_only_if_there_are_any(client, small):
+    small.decide("fever", "accept", "fièvre")
+    small.decide("cough", "unsure", by=small.annotator)
+    assert "<dt>In review</dt><dd>1</dd>" in client.get("/projects/med/progress").text
+    small.set(needs_review=True)
+    small.decide("fever", "accept", "pyrexie", by=small.annotator)
+    assert "<dd>2 <small>including 1 done term<" in client.get("/projects/med/progress").text
