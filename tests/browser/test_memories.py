@@ -13,7 +13,6 @@ def test_from_a_dropped_memory_to_an_annotated_term(served, open_page, shop):
     page.get_by_role("button", name="Import", exact=True).click()
     page.get_by_role("link", name="Back").wait_for()
     shop.run_latest()
-    page.get_by_role("link", name="Continue").click()
     page.get_by_role("button", name="Extract term pairs").click()
     page.wait_for_url("**/memory/terms")
     shop.run_latest()

@@ -149,7 +149,7 @@ def test_a_row_whose_state_alone_was_edited_is_flagged(reviewer):
 def test_another_languages_working_copy_is_no_seed_list(reviewer, client, shop):
     file = {"file": ("edited.xlsx", reviewer.download().saved())}
     response = DictionaryPage(shop.add_language("es"), client).post("/imports", file)
-    assert (response.status_code, "another project or language" in response.text) == (422, True)
+    assert (response.status_code, "another project, the French one" in response.text) == (422, True)
 
 
 def test_one_refused_file_is_named_and_none_of_the_others_is_taken(reviewer, client, shop):

@@ -78,7 +78,7 @@ def _rank(
     context = SharedContext(data.task, [text for _, text in terms]).of if data.task.corpora else None
     best: dict[int, Ranked | None] = {}
     for start in range(0, len(terms), BATCH):
-        progress(start / len(terms), f"Ranking {len(terms):,} open terms")
+        progress(start / len(terms), f"Ranking the open terms ({len(terms):,})")
         batch = dict(terms[start : start + BATCH])
         rows = []
         for (concept_id, text), suggested in zip(

@@ -15,7 +15,7 @@ from termloom import projects
 from termloom.bulk.changes import downloading, edited_rows, previews, rules, snapshots
 from termloom.bulk.changes.wishes import Wish
 from termloom.errors import InvalidInput, UserError
-from termloom.formats import clean
+from termloom.formats import clean, language_name
 from termloom.formats.text import shortened
 from termloom.formats.working_copy import columns, matching, reading
 from termloom.formats.working_copy.matching import MatchedRow
@@ -60,6 +60,12 @@ def _preview(session: Session, project: Project, user: User, name: str, path: Pa
     previews.require_few_enough(len(copy.rows))
     sides = {_sides(project).get(stamp.project) for stamp in copy.stamps}
     if len(sides) > 1 or (side := sides.pop()) is None:
+        for sibling in termbase.siblings(session, project):
+            if all(stamp.project in _sides(sibling) for stamp in copy.stamps):
+                language = language_name(sibling.target_language)
+                raise InvalidInput(
+                    f"This spreadsheet is from another project, the {language} one. Upload it there."
+                )
         raise InvalidInput(
             "This spreadsheet has rows from another project or language, or from both lexicons. "
             "Upload each download in the project that it came from."
