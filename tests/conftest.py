@@ -23,10 +23,12 @@ from tests.support.workshop import Workshop
 SLOW_FIXTURES = {"browser", "drafting", "installation", "postgres"}
 # Most of their tests train on whole lexicons, start processes or send requests by the hundred.
 SLOW_FILES = {
-    "engines/test_judging.py",
+    "bulk/test_bulk.py",
     "candidates/test_drafts.py",
     "engines/test_fetching.py",
+    "engines/test_judging.py",
     "engines/test_what_is_sent.py",
+    "models/test_abbreviations.py",
     "models/test_align.py",
     "models/test_bollegala.py",
     "models/test_context.py",
@@ -34,6 +36,8 @@ SLOW_FILES = {
     "models/test_doubts.py",
     "models/test_drafting.py",
     "models/test_evaluation.py",
+    "models/test_memories.py",
+    "models/test_other_languages.py",
     "models/test_search.py",
     "models/test_updates.py",
     "models/test_word_spaces.py",
