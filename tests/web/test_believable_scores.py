@@ -117,12 +117,10 @@ def test_a_reviewer_sees_no_probability_beside_an_answer_that_the_model_never_ra
 
 
 def test_progress_gives_the_drafts_figure_where_the_lexicon_has_no_answers(client, look_alikes):
-    model = go_live(look_alikes, CHOICES, top1=0.997, top10=0.997, draft_top1=0.365, answerable_share=0.0)
-    page = client.get(f"{PAGES}/progress").text
-    assert ("36.5%" in page, "99.7%" in page) == (True, False)
-    model.answerable_share = 0.5
-    look_alikes.session.commit()
-    assert "99.7%" in client.get(f"{PAGES}/progress").text
+    for share, shows_ranking in (0.0, False), (None, False), (0.5, True):
+        go_live(look_alikes, CHOICES, top1=0.997, top10=0.997, draft_top1=0.365, answerable_share=share)
+        page = client.get(f"{PAGES}/progress").text
+        assert ("36.5%" in page, "99.7%" in page) == (True, shows_ranking)
 
 
 def test_the_overview_expects_no_typing_where_a_memory_gives_the_candidates(client, look_alikes):
