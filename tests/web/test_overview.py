@@ -80,3 +80,14 @@ def test_a_reviewer_with_nothing_left_is_led_to_the_export(shop, client):
     shop.decide("fever", "accept", "fièvre")
     page = client.get(f"{PAGE}/review/all").text
     assert ("Accept sure suggestions" in page, "Export the dictionary" in page) == (False, True)
+
+
+def test_an_overview_opened_between_an_import_and_its_training_keeps_looking(shop, client, monkeypatch):
+    shop.set(method="spelling")
+    with monkeypatch.context() as patch:
+        patch.setattr(schedule, "request_if_due", lambda *_: None)
+        shop.load("source", "fever\n")
+        shop.load("target", "fièvre\n")
+    assert 'id="next-step" hx-get' in client.get(PAGE).text
+    shop.train()
+    assert 'id="next-step" hx-get' not in client.get(PAGE).text

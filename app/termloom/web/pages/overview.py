@@ -108,6 +108,11 @@ class Overview:
         return "review" if self.progress.to_review else "export"
 
     @property
+    def is_about_to_change(self) -> bool:
+        """The first training is queued only a moment after its import has ended."""
+        return self.job is not None or (self.awaits_model and self.next_step == "translate")
+
+    @property
     def unchecked_file(self) -> Import | None:
         """The first upload whose preview was left without an answer."""
         return next((each for each in reversed(self.imports) if self.manages and not each.job), None)
