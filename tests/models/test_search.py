@@ -7,6 +7,7 @@ from scipy import sparse
 
 from termloom_models import Task, fit, load
 from termloom_models.methods.default import cross_fitting
+from termloom_models.methods.default.shortlist import Availability
 from termloom_models.methods.default.view_set import ViewSet
 from termloom_models.numerics import index
 from tests.models.invented import invent_pairs, task_of, top1
@@ -20,8 +21,9 @@ def features_after_learning(pairs, term, candidates):
     rows = np.arange(len(pairs))
     learn = ViewSet.of_lexicons(sources, targets).study(rows, rows + len(candidates))
     view_set = learn(np.ones(len(pairs), np.float32))
-    owns_nothing = sparse.csr_array((1, len(targets)), dtype=bool)
-    found = view_set.shortlist([term], np.zeros(len(targets), bool), len(candidates), owns_nothing)
+    found = view_set.shortlist(
+        [term], Availability.to_new_terms(np.zeros(len(targets), bool), len(candidates), 1)
+    )
     in_order = found.features[found.valid][np.argsort(found.targets[found.valid])]
     names = [f"{name}.{feature}" for name, view in view_set.views.items() for feature in view.features]
     return dict(zip(names, in_order.T, strict=True))

@@ -23,12 +23,17 @@ class Index:
     vectors: (targets, pieces).
     """
 
-    def __init__(self, vectors: Sparse) -> None:
-        self.vectors = vectors
+    def __init__(self, vectors: Sparse, factors: tuple[Sparse, Sparse] | None = None) -> None:
+        """The product of the `factors` stands in for the vectors in `search`, since they have fewer cells."""
+        self.vectors, self._factors = vectors, factors
 
     def search(self, queries: Sparse) -> Floats:
         """The inner products of a small block of queries with all targets: (queries, targets)."""
-        return inner_products(queries, self.vectors)
+        if self._factors is None:
+            return inner_products(queries, self.vectors)
+        makeup, parts = self._factors
+        products: Floats = (makeup @ inner_products(queries, parts).T).T
+        return products
 
     def probe(self, queries: Sparse) -> Sparse:
         """As `search`, by each query's most telling pieces alone, in a time that the lexicon hardly affects.

@@ -6,7 +6,7 @@ from itertools import chain
 import numpy as np
 from scipy import sparse
 
-from termloom_models.numerics.arrays import Arrays, Floats, Sparse
+from termloom_models.numerics.arrays import Arrays, Floats, Ints, Mask, Sparse
 
 
 def incidence(rows: Iterable[Iterable[int]], width: int) -> Sparse:
@@ -15,6 +15,27 @@ def incidence(rows: Iterable[Iterable[int]], width: int) -> Sparse:
     columns = np.fromiter(chain.from_iterable(distinct), np.int32)
     bounds = np.cumsum([0, *map(len, distinct)], dtype=np.int32)
     return sparse.csr_array((np.ones(len(columns), np.float32), columns, bounds), (len(distinct), width))
+
+
+def runs(columns: Ints, lengths: Ints, width: int) -> Sparse:
+    """Each row counts the next so many of the columns: (runs, width). Multiplying by it sums up each run."""
+    bounds = np.append(0, np.cumsum(lengths)).astype(np.int32)
+    ones = np.ones(len(columns), np.float32)
+    return sparse.csr_array((ones, columns.astype(np.int32), bounds), (len(lengths), width))
+
+
+def as_sets(counts: Sparse) -> Sparse:
+    """Ones in place of the counts, which it overwrites."""
+    counts.sum_duplicates()
+    counts.data[:] = 1
+    return counts
+
+
+def lookup(table: Sparse, rows: Ints, columns: Ints) -> Mask:
+    """Which of the cells (rows[i], columns[i, j]) of a table are set: the shape of `columns`."""
+    set_rows, set_columns = table[rows].nonzero()
+    width = np.int64(table.shape[1])
+    return np.isin(np.arange(len(rows))[:, None] * width + columns, set_rows * width + set_columns)
 
 
 def unit_rows(matrix: Sparse, column_weights: Floats | None = None) -> Sparse:

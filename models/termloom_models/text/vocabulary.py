@@ -9,6 +9,8 @@ import numpy as np
 from scipy import sparse
 
 from termloom_models.numerics.arrays import Floats, Ints, Sparse, ranges, starts_of
+from termloom_models.numerics.index import Index
+from termloom_models.numerics.matrices import as_sets, runs, scaled_rows, unit_rows
 from termloom_models.text.terms import in_context, word_keys
 
 
@@ -36,27 +38,34 @@ class CutTerms:
         return np.add.reduceat(self.word_lengths, starts_of(self.word_counts))
 
     @cached_property
+    def _starts(self) -> tuple[Ints, Ints]:
+        """Of each term among the words, and among the pieces."""
+        return starts_of(self.word_counts), starts_of(self.lengths)
+
+    @cached_property
     def binary(self) -> Sparse:
         """Which term has which piece: (terms, width)."""
-        bounds = np.append(0, np.cumsum(self.lengths)).astype(np.int32)
-        ones = np.ones(len(self.pieces), np.float32)
-        matrix = sparse.csr_array((ones, self.pieces.copy(), bounds), (len(self.lengths), self.width))
-        matrix.sum_duplicates()
-        matrix.data[:] = 1
-        return matrix
+        return as_sets(runs(self.pieces, self.lengths, self.width))
 
     def take(self, terms: Ints) -> "CutTerms":
         """The terms with these numbers, which may repeat."""
-        chosen_words = ranges(starts_of(self.word_counts)[terms], self.word_counts[terms])
-        chosen_pieces = ranges(starts_of(self.lengths)[terms], self.lengths[terms])
+        chosen_words = self.word_places(terms)
         return CutTerms(
-            self.pieces[chosen_pieces],
+            self.pieces_of(terms),
             self.word_lengths[chosen_words],
             self.words[chosen_words],
             self.word_counts[terms],
             self.width,
         )
 
+    def pieces_of(self, terms: Ints) -> Ints:
+        return self.pieces.take(ranges(self._starts[1][terms], self.lengths[terms]))
+
+    def word_places(self, terms: Ints) -> Ints:
+        """Where the words of these terms stand among all words."""
+        return ranges(self._starts[0][terms], self.word_counts[terms])
+
+    @cached_property
     def lexicon(self) -> tuple["CutTerms", Ints]:
         """The distinct words, each as a term, and for every word its place among them."""
         _, firsts, places = np.unique(self.words, return_index=True, return_inverse=True)
@@ -76,6 +85,7 @@ class WordList:
     """Some terms as numbered words. Words recur, so that each distinct one need be cut only once.
 
     Attributes:
+        rows: Each term's number.
         keys: The word keys of each term.
         distinct: The distinct words.
         text: The numbers of all words of all terms, in order.
@@ -83,6 +93,7 @@ class WordList:
     """
 
     def __init__(self, terms: Sequence[str]) -> None:
+        self.rows = {term: row for row, term in enumerate(terms)}
         self.keys = [word_keys(term) for term in terms]
         numbers: dict[str, int] = {}
         text = [numbers.setdefault(word, len(numbers)) for keys in self.keys for word in in_context(keys)]
@@ -99,7 +110,7 @@ class Vocabulary:
 
     def __init__(self, sources: WordList, targets: WordList, cut: Callable[[str], tuple[str, ...]]) -> None:
         """`cut` gives the pieces of a word."""
-        self.cut = cut
+        self.cut, self._source_rows = cut, sources.rows
         source_pieces, target_pieces = list(map(cut, sources.distinct)), list(map(cut, targets.distinct))
         self.names = ["", *dict.fromkeys(chain(*source_pieces, *target_pieces))]
         self.ids = {piece: number for number, piece in enumerate(self.names)}
@@ -109,8 +120,19 @@ class Vocabulary:
         self.target_idf = _inverse_frequencies(self.targets)
 
     def split(self, terms: Sequence[str]) -> CutTerms:
+        rows = np.array([self._source_rows.get(term, -1) for term in terms], np.int64)
+        if (rows >= 0).all():
+            return self.sources.take(rows)
         words = WordList(terms)
         return self._number(words, list(map(self.cut, words.distinct)))
+
+    def target_index(self, idf: Floats) -> Index:
+        """Of the targets' unit vectors. It searches word by word, so a piece counts in each word that has it."""
+        targets, (words, places) = self.targets, self.targets.lexicon
+        makeup = as_sets(runs(places, targets.word_counts, len(words.lengths)))
+        lengths = np.sqrt(targets.binary @ idf**2)
+        parts = words.binary @ sparse.diags_array(idf)
+        return Index(unit_rows(targets.binary, idf), (scaled_rows(makeup, 1 / lengths), parts))
 
     def packed_names(self) -> Ints:
         """For a model file. No piece holds a line break."""

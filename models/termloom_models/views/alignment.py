@@ -84,7 +84,7 @@ class AlignmentView(View):
 
 def _links(view: PieceView, sources: CutTerms, targets: CutTerms, left: Ints, right: Ints) -> Floats:
     """How strongly source word `left[i]` goes with target word `right[i]`, from 0 to 1: (cells,)."""
-    (source_words, source_rows), (target_words, target_rows) = sources.lexicon(), targets.lexicon()
+    (source_words, source_rows), (target_words, target_rows) = sources.lexicon, targets.lexicon
     table = (source_words.binary @ view.links @ target_words.binary.T).toarray()
     lengths = np.sqrt(sources.word_lengths[left] * targets.word_lengths[right], dtype=np.float32)
     links: Floats = np.sqrt(np.minimum(table[source_rows[left], target_rows[right]] / lengths, 1))

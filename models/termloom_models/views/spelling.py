@@ -7,7 +7,6 @@ import numpy as np
 from rapidfuzz import distance, fuzz, process
 
 from termloom_models.numerics.arrays import Floats, Ints, Sparse
-from termloom_models.numerics.index import Index
 from termloom_models.numerics.matrices import unit_rows
 from termloom_models.text.terms import consonants, word_keys
 from termloom_models.text.vocabulary import Vocabulary
@@ -39,7 +38,7 @@ class SpellingView(View):
     def __init__(self, vocabulary: Vocabulary, targets: Sequence[str], target_keys: list[list[str]]) -> None:
         self._vocabulary = vocabulary
         self._idf = np.minimum(vocabulary.source_idf, vocabulary.target_idf)
-        self._index = Index(unit_rows(vocabulary.targets.binary, self._idf))
+        self._index = vocabulary.target_index(self._idf)
         self._forms = _Forms(targets, target_keys)
 
     def search(self, terms: Sequence[str]) -> Floats:

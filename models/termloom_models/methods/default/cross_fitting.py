@@ -10,10 +10,11 @@ from threading import Lock
 
 import numpy as np
 
-from termloom_models.methods.default.problem import Problem, lookup
+from termloom_models.methods.default.problem import Problem
 from termloom_models.methods.default.shortlist import Shortlists
-from termloom_models.methods.default.view_set import ViewSet
+from termloom_models.methods.default.view_set import ViewSet, effort_for
 from termloom_models.numerics.arrays import Floats, Ints, Mask, even_sample, slices
+from termloom_models.numerics.matrices import lookup
 from termloom_models.numerics.parallel import spread
 
 FOLDS = 5
@@ -54,29 +55,33 @@ class WeightedPairs:
         return WeightedPairs(*map(np.append, vars(self).values(), vars(other).values()))
 
 
-def remembering(learn: Learner, weights: Floats) -> Learner:
-    """For weights that are needed twice."""
-    views = learn(weights)
-    return lambda asked: views if np.array_equal(asked, weights) else learn(asked)
+def final_learner(problem: Problem, learn: Learner, pairs: WeightedPairs) -> Learner:
+    """Its views know how to narrow the wide first cut, which is fitted on one fold of the answers.
 
-
-def with_narrowing(problem: Problem, learn: Learner, pairs: WeightedPairs) -> Learner:
-    """Give the views weights that narrow the wide first cut, fitted on one fold of the answers."""
+    It keeps the views of all pairs and those without that fold, since both are needed twice.
+    """
     folds = _folds(problem, pairs)
     rows = np.flatnonzero(problem.has_answer & (folds == 0))
     if len(rows) * FOLDS < MIN_SEEDS_FOR_NARROWING:
-        return learn
+        return _remembering(learn, pairs.weights)
     rows = rows[even_sample(len(rows), TERMS_FOR_NARROWING)]
     without_fold = pairs.weights * (folds[pairs.sources] != 0)
-    learn = remembering(learn, without_fold)
+    learn = _remembering(learn, pairs.weights, without_fold)
     views = learn(without_fold)
-    terms = [problem.sources[row] for row in rows]
-    wide = views.first_cut(
-        terms, problem.is_taken, problem.lexicon_size, problem.sole_owned[rows], WIDTH_FOR_NARROWING
-    )
+
+    def first_cut(block: slice) -> Shortlists:
+        terms = [problem.sources[row] for row in rows[block]]
+        return views.first_cut(terms, problem.offered_to(rows[block]), WIDTH_FOR_NARROWING)
+
+    wide = Shortlists.join(list(spread(first_cut, slices(len(rows), TERMS_AT_ONCE))))
     right = lookup(problem.answers, rows, wide.targets) & wide.valid
     narrowing = views.quick.prior_blend(wide).fitted(wide, right).feature_weights
     return lambda weights: replace(learn(weights), narrowing=narrowing)
+
+
+def _remembering(learn: Learner, *kept: Floats) -> Learner:
+    known = dict(zip((weights.tobytes() for weights in kept), spread(learn, kept), strict=True))
+    return lambda weights: known.get(weights.tobytes()) or learn(weights)
 
 
 def cross_fit(
@@ -84,17 +89,20 @@ def cross_fit(
 ) -> Shortlists:
     """Shortlist every source by the views that `learn` makes without the pairs of its fold."""
     folds = _folds(problem, pairs)
+    if (folds == FOLDS).any():
+        learn = _remembering(learn, pairs.weights)
+    # A block of terms that take the same effort is compared in one go.
+    order = np.array(sorted(range(len(folds)), key=lambda row: effort_for(problem.sources[row])))
     # Filled in place, since joining the folds' parts would hold every feature twice.
     whole: list[np.ndarray] = []
     allocating = Lock()
 
-    def shortlist_fold(fold: int) -> int:
+    def shortlist(job: tuple[int, Ints]) -> int:
+        fold, members = job
         views = learn(pairs.weights * (folds[pairs.sources] != fold))
-        members = np.flatnonzero(folds == fold)
         for block in slices(len(members), TERMS_AT_ONCE):
             rows = members[block]
-            terms = [problem.sources[row] for row in rows]
-            part = views.shortlist(terms, problem.is_taken, problem.lexicon_size, problem.sole_owned[rows])
+            part = views.shortlist([problem.sources[row] for row in rows], problem.offered_to(rows))
             with allocating:
                 if not whole:
                     whole.extend(np.empty((len(folds), *a.shape[1:]), a.dtype) for a in vars(part).values())
@@ -102,7 +110,11 @@ def cross_fit(
                 array[rows] = values
         return len(members)
 
-    for done in accumulate(spread(shortlist_fold, np.unique(folds)[::-1].tolist())):
+    jobs = [(fold, order[folds[order] == fold]) for fold in np.unique(folds[folds < FOLDS]).tolist()]
+    # The extra fold is often most of the work, and is shared out so that no core is left with it.
+    extra = order[folds[order] == FOLDS]
+    jobs += [(FOLDS, extra[block]) for block in slices(len(extra), TERMS_AT_ONCE)]
+    for done in accumulate(spread(shortlist, jobs)):
         progress(done / len(folds))
     return Shortlists(*whole)
 

@@ -8,7 +8,6 @@ from itertools import compress
 from typing import Self, cast
 
 import numpy as np
-from scipy import sparse
 
 from termloom_models.archive import Manifest
 from termloom_models.contradictions import Contradiction, ContradictionFinder
@@ -22,7 +21,7 @@ from termloom_models.methods.default.doubts import find_doubts
 from termloom_models.methods.default.explanation import Explainer
 from termloom_models.methods.default.problem import Problem
 from termloom_models.methods.default.reranking import Reranker
-from termloom_models.methods.default.shortlist import NO_TARGET
+from termloom_models.methods.default.shortlist import NO_TARGET, Availability
 from termloom_models.methods.default.training import Trained, check_size, spelt_out, train
 from termloom_models.methods.default.updating import Updater
 from termloom_models.methods.default.view_set import ViewSet
@@ -220,8 +219,8 @@ class DefaultModel(Model):
 
     def _rank_new(self, terms: list[str]) -> Iterator[tuple[str, Scores]]:
         for block in batches(terms, NEW_TERMS_AT_ONCE):
-            owns_nothing = sparse.csr_array((len(block), len(self.targets)), dtype=bool)
-            shortlist = self.view_set.shortlist(block, self.is_taken, self.lexicon_size, owns_nothing)
+            offered = Availability.to_new_terms(self.is_taken, self.lexicon_size, len(block))
+            shortlist = self.view_set.shortlist(block, offered)
             scores = self.reranker.probabilities(shortlist, Rivalry.facing(self.standings, shortlist.targets))
             scores = demote_contradicted(self._finder, block, self.targets, shortlist.targets, scores)
             for term, targets, row, valid in zip(

@@ -9,6 +9,7 @@ from typing import Self
 import numpy as np
 from scipy import sparse
 
+from termloom_models.methods.default.shortlist import Availability
 from termloom_models.numerics.arrays import Ints, Mask, Sparse
 from termloom_models.task import Pair, Task
 from termloom_models.text.terms import fold
@@ -17,13 +18,6 @@ from termloom_models.text.terms import fold
 def stable_hashes(terms: Iterable[str]) -> Ints:
     """A number per term that is the same in every run, and for variants in case and accents."""
     return np.array([zlib.crc32(fold(term).encode(errors="replace")) for term in terms], np.int64)
-
-
-def lookup(table: Sparse, rows: Ints, columns: Ints) -> Mask:
-    """Which of the cells (rows[i], columns[i, j]) of a table are set: the shape of `columns`."""
-    set_rows, set_columns = table[rows].nonzero()
-    width = np.int64(table.shape[1])
-    return np.isin(np.arange(len(rows))[:, None] * width + columns, set_rows * width + set_columns)
 
 
 class Problem:
@@ -83,6 +77,9 @@ class Problem:
         """For each source, whether it has a seed pair or an example."""
         known: Mask = self.answers.sum(axis=1) > 0
         return known
+
+    def offered_to(self, rows: Ints) -> Availability:
+        return Availability(self.is_taken, self.lexicon_size, self.sole_owned[rows])
 
     def with_examples(self, examples: Sequence[Pair]) -> Self:
         """A copy with further answers, which make no term a seed and no target taken."""

@@ -3,16 +3,17 @@
 from collections.abc import Sequence
 
 import numpy as np
-from scipy import sparse
 
 from termloom_models.contradictions import ContradictionFinder
 from termloom_models.methods.default.competition import compete, shares
 from termloom_models.methods.default.contradicted import demote_contradicted
-from termloom_models.methods.default.problem import Problem, lookup
+from termloom_models.methods.default.problem import Problem
 from termloom_models.methods.default.reranking import odds_of
+from termloom_models.methods.default.shortlist import Availability
 from termloom_models.methods.default.view_set import ViewSet
 from termloom_models.model import Candidate
 from termloom_models.numerics.arrays import even_sample
+from termloom_models.numerics.matrices import lookup
 from termloom_models.task import Task
 
 MOST_SEEDS = 3000
@@ -31,8 +32,9 @@ def rank_quickly(task: Task, terms: Sequence[str], top: int) -> list[list[Candid
     views = ViewSet.of_lexicons(problem.sources, problem.targets).only("spelling", "pieces", "stems")
     views = views.study(sources, targets)(np.ones(len(sources), np.float32))
 
-    owns_nothing = sparse.csr_array((len(terms), len(problem.targets)), dtype=bool)
-    found = views.shortlist(terms, problem.is_taken, problem.lexicon_size, owns_nothing)
+    found = views.shortlist(
+        terms, Availability.to_new_terms(problem.is_taken, problem.lexicon_size, len(terms))
+    )
     rows = problem.source_numbers(terms)
     valid = found.valid & ~lookup(problem.rejected, rows, found.targets)
     blend = views.prior_blend(found)

@@ -17,11 +17,10 @@ from termloom_models.methods.default.contradicted import demote_contradicted
 from termloom_models.methods.default.cross_fitting import (
     WeightedPairs,
     cross_fit,
-    remembering,
-    with_narrowing,
+    final_learner,
 )
 from termloom_models.methods.default.doubts import HeldOut
-from termloom_models.methods.default.problem import Problem, lookup
+from termloom_models.methods.default.problem import Problem
 from termloom_models.methods.default.reranking import (
     NO_FOLD,
     PRIOR_MIX,
@@ -35,6 +34,7 @@ from termloom_models.methods.default.shortlist import NO_TARGET, Shortlists
 from termloom_models.methods.default.view_set import ViewSet
 from termloom_models.model import Progress, Report
 from termloom_models.numerics.arrays import Floats, Ints, Mask, even_sample, slices
+from termloom_models.numerics.matrices import lookup
 from termloom_models.numerics.parallel import spread
 from termloom_models.task import NO_ANSWER_SHARE, Pair
 from termloom_models.views.base import View
@@ -116,8 +116,7 @@ def train_views(problem: Problem, view_set: ViewSet, progress: Progress) -> Trai
 
     label = "Finding candidates"
     progress(0.35, label)
-    learn = remembering(view_set.study(pairs.sources, pairs.targets), pairs.weights)
-    learn = with_narrowing(problem, learn, pairs)
+    learn = final_learner(problem, view_set.study(pairs.sources, pairs.targets), pairs)
     shortlist = cross_fit(problem, learn, pairs, lambda done: progress(0.4 + 0.4 * done, label))
     view_set = learn(pairs.weights)
     del learn  # it holds the largest arrays of a training

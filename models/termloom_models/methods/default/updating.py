@@ -16,7 +16,7 @@ from termloom_models.methods.default.competition import Rivalry, compete, shares
 from termloom_models.methods.default.contradicted import demote_contradicted
 from termloom_models.methods.default.cross_fitting import TERMS_AT_ONCE, WeightedPairs
 from termloom_models.methods.default.doubts import HeldOut, find_doubts
-from termloom_models.methods.default.problem import Problem, lookup
+from termloom_models.methods.default.problem import Problem
 from termloom_models.methods.default.shortlist import NO_TARGET, Shortlists
 from termloom_models.methods.default.training import (
     MIN_SEEDS_FOR_FOREST,
@@ -29,6 +29,7 @@ from termloom_models.methods.default.view_set import ViewSet
 from termloom_models.model import Report
 from termloom_models.news import NEWS, has_outgrown
 from termloom_models.numerics.arrays import Floats, Ints, Mask, Sparse, slices
+from termloom_models.numerics.matrices import lookup
 from termloom_models.numerics.parallel import spread
 from termloom_models.task import Task
 from termloom_models.views.base import Growth
@@ -221,9 +222,7 @@ class Updater:
 
         def shortlist(block: slice) -> Shortlists:
             terms = [problem.sources[row] for row in rows[block]]
-            return view_set.shortlist(
-                terms, problem.is_taken, problem.lexicon_size, problem.sole_owned[rows[block]]
-            )
+            return view_set.shortlist(terms, problem.offered_to(rows[block]))
 
         found = Shortlists.join(list(spread(shortlist, slices(len(rows), TERMS_AT_ONCE // 2))))
         found = replace(found, valid=found.valid & ~lookup(problem.rejected, rows, found.targets))

@@ -1,15 +1,18 @@
 """The views together: they shortlist targets for a term, and describe each candidate by features."""
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
+from typing import NamedTuple
 
 import numpy as np
 
 from termloom_models.methods.default.blend import Blend
-from termloom_models.methods.default.shortlist import FREE_CANDIDATES, Shortlists, availability, choose
-from termloom_models.numerics.arrays import Arrays, Floats, Ints, Mask, Sparse, nest, padded, slices, unnest
+from termloom_models.methods.default.shortlist import FREE_CANDIDATES, Availability, Shortlists, choose
+from termloom_models.numerics.arrays import Arrays, Floats, Ints, Mask, nest, padded, slices, unnest
 from termloom_models.numerics.index import SEARCH_BLOCK, is_large
+from termloom_models.numerics.parallel import spread
 from termloom_models.text.terms import ngrams, stem, word_keys
 from termloom_models.text.vocabulary import Vocabulary, WordList
 from termloom_models.views.abbreviations import AbbreviationView
@@ -20,10 +23,20 @@ from termloom_models.views.pieces import PieceView
 from termloom_models.views.projection import ProjectionView
 from termloom_models.views.spelling import SpellingView
 
-# By a term's number of words, how many times as wide as its shortlist its first cut is. Long terms cost
-# the most to compare, and the search seldom misses their answers.
-FIRST_CUT = {1: 5, 2: 5, 3: 3}
-FIRST_CUT_OF_LONG_TERMS = 2
+
+class Effort(NamedTuple):
+    """Attributes:
+    times: How many times as wide as its shortlist a term's first cut is.
+    examined: How many of its free candidates the slow views compare.
+    """
+
+    times: int
+    examined: int
+
+
+# By a term's number of words. Long terms cost the most to compare, and the quick views seldom miss their answers.
+EFFORTS = {1: Effort(5, FREE_CANDIDATES), 2: Effort(5, 12), 3: Effort(3, 8)}
+EFFORT_FOR_LONG_TERMS = Effort(2, 8)
 # The name of the narrowing weights in model files.
 NARROWING_KEY = "screen"
 MAX_PAIRS_FOR_SHORT_PIECES = 10_000
@@ -88,7 +101,8 @@ class ViewSet:
         """As `View.study`, for all views."""
         if len(sources) == 0:
             return lambda weights: self
-        learners = {name: view.study(sources, targets) for name, view in self.views.items()}
+        studies = spread(lambda view: view.study(sources, targets), self.views.values())
+        learners = dict(zip(self.views, studies, strict=True))
         return lambda weights: replace(self, views={name: learn(weights) for name, learn in learners.items()})
 
     def extended(self, state: Arrays, growth: Growth) -> "ViewSet":
@@ -105,31 +119,23 @@ class ViewSet:
             total += scores
         return total
 
-    def shortlist(self, terms: Sequence[str], is_taken: Mask, lexicon_size: int, own: Sparse) -> Shortlists:
-        """Find and describe the best targets for each term. The arguments are those of `availability`."""
+    def shortlist(self, terms: Sequence[str], offered: Availability) -> Shortlists:
+        """Find and describe the best targets for each term."""
         if self.narrowing is None:
-            targets, valid, taken = self._find(terms, is_taken, lexicon_size, own, times=1)
-        else:
-            shape = len(terms), Shortlists.width(len(is_taken))
-            targets, valid, taken = (np.zeros(shape, kind) for kind in (np.int32, bool, bool))
-            widths = np.array(
-                [FIRST_CUT.get(len(word_keys(term)), FIRST_CUT_OF_LONG_TERMS) for term in terms]
-            )
-            for times in np.unique(widths).tolist():
-                rows = np.flatnonzero(widths == times)
-                wide = self.first_cut(
-                    [terms[row] for row in rows.tolist()], is_taken, lexicon_size, own[rows], times
-                )
-                scores, free = wide.weighted(self.narrowing), wide.valid & ~wide.taken
-                places, valid[rows], taken[rows] = choose(scores, free, wide.valid & wide.taken)
-                targets[rows] = np.take_along_axis(wide.targets, places, 1)
-        return Shortlists(targets, valid, taken, self._describe(terms, targets))
+            targets, valid, taken = self._find(terms, offered, times=1)
+            return Shortlists(targets, valid, taken, self._describe(terms, targets))
+        groups = defaultdict(list)
+        for row, term in enumerate(terms):
+            groups[effort_for(term)].append(row)
+        parts = [
+            self._narrowed([terms[row] for row in rows], offered[np.array(rows)], effort, self.narrowing)
+            for effort, rows in groups.items()
+        ]
+        return Shortlists.join(parts)[np.argsort(np.concatenate(list(groups.values())))]
 
-    def first_cut(
-        self, terms: Sequence[str], is_taken: Mask, lexicon_size: int, own: Sparse, times: int
-    ) -> Shortlists:
+    def first_cut(self, terms: Sequence[str], offered: Availability, times: int) -> Shortlists:
         """A shortlist that is some times as wide, with the features of the quick views alone."""
-        targets, valid, taken = self._find(terms, is_taken, lexicon_size, own, times)
+        targets, valid, taken = self._find(terms, offered, times)
         return Shortlists(targets, valid, taken, self.quick._describe(terms, targets))
 
     def state(self) -> Arrays:
@@ -143,32 +149,59 @@ class ViewSet:
     def narrowed_as(self, state: Arrays) -> "ViewSet":
         return replace(self, narrowing=state.get(NARROWING_KEY))
 
-    def _find(
-        self, terms: Sequence[str], is_taken: Mask, lexicon_size: int, own: Sparse, times: int
-    ) -> tuple[Ints, Mask, Mask]:
-        find = self._probe_block if is_large(len(is_taken)) else self._search_block
-        blocks = [
-            find(terms[block], *availability(is_taken, lexicon_size, own[block]), times)
-            for block in slices(len(terms), SEARCH_BLOCK)
-        ]
+    def _narrowed(
+        self, terms: Sequence[str], offered: Availability, effort: Effort, weights: Floats
+    ) -> Shortlists:
+        wide, count = self.first_cut(terms, offered, effort.times), len(offered.is_taken)
+        free, taken = wide.valid & ~wide.taken, wide.valid & wide.taken
+        places, valid, taken = choose(wide.weighted(weights), free, taken, count)
+        rows = np.arange(len(terms))[:, None]
+        targets, quick = wide.targets[rows, places], wide.features[rows, places]
+        is_quick = np.array([view.is_quick for view in self.views.values() for _ in view.features])
+        features = np.empty((*targets.shape, len(is_quick)), np.float16)
+        features[:, :, is_quick] = quick
+        if slow := [view for view in self._side_by_side if not view.is_quick]:
+            features[:, :, ~is_quick] = _described_in_part(slow, terms, targets, taken[0], effort.examined)
+        return Shortlists(targets, valid, taken, features)
+
+    def _find(self, terms: Sequence[str], offered: Availability, times: int) -> tuple[Ints, Mask, Mask]:
+        blocks = [self._find_block(terms[b], offered[b], times) for b in slices(len(terms), SEARCH_BLOCK)]
         targets, valid, taken = (np.vstack(parts) for parts in zip(*blocks, strict=True))
         # Padding is made alike, so that it cannot depend on the other terms of a block.
         return (targets * valid).astype(np.int32), valid, taken
 
-    def _search_block(
-        self, terms: Sequence[str], free: Mask, taken: Mask, times: int
-    ) -> tuple[Ints, Mask, Mask]:
-        return choose(self.search(terms), free, taken, times)
-
-    def _probe_block(
-        self, terms: Sequence[str], free: Mask, taken: Mask, times: int
-    ) -> tuple[Ints, Mask, Mask]:
-        first, *others = (s for view in self._side_by_side if (s := view.probe(terms)) is not None)
-        scores, targets = padded(sum(others, first), times * FREE_CANDIDATES)
-        free, taken = (np.take_along_axis(offered, targets, 1) & (scores > 0) for offered in (free, taken))
-        places, valid, taken_places = choose(scores, free, taken, times)
-        return np.take_along_axis(targets, places, 1), valid, taken_places
+    def _find_block(self, terms: Sequence[str], offered: Availability, times: int) -> tuple[Ints, Mask, Mask]:
+        count = len(offered.is_taken)
+        if is_large(count):
+            first, *others = (s for view in self._side_by_side if (s := view.probe(terms)) is not None)
+            scores, targets = padded(sum(others, first), times * FREE_CANDIDATES)
+            is_found = scores > 0
+        else:
+            scores, targets, is_found = offered.contenders(self.search(terms), times)
+        free, taken = offered.among(targets)
+        places, valid, taken = choose(scores, free & is_found, taken & is_found, count, times)
+        return np.take_along_axis(targets, places, 1), valid, taken
 
     def _describe(self, terms: Sequence[str], targets: Ints) -> Floats:
-        features = [view.compare(terms, targets) for view in self._side_by_side]
-        return np.concatenate(features, axis=2, dtype=np.float16)
+        return _described(self._side_by_side, terms, targets)
+
+
+def effort_for(term: str) -> Effort:
+    return EFFORTS.get(len(word_keys(term)), EFFORT_FOR_LONG_TERMS)
+
+
+def _described(views: Sequence[View], terms: Sequence[str], targets: Ints) -> Floats:
+    return np.concatenate([view.compare(terms, targets) for view in views], axis=2, dtype=np.float16)
+
+
+def _described_in_part(
+    views: Sequence[View], terms: Sequence[str], targets: Ints, is_taken: Mask, examined: int
+) -> Floats:
+    """Only the first free and the first taken places are compared. The rest count as a middling one of these."""
+    free, taken = np.flatnonzero(~is_taken), np.flatnonzero(is_taken)
+    places = np.append(free[:examined], taken[: max(2, examined * len(taken) // len(free))])
+    found = _described(views, terms, targets[:, places])
+    middling = np.sort(found.astype(np.float32), axis=1)[:, [len(places) // 2]]
+    features = np.repeat(middling.astype(np.float16), targets.shape[1], axis=1)
+    features[:, places] = found
+    return features
