@@ -1,7 +1,7 @@
 """The interface that every method implements, and the ways to get a model: `fit`, `update` and `load`."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from importlib import import_module
 from typing import TYPE_CHECKING, ClassVar, Literal, NamedTuple, Self
@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, ClassVar, Literal, NamedTuple, Self
 from termloom_models import archive
 from termloom_models.errors import ModelFormatError, TrainingError
 from termloom_models.method import METHODS, Method
-from termloom_models.numerics.arrays import Arrays
+from termloom_models.numerics.arrays import Arrays, batches
 from termloom_models.task import Pair, Task, require_list
 
 if TYPE_CHECKING:
@@ -22,6 +22,7 @@ DRAFTING = "drafting"
 MEMORY = "memory"
 
 UNKNOWN_LANGUAGES = ("und", "und")
+TERMS_AT_ONCE = 500
 
 
 class Candidate(NamedTuple):
@@ -169,6 +170,11 @@ class Model(ABC):
         require_list(terms, "terms")
         return self._suggest(terms, top) if top > 0 else [[] for _ in terms]
 
+    def suggest_each(self, terms: Sequence[str], top: int) -> Iterator[list[Candidate]]:
+        """The same lists one after the other, for more terms than should be held in memory at once."""
+        for block in batches(terms, TERMS_AT_ONCE):
+            yield from self.suggest(block, top)
+
     @abstractmethod
     def _suggest(self, terms: Sequence[str], top: int) -> list[list[Candidate]]:
         """`suggest`, for a `top` of 1 or more."""
@@ -253,7 +259,7 @@ def load(file: archive.File) -> Model:
 
 def restored(manifest: archive.Manifest, arrays: Arrays) -> Model:
     """The inverse of `Model.labelled_state`."""
-    try:
+    with archive.reading():
         method = manifest["method"]
         if method not in (*METHODS, DRAFTING, MEMORY):
             raise ModelFormatError(f'The model uses the unknown method "{method}". Train the model again.')
@@ -261,8 +267,6 @@ def restored(manifest: archive.Manifest, arrays: Arrays) -> Model:
         doubts = tuple(Doubt(*doubt) for doubt in report.doubts)
         report = replace(report, doubts=doubts, unmeasured=tuple(report.unmeasured))
         return _model_class(method).restore(report, manifest, arrays)
-    except (LookupError, TypeError, ValueError) as error:
-        raise ModelFormatError(archive.DAMAGED) from error
 
 
 def _model_class(method: str) -> type[Model]:

@@ -14,7 +14,6 @@ from termloom.errors import InvalidInput
 from termloom.project_settings import METHOD, METHOD_OPTIONS, method_of
 from termloom_models import Model, fit
 
-TERMS_AT_ONCE = 1000
 COLUMNS = ["source", "target", "rank", "score"]
 
 
@@ -78,8 +77,6 @@ def align(
 
 
 def _rows(model: Model, terms: list[str], top: int) -> Iterator[tuple[str, str, int, str, str]]:
-    for start in range(0, len(terms), TERMS_AT_ONCE):
-        block = terms[start : start + TERMS_AT_ONCE]
-        for term, candidates in zip(block, model.suggest(block, top), strict=True):
-            for rank, candidate in enumerate(candidates, 1):
-                yield term, candidate.term, rank, f"{candidate.score:.6f}", candidate.origin
+    for term, candidates in zip(terms, model.suggest_each(terms, top), strict=True):
+        for rank, candidate in enumerate(candidates, 1):
+            yield term, candidate.term, rank, f"{candidate.score:.6f}", candidate.origin

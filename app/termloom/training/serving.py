@@ -139,7 +139,7 @@ class Suggester:
         ranker = self._live(session, project)
         try:
             suggestions = ranker.suggest([query.spelling for query in queries], limit + SPARE)
-        except termloom_models.EncoderError as error:
+        except model_files.UNUSABLE as error:
             raise NoModel(str(error)) from error
         offered, corrected = [], None
         for query, suggested in zip(queries, suggestions, strict=True):

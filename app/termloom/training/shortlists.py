@@ -77,13 +77,11 @@ def _rank(
     stop_reading(session)
     context = SharedContext(data.task, [text for _, text in terms]).of if data.task.corpora else None
     best: dict[int, Ranked | None] = {}
+    suggestions = ranker.suggest_each([text for _, text in terms], LENGTH)
     for start in range(0, len(terms), BATCH):
         progress(start / len(terms), f"Ranking the open terms ({len(terms):,})")
-        batch = dict(terms[start : start + BATCH])
         rows = []
-        for (concept_id, text), suggested in zip(
-            batch.items(), ranker.suggest(list(batch.values()), LENGTH), strict=True
-        ):
+        for (concept_id, text), suggested in zip(terms[start : start + BATCH], suggestions, strict=False):
             ranking = lines(ranker, text, suggested, targets, data.drafts.get(concept_id, ()), context)
             best[concept_id] = ranking[0] if ranking and not _has_lost_its_terms(suggested, ranking) else None
             rows.append(row(concept_id, text, ranking, precedents, teaching_places.get(concept_id)))

@@ -1,15 +1,17 @@
 """All the rules together, for one project."""
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
+from typing import Self
 
+from termloom_models.archive import packed, unpacked
 from termloom_models.contradictions import numbers, opposites
 from termloom_models.contradictions.codes import mismatch
 from termloom_models.contradictions.contradiction import Contradiction, Difference, Span
 from termloom_models.contradictions.marks import NUMBER, marks
 from termloom_models.contradictions.reading import LIKELY, TermReading, read_pair
-from termloom_models.contradictions.usage import learn_usage
-from termloom_models.numerics.arrays import even_sample
+from termloom_models.contradictions.usage import WordUsage, learn_usage
+from termloom_models.numerics.arrays import Ints, even_sample
 from termloom_models.task import Pair
 
 # More would only take longer. Terms are taken from the start, since look-alikes tend to stand together.
@@ -47,6 +49,18 @@ class ContradictionFinder:
         sample = [pairs[place] for place in even_sample(len(pairs), MAX_PAIRS)]
         self._usages = learn_usage(languages, sources[:MAX_TERMS], targets[:MAX_TERMS], sample)
         self._remembered = lru_cache(PAIRS_REMEMBERED)(self._find)
+
+    @cached_property
+    def state(self) -> Ints:
+        """What it has learnt, for a model file."""
+        return packed([usage.state() for usage in self._usages])
+
+    @classmethod
+    def restore(cls, languages: tuple[str, str], state: Ints) -> Self:
+        finder = cls(languages)
+        source, target = map(WordUsage.restore, unpacked(state))
+        finder._usages, finder.state = (source, target), state
+        return finder
 
     def find(self, source: str, target: str) -> Contradiction | None:
         """The surest contradiction between two terms, if they have any."""

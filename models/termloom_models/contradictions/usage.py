@@ -4,10 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain, permutations
+from typing import Self
 
 import numpy as np
 from scipy import sparse
 
+from termloom_models.archive import Manifest
 from termloom_models.contradictions.parts import NEGATION, parts_of_word
 from termloom_models.numerics.arrays import Sparse
 from termloom_models.task import Pair
@@ -45,6 +47,18 @@ class WordUsage:
     alternatives: Table
     vocabulary: frozenset[str]
     negations: frozenset[str]
+
+    def state(self) -> Manifest:
+        sets = {"vocabulary": sorted(self.vocabulary), "negations": sorted(self.negations)}
+        return (
+            vars(self) | sets | {"pairs_with": {key: sorted(pairs) for key, pairs in self.pairs_with.items()}}
+        )
+
+    @classmethod
+    def restore(cls, state: Manifest) -> Self:
+        sets: Manifest = {name: frozenset(state[name]) for name in ("vocabulary", "negations")}
+        sets["pairs_with"] = {key: set(pairs) for key, pairs in state["pairs_with"].items()}
+        return cls(**state | sets)
 
     def probability(self, key: str, translation: str) -> float:
         return self.translations.get(key, _NOTHING).get(translation, 0.0)

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
+from typing import Self
 
 import numpy as np
 
@@ -21,16 +22,29 @@ Case = tuple[str, str, str, str, str, str]
 
 
 class Agreement:
-    """Predicts a word's last two letters from what stands before it."""
+    """Predicts a word's last two letters from what stands before it.
 
-    def __init__(self, examples: Sequence[Example]) -> None:
-        # The small word that a noun most often follows tells its gender and number.
+    Attributes:
+        articles: The small word that each word most often follows, which tells a noun's gender and number.
+        endings: How often each common ending was seen. The first is empty, and stands for all others.
+    """
+
+    def __init__(self, classifier: Classifier, articles: dict[str, str], endings: dict[str, int]) -> None:
+        self.classifier, self.articles, self.endings = classifier, articles, endings
+        self._classes = {ending: number for number, ending in enumerate(endings)}
+        last_letters = np.array([ending[-1:] for ending in endings])
+        self._same_letter = last_letters[:, None] == last_letters
+        counts = np.array(list(endings.values())) + 1
+        self._priors = counts / counts.sum()
+
+    @classmethod
+    def fit(cls, examples: Sequence[Example]) -> Self:
         before: dict[str, Counter[str]] = defaultdict(Counter)
         for example in examples:
             for (small, origins), (word, _) in pairwise(zip(example.target, example.origins, strict=True)):
                 if not origins:
                     before[word][small] += 1
-        self._articles = {word: seen.most_common(1)[0][0] for word, seen in before.items()}
+        articles = {word: seen.most_common(1)[0][0] for word, seen in before.items()}
         cases = [
             case
             for example in examples
@@ -39,15 +53,12 @@ class Agreement:
             )
         ]
         cases = [cases[row] for row in even_sample(len(cases), MOST_CASES).tolist()]
-        common = Counter(case[0] for case in cases).most_common(ENDINGS)
-        self._classes = {ending: number for number, (ending, _) in enumerate(common, 1)}
-        labels = [self._classes.get(case[0], 0) for case in cases]
-        self._classifier = Classifier([self._features(case) for case in cases], labels, len(common) + 1)
-        last_letters = np.array(["", *(ending[-1] for ending in self._classes)])
-        self._same_letter = last_letters[:, None] == last_letters
-        self._priors = (np.bincount(np.array(labels, int), minlength=len(common) + 1) + 1) / (
-            len(labels) + len(common) + 1
-        )
+        common = dict(Counter(case[0] for case in cases).most_common(ENDINGS))
+        endings = {"": len(cases) - sum(common.values()), **common}
+        classes = {ending: number for number, ending in enumerate(endings)}
+        labels = [classes.get(case[0], 0) for case in cases]
+        features = [_features(case, articles) for case in cases]
+        return cls(Classifier.fit(features, labels, len(endings)), articles, endings)
 
     def judge(self, source: Source, drafts: Sequence[tuple[Tokens, Sequence[int]]]) -> Floats:
         """How much likelier than by chance each draft's endings are, and its last letters: (drafts, 2).
@@ -62,7 +73,9 @@ class Agreement:
                 members.append(rows.setdefault(case, len(rows)))
         sums = np.zeros((len(drafts), 2))
         if rows:
-            chances = np.exp(log_softmax(self._classifier.logits([self._features(case) for case in rows])))
+            chances = np.exp(
+                log_softmax(self.classifier.logits([_features(case, self.articles) for case in rows]))
+            )
             labels = np.array([self._classes.get(case[0], 0) for case in rows])
             alike = self._same_letter[labels]
             ending = chances[np.arange(len(rows)), labels] / self._priors[labels]
@@ -70,21 +83,22 @@ class Agreement:
             np.add.at(sums, owners, np.log(np.column_stack([ending, letter]))[members])
         return sums
 
-    def _features(self, case: Case) -> Features:
-        _, head, word, token, origin, fillers = case
-        touching, article = word == token, self._articles.get
-        return (
-            (0, token),
-            (1, word[-2:], touching),
-            (2, word[-1], touching),
-            (3, word[-3:], touching),
-            (4, article(word), touching),
-            (5, head, touching),
-            (6, head[-2:], touching),
-            (7, origin[-1], token == START),
-            (8, origin[-3:]),
-            (9, fillers, touching),
-        )
+
+def _features(case: Case, articles: dict[str, str]) -> Features:
+    _, head, word, token, origin, fillers = case
+    touching = word == token
+    return (
+        (0, token),
+        (1, word[-2:], touching),
+        (2, word[-1], touching),
+        (3, word[-3:], touching),
+        (4, articles.get(word), touching),
+        (5, head, touching),
+        (6, head[-2:], touching),
+        (7, origin[-1], token == START),
+        (8, origin[-3:]),
+        (9, fillers, touching),
+    )
 
 
 def _cases(source: Source, tokens: Tokens, origins: Sequence[int]) -> Iterator[Case]:

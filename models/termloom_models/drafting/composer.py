@@ -4,11 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from termloom_models.drafting.agreement import Agreement
 from termloom_models.drafting.choices import Choices
 from termloom_models.drafting.examples import Source, Study, word_pairs
 from termloom_models.drafting.fluency import Fluency
-from termloom_models.drafting.joints import Joints
+from termloom_models.drafting.grammar import Grammar
 from termloom_models.drafting.material import Material
 from termloom_models.drafting.new_words import NewWords
 from termloom_models.drafting.phrases import PhraseTable
@@ -17,7 +16,6 @@ from termloom_models.drafting.precedents import Precedents
 from termloom_models.drafting.search import Route, Search
 from termloom_models.drafting.tokens import Tokens, tokenise
 from termloom_models.drafting.weights import PIECE
-from termloom_models.drafting.word_order import WordOrder
 from termloom_models.numerics.arrays import Floats, even_sample
 
 # Of a larger lexicon, only a sample shows how words follow each other. All its words count as known.
@@ -34,19 +32,6 @@ class Composed(NamedTuple):
     features: Floats
 
 
-class Grammar(NamedTuple):
-    """How words are put together. It takes many pairs to learn, so an update leaves it as it is."""
-
-    order: WordOrder
-    joints: Joints
-    agreement: Agreement
-
-    @classmethod
-    def of(cls, study: Study) -> "Grammar":
-        examples = [example for example in study.examples if example.number not in study.later]
-        return cls(WordOrder(examples), Joints(examples), Agreement(examples))
-
-
 class Composer:
     def __init__(self, study: Study, material: Material, grammar: Grammar | None = None) -> None:
         examples, self._fillers = study.examples, study.fillers
@@ -58,7 +43,7 @@ class Composer:
         self.table = PhraseTable(examples)
         new_words = NewWords(word_pairs(examples), study.letters, self.fluency, material.glossary)
         self._choices = Choices(self.table, new_words, self.fluency)
-        self.grammar = self._order, self._joints, self._agreement = grammar or Grammar.of(study)
+        self._order, self._joints, self._agreement = grammar or Grammar.of(study)
         self._precedents = Precedents(examples)
         self.joint_tokens = {token for joint in self._joints.choices for token in joint}
 

@@ -10,8 +10,9 @@ from typing import Self
 from termloom_models.archive import Manifest
 from termloom_models.drafting.changes import touched_terms
 from termloom_models.drafting.completion import continuations
-from termloom_models.drafting.composer import Composer, Grammar
+from termloom_models.drafting.composer import Composer
 from termloom_models.drafting.examples import Source, Study
+from termloom_models.drafting.grammar import Grammar
 from termloom_models.drafting.habits import Habits
 from termloom_models.drafting.judge import Judge
 from termloom_models.drafting.material import Material
@@ -22,6 +23,7 @@ from termloom_models.drafting.tokens import MAX_TOKENS, Tokens, is_draftable, to
 from termloom_models.drafting.trials import Chances, Trial, held_out_trials, report_on
 from termloom_models.model import Continuation, Draft, DraftPart, Progress, Report
 from termloom_models.news import has_outgrown
+from termloom_models.numerics.arrays import Arrays
 from termloom_models.task import Pair
 
 # So few pairs are soon aligned again, and each new one still tells much about the others.
@@ -31,7 +33,7 @@ MOST_TO_STUDY_AGAIN = 1000
 class Drafter:
     """It never changes, so threads may share it.
 
-    Its material, its study and its weights are saved. What is counted from them is made on first use.
+    Its material, study, grammar and weights are saved. What is counted from them is made on first use.
     """
 
     def __init__(
@@ -41,7 +43,7 @@ class Drafter:
         referee: Referee,
         pivots: Pivots,
         study: Study,
-        grammar: Grammar | None = None,
+        grammar: Grammar,
     ) -> None:
         self.material, self._judge, self._referee, self._study = material, judge, referee, study
         self._pivots, self._grammar = pivots, grammar
@@ -58,15 +60,21 @@ class Drafter:
             trials = list(held_out_trials(material, study, progress))
             judge = Judge.of({}).taught([(trial.features, trial.right) for trial in trials])
             pivots, chances = Pivots.taught(material, trials, [trial.chances(judge) for trial in trials])
+            grammar = Grammar.of(study)
         referee = Referee.taught(sorted(material.outside), list(_contests(material, trials, chances)))
-        return cls(material, judge, referee, pivots, study), report_on(trials, chances, len(material.seeds))
+        return cls(material, judge, referee, pivots, study, grammar), report_on(
+            trials, chances, len(material.seeds)
+        )
 
     @classmethod
     def with_general_weights(cls, material: Material) -> Self:
         """Much sooner than `fit`, since it drafts no held-out pairs."""
         with _without_garbage_collection():
             study = Study.of(material.pairs)
-        return cls(material, Judge.of({}), Referee.taught([], []), Pivots.restore({}, material), study)
+            grammar = Grammar.of(study)
+        return cls(
+            material, Judge.of({}), Referee.taught([], []), Pivots.restore({}, material), study, grammar
+        )
 
     def updated(self, material: Material, terms: Sequence[str]) -> tuple["Drafter", set[str]] | None:
         """With the same weights, and those of the terms whose drafts change. None if it takes new weights."""
@@ -77,34 +85,41 @@ class Drafter:
             return None
         if material.other_languages.keys() != before.other_languages.keys():
             return None
-        grammar = None
         with _without_garbage_collection():
             if len(material.pairs) <= MOST_TO_STUDY_AGAIN:
                 study = Study.of(material.pairs)
+                grammar = Grammar.of(study)
             else:
                 study = self._study.extended(before.pairs, material.pairs)
-                if len(study.examples) - len(study.later) == len(before.pairs) - len(self._study.later):
-                    grammar = self._grammar
+                none_withdrawn = len(study.examples) - len(study.later) == len(before.pairs) - len(
+                    self._study.later
+                )
+                grammar = self._grammar if none_withdrawn else Grammar.of(study)
             touched = touched_terms(terms, before, material, study)
         pivots = Pivots.restore(self._pivots.state(), material)
         return Drafter(material, self._judge, self._referee, pivots, study, grammar), touched
 
-    def state(self) -> Manifest:
+    def state(self) -> tuple[Manifest, Arrays]:
         weights = {
             "judge": self._judge.named(),
             "referee": vars(self._referee),
             "pivots": self._pivots.state(),
         }
-        return {"material": vars(self.material), "study": self._study.state(), **weights}
+        return {
+            "material": vars(self.material),
+            "study": self._study.state(),
+            **weights,
+        }, self._grammar.state()
 
     @classmethod
-    def restore(cls, state: Manifest) -> Self:
+    def restore(cls, state: Manifest, arrays: Arrays) -> Self:
         pairs = [(source, target) for source, target in state["material"]["pairs"]]
         material = Material(**state["material"] | {"pairs": pairs})
         with _without_garbage_collection():
-            study = Study.restore(state["study"], pairs) if "study" in state else Study.of(pairs)
-        pivots = Pivots.restore(state.get("pivots", {}), material)
-        return cls(material, Judge.of(state["judge"]), Referee(**state["referee"]), pivots, study)
+            study = Study.restore(state["study"], pairs)
+        pivots = Pivots.restore(state["pivots"], material)
+        judge, referee = Judge.of(state["judge"]), Referee(**state["referee"])
+        return cls(material, judge, referee, pivots, study, Grammar.restore(arrays))
 
     def prepare(self) -> tuple[Composer, Habits]:
         with self._lock:
@@ -112,7 +127,6 @@ class Drafter:
                 material = self.material
                 with _without_garbage_collection():
                     composer = Composer(self._study, material, self._grammar)
-                    self._grammar = composer.grammar
                     self._pivots.prepare()
                     self._tools = composer, Habits(material.seeds or material.pairs, material.terms)
                 for pair in material.seeds:

@@ -2,6 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Self
 
 from termloom_models.drafting.classifier import Classifier, Features
 from termloom_models.drafting.examples import Example, Source
@@ -12,6 +14,7 @@ MOST_JOINTS = 31
 MOST_CASES = 40_000
 
 
+@dataclass(frozen=True)
 class Joints:
     """The logits of a joint are a sum of three parts: what is before it, what is after it, and the move.
 
@@ -19,31 +22,35 @@ class Joints:
         choices: The joints, of which the first is empty.
     """
 
-    def __init__(self, examples: Sequence[Example]) -> None:
+    classifier: Classifier
+    choices: list[Tokens]
+
+    @classmethod
+    def fit(cls, examples: Sequence[Example]) -> Self:
         seams = [seam for example in examples for seam in _seams(example)]
         counts = Counter(joint for joint, *_ in seams if joint)
-        self.choices: list[Tokens] = [(), *(joint for joint, _ in counts.most_common(MOST_JOINTS))]
-        numbers = {joint: number for number, joint in enumerate(self.choices)}
+        choices = [(), *(joint for joint, _ in counts.most_common(MOST_JOINTS))]
+        numbers = {joint: number for number, joint in enumerate(choices)}
         seams = [seam for seam in seams if seam[0] in numbers]
         seams = [seams[row] for row in even_sample(len(seams), MOST_CASES).tolist()]
         cases = [
             (*_before(source, i, left), *_after(source, j, right), *_move(source, i, j))
             for _, source, i, left, j, right in seams
         ]
-        self._classifier = Classifier(cases, [numbers[joint] for joint, *_ in seams], len(self.choices))
+        return cls(Classifier.fit(cases, [numbers[joint] for joint, *_ in seams], len(choices)), choices)
 
     def before(self, source: Source, ends: Sequence[tuple[int, str]]) -> Floats:
         """For pieces that end with a token that translates a word, given as (word, token)."""
-        return self._classifier.logits([_before(source, *end) for end in ends])
+        return self.classifier.logits([_before(source, *end) for end in ends])
 
     def after(self, source: Source, starts: Sequence[tuple[int, str]]) -> Floats:
-        return self._classifier.logits([_after(source, *start) for start in starts])
+        return self.classifier.logits([_after(source, *start) for start in starts])
 
     def moves(self, source: Source) -> Floats:
         """(from word, to word, joints). The last row is the start, and the last column the end."""
         size = len(source.words)
         cases = [_move(source, i, j) for i in (*range(size), -1) for j in range(size + 1)]
-        return self._classifier.logits(cases).reshape(size + 1, size + 1, -1)
+        return self.classifier.logits(cases).reshape(size + 1, size + 1, -1)
 
 
 def _seams(example: Example) -> Iterator[tuple[Tokens, Source, int, str, int, str]]:

@@ -1,7 +1,7 @@
 """A model that offers drafts beside the candidates of any ranker, or alone where there is no lexicon."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from math import prod
@@ -9,6 +9,7 @@ from typing import Self
 
 from termloom_models.archive import Manifest
 from termloom_models.contradictions import Contradiction, ContradictionFinder
+from termloom_models.drafting import processes
 from termloom_models.drafting.drafter import Drafter
 from termloom_models.drafting.material import Material
 from termloom_models.drafting.tokens import Tokens, tokenise
@@ -26,7 +27,7 @@ from termloom_models.model import (
     fit,
     restored,
 )
-from termloom_models.numerics.arrays import Arrays
+from termloom_models.numerics.arrays import Arrays, nest, unnest
 from termloom_models.task import Pair, Task
 
 # So many of the ranker's candidates are always asked for, so that `top` changes no score.
@@ -97,17 +98,36 @@ class DraftingModel(Model):
         return Update(model, ranking.changed.union(redrafted, (source for source, _ in rejections)))
 
     def _suggest(self, terms: Sequence[str], top: int) -> list[list[Candidate]]:
-        rankings = self.ranker.suggest(terms, max(top, RANKED)) if self.ranker else [[] for _ in terms]
-        return [self._join(term, ranked)[:top] for term, ranked in zip(terms, rankings, strict=True)]
+        return [
+            self._join(term, ranked, self.drafter.draft(term, sparingly=self._is_sure(ranked)))[:top]
+            for term, ranked in zip(terms, self._rankings(terms, max(top, RANKED)), strict=True)
+        ]
 
-    def _join(self, term: str, ranked: list[Candidate]) -> list[Candidate]:
+    def suggest_each(self, terms: Sequence[str], top: int) -> Iterator[list[Candidate]]:
+        """Other processes draft many terms, while this one joins the lists and hands them on."""
+        if not processes.pay_off(len(terms)):
+            yield from super().suggest_each(terms, top)
+            return
+        drafted = processes.draft_all(self.drafter, terms, list(map(self._is_sure, self._rankings(terms, 1))))
+        for term, ranked, drafts in zip(terms, self._rankings(terms, max(top, RANKED)), drafted, strict=True):
+            yield self._join(term, ranked, drafts)[:top]
+
+    def _rankings(self, terms: Sequence[str], top: int) -> Iterable[list[Candidate]]:
+        return self.ranker.suggest_each(terms, top) if self.ranker else ([] for _ in terms)
+
+    @property
+    def _ranks_by_probability(self) -> bool:
+        return self.ranker is not None and METHODS[self.ranker.method].gives_probabilities
+
+    def _is_sure(self, ranked: list[Candidate]) -> bool:
+        return self._ranks_by_probability and self.report.calibrated and any(c.score >= SURE for c in ranked)
+
+    def _join(self, term: str, ranked: list[Candidate], drafts: list[Draft]) -> list[Candidate]:
         """The drafts share the probability that the ranker leaves for "none of these".
 
         A draft that the lexicon holds is that term, and adds to its score.
         """
-        probabilities = self.ranker is not None and METHODS[self.ranker.method].gives_probabilities
-        is_sure = probabilities and self.report.calibrated and any(each.score >= SURE for each in ranked)
-        drafts = self.drafter.draft(term, sparingly=is_sure)
+        probabilities = self._ranks_by_probability
         if drafts and probabilities and ranked:
             ranked = [self._favoured(term, ranked[0]), *ranked[1:]]
         scores = [candidate.score for candidate in ranked[:RANKED]]
@@ -180,18 +200,19 @@ class DraftingModel(Model):
 
     def state(self) -> tuple[Manifest, Arrays]:
         ranker, arrays = self.ranker.labelled_state() if self.ranker else (None, {})
+        drafter, grammar = self.drafter.state()
         return {
             "ranker": ranker,
-            "drafter": self.drafter.state(),
+            "drafter": drafter,
             "languages": self._languages,
             "sources": self._sources,
             "rejected": self._rejected_pairs,
-        }, arrays
+        }, nest("ranker", arrays) | nest("grammar", grammar)
 
     @classmethod
     def restore(cls, report: Report, manifest: Manifest, arrays: Arrays) -> Self:
-        ranker = restored(manifest["ranker"], arrays) if manifest["ranker"] else None
-        drafter = Drafter.restore(manifest["drafter"])
+        ranker = restored(manifest["ranker"], unnest("ranker", arrays)) if manifest["ranker"] else None
+        drafter = Drafter.restore(manifest["drafter"], unnest("grammar", arrays))
         return cls(
             report, ranker, drafter, tuple(manifest["languages"]), manifest["sources"], manifest["rejected"]
         )

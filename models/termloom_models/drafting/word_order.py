@@ -1,7 +1,9 @@
 """For any two words of a term: whose translation comes first, and whether the two touch."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from itertools import combinations
+from typing import Self
 
 import numpy as np
 
@@ -13,8 +15,12 @@ KEPT_TOUCHING, KEPT_APART, SWAPPED_TOUCHING, SWAPPED_APART = range(4)
 MOST_CASES = 40_000
 
 
+@dataclass(frozen=True)
 class WordOrder:
-    def __init__(self, examples: Sequence[Example]) -> None:
+    classifier: Classifier
+
+    @classmethod
+    def fit(cls, examples: Sequence[Example]) -> Self:
         cases = []
         for example in examples:
             ranks: dict[int, int] = {}
@@ -26,9 +32,7 @@ class WordOrder:
                 if step := ranks[j] - ranks[i]:
                     cases.append((example.source, i, j, (abs(step) > 1) + SWAPPED_TOUCHING * (step < 0)))
         cases = [cases[row] for row in even_sample(len(cases), MOST_CASES).tolist()]
-        self._classifier = Classifier(
-            [_features(*case[:3]) for case in cases], [case[3] for case in cases], 4
-        )
+        return cls(Classifier.fit([_features(*case[:3]) for case in cases], [case[3] for case in cases], 4))
 
     def judge(self, source: Source) -> tuple[Floats, Floats]:
         """Two tables of (words, words), in log odds.
@@ -39,7 +43,7 @@ class WordOrder:
         size = len(source.words)
         before, touching = np.zeros((2, size, size))
         if places := list(combinations(range(size), 2)):
-            logits = self._classifier.logits([_features(source, i, j) for i, j in places])
+            logits = self.classifier.logits([_features(source, i, j) for i, j in places])
             left, right = np.array(places).T
             kept = np.logaddexp(logits[:, KEPT_TOUCHING], logits[:, KEPT_APART])
             swapped = np.logaddexp(logits[:, SWAPPED_TOUCHING], logits[:, SWAPPED_APART])

@@ -1,6 +1,6 @@
 """A model that offers a memory's translations beside the candidates of any other, or alone."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import Self
@@ -97,6 +97,10 @@ class MemoryModel(Model):
     def _suggest(self, terms: Sequence[str], top: int) -> list[list[Candidate]]:
         rankings = self.inner.suggest(terms, max(top, RANKED)) if self.inner else [[] for _ in terms]
         return [self._join(term, ranked)[:top] for term, ranked in zip(terms, rankings, strict=True)]
+
+    def suggest_each(self, terms: Sequence[str], top: int) -> Iterator[list[Candidate]]:
+        rankings = self.inner.suggest_each(terms, max(top, RANKED)) if self.inner else ([] for _ in terms)
+        return (self._join(term, ranked)[:top] for term, ranked in zip(terms, rankings, strict=True))
 
     def _join(self, term: str, ranked: list[Candidate]) -> list[Candidate]:
         """Two witnesses: a text is right if both say so, or one does and the other is wrong altogether."""

@@ -14,16 +14,19 @@ Result = TypeVar("Result")
 MAX_THREADS = 4
 
 
+def core_count() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
 def spread(work: Callable[[Job], Result], jobs: Iterable[Job]) -> Iterator[Result]:
     """Like `map`, in threads: NumPy, SciPy and scikit-learn release the interpreter lock as they compute.
 
     Each job gets one core, so that the libraries' own threads do not fight over them.
     """
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
     def on_one_core(job: Job) -> Result:
         with threadpool_limits(1, "openmp"):  # this limit is per thread, and that of BLAS per process
             return work(job)
 
-    with threadpool_limits(1, "blas"), ThreadPoolExecutor(min(cores, MAX_THREADS)) as pool:
+    with threadpool_limits(1, "blas"), ThreadPoolExecutor(min(core_count(), MAX_THREADS)) as pool:
         yield from pool.map(on_one_core, jobs)

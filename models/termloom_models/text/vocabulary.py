@@ -127,7 +127,7 @@ class Vocabulary:
         return self._number(words, list(map(self.cut, words.distinct)))
 
     def target_index(self, idf: Floats) -> Index:
-        """Of the targets' unit vectors. It searches word by word, so a piece counts in each word that has it."""
+        """Of the targets' unit vectors. It searches by words, so a piece counts in each word with it."""
         targets, (words, places) = self.targets, self.targets.lexicon
         makeup = as_sets(runs(places, targets.word_counts, len(words.lengths)))
         lengths = np.sqrt(targets.binary @ idf**2)

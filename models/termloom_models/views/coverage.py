@@ -102,7 +102,7 @@ class Coverage:
         }
 
     def _support(self, pieces: Ints, others: Sparse, partners: Ints, lengths: Ints) -> Floats:
-        """Of each piece, where the next `lengths[i]` pieces stand beside the row `partners[i]` of `others`."""
+        """Of each piece. The next `lengths[i]` pieces stand beside the row `partners[i]` of `others`."""
         is_needed = np.bincount(pieces, minlength=self._table.shape[1]) > 0
         table = self._table[:, np.flatnonzero(is_needed)]
         distinct, rows = np.unique(partners, return_inverse=True)

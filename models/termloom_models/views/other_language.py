@@ -1,6 +1,5 @@
 """Another language: a term's translation into it is compared with the targets, as the term itself is."""
 
-import json
 from collections.abc import Callable, Sequence
 from copy import copy
 from functools import partial
@@ -8,6 +7,7 @@ from typing import ClassVar, Self
 
 import numpy as np
 
+from termloom_models.archive import packed, unpacked
 from termloom_models.numerics.arrays import Arrays, Floats, Ints, Sparse, nest, unnest
 from termloom_models.other_languages import OtherLanguage
 from termloom_models.text.terms import ngrams
@@ -37,7 +37,7 @@ class OtherLanguageView(View):
 
     @classmethod
     def from_state(cls, sources: Sequence[str], targets: Sequence[str], state: Arrays) -> Self:
-        return cls(OtherLanguage(*json.loads(state["language"].tobytes())), sources, targets)
+        return cls(OtherLanguage(*unpacked(state["language"])), sources, targets)
 
     def study(self, sources: Ints, targets: Ints) -> Callable[[Floats], View]:
         learn = self._pieces.study(sources, targets)
@@ -63,8 +63,7 @@ class OtherLanguageView(View):
         )
 
     def state(self) -> Arrays:
-        language = np.frombuffer(json.dumps(self._language).encode(), np.uint8)
-        return {"language": language, **nest("pieces", self._pieces.state())}
+        return {"language": packed(self._language), **nest("pieces", self._pieces.state())}
 
     def restored(self, state: Arrays) -> Self:
         return self._with(self._pieces.restored(unnest("pieces", state)))

@@ -9,7 +9,7 @@ from typing import Self, cast
 
 import numpy as np
 
-from termloom_models.archive import Manifest
+from termloom_models.archive import Manifest, reading
 from termloom_models.contradictions import Contradiction, ContradictionFinder
 from termloom_models.method import Method
 from termloom_models.methods.default import optional_views
@@ -55,7 +55,9 @@ class DefaultModel(Model):
         languages, sources, targets, lexicon_size, is_taken: As in `Problem`.
         seeds, rejected: Pairs of a source's and a target's number, (pairs, 2).
         synonyms: As in `Task`.
-        carryover: None in a file of an earlier release, which takes a full run.
+        view_names, view_state: What `view_set` is made from. An update often needs no more than these.
+        contrasts: The state of the contradiction finder. None in a file of release 0.1.0.
+        carryover: None in such a file too, which therefore takes a full run.
         The rest: As in `Trained`.
     """
 
@@ -74,7 +76,9 @@ class DefaultModel(Model):
     standings: Floats
     candidates: Ints
     log_probabilities: Floats
-    view_set: ViewSet
+    view_names: list[str]
+    view_state: Arrays
+    contrasts: Ints | None
     reranker: Reranker
     carryover: Carryover | None
 
@@ -106,21 +110,26 @@ class DefaultModel(Model):
         if not updater.is_enough:
             return None
         optional = optional_views.build(task, problem, method, lambda done, label: None)
-        view_set = ViewSet.of_lexicons(problem.sources, problem.targets)
-        if optional.keys() != self.view_set.views.keys() - view_set.views.keys():
+        if optional.keys() != optional_views.among(self.view_names):
             return None
         finder = self._finder
         if updater.has_withdrawals:
             pairs = spelt_out(updater.known_pairs, problem.sources, problem.targets)
             finder = ContradictionFinder(problem.languages, problem.sources, problem.targets, pairs)
-        trained, changed = updater.run(view_set.joined_by(optional).only(*self.view_set.views), finder)
-        model = self._of(task, problem, trained)
-        model._finder = finder
-        return Update(model, frozenset(compress(problem.sources, changed)))
+        trained, changed = updater.run(
+            self._views_of(problem).joined_by(optional).only(*self.view_names), finder
+        )
+        return Update(self._of(task, problem, trained), frozenset(compress(problem.sources, changed)))
+
+    def _views_of(self, problem: Problem) -> ViewSet:
+        """Reading the lexicons is much of an update's time, and accepting a term does not change them."""
+        if "view_set" in vars(self) and (problem.sources, problem.targets) == (self.sources, self.targets):
+            return self.view_set
+        return ViewSet.of_lexicons(problem.sources, problem.targets)
 
     @classmethod
     def _of(cls, task: Task, problem: Problem, trained: Trained) -> Self:
-        return cls(
+        model = cls(
             report=trained.report,
             languages=problem.languages,
             sources=problem.sources,
@@ -135,10 +144,14 @@ class DefaultModel(Model):
             candidates=trained.candidates,
             # Logarithms keep their precision in float16 both near 0 and near 1.
             log_probabilities=np.log(trained.probabilities + 1e-30).astype(np.float16),
-            view_set=trained.view_set,
+            view_names=list(trained.view_set.views),
+            view_state=trained.view_set.state(),
+            contrasts=trained.finder.state,
             reranker=trained.reranker,
             carryover=trained.carryover,
         )
+        model.view_set, model._finder = trained.view_set, trained.finder
+        return model
 
     def _suggest(self, terms: Sequence[str], top: int) -> list[list[Candidate]]:
         distinct = list(dict.fromkeys(terms))
@@ -164,14 +177,14 @@ class DefaultModel(Model):
         return self._finder.find(source, target)
 
     def prepare(self) -> None:
-        _ = self._finder
+        _ = self.view_set, self._finder
 
     def state(self) -> tuple[Manifest, Arrays]:
-        arrays = {name: getattr(self, name) for name in self._ARRAYS}
-        arrays |= nest("views", self.view_set.state()) | nest("reranker", self.reranker.state())
+        arrays = {name: getattr(self, name) for name in self._ARRAYS} | {"contrasts": self._finder.state}
+        arrays |= nest("views", self.view_state) | nest("reranker", self.reranker.state())
         arrays |= nest("carryover", self.carryover.state()) if self.carryover else {}
         manifest = {name: getattr(self, name) for name in self._VALUES}
-        return manifest | {"views": list(self.view_set.views)}, arrays
+        return manifest | {"views": self.view_names}, arrays
 
     @classmethod
     def restore(cls, report: Report, manifest: Manifest, arrays: Arrays) -> Self:
@@ -182,17 +195,22 @@ class DefaultModel(Model):
         )
         stored = {name: manifest[name] for name in cls._VALUES}
         stored.update({name: arrays[name] for name in cls._ARRAYS})
-        sources, views = manifest["sources"], unnest("views", arrays)
-        view_set = ViewSet.of_lexicons(sources, manifest["targets"]).joined_by(
-            optional_views.restore(sources, manifest["targets"], views)
-        )
         return cls(
             report=report,
-            view_set=view_set.only(*manifest["views"]).restored(views),
+            view_names=manifest["views"],
+            view_state=unnest("views", arrays),
+            contrasts=arrays.get("contrasts"),
             reranker=Reranker.restore(unnest("reranker", arrays)),
             carryover=Carryover.restore(kept) if (kept := unnest("carryover", arrays)) else None,
             **stored,
         )
+
+    @cached_property
+    def view_set(self) -> ViewSet:
+        with reading():
+            optional = optional_views.restore(self.sources, self.targets, self.view_state)
+            views = ViewSet.of_lexicons(self.sources, self.targets).joined_by(optional)
+            return views.only(*self.view_names).restored(self.view_state)
 
     @cached_property
     def _explainer(self) -> Explainer:
@@ -201,8 +219,11 @@ class DefaultModel(Model):
 
     @cached_property
     def _finder(self) -> ContradictionFinder:
+        languages = self.languages[0], self.languages[1]
+        if self.contrasts is not None:
+            return ContradictionFinder.restore(languages, self.contrasts)
         pairs = spelt_out(self.known_pairs, self.sources, self.targets)
-        return ContradictionFinder((self.languages[0], self.languages[1]), self.sources, self.targets, pairs)
+        return ContradictionFinder(languages, self.sources, self.targets, pairs)
 
     def _look_up(self, term: str) -> Scores:
         """A target is as likely as it is for the synonym that it suits best. A seed pair is certain."""

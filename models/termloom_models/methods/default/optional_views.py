@@ -31,6 +31,10 @@ def build(task: Task, problem: Problem, method: Method, progress: Progress) -> d
     return views
 
 
+def among(names: Sequence[str]) -> set[str]:
+    return {name for name in names if name in ("encoder", "context") or name.startswith(LANGUAGE)}
+
+
 def restore(sources: Sequence[str], targets: Sequence[str], state: Arrays) -> dict[str, View]:
     """The views whose arrays are in the state of a `ViewSet`."""
     views: dict[str, View] = {}

@@ -81,7 +81,7 @@ class Availability:
         return (in_lexicon & ~is_taken) | owned, (in_lexicon & is_taken) & ~owned
 
     def contenders(self, scores: Floats, times: int) -> tuple[Floats, Ints, Mask]:
-        """From scores (terms, targets) to the few that `choose` could take, their targets, and which count."""
+        """Of scores (terms, targets), the few that `choose` could take, their targets, and which count."""
         is_own, own = padded(self.own, times * FREE_CANDIDATES)
         targets, counts = [own], [is_own > 0]
         spare = int(np.diff(self.own.indptr).max())

@@ -71,6 +71,7 @@ class Trained:
     probabilities: Floats
     held_out: HeldOut
     known_pairs: Ints
+    finder: ContradictionFinder
     report: Report
     carryover: Carryover
 
@@ -192,6 +193,7 @@ def _judge(
         probabilities,
         held_out,
         known_pairs,
+        finder,
         report,
         carryover,
     )

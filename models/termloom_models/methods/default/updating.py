@@ -96,7 +96,7 @@ class Updater:
         """The result, and which sources have other candidates now.
 
         Args:
-            view_set: The views of today's lexicons, before they have learnt anything.
+            view_set: The views of today's lexicons. What they have learnt so far is ignored.
             finder: One that has learnt from `known_pairs`.
         """
         problem = self._problem
@@ -145,6 +145,7 @@ class Updater:
             lists.probabilities,
             held_out,
             self.known_pairs,
+            finder,
             report,
             carryover,
         )
@@ -206,7 +207,7 @@ class Updater:
 
     def _learn(self, view_set: ViewSet, guesses: WeightedPairs) -> ViewSet:
         """Counts can be added to. To be rid of a pair or a guess without trace, the views start again."""
-        state = self._model.view_set.state()
+        state = self._model.view_state
         if self.has_withdrawals or len(self._guesses.sources):
             pairs = self._seeds + guesses
             learnt = view_set.study(pairs.sources, pairs.targets)(pairs.weights)

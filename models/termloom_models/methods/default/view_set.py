@@ -34,7 +34,7 @@ class Effort(NamedTuple):
     examined: int
 
 
-# By a term's number of words. Long terms cost the most to compare, and the quick views seldom miss their answers.
+# By a term's number of words. Long terms cost the most to compare, and their answers are seldom missed.
 EFFORTS = {1: Effort(5, FREE_CANDIDATES), 2: Effort(5, 12), 3: Effort(3, 8)}
 EFFORT_FOR_LONG_TERMS = Effort(2, 8)
 # The name of the narrowing weights in model files.
@@ -197,7 +197,7 @@ def _described(views: Sequence[View], terms: Sequence[str], targets: Ints) -> Fl
 def _described_in_part(
     views: Sequence[View], terms: Sequence[str], targets: Ints, is_taken: Mask, examined: int
 ) -> Floats:
-    """Only the first free and the first taken places are compared. The rest count as a middling one of these."""
+    """Only the first free and taken places are compared. The rest count as a middling one of these."""
     free, taken = np.flatnonzero(~is_taken), np.flatnonzero(is_taken)
     places = np.append(free[:examined], taken[: max(2, examined * len(taken) // len(free))])
     found = _described(views, terms, targets[:, places])
