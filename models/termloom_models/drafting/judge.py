@@ -4,17 +4,17 @@ One model shares the probability out among the drafts, and another says how like
 right. Both start from general weights, and move as far as the project's held-out pairs support.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from scipy.optimize import minimize
 from scipy.special import expit
 
 from termloom_models.drafting.classifier import log_softmax
 from termloom_models.drafting.weights import CONFIDENCE, DRAFT
 from termloom_models.numerics.arrays import Floats, Mask, starts_of
+from termloom_models.numerics.minimising import Loss, minimise
 
 DRAFTS_PER_TERM = 10
 RANKING_INERTIA = 10.0
@@ -101,10 +101,9 @@ def fit_choice(terms: Sequence[Options], start: Floats, inertia: float) -> Float
     return _minimise(loss, start, inertia)
 
 
-def _minimise(loss: Callable[[Floats], tuple[float, Floats]], start: Floats, inertia: float) -> Floats:
+def _minimise(loss: Loss, start: Floats, inertia: float) -> Floats:
     def held_back(weights: Floats) -> tuple[float, Floats]:
         value, gradient = loss(weights)
         return value + inertia * ((weights - start) ** 2).sum(), gradient + 2 * inertia * (weights - start)
 
-    best: Floats = minimize(held_back, start, jac=True, method="L-BFGS-B", tol=1e-7).x
-    return best
+    return minimise(held_back, start, tol=1e-7)

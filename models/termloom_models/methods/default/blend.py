@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import optimize
 
 from termloom_models.methods.default.shortlist import Shortlists
 from termloom_models.numerics.arrays import Floats, Mask
+from termloom_models.numerics.minimising import minimise
 from termloom_models.task import NO_ANSWER_SHARE
 
 PRIOR_TAKEN = -3.0
@@ -63,11 +63,8 @@ class Blend:
             gradient = slopes.ravel() @ flat + PRIOR_STRENGTH * shift
             return value + PRIOR_STRENGTH * (shift @ shift) / 2, whitener.T @ gradient
 
-        start = np.zeros(len(self.weights))
-        best = optimize.minimize(
-            loss, start, jac=True, method="L-BFGS-B", options={"maxiter": 60, "ftol": 1e-5}
-        )
-        return Blend((self.weights + whitener @ best.x).astype(np.float32))
+        best = minimise(loss, np.zeros(len(self.weights)), options={"maxiter": 60, "ftol": 1e-5})
+        return Blend((self.weights + whitener @ best).astype(np.float32))
 
     def affinity(self, shortlist: Shortlists) -> Floats:
         """Each candidate's log odds if its target were free: (terms, width)."""

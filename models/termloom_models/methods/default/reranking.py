@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy import optimize, special
+from scipy import special
 
 from termloom_models.methods.default.answer_share import reweighed
 from termloom_models.methods.default.blend import Blend
@@ -11,6 +11,7 @@ from termloom_models.methods.default.competition import Rivalry, shares, sum_of_
 from termloom_models.methods.default.shortlist import Shortlists
 from termloom_models.numerics.arrays import Arrays, Floats, Ints, Mask, best_columns, nest, unnest
 from termloom_models.numerics.forest import Forest, grow_forests
+from termloom_models.numerics.minimising import minimise
 from termloom_models.task import NO_ANSWER_SHARE
 
 FINALISTS = 6
@@ -225,8 +226,7 @@ def _calibrate(opinions: Floats, labels: Mask, weights: Floats) -> Floats:
         return value, (weights * (special.expit(log_odds) - labels)) @ opinions + MIX_STRENGTH * shift
 
     bounds = [(0, None)] * (len(PRIOR_MIX) - 1) + [(None, None)]
-    mix: Floats = optimize.minimize(loss, PRIOR_MIX, jac=True, method="L-BFGS-B", bounds=bounds).x
-    return mix
+    return minimise(loss, PRIOR_MIX, bounds=bounds)
 
 
 def _merge(finalists: Finalists, judged: Floats) -> Floats:
