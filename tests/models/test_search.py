@@ -3,11 +3,18 @@
 import io
 
 import numpy as np
+import pytest
 from scipy import sparse
 
 from termloom_models import Task, fit, load
 from termloom_models.methods.default import cross_fitting
-from termloom_models.methods.default.shortlist import Availability
+from termloom_models.methods.default.shortlist import (
+    FREE_CANDIDATES,
+    TAKEN_CANDIDATES,
+    Availability,
+    Shortlists,
+    choose,
+)
 from termloom_models.methods.default.view_set import ViewSet
 from termloom_models.numerics import index
 from tests.models.invented import invent_pairs, task_of, top1
@@ -90,3 +97,27 @@ def test_explanations_leave_out_function_words():
     matches = model.explain(*pairs[0])
     assert len(matches) == len(PAIRS[0][0].split())
     assert ("of", "de") not in matches
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_a_shortlist_holds_the_best_free_and_the_best_taken_targets(seed):
+    chance = np.random.default_rng(seed)
+    count = chance.choice([1, 3, 25, 200])
+    lexicon_size, is_taken = chance.integers(1, count + 1), chance.random(count) < chance.random()
+    is_taken[lexicon_size:] = True
+    own, scores = (
+        (chance.random((5, count)) < 0.1) & is_taken,
+        chance.permutation(5 * count).reshape(5, -1) / 1000,
+    )
+    offered = Availability(is_taken, lexicon_size, sparse.csr_array(own))
+    kept, targets, counts = offered.contenders(scores.astype(np.float32), 1)
+    places, valid, taken = choose(kept, *(each & counts for each in offered.among(targets)), count)
+
+    assert places.shape == (5, Shortlists.width(count))
+    for row, found in enumerate(np.take_along_axis(targets, places, 1)):
+        best = [t for t in np.argsort(-scores[row]) if t < lexicon_size or own[row, t]]
+        free = [t for t in best if own[row, t] or not is_taken[t]]
+        assert found[valid[row] & ~taken[row]].tolist() == free[:FREE_CANDIDATES]
+        assert (
+            found[valid[row] & taken[row]].tolist() == [t for t in best if t not in free][:TAKEN_CANDIDATES]
+        )
