@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from copy import copy
+from math import ceil, inf
 from typing import ClassVar, Self
 
 import numpy as np
@@ -38,18 +39,19 @@ class PieceView(View):
     }
 
     def __init__(
-        self, vocabulary: Vocabulary, *, searches: bool, is_quick: bool, max_pairs: int | None = None
+        self, vocabulary: Vocabulary, *, searches: bool, is_quick: bool, most_meetings: float = inf
     ) -> None:
-        """`max_pairs` saves memory with short pieces, which are few and soon learnt."""
+        """It learns from a sample of the pairs if more of their pieces than `most_meetings` would meet."""
         self.vocabulary = vocabulary
         self.is_quick = is_quick
-        self._max_pairs = max_pairs
+        self._most_meetings = most_meetings
         self._index = vocabulary.target_index(vocabulary.target_idf) if searches else None
         nothing = PieceTranslation.unlearnt(len(vocabulary.names))
         self._adopt(nothing, nothing)
 
     def study(self, sources: Ints, targets: Ints) -> Callable[[Floats], View]:
-        used = even_sample(len(sources), self._max_pairs or len(sources))
+        meetings = self.vocabulary.sources.lengths[sources] @ self.vocabulary.targets.lengths[targets]
+        used = even_sample(len(sources), ceil(len(sources) * min(1, self._most_meetings / meetings)))
         pairs = self._cooccurrences(sources[used], targets[used])
         return lambda weights: copy(self)._adopt(*pairs.learn(weights[used]))
 

@@ -39,7 +39,8 @@ EFFORTS = {1: Effort(5, FREE_CANDIDATES), 2: Effort(5, 12), 3: Effort(3, 8)}
 EFFORT_FOR_LONG_TERMS = Effort(2, 8)
 # The name of the narrowing weights in model files.
 NARROWING_KEY = "screen"
-MAX_PAIRS_FOR_SHORT_PIECES = 10_000
+# Short pieces are few and soon learnt, and each pair has very many meetings of them.
+MEETINGS_OF_SYLLABLES, MEETINGS_OF_LETTERS = 12e6, 2e6
 
 
 @dataclass(frozen=True)
@@ -60,13 +61,16 @@ class ViewSet:
             Vocabulary(source_words, target_words, partial(ngrams, size=n)) for n in (2, 3, 4)
         )
         stems = Vocabulary(source_words, target_words, stem)
-        short_pieces = partial(PieceView, is_quick=False, max_pairs=MAX_PAIRS_FOR_SHORT_PIECES)
         return cls(
             {
                 "spelling": SpellingView(medium, targets, target_words.keys),
                 "pieces": PieceView(long, searches=True, is_quick=True),
-                "syllables": short_pieces(medium, searches=True),
-                "letters": short_pieces(short, searches=False),
+                "syllables": PieceView(
+                    medium, searches=True, is_quick=False, most_meetings=MEETINGS_OF_SYLLABLES
+                ),
+                "letters": PieceView(
+                    short, searches=False, is_quick=False, most_meetings=MEETINGS_OF_LETTERS
+                ),
                 "stems": PieceView(stems, searches=True, is_quick=True),
                 "abbreviations": AbbreviationView(targets, target_words.keys, "stems"),
                 "projection": ProjectionView(medium),
