@@ -1,6 +1,5 @@
 """Which of a task's other languages are worth consulting, as its seeds show."""
 
-import unicodedata
 from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
@@ -9,7 +8,7 @@ import numpy as np
 
 from termloom_models.numerics.arrays import even_sample
 from termloom_models.task import Pair, Task
-from termloom_models.text.terms import ngrams
+from termloom_models.text.terms import ngrams, tidy
 from termloom_models.text.vocabulary import Vocabulary, WordList
 from termloom_models.views.pieces import PieceView
 
@@ -52,8 +51,8 @@ def _preferred(pairs: Sequence[Pair], synonyms: Mapping[str, Sequence[str]]) -> 
     """A term without a translation of its own takes that of a synonym."""
     own: dict[str, str] = {}
     for source, text in pairs:
-        if tidy := " ".join(unicodedata.normalize("NFC", text).split()):
-            own.setdefault(source, tidy)
+        if translation := tidy(text):
+            own.setdefault(source, translation)
     return {other: text for source, text in own.items() for other in synonyms.get(source, ())} | own
 
 

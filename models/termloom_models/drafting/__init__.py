@@ -11,5 +11,6 @@
 A draft's score is the probability that it is exactly the wording that the team will choose. The judge starts
 from the general values in `weights`, and moves as far as trials on held-out seeds support.
 
-There is no grammar: agreement is judged by endings, and fails most often between words that stand far apart.
+It knows no rules of any language. Agreement is judged by endings, and fails most often between words that
+stand far apart.
 """

@@ -7,6 +7,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Self
 
+import numpy as np
+
 from termloom_models.archive import Manifest
 from termloom_models.drafting.changes import touched_terms
 from termloom_models.drafting.completion import continuations
@@ -72,9 +74,7 @@ class Drafter:
         with _without_garbage_collection():
             study = Study.of(material.pairs)
             grammar = Grammar.of(study)
-        return cls(
-            material, Judge.of({}), Referee.taught([], []), Pivots.restore({}, material), study, grammar
-        )
+        return cls(material, Judge.of({}), Referee.taught([], []), Pivots({}, np.zeros(0)), study, grammar)
 
     def updated(self, material: Material, terms: Sequence[str]) -> tuple["Drafter", set[str]] | None:
         """With the same weights, and those of the terms whose drafts change. None if it takes new weights."""

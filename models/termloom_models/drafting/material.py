@@ -1,6 +1,5 @@
 """What a drafter learns from."""
 
-import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -11,6 +10,7 @@ import numpy as np
 from termloom_models.drafting.tokens import is_draftable, tokenise
 from termloom_models.other_languages import useful_languages
 from termloom_models.task import Pair, Task, require_list
+from termloom_models.text.terms import tidy
 
 MOST_BRIDGE_TRANSLATIONS = 6
 MOST_OUTSIDE_DRAFTS = 5
@@ -75,8 +75,7 @@ def _phrases(task: Task) -> dict[str, str]:
 
 def _usable(texts: Sequence[str]) -> list[str]:
     require_list(texts, "outside_drafts")
-    tidy = [" ".join(unicodedata.normalize("NFC", text).split()) for text in texts]
-    return list(filter(is_draftable, tidy))[:MOST_OUTSIDE_DRAFTS]
+    return list(filter(is_draftable, map(tidy, texts)))[:MOST_OUTSIDE_DRAFTS]
 
 
 def _corpus_words(task: Task) -> list[str]:

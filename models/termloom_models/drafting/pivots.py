@@ -138,9 +138,9 @@ class Pivots:
 
     @classmethod
     def restore(cls, state: Manifest, material: Material) -> Self:
-        judges = state.get("judges", {})
+        judges = state["judges"]
         pivots = {language: Pivot(material, language, Judge.of(named)) for language, named in judges.items()}
-        return cls(pivots, np.array(state.get("weights", ())))
+        return cls(pivots, np.array(state["weights"]))
 
     def prepare(self) -> None:
         for pivot in self._pivots.values():

@@ -13,8 +13,7 @@ def incidence(rows: Iterable[Iterable[int]], width: int) -> Sparse:
     """Ones in the listed columns of each row."""
     distinct = [sorted(set(row)) for row in rows]
     columns = np.fromiter(chain.from_iterable(distinct), np.int32)
-    bounds = np.cumsum([0, *map(len, distinct)], dtype=np.int32)
-    return sparse.csr_array((np.ones(len(columns), np.float32), columns, bounds), (len(distinct), width))
+    return runs(columns, np.fromiter(map(len, distinct), np.int32), width)
 
 
 def runs(columns: Ints, lengths: Ints, width: int) -> Sparse:

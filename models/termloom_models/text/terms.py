@@ -36,6 +36,11 @@ def fold(text: str) -> str:
     return " ".join(text.lower().split())
 
 
+def tidy(text: str) -> str:
+    """As terms are stored: in NFC, with white space collapsed."""
+    return " ".join(unicodedata.normalize("NFC", text).split())
+
+
 class Word(NamedTuple):
     """A word, number, sign or single Han character, and where it stands in its term.
 

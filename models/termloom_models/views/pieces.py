@@ -50,7 +50,7 @@ class PieceView(View):
         self._adopt(nothing, nothing)
 
     def study(self, sources: Ints, targets: Ints) -> Callable[[Floats], View]:
-        meetings = self.vocabulary.sources.lengths[sources] @ self.vocabulary.targets.lengths[targets]
+        meetings = int(self.vocabulary.sources.lengths[sources] @ self.vocabulary.targets.lengths[targets])
         used = even_sample(len(sources), ceil(len(sources) * min(1, self._most_meetings / meetings)))
         pairs = self._cooccurrences(sources[used], targets[used])
         return lambda weights: copy(self)._adopt(*pairs.learn(weights[used]))

@@ -29,7 +29,7 @@ def rank_quickly(task: Task, terms: Sequence[str], top: int) -> list[list[Candid
     seeds = [task.seeds[row] for row in even_sample(len(task.seeds), MOST_SEEDS).tolist()]
     problem = Problem(Task(task.languages, terms, free, seeds, task.rejected))
     sources, targets = problem.seeds.nonzero()
-    views = ViewSet.of_lexicons(problem.sources, problem.targets).only("spelling", "pieces", "stems")
+    views = ViewSet.of_lexicons(problem.sources, problem.targets, "spelling", "pieces", "stems")
     views = views.study(sources, targets)(np.ones(len(sources), np.float32))
 
     found = views.shortlist(

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -54,30 +54,29 @@ class ViewSet:
     narrowing: Floats | None = None
 
     @classmethod
-    def of_lexicons(cls, sources: Sequence[str], targets: Sequence[str]) -> "ViewSet":
-        """The default method's views, before they have learnt anything."""
+    def of_lexicons(cls, sources: Sequence[str], targets: Sequence[str], *names: str) -> "ViewSet":
+        """The default method's views, or only the named ones, before they have learnt anything."""
         source_words, target_words = WordList(sources), WordList(targets)
-        short, medium, long = (
-            Vocabulary(source_words, target_words, partial(ngrams, size=n)) for n in (2, 3, 4)
-        )
-        stems = Vocabulary(source_words, target_words, stem)
-        return cls(
-            {
-                "spelling": SpellingView(medium, targets, target_words.keys),
-                "pieces": PieceView(long, searches=True, is_quick=True),
-                "syllables": PieceView(
-                    medium, searches=True, is_quick=False, most_meetings=MEETINGS_OF_SYLLABLES
-                ),
-                "letters": PieceView(
-                    short, searches=False, is_quick=False, most_meetings=MEETINGS_OF_LETTERS
-                ),
-                "stems": PieceView(stems, searches=True, is_quick=True),
-                "abbreviations": AbbreviationView(targets, target_words.keys, "stems"),
-                "projection": ProjectionView(medium),
-                "alignment": AlignmentView(["pieces", "stems"]),
-                "analogies": AnalogyView(long),
-            }
-        )
+
+        @cache
+        def grams(size: int) -> Vocabulary:
+            return Vocabulary(source_words, target_words, partial(ngrams, size=size))
+
+        slow_pieces = partial(PieceView, is_quick=False)
+        makers: dict[str, Callable[[], View]] = {
+            "spelling": lambda: SpellingView(grams(3), targets, target_words.keys),
+            "pieces": lambda: PieceView(grams(4), searches=True, is_quick=True),
+            "syllables": lambda: slow_pieces(grams(3), searches=True, most_meetings=MEETINGS_OF_SYLLABLES),
+            "letters": lambda: slow_pieces(grams(2), searches=False, most_meetings=MEETINGS_OF_LETTERS),
+            "stems": lambda: PieceView(
+                Vocabulary(source_words, target_words, stem), searches=True, is_quick=True
+            ),
+            "abbreviations": lambda: AbbreviationView(targets, target_words.keys, "stems"),
+            "projection": lambda: ProjectionView(grams(3)),
+            "alignment": lambda: AlignmentView(["pieces", "stems"]),
+            "analogies": lambda: AnalogyView(grams(4)),
+        }
+        return cls({name: makers[name]() for name in names or makers})
 
     def joined_by(self, views: dict[str, View]) -> "ViewSet":
         return ViewSet(self.views | views)
