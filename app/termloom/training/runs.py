@@ -28,6 +28,7 @@ from termloom.training import (
 )
 from termloom.training.snapshot import Snapshot
 from termloom_models import Task
+from termloom_models.garbage_collection import without_garbage_collection
 from termloom_models.model import Progress
 
 # The share of the progress bar that fitting takes; ranking the open terms takes the rest.
@@ -80,6 +81,7 @@ def train(session: Session, project: Project, job: Job, progress: Progress) -> N
         _go_live(session, project, model, best)
 
 
+@without_garbage_collection()
 def _update(
     session: Session, project: Project, job: Job, task: Task, data: Snapshot, progress: Progress
 ) -> bool:

@@ -1,10 +1,8 @@
 """Drafts with their probabilities, from a project's pairs alone or with the help of its other material."""
 
-import gc
 import threading
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from typing import Self
 
 import numpy as np
@@ -23,6 +21,7 @@ from termloom_models.drafting.pieces import Piece
 from termloom_models.drafting.pivots import Pivots, parts_within
 from termloom_models.drafting.tokens import MAX_TOKENS, Tokens, is_draftable, tokenise
 from termloom_models.drafting.trials import Chances, Trial, held_out_trials, report_on
+from termloom_models.garbage_collection import without_garbage_collection
 from termloom_models.model import Continuation, Draft, DraftPart, Progress, Report
 from termloom_models.news import has_outgrown
 from termloom_models.numerics.arrays import Arrays
@@ -57,7 +56,7 @@ class Drafter:
     def fit(cls, material: Material, progress: Progress) -> tuple[Self, Report]:
         """The drafter, and how its own drafts fare on held-out pairs."""
         progress(0, "Linking the words of the pairs")
-        with _without_garbage_collection():
+        with without_garbage_collection():
             study = Study.of(material.pairs)
             trials = list(held_out_trials(material, study, progress))
             judge = Judge.of({}).taught([(trial.features, trial.right) for trial in trials])
@@ -71,7 +70,7 @@ class Drafter:
     @classmethod
     def with_general_weights(cls, material: Material) -> Self:
         """Much sooner than `fit`, since it drafts no held-out pairs."""
-        with _without_garbage_collection():
+        with without_garbage_collection():
             study = Study.of(material.pairs)
             grammar = Grammar.of(study)
         return cls(material, Judge.of({}), Referee.taught([], []), Pivots({}, np.zeros(0)), study, grammar)
@@ -85,7 +84,7 @@ class Drafter:
             return None
         if material.other_languages.keys() != before.other_languages.keys():
             return None
-        with _without_garbage_collection():
+        with without_garbage_collection():
             if len(material.pairs) <= MOST_TO_STUDY_AGAIN:
                 study = Study.of(material.pairs)
                 grammar = Grammar.of(study)
@@ -115,7 +114,7 @@ class Drafter:
     def restore(cls, state: Manifest, arrays: Arrays) -> Self:
         pairs = [(source, target) for source, target in state["material"]["pairs"]]
         material = Material(**state["material"] | {"pairs": pairs})
-        with _without_garbage_collection():
+        with without_garbage_collection():
             study = Study.restore(state["study"], pairs)
         pivots = Pivots.restore(state["pivots"], material)
         judge, referee = Judge.of(state["judge"]), Referee(**state["referee"])
@@ -125,7 +124,7 @@ class Drafter:
         with self._lock:
             if self._tools is None:
                 material = self.material
-                with _without_garbage_collection():
+                with without_garbage_collection():
                     composer = Composer(self._study, material, self._grammar)
                     self._pivots.prepare()
                     self._tools = composer, Habits(material.seeds or material.pairs, material.terms)
@@ -219,15 +218,3 @@ def _contest(own: dict[Tokens, float], texts: dict[str, list[str]]) -> Contest:
     return Contest(
         own, {engine: list(dict.fromkeys(map(tokenise, found))) for engine, found in texts.items()}
     )
-
-
-@contextmanager
-def _without_garbage_collection() -> Iterator[None]:
-    """Counting makes a million small objects that all stay. Scanning them took a fifth of the time."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()

@@ -2,6 +2,7 @@
 
 import unicodedata
 from functools import lru_cache
+from itertools import chain, repeat
 
 import regex
 
@@ -24,19 +25,23 @@ _TOKEN = regex.compile(
     | (?:(?<=\p{{L}})['’])?{_LETTER}+ | \S""",
     regex.VERBOSE | regex.VERSION1,
 )
-_SPACED_TOKEN = regex.compile(rf"(\s?)({_TOKEN.pattern})", _TOKEN.flags)
 
 
-@lru_cache(maxsize=1 << 15)
+# Words recur far more often than terms do, so a text is cut word by word.
+@lru_cache(maxsize=1 << 17)
+def _written(word: str, spaced: bool) -> tuple[tuple[str, bool], ...]:
+    return tuple([(token, spaced and not place) for place, token in enumerate(_TOKEN.findall(word))])
+
+
+@lru_cache(maxsize=1 << 17)
+def _plain_tokens(word: str) -> Tokens:
+    return tuple(map(plain, _TOKEN.findall(word)))
+
+
 def written_tokens(text: str) -> tuple[tuple[str, bool], ...]:
     """Each token as it is written, and whether a space comes before it."""
-    text = unicodedata.normalize("NFC", text)
-    return tuple([_spaced(*found) for found in _SPACED_TOKEN.findall(text)])
-
-
-@lru_cache(maxsize=1 << 16)
-def _spaced(space: str, token: str) -> tuple[str, bool]:
-    return token, bool(space)
+    words = unicodedata.normalize("NFC", text).split()
+    return tuple(chain.from_iterable(map(_written, words, chain([False], repeat(True)))))
 
 
 @lru_cache(maxsize=1 << 16)
@@ -47,7 +52,7 @@ def plain(token: str) -> str:
 
 @lru_cache(maxsize=1 << 16)
 def tokenise(text: str) -> Tokens:
-    return tuple(map(plain, _TOKEN.findall(unicodedata.normalize("NFC", text))))
+    return tuple(chain.from_iterable(map(_plain_tokens, unicodedata.normalize("NFC", text).split())))
 
 
 @lru_cache(maxsize=1 << 16)

@@ -2,6 +2,7 @@
 
 import unicodedata
 from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 import regex
@@ -78,7 +79,12 @@ def word_keys(term: str) -> list[str]:
 
 @lru_cache(maxsize=1 << 16)
 def _keys(term: str) -> tuple[str, ...]:
-    return tuple(map(_key, _WORD.findall(term))) or ("-",)
+    return tuple(chain.from_iterable(map(_keys_between_spaces, term.split(" ")))) or ("-",)
+
+
+@lru_cache(maxsize=1 << 17)
+def _keys_between_spaces(text: str) -> tuple[str, ...]:
+    return tuple(map(_key, _WORD.findall(text)))
 
 
 def in_context(keys: list[str]) -> list[str]:

@@ -7,8 +7,8 @@ from typing import ClassVar, Self
 import numpy as np
 
 from termloom_models.numerics.arrays import Arrays, Floats, Ints, Sparse, best_columns, slices
-from termloom_models.numerics.index import Index
-from termloom_models.numerics.matrices import unit_rows
+from termloom_models.numerics.index import SEARCH_BLOCK, Index
+from termloom_models.numerics.matrices import inner_products, unit_rows
 from termloom_models.text.vocabulary import Vocabulary
 from termloom_models.views.base import Growth, View
 
@@ -61,12 +61,16 @@ class AnalogyView(View):
         twins, likeness = np.zeros((count, TWINS), np.int64), np.zeros((count, TWINS), np.float32)
         rows = growth.target_rows[stays]
         twins[rows], likeness[rows] = state["twins"][stays], state["likeness"][stays]
-        if growth.is_new.any():
-            first = len(state["targets"])
-            more, more_likeness = Index(self._targets[targets[first:]]).nearest(self._targets, TWINS)
-            twins, likeness = np.hstack([twins, first + more]), np.hstack([likeness, more_likeness])
-            best = best_columns(likeness, TWINS)
-            twins, likeness = np.take_along_axis(twins, best, 1), np.take_along_axis(likeness, best, 1)
+        new = np.arange(len(state["targets"]), len(targets))
+        for block in slices(len(new), SEARCH_BLOCK):
+            products = inner_products(self._targets[targets[new[block]]], self._targets).T
+            closer = np.flatnonzero(products.max(axis=1) > likeness.min(axis=1))
+            rivals = np.hstack([twins[closer], np.tile(new[block], (len(closer), 1))])
+            of_rivals = np.hstack([likeness[closer], products[closer]])
+            best = best_columns(of_rivals, TWINS)
+            twins[closer], likeness[closer] = (
+                np.take_along_axis(each, best, 1) for each in (rivals, of_rivals)
+            )
         if len(fresh := np.setdiff1d(np.arange(count), rows)):
             twins[fresh], likeness[fresh] = Index(self._targets[targets]).nearest(self._targets[fresh], TWINS)
         found: Arrays = {"twins": twins.astype(np.int32), "likeness": likeness.astype(np.float16)}
