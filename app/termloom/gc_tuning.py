@@ -1,5 +1,6 @@
 """Keep Python's cycle collector from going through the libraries' own objects again and again."""
 
+import atexit
 import gc
 from functools import cache
 
@@ -10,3 +11,5 @@ def collect_less() -> None:
     """Call it when the imports are done. It saves a tenth of an import's time, and pauses in requests."""
     gc.freeze()
     gc.set_threshold(5000)
+    # Or a command that has trained would spend seconds on a last collection.
+    atexit.register(gc.freeze)

@@ -6,13 +6,14 @@ import sys
 import psutil
 import pytest
 
-from termloom_models import fit
+from termloom_models import fit, update
 from termloom_models.drafting import processes
 from tests.models.invented import invent_pairs, task_of
 
 pytestmark = pytest.mark.slow
 
 PAIRS = invent_pairs()
+TERMS = [source for source, _ in PAIRS[90:200]]
 # It has no `if __name__ == "__main__"`, as many a script has not.
 SCRIPT = """
 import sys
@@ -21,30 +22,55 @@ from termloom_models.drafting import processes
 
 pairs = [("red liver", "foie rouge"), ("red skin", "peau rouge")]
 model = fit(Task(("en", "fr"), [], [], pairs), drafts=True)
-drafts = processes.draft_all(model.drafter, ["skin"] * 100_000, [False] * 100_000)
+drafts = processes.DraftingProcesses(model.drafter, 2).draft(["skin"] * 100_000, [False] * 100_000)
 print(next(drafts)[0].term, flush=True)
 sys.stdin.read()
 """
 
 
-def test_they_give_the_same_lists_and_then_end(monkeypatch):
-    model = fit(task_of(PAIRS[:160], 100, targets=[target for _, target in PAIRS[:130]]), drafts=True)
-    terms = [source for source, _ in PAIRS[90:200]]
-    monkeypatch.setattr(processes, "pay_off", lambda count: True)
-    before = set(psutil.Process().children())
-    each = model.suggest_each(terms, 8)
-    lists = [next(each)]
-    drafting = [
-        child for child in set(psutil.Process().children()) - before if "popen_loky" in str(child.cmdline())
-    ]
-    lists += each
+@pytest.fixture(scope="module")
+def model():
+    return fit(task(100), drafts=True)
 
-    def described(lists):
-        return [[(*one, one.origin, getattr(one, "parts", ())) for one in found] for found in lists]
 
-    assert described(lists) == described(model.suggest(terms, 8))
-    assert drafting
-    assert not any(child.is_running() for child in drafting)
+@pytest.fixture(autouse=True)
+def for_any_size(monkeypatch):
+    monkeypatch.setattr(processes, "core_count", lambda: 2)
+    monkeypatch.setattr(processes, "FEWEST_TERMS", 0)
+    monkeypatch.setattr(processes, "FEWEST_PAIRS", 0)
+
+
+def task(seeds):
+    return task_of(PAIRS[:160], seeds, targets=[target for _, target in PAIRS[:130]])
+
+
+def drafting_processes():
+    alive = [child for child in psutil.Process().children() if child.status() != psutil.STATUS_ZOMBIE]
+    return [child for child in alive if "popen_loky" in str(child.cmdline())]
+
+
+def described(lists):
+    return [[(*one, one.origin, getattr(one, "parts", ())) for one in found] for found in lists]
+
+
+def test_they_give_the_same_lists_and_then_end(model):
+    each = model.suggest_each(TERMS, 8)
+    first = next(each)
+    assert len(drafting_processes()) == 2
+    assert described([first, *each]) == described(model.suggest(TERMS, 8))
+    assert not drafting_processes()
+
+
+def test_an_update_gives_one_a_head_start(model):
+    updated = update(model, task(105)).model
+    assert len(drafting_processes()) == 1
+    assert described(updated.suggest_each(TERMS, 8)) == described(updated.suggest(TERMS, 8))
+    assert not drafting_processes()
+
+
+def test_none_is_left_by_an_update_that_takes_a_full_run(model):
+    assert update(model, task(150)) is None
+    assert not drafting_processes()
 
 
 def test_they_end_when_their_parent_is_killed(tmp_path):

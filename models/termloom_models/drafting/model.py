@@ -9,9 +9,9 @@ from typing import Self
 
 from termloom_models.archive import Manifest
 from termloom_models.contradictions import Contradiction, ContradictionFinder
-from termloom_models.drafting import processes
 from termloom_models.drafting.drafter import Drafter
 from termloom_models.drafting.material import Material
+from termloom_models.drafting.processes import DraftingProcesses
 from termloom_models.drafting.tokens import Tokens, tokenise
 from termloom_models.method import METHODS, Method
 from termloom_models.methods.default.contradicted import MIN_PROBABILITY, ODDS_FACTOR, ceiling
@@ -59,6 +59,8 @@ class DraftingModel(Model):
     ) -> None:
         self.report, self.ranker, self.drafter = report, ranker, drafter
         self._languages, self._sources = languages, list(sources)
+        # For drafting the terms that an update has changed.
+        self._head_start: DraftingProcesses | None = None
         self._rejected_pairs = list(rejected)
         self._rejected: dict[str, set[Tokens]] = defaultdict(set)
         for source, target in rejected:
@@ -87,13 +89,17 @@ class DraftingModel(Model):
 
     def updated(self, task: Task, method: Method) -> Update | None:
         """Drafts alone are judged by their held-out figures, which only a full run measures."""
-        ranking = self.ranker.updated(task, method) if self.ranker and len(task.targets) else None
-        drafting = ranking and self.drafter.updated(Material.of(task), task.sources)
-        if not ranking or not drafting:
+        if not (self.ranker and len(task.targets)):
+            return None
+        if not (drafting := self.drafter.updated(Material.of(task), task.sources)):
             return None
         drafter, redrafted = drafting
+        head_start = DraftingProcesses.as_head_start(drafter)
+        if not (ranking := self.ranker.updated(task, method)):
+            return None
         report = replace(ranking.model.report, draft_top1=self.report.draft_top1)
         model = DraftingModel(report, ranking.model, drafter, task.languages, task.sources, task.rejected)
+        model._head_start = head_start
         rejections = set(map(tuple, self._rejected_pairs)).symmetric_difference(task.rejected)
         return Update(model, ranking.changed.union(redrafted, (source for source, _ in rejections)))
 
@@ -105,10 +111,12 @@ class DraftingModel(Model):
 
     def suggest_each(self, terms: Sequence[str], top: int) -> Iterator[list[Candidate]]:
         """Other processes draft many terms, while this one joins the lists and hands them on."""
-        if not processes.pay_off(len(terms)):
+        processes = self._head_start or DraftingProcesses.for_terms(self.drafter, len(terms))
+        self._head_start = None
+        if processes is None:
             yield from super().suggest_each(terms, top)
             return
-        drafted = processes.draft_all(self.drafter, terms, list(map(self._is_sure, self._rankings(terms, 1))))
+        drafted = processes.draft(terms, list(map(self._is_sure, self._rankings(terms, 1))))
         for term, ranked, drafts in zip(terms, self._rankings(terms, max(top, RANKED)), drafted, strict=True):
             yield self._join(term, ranked, drafts)[:top]
 

@@ -56,13 +56,18 @@ def compete(
     Returns:
         Each term's rivalry, and the standings (3, targets) for `Rivalry.facing`.
     """
-    # A bid is one concept's interest in one target.
-    bids, bid_of = np.unique(concepts[:, None] * np.int64(target_count) + targets, return_inverse=True)
-    bid_of, bid_targets = bid_of.reshape(targets.shape), bids % target_count
+    # A bid is one concept's interest in one target. Where synonyms share it, the first cell stands for all.
+    bid_of, bid_targets = np.arange(targets.size).reshape(targets.shape), targets.ravel()
+    rows = np.flatnonzero(np.bincount(concepts)[concepts] > 1)
+    codes = concepts[rows, None] * np.int64(target_count) + targets[rows]
+    _, firsts, places = np.unique(codes, return_index=True, return_inverse=True)
+    bid_of[rows] = bid_of[rows].ravel()[firsts][places]
+    repeats = np.flatnonzero(bid_of.ravel() != np.arange(targets.size))
 
     def per_bid(values: Floats, floor: float) -> Floats:
-        highest = np.full(len(bids), floor)
-        np.maximum.at(highest, bid_of.ravel(), values.ravel())
+        highest = np.maximum(values.ravel(), floor)
+        np.maximum.at(highest, bid_of.ravel()[repeats], highest[repeats])
+        highest[repeats] = floor
         return highest
 
     free_odds = np.exp(affinity) * is_open[:, None]
