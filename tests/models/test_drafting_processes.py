@@ -36,8 +36,8 @@ def model():
 @pytest.fixture(autouse=True)
 def for_any_size(monkeypatch):
     monkeypatch.setattr(processes, "core_count", lambda: 2)
-    monkeypatch.setattr(processes, "FEWEST_TERMS", 0)
-    monkeypatch.setattr(processes, "FEWEST_PAIRS", 0)
+    monkeypatch.setattr(processes, "FEWEST_TERMS_TO_DRAFT", 0)
+    monkeypatch.setattr(processes, "FEWEST_PAIRS_FOR_HEAD_START", 0)
 
 
 def task(seeds):
@@ -59,6 +59,16 @@ def test_they_give_the_same_lists_and_then_end(model):
     assert len(drafting_processes()) == 2
     assert described([first, *each]) == described(model.suggest(TERMS, 8))
     assert not drafting_processes()
+
+
+def test_one_fits_the_same_drafter_beside_the_ranker(model, monkeypatch):
+    monkeypatch.setattr(processes, "FEWEST_PAIRS_TO_FIT", 0)
+    running = []
+    fitted = fit(task(100), lambda done, label: running.append(len(drafting_processes())), drafts=True)
+    assert running[0] == 1
+    assert not drafting_processes()
+    assert fitted.report == model.report
+    assert described(fitted.suggest(TERMS, 8)) == described(model.suggest(TERMS, 8))
 
 
 def test_an_update_gives_one_a_head_start(model):

@@ -19,7 +19,8 @@ from termloom_models.corpora.concordance import SharedContext
 from termloom_models.model import Draft, MemoryDraft, Progress, RememberedTerm
 
 LENGTH = 24
-EXPLAINED = 3
+# The matching words are found for so many candidates, but not for a runner-up that nobody will look at.
+EXPLAINED, HOPELESS = 3, 0.01
 WITH_CONTEXT = 10
 BATCH = 500
 
@@ -143,7 +144,8 @@ def lines(
             ranking.append(_drafted(source, candidate))
         elif text in targets or text in own_drafts:
             term_id, origin = targets.get(text, (None, Origin.DRAFT))
-            matches = ranker.explain(source, text) if place < EXPLAINED else ()
+            is_explained = place == 0 or (place < EXPLAINED and candidate.score >= HOPELESS)
+            matches = ranker.explain(source, text) if is_explained else ()
             context = shared_context(source, text) if shared_context and place < WITH_CONTEXT else ()
             ranking.append(Ranked(text, round(candidate.score, 4), origin, term_id, matches, context))
         elif isinstance(candidate, RememberedTerm):

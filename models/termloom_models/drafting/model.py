@@ -11,7 +11,7 @@ from termloom_models.archive import Manifest
 from termloom_models.contradictions import Contradiction, ContradictionFinder
 from termloom_models.drafting.drafter import Drafter
 from termloom_models.drafting.material import Material
-from termloom_models.drafting.processes import DraftingProcesses
+from termloom_models.drafting.processes import DraftingProcesses, FittingProcess
 from termloom_models.drafting.tokens import Tokens, tokenise
 from termloom_models.method import METHODS, Method
 from termloom_models.methods.default.contradicted import MIN_PROBABILITY, ODDS_FACTOR, ceiling
@@ -34,7 +34,7 @@ from termloom_models.task import Pair, Task
 RANKED = 20
 RANKER_SHARE_OF_PROGRESS = 0.85
 # Beside such a candidate, drafts would have too little to share to be worth their time.
-SURE = 0.97
+SURE = 0.9
 DECIMALS = 6
 # These raise a score of 0.1 to 0.28 and one of 0.5 to 0.55, and leave the sure ones as they are.
 FAVOUR, FAVOUR_FADES = 3, 5
@@ -68,14 +68,18 @@ class DraftingModel(Model):
 
     @classmethod
     def fit(cls, task: Task, method: Method, progress: Progress) -> Self:
-        ranker, share = None, 0.0
-        if len(task.targets):
-            share = RANKER_SHARE_OF_PROGRESS
-            ranker = fit(task, lambda done, label: progress(done * share, label), method=method)
         material = Material.of(task)
-        drafter, report = Drafter.fit(
-            material, lambda done, label: progress(share + done * (1 - share), label)
-        )
+        ranker, share, elsewhere = None, 0.0, None
+        if len(task.targets):
+            elsewhere = FittingProcess.if_quicker(material)
+            share = 1.0 if elsewhere else RANKER_SHARE_OF_PROGRESS
+            ranker = fit(task, lambda done, label: progress(done * share, label), method=method)
+        if elsewhere:
+            drafter, report = elsewhere.result()
+        else:
+            drafter, report = Drafter.fit(
+                material, lambda done, label: progress(share + done * (1 - share), label)
+            )
         report = replace(ranker.report if ranker else report, draft_top1=report.top1)
         return cls(report, ranker, drafter, task.languages, task.sources, task.rejected)
 
@@ -111,7 +115,7 @@ class DraftingModel(Model):
 
     def suggest_each(self, terms: Sequence[str], top: int) -> Iterator[list[Candidate]]:
         """Other processes draft many terms, while this one joins the lists and hands them on."""
-        processes = self._head_start or DraftingProcesses.for_terms(self.drafter, len(terms))
+        processes = self._head_start or DraftingProcesses.if_quicker(self.drafter, len(terms))
         self._head_start = None
         if processes is None:
             yield from super().suggest_each(terms, top)
@@ -146,7 +150,7 @@ class DraftingModel(Model):
             tokens = tokenise(draft.term)
             if tokens in self._rejected.get(term, ()):
                 continue
-            share = room * self._checked(term, draft)
+            share = room * self._checked(term, draft, room)
             if spellings := self._lexicon.get(tokens):
                 listed = max(spellings, key=lambda spelling: firm.get(spelling, -1))
                 score = firm.get(listed, 0) + share
@@ -193,10 +197,14 @@ class DraftingModel(Model):
         material = self.drafter.material
         return ContradictionFinder(self._languages, self._sources, material.terms, material.seeds).find
 
-    def _checked(self, term: str, draft: Draft) -> float:
+    def _checked(self, term: str, draft: Draft, room: float) -> float:
         """A draft that contradicts its term is demoted as a lexicon's term is. A known pair stays certain."""
         chance = draft.score
-        if not MIN_PROBABILITY < chance < 1 or not (found := self.contradiction(term, draft.term)):
+        if (
+            room * chance <= MIN_PROBABILITY
+            or chance == 1
+            or not (found := self.contradiction(term, draft.term))
+        ):
             return chance
         return ceiling(found) * chance * ODDS_FACTOR / (1 - chance + chance * ODDS_FACTOR)
 

@@ -1,74 +1,104 @@
-"""Drafting many terms in other processes. It is plain Python, which threads could not share out."""
+"""A drafter's work in other processes. It is plain Python, which threads could not share out."""
 
 import gc
 import os
 import time
 import weakref
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Executor
 from threading import Thread
 from typing import Self
 
 from termloom_models.archive import Manifest
 from termloom_models.drafting.drafter import Drafter
-from termloom_models.model import Draft
+from termloom_models.drafting.material import Material
+from termloom_models.model import Draft, Report
 from termloom_models.numerics.arrays import Arrays, batches
 from termloom_models.numerics.parallel import core_count
 
-# A process has to count the drafter's tables first, which takes as long as drafting some hundred terms.
-FEWEST_TERMS = 2000
-# With so many pairs the counting alone is worth a process, if there is other work to do meanwhile.
-FEWEST_PAIRS = 12_000
-# Each holds those tables in memory, and the caller could not keep up with more.
+# With less to do, starting a process would take longer than it saves.
+FEWEST_PAIRS_TO_FIT = 1500
+FEWEST_TERMS_TO_DRAFT = 2000
+FEWEST_PAIRS_FOR_HEAD_START = 12_000
+# Each holds the drafter's tables in memory, and the caller could not keep up with more.
 MOST_PROCESSES = 2
 TERMS_AT_ONCE = 100
-# One that nobody asks for so long gives its memory back, and is started again if need be.
 IDLE_SECONDS = 120
 
+State = tuple[Manifest, Arrays]
 _drafter: Drafter
 
 
-class DraftingProcesses:
-    """They start counting at once, and serve for one call of `draft`. They also end if this object goes."""
+class _Processes:
+    """They end when `end` is called, when this object goes, and when this process does.
 
-    def __init__(self, drafter: Drafter, count: int) -> None:
+    One that has been idle for so long gives its memory back, and is started again if need be.
+    """
+
+    def __init__(self, count: int, idle_seconds: float, state: State | None = None) -> None:
         # Unlike the standard library's, its processes do not import the program that started them.
         from loky import ProcessPoolExecutor
 
-        self._pool = ProcessPoolExecutor(
-            count, timeout=IDLE_SECONDS, initializer=_start, initargs=(os.getpid(), *drafter.state())
+        pool = ProcessPoolExecutor(
+            count, timeout=idle_seconds, initializer=_start, initargs=(os.getpid(), state)
         )
-        self._end = weakref.finalize(self, self._pool.shutdown, kill_workers=True)
-        self._pool.submit(_prepare)
+        self.pool: Executor = pool
+        self.end: Callable[[], object] = weakref.finalize(self, pool.shutdown, kill_workers=True)
+
+
+class FittingProcess(_Processes):
+    """Fits a drafter while the caller does something else."""
+
+    def __init__(self, material: Material) -> None:
+        super().__init__(1, idle_seconds=5)
+        self._fitted = self.pool.submit(_fit, material)
 
     @classmethod
-    def for_terms(cls, drafter: Drafter, count: int) -> Self | None:
-        """None if it is quicker to do without."""
-        return cls(drafter, MOST_PROCESSES) if count >= FEWEST_TERMS and core_count() > 1 else None
+    def if_quicker(cls, material: Material) -> Self | None:
+        return cls(material) if len(material.pairs) >= FEWEST_PAIRS_TO_FIT and core_count() > 1 else None
+
+    def result(self) -> tuple[Drafter, Report]:
+        """As `Drafter.fit`."""
+        state, report = self._fitted.result()
+        self.end()
+        return Drafter.restore(*state), report
+
+
+class DraftingProcesses(_Processes):
+    """They start to count the drafter's tables at once, and serve for one call of `draft`."""
+
+    def __init__(self, drafter: Drafter, count: int) -> None:
+        super().__init__(count, IDLE_SECONDS, drafter.state())
+        self.pool.submit(_draft, [])
+
+    @classmethod
+    def if_quicker(cls, drafter: Drafter, term_count: int) -> Self | None:
+        pays = term_count >= FEWEST_TERMS_TO_DRAFT and core_count() > 1
+        return cls(drafter, MOST_PROCESSES) if pays else None
 
     @classmethod
     def as_head_start(cls, drafter: Drafter) -> Self | None:
-        return cls(drafter, 1) if len(drafter.material.pairs) >= FEWEST_PAIRS and core_count() > 1 else None
+        """For a few terms, which will be known only after other work."""
+        pays = len(drafter.material.pairs) >= FEWEST_PAIRS_FOR_HEAD_START and core_count() > 1
+        return cls(drafter, 1) if pays else None
 
     def draft(self, terms: Sequence[str], sparingly: Sequence[bool]) -> Iterator[list[Draft]]:
         """What `Drafter.draft` gives for each term, in order."""
+        jobs = batches(list(zip(terms, sparingly, strict=True)), TERMS_AT_ONCE)
         try:
-            for drafted in self._pool.map(
-                _draft, batches(list(zip(terms, sparingly, strict=True)), TERMS_AT_ONCE)
-            ):
+            for drafted in self.pool.map(_draft, jobs):
                 yield from drafted
         finally:
-            self._end()
+            self.end()
 
 
-def _start(parent: int, manifest: Manifest, arrays: Arrays) -> None:
+def _start(parent: int, state: State | None) -> None:
     global _drafter
     Thread(target=_end_with, args=(parent,), daemon=True).start()
-    gc.disable()  # drafting makes no cycles, and the process is short-lived
-    _drafter = Drafter.restore(manifest, arrays)
-
-
-def _prepare() -> None:
-    _drafter.prepare()
+    gc.disable()  # drafting makes no cycles
+    if state:
+        _drafter = Drafter.restore(*state)
+        _drafter.prepare()
 
 
 def _end_with(parent: int) -> None:
@@ -76,6 +106,11 @@ def _end_with(parent: int) -> None:
     while os.getppid() == parent:
         time.sleep(1)
     os._exit(1)
+
+
+def _fit(material: Material) -> tuple[State, Report]:
+    drafter, report = Drafter.fit(material, lambda done, label: None)
+    return drafter.state(), report
 
 
 def _draft(terms: Sequence[tuple[str, bool]]) -> list[list[Draft]]:

@@ -66,10 +66,11 @@ def is_han(key: str) -> bool:
     return not key.isascii() and _HAN.match(key) is not None
 
 
-def words(term: str) -> list[Word]:
+@lru_cache(maxsize=1 << 10)
+def words(term: str) -> tuple[Word, ...]:
     """The words of a term: at least one, even if it is empty."""
     found = [Word(_key(match[0]), *match.span()) for match in _WORD.finditer(term[:MAX_CHARACTERS])]
-    return found or [Word("-", 0, len(term))]
+    return tuple(found) or (Word("-", 0, len(term)),)
 
 
 def word_keys(term: str) -> list[str]:
