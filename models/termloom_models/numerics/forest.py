@@ -4,6 +4,7 @@ import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from importlib.metadata import version
+from itertools import product
 from threading import Lock
 from typing import Any
 
@@ -102,33 +103,6 @@ class Forest:
     boosted: Trees
 
     @classmethod
-    def grow(cls, rows: Floats, labels: Mask, boosted_columns: Ints, seed: int) -> "Forest":
-        """From float32 rows (examples, features). Both labels must occur."""
-        # Imported here, since a stored model can rank without scikit-learn and its slow import.
-        from sklearn.ensemble import ExtraTreesClassifier, HistGradientBoostingClassifier
-
-        random = ExtraTreesClassifier(
-            RANDOM_TREES, max_depth=14, min_samples_leaf=5, max_features=0.05, random_state=seed
-        )
-        boosted = HistGradientBoostingClassifier(
-            max_iter=BOOSTED_TREES,
-            learning_rate=0.09,
-            max_depth=6,
-            max_leaf_nodes=20,
-            max_features=0.4,
-            max_bins=63,
-            l2_regularization=5,
-            early_stopping=False,
-            random_state=seed,
-        )
-        random.fit(np.asfortranarray(rows), labels)
-        narrow = rows[:, boosted_columns]
-        trees = boosted_trees(boosted.fit(narrow, labels), narrow[even_sample(len(rows), CHECKED_ROWS)])
-        return cls(
-            random_trees(random), replace(trees, features=boosted_columns[trees.features].astype(np.int16))
-        )
-
-    @classmethod
     def mean_of(cls, forests: Sequence["Forest"]) -> "Forest":
         boosted = Trees.together([forest.boosted for forest in forests], 1 / len(forests))
         return cls(Trees.together([forest.random for forest in forests]), boosted)
@@ -147,7 +121,7 @@ class Forest:
 
 
 def grow_forests(rows: Floats, labels: Mask, subsets: Sequence[Mask], shared: int) -> list[Forest]:
-    """A forest on each subset of the examples, side by side.
+    """A forest on each subset of the float32 examples, side by side. Both labels must occur in each.
 
     Boosting costs time for every feature. So the forests deal them out, all but the first `shared`.
 
@@ -158,17 +132,48 @@ def grow_forests(rows: Floats, labels: Mask, subsets: Sequence[Mask], shared: in
     false_alarm = "`sklearn.utils.parallel.delayed`"
     columns = np.arange(rows.shape[1])
 
-    def grow(number: int) -> Forest:
+    def grow(job: tuple[bool, int]) -> Trees:
+        is_boosted, number = job
+        examples = rows[subsets[number]], labels[subsets[number]]
         own = columns[(columns < shared) | (columns % len(subsets) == number)]
-        return Forest.grow(rows[subsets[number]], labels[subsets[number]], own, number)
+        return _grow_boosted(*examples, own, number) if is_boosted else _grow_random(*examples, number)
 
     with _holding_warnings, warnings.catch_warnings(record=True) as caught:
         warnings.filterwarnings("ignore", false_alarm)
-        forests = list(spread(grow, range(len(subsets))))
+        trees = list(spread(grow, product((False, True), range(len(subsets)))))
     for each in caught:
         if not str(each.message).startswith(false_alarm):
             warnings.warn_explicit(each.message, each.category, each.filename, each.lineno)
-    return forests
+    return list(map(Forest, trees[: len(subsets)], trees[len(subsets) :]))
+
+
+def _grow_random(rows: Floats, labels: Mask, seed: int) -> Trees:
+    # Imported here, since a stored model can rank without scikit-learn and its slow import.
+    from sklearn.ensemble import ExtraTreesClassifier
+
+    random = ExtraTreesClassifier(
+        RANDOM_TREES, max_depth=14, min_samples_leaf=5, max_features=0.05, random_state=seed
+    )
+    return random_trees(random.fit(np.asfortranarray(rows), labels))
+
+
+def _grow_boosted(rows: Floats, labels: Mask, columns: Ints, seed: int) -> Trees:
+    from sklearn.ensemble import HistGradientBoostingClassifier
+
+    boosted = HistGradientBoostingClassifier(
+        max_iter=BOOSTED_TREES,
+        learning_rate=0.09,
+        max_depth=6,
+        max_leaf_nodes=20,
+        max_features=0.4,
+        max_bins=63,
+        l2_regularization=5,
+        early_stopping=False,
+        random_state=seed,
+    )
+    narrow = rows[:, columns]
+    trees = boosted_trees(boosted.fit(narrow, labels), narrow[even_sample(len(rows), CHECKED_ROWS)])
+    return replace(trees, features=columns[trees.features].astype(np.int16))
 
 
 def random_trees(classifier: Any) -> Trees:

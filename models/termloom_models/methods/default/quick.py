@@ -9,14 +9,16 @@ from termloom_models.methods.default.competition import compete, shares
 from termloom_models.methods.default.contradicted import demote_contradicted
 from termloom_models.methods.default.problem import Problem
 from termloom_models.methods.default.reranking import odds_of
-from termloom_models.methods.default.shortlist import Availability
+from termloom_models.methods.default.shortlist import Availability, Shortlists
 from termloom_models.methods.default.view_set import ViewSet
 from termloom_models.model import Candidate
-from termloom_models.numerics.arrays import even_sample
+from termloom_models.numerics.arrays import even_sample, slices
 from termloom_models.numerics.matrices import lookup
+from termloom_models.numerics.parallel import spread
 from termloom_models.task import Task
 
 MOST_SEEDS = 3000
+TERMS_AT_ONCE = 256
 
 
 def rank_quickly(task: Task, terms: Sequence[str], top: int) -> list[list[Candidate]]:
@@ -32,9 +34,9 @@ def rank_quickly(task: Task, terms: Sequence[str], top: int) -> list[list[Candid
     views = ViewSet.of_lexicons(problem.sources, problem.targets, "spelling", "pieces", "stems")
     views = views.study(sources, targets)(np.ones(len(sources), np.float32))
 
-    found = views.shortlist(
-        terms, Availability.to_new_terms(problem.is_taken, problem.lexicon_size, len(terms))
-    )
+    offered = Availability.to_new_terms(problem.is_taken, problem.lexicon_size, len(terms))
+    blocks = slices(len(terms), TERMS_AT_ONCE)
+    found = Shortlists.join(list(spread(lambda block: views.shortlist(terms[block], offered[block]), blocks)))
     rows = problem.source_numbers(terms)
     valid = found.valid & ~lookup(problem.rejected, rows, found.targets)
     blend = views.prior_blend(found)

@@ -37,6 +37,8 @@ class Effort(NamedTuple):
 # By a term's number of words. Long terms cost the most to compare, and their answers are seldom missed.
 EFFORTS = {1: Effort(5, FREE_CANDIDATES), 2: Effort(5, 12), 3: Effort(3, 8)}
 EFFORT_FOR_LONG_TERMS = Effort(2, 8)
+# The inverted index puts answers further down, however long their terms are.
+EFFORT_IN_LARGE_LEXICONS = Effort(8, 12)
 # The name of the narrowing weights in model files.
 NARROWING_KEY = "screen"
 # Short pieces are few and soon learnt, and each pair has very many meetings of them.
@@ -129,7 +131,9 @@ class ViewSet:
             return Shortlists(targets, valid, taken, self._describe(terms, targets))
         groups = defaultdict(list)
         for row, term in enumerate(terms):
-            groups[effort_for(term)].append(row)
+            groups[EFFORT_IN_LARGE_LEXICONS if is_large(len(offered.is_taken)) else effort_for(term)].append(
+                row
+            )
         parts = [
             self._narrowed([terms[row] for row in rows], offered[np.array(rows)], effort, self.narrowing)
             for effort, rows in groups.items()
