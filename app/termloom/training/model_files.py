@@ -14,7 +14,6 @@ from termloom.training import schedule, shortlists
 # The live model is one of them, however old it is.
 MODELS_KEPT = 5
 RUNS_KEPT = 100
-UNUSABLE = termloom_models.ModelFormatError, termloom_models.EncoderError
 
 # The last model that this process made, with all that it has counted, by its job's `workflow_id`.
 _in_memory: dict[str, termloom_models.Model] = {}

@@ -33,6 +33,7 @@ from termloom_models.model import Progress
 
 # The share of the progress bar that fitting takes; ranking the open terms takes the rest.
 FITTING = 0.75
+UNUSABLE = termloom_models.ModelFormatError, termloom_models.EncoderError
 
 
 class RunOutdated(Exception):
@@ -94,7 +95,7 @@ def _update(
         before = model_files.recall(session, live)
         stop_reading(session)
         updated = termloom_models.update(before, task, method=settings.method)
-    except (*model_files.UNUSABLE, termloom_models.TrainingError):
+    except (*UNUSABLE, termloom_models.TrainingError):
         return False
     if updated is None:
         return False
@@ -130,7 +131,7 @@ def switch(session: Session, project: Project, model_id: int, progress: Progress
     data = snapshot.take(session, project)
     try:
         best = shortlists.store(session, model, model_files.load(session, model), data, progress)
-    except model_files.UNUSABLE as error:
+    except UNUSABLE as error:
         raise Conflict(str(error)) from error
     if 2 * sum(ranked is None for ranked in best.values()) > len(best):
         raise Conflict("The target lexicon has changed so much that it has no candidates for most terms.")
@@ -203,7 +204,7 @@ def _carry_on(session: Session, live: TrainedModel, data: Snapshot, progress: Pr
     """Have the live model rank today's open terms, or say why it cannot."""
     try:
         shortlists.store(session, live, model_files.load(session, live), data, progress)
-    except model_files.UNUSABLE:
+    except UNUSABLE:
         return f"model {live.id} can no longer be loaded"
     projects.lock(session, session.get_one(Project, live.project_id))
     shortlists.adopt(session, live)

@@ -139,7 +139,7 @@ class Suggester:
         ranker = self._live(session, project)
         try:
             suggestions = ranker.suggest([query.spelling for query in queries], limit + SPARE)
-        except model_files.UNUSABLE as error:
+        except termloom_models.EncoderError as error:
             raise NoModel(str(error)) from error
         offered, corrected = [], None
         for query, suggested in zip(queries, suggestions, strict=True):
@@ -230,7 +230,9 @@ def _from_shortlist(
 
 def _load(session: Session, project: Project, model: TrainedModel) -> termloom_models.Model:
     try:
-        return model_files.load(session, model)
+        ranker = model_files.load(session, model)
+        ranker.prepare()
+        return ranker
     except termloom_models.ModelFormatError as error:
         schedule.request_replacement(session, project)
         raise NoModel("The model's file cannot be read, so a new model is being trained.") from error

@@ -86,6 +86,8 @@ class DefaultModel(Model):
     _ARRAYS = ("is_taken", "seeds", "rejected", "known_pairs", "standings", "candidates", "log_probabilities")
 
     def __post_init__(self) -> None:
+        if (len(self.candidates), len(self.is_taken)) != (len(self.sources), len(self.targets)):
+            raise ValueError("The arrays are not those of these terms.")
         self._rows = {term: row for row, term in enumerate(self.sources)}
         self._seeds_of, self._rejected_of = _by_source(self.seeds), _by_source(self.rejected)
 
