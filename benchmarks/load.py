@@ -101,10 +101,19 @@ class LoadTrial:
         before = schedule.updates_since_full_run(self.session, self.project)
         projects.change(self.session, self.project, projects.Changes(retrain_after_decisions=50))
         end = time.monotonic() + SECONDS_OF_ANNOTATING
-        report("The same while the model is updated", self._annotate(lambda: time.monotonic() < end))
+
+        def updates() -> int:
+            done = schedule.updates_since_full_run(self.session, self.project) - before
+            self.session.commit()
+            return done
+
+        def goes_on() -> bool:
+            now = time.monotonic()
+            return now < end or (not updates() and now < end + self.max_seconds)
+
+        report("The same while the model is updated", self._annotate(goes_on))
         projects.change(self.session, self.project, projects.Changes(retrain_after_decisions=0))
-        print(f"Updates meanwhile: {schedule.updates_since_full_run(self.session, self.project) - before}")
-        self.session.commit()
+        print(f"Updates meanwhile: {updates()}")
 
     def late(self) -> None:
         """Times nothing itself. The terms are closed without a translation, so that no full run is due."""
