@@ -29,7 +29,9 @@ def finder_of(session: Session, project: Project) -> ContradictionFinder:
     """It learns from the lexicons and the pairs that people approved, whatever the project's method."""
     key, stage = (project.id, project.created_at), _stage(project)
     # After mere growth the last one still serves, so only one request waits for the next.
-    if (known := _finders.get(key)) and (known[0] == stage or (known[0][0] == stage[0] and _learning.locked())):
+    if (known := _finders.get(key)) and (
+        known[0] == stage or (known[0][0] == stage[0] and _learning.locked())
+    ):
         return known[1]
     with _learning:
         if not (known := _finders.get(key)) or known[0] != stage:

@@ -12,7 +12,7 @@ import numpy as np
 
 from termloom_models.methods.default.problem import Problem
 from termloom_models.methods.default.shortlist import Shortlists
-from termloom_models.methods.default.view_set import ViewSet, effort_for
+from termloom_models.methods.default.view_set import ViewSet, first_cut_of
 from termloom_models.numerics.arrays import Floats, Ints, Mask, even_sample, slices
 from termloom_models.numerics.matrices import lookup
 from termloom_models.numerics.parallel import spread
@@ -91,8 +91,8 @@ def cross_fit(
     folds = _folds(problem, pairs)
     if (folds == FOLDS).any():
         learn = _remembering(learn, pairs.weights)
-    # A block of terms that take the same effort is compared in one go.
-    order = np.array(sorted(range(len(folds)), key=lambda row: effort_for(problem.sources[row])))
+    # A block of terms whose first cuts are equally wide is compared in one go.
+    order = np.array(sorted(range(len(folds)), key=lambda row: first_cut_of(problem.sources[row])))
     # Filled in place, since joining the folds' parts would hold every feature twice.
     whole: list[np.ndarray] = []
     allocating = Lock()

@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property, partial
-from typing import NamedTuple
 
 import numpy as np
 
@@ -23,22 +22,12 @@ from termloom_models.views.pieces import PieceView
 from termloom_models.views.projection import ProjectionView
 from termloom_models.views.spelling import SpellingView
 
-
-class Effort(NamedTuple):
-    """Attributes:
-    times: How many times as wide as its shortlist a term's first cut is.
-    examined: How many of its free candidates the slow views compare.
-    """
-
-    times: int
-    examined: int
-
-
-# By a term's number of words. Long terms cost the most to compare, and their answers are seldom missed.
-EFFORTS = {1: Effort(5, FREE_CANDIDATES), 2: Effort(5, 12), 3: Effort(3, 8)}
-EFFORT_FOR_LONG_TERMS = Effort(2, 8)
+# By a term's number of words, how many times as wide as its shortlist its first cut is. Long terms cost
+# the most to compare, and the search seldom misses their answers.
+FIRST_CUT = {1: 5, 2: 5, 3: 3}
+FIRST_CUT_OF_LONG_TERMS = 2
 # The inverted index puts answers further down, however long their terms are.
-EFFORT_IN_LARGE_LEXICONS = Effort(8, 12)
+FIRST_CUT_IN_LARGE_LEXICONS = 8
 # The name of the narrowing weights in model files.
 NARROWING_KEY = "screen"
 # Short pieces are few and soon learnt, and each pair has very many meetings of them.
@@ -131,12 +120,12 @@ class ViewSet:
             return Shortlists(targets, valid, taken, self._describe(terms, targets))
         groups = defaultdict(list)
         for row, term in enumerate(terms):
-            groups[EFFORT_IN_LARGE_LEXICONS if is_large(len(offered.is_taken)) else effort_for(term)].append(
-                row
-            )
+            groups[
+                FIRST_CUT_IN_LARGE_LEXICONS if is_large(len(offered.is_taken)) else first_cut_of(term)
+            ].append(row)
         parts = [
-            self._narrowed([terms[row] for row in rows], offered[np.array(rows)], effort, self.narrowing)
-            for effort, rows in groups.items()
+            self._narrowed([terms[row] for row in rows], offered[np.array(rows)], times, self.narrowing)
+            for times, rows in groups.items()
         ]
         return Shortlists.join(parts)[np.argsort(np.concatenate(list(groups.values())))]
 
@@ -157,9 +146,9 @@ class ViewSet:
         return replace(self, narrowing=state.get(NARROWING_KEY))
 
     def _narrowed(
-        self, terms: Sequence[str], offered: Availability, effort: Effort, weights: Floats
+        self, terms: Sequence[str], offered: Availability, times: int, weights: Floats
     ) -> Shortlists:
-        wide, count = self.first_cut(terms, offered, effort.times), len(offered.is_taken)
+        wide, count = self.first_cut(terms, offered, times), len(offered.is_taken)
         free, taken = wide.valid & ~wide.taken, wide.valid & wide.taken
         places, valid, taken = choose(wide.weighted(weights), free, taken, count)
         rows = np.arange(len(terms))[:, None]
@@ -168,7 +157,7 @@ class ViewSet:
         features = np.empty((*targets.shape, len(is_quick)), np.float16)
         features[:, :, is_quick] = quick
         if slow := [view for view in self._side_by_side if not view.is_quick]:
-            features[:, :, ~is_quick] = _described_in_part(slow, terms, targets, taken[0], effort.examined)
+            features[:, :, ~is_quick] = _described(slow, terms, targets)
         return Shortlists(targets, valid, taken, features)
 
     def _find(self, terms: Sequence[str], offered: Availability, times: int) -> tuple[Ints, Mask, Mask]:
@@ -193,22 +182,9 @@ class ViewSet:
         return _described(self._side_by_side, terms, targets)
 
 
-def effort_for(term: str) -> Effort:
-    return EFFORTS.get(len(word_keys(term)), EFFORT_FOR_LONG_TERMS)
+def first_cut_of(term: str) -> int:
+    return FIRST_CUT.get(len(word_keys(term)), FIRST_CUT_OF_LONG_TERMS)
 
 
 def _described(views: Sequence[View], terms: Sequence[str], targets: Ints) -> Floats:
     return np.concatenate([view.compare(terms, targets) for view in views], axis=2, dtype=np.float16)
-
-
-def _described_in_part(
-    views: Sequence[View], terms: Sequence[str], targets: Ints, is_taken: Mask, examined: int
-) -> Floats:
-    """Only the first free and taken places are compared. The rest count as a middling one of these."""
-    free, taken = np.flatnonzero(~is_taken), np.flatnonzero(is_taken)
-    places = np.append(free[:examined], taken[: max(2, examined * len(taken) // len(free))])
-    found = _described(views, terms, targets[:, places])
-    middling = np.sort(found.astype(np.float32), axis=1)[:, [len(places) // 2]]
-    features = np.repeat(middling.astype(np.float16), targets.shape[1], axis=1)
-    features[:, places] = found
-    return features
