@@ -46,7 +46,7 @@ def task(seeds):
 
 def drafting_processes():
     alive = [child for child in psutil.Process().children() if child.status() != psutil.STATUS_ZOMBIE]
-    return [child for child in alive if "popen_loky" in str(child.cmdline())]
+    return [child for child in alive if "child_process" in str(child.cmdline())]
 
 
 def described(lists):
@@ -59,6 +59,21 @@ def test_they_give_the_same_lists_and_then_end(model):
     assert len(drafting_processes()) == 2
     assert described([first, *each]) == described(model.suggest(TERMS, 8))
     assert not drafting_processes()
+
+
+def test_the_work_of_one_that_is_killed_is_done_all_the_same(model):
+    terms = TERMS * 3
+    each = model.suggest_each(terms, 8)
+    first = next(each)
+    for child in drafting_processes():
+        child.kill()
+    assert described([first, *each]) == described(model.suggest(terms, 8))
+
+
+def test_the_drafter_is_fitted_even_if_its_process_is_killed(model, monkeypatch):
+    monkeypatch.setattr(processes, "FEWEST_PAIRS_TO_FIT", 0)
+    fitted = fit(task(100), lambda done, label: [child.kill() for child in drafting_processes()], drafts=True)
+    assert fitted.report == model.report
 
 
 def test_one_fits_the_same_drafter_beside_the_ranker(model, monkeypatch):

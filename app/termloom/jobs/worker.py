@@ -2,7 +2,6 @@
 
 import logging
 import os
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import count
@@ -25,8 +24,6 @@ def work(database: Database, stop: Event) -> None:
     """Run jobs until `stop` is set or the database goes away, and then end the process."""
     if hasattr(os, "nice"):
         os.nice(19)
-    # A worker ends abruptly on purpose, so the process that tidies up after drafting need not warn of that.
-    sys.warnoptions.append("ignore:resource_tracker")
     while not stop.is_set():
         with _exit_on_outage(), presence.lock_as_worker(database) as lock:
             if lock:

@@ -1,15 +1,16 @@
-"""A drafter's work in other processes. It is plain Python, which threads could not share out."""
+"""A drafter's work in other processes. It is plain Python, which threads could not share out.
+
+If one of them ends early, say for want of memory, the caller's own process does what is left of its work.
+"""
 
 import gc
-import os
-import time
-import weakref
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Executor
-from threading import Thread
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import cycle
 from typing import Self
 
 from termloom_models.archive import Manifest
+from termloom_models.child_process import ChildEnded, ChildProcess
 from termloom_models.drafting.drafter import Drafter
 from termloom_models.drafting.material import Material
 from termloom_models.model import Draft, Report
@@ -23,35 +24,22 @@ FEWEST_PAIRS_FOR_HEAD_START = 12_000
 # Each holds the drafter's tables in memory, and the caller could not keep up with more.
 MOST_PROCESSES = 2
 TERMS_AT_ONCE = 100
-IDLE_SECONDS = 120
+# A process that has had nothing to do for so long gives its memory back.
+IDLE_SECONDS_AFTER_FITTING, IDLE_SECONDS_BEFORE_DRAFTING = 2, 120
 
 State = tuple[Manifest, Arrays]
+# Terms, each with whether it is drafted sparingly.
+Batch = Sequence[tuple[str, bool]]
+# That of a drafting process.
 _drafter: Drafter
 
 
-class _Processes:
-    """They end when `end` is called, when this object goes, and when this process does.
-
-    One that has been idle for so long gives its memory back, and is started again if need be.
-    """
-
-    def __init__(self, count: int, idle_seconds: float, state: State | None = None) -> None:
-        # Unlike the standard library's, its processes do not import the program that started them.
-        from loky import ProcessPoolExecutor
-
-        pool = ProcessPoolExecutor(
-            count, timeout=idle_seconds, initializer=_start, initargs=(os.getpid(), state)
-        )
-        self.pool: Executor = pool
-        self.end: Callable[[], object] = weakref.finalize(self, pool.shutdown, kill_workers=True)
-
-
-class FittingProcess(_Processes):
+class FittingProcess:
     """Fits a drafter while the caller does something else."""
 
     def __init__(self, material: Material) -> None:
-        super().__init__(1, idle_seconds=5)
-        self._fitted = self.pool.submit(_fit, material)
+        self._material, self._child = material, ChildProcess(IDLE_SECONDS_AFTER_FITTING)
+        self._child.ask(_fit, material)
 
     @classmethod
     def if_quicker(cls, material: Material) -> Self | None:
@@ -59,17 +47,24 @@ class FittingProcess(_Processes):
 
     def result(self) -> tuple[Drafter, Report]:
         """As `Drafter.fit`."""
-        state, report = self._fitted.result()
-        self.end()
+        try:
+            state, report = self._child.answer()
+        except ChildEnded:
+            return Drafter.fit(self._material, lambda done, label: None)
+        finally:
+            self._child.end()
         return Drafter.restore(*state), report
 
 
-class DraftingProcesses(_Processes):
+class DraftingProcesses:
     """They start to count the drafter's tables at once, and serve for one call of `draft`."""
 
     def __init__(self, drafter: Drafter, count: int) -> None:
-        super().__init__(count, IDLE_SECONDS, drafter.state())
-        self.pool.submit(_draft, [])
+        self._drafter = drafter
+        self._children = [ChildProcess(IDLE_SECONDS_BEFORE_DRAFTING) for _ in range(count)]
+        state = drafter.state()
+        for child in self._children:
+            child.ask(_prepare, state)
 
     @classmethod
     def if_quicker(cls, drafter: Drafter, term_count: int) -> Self | None:
@@ -84,34 +79,41 @@ class DraftingProcesses(_Processes):
 
     def draft(self, terms: Sequence[str], sparingly: Sequence[bool]) -> Iterator[list[Draft]]:
         """What `Drafter.draft` gives for each term, in order."""
-        jobs = batches(list(zip(terms, sparingly, strict=True)), TERMS_AT_ONCE)
+        work = batches(list(zip(terms, sparingly, strict=True)), TERMS_AT_ONCE)
+        shares = list(zip(cycle(self._children), work))
         try:
-            for drafted in self.pool.map(_draft, jobs):
+            for child, batch in shares:
+                child.ask(_draft, batch)
+            for child in self._children:
+                with suppress(ChildEnded):
+                    child.answer()  # that of `_prepare`
+            for child, batch in shares:
+                try:
+                    drafted = child.answer()
+                except ChildEnded:
+                    drafted = _drafts(self._drafter, batch)
                 yield from drafted
         finally:
-            self.end()
-
-
-def _start(parent: int, state: State | None) -> None:
-    global _drafter
-    Thread(target=_end_with, args=(parent,), daemon=True).start()
-    gc.disable()  # drafting makes no cycles
-    if state:
-        _drafter = Drafter.restore(*state)
-        _drafter.prepare()
-
-
-def _end_with(parent: int) -> None:
-    """A parent that is killed cannot say so."""
-    while os.getppid() == parent:
-        time.sleep(1)
-    os._exit(1)
+            for child in self._children:
+                child.end()
 
 
 def _fit(material: Material) -> tuple[State, Report]:
+    gc.disable()
     drafter, report = Drafter.fit(material, lambda done, label: None)
     return drafter.state(), report
 
 
-def _draft(terms: Sequence[tuple[str, bool]]) -> list[list[Draft]]:
-    return [_drafter.draft(term, sparingly=sparingly) for term, sparingly in terms]
+def _prepare(state: State) -> None:
+    global _drafter
+    gc.disable()  # drafting makes no cycles
+    _drafter = Drafter.restore(*state)
+    _drafter.prepare()
+
+
+def _draft(batch: Batch) -> list[list[Draft]]:
+    return _drafts(_drafter, batch)
+
+
+def _drafts(drafter: Drafter, batch: Batch) -> list[list[Draft]]:
+    return [drafter.draft(term, sparingly=sparingly) for term, sparingly in batch]
