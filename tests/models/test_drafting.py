@@ -8,6 +8,11 @@ import pytest
 
 from termloom_models import Candidate, Draft, Task, TrainingError, fit, load
 from termloom_models.corpora.corpus import Corpus
+from termloom_models.drafting.composer import Composer
+from termloom_models.drafting.examples import Study
+from termloom_models.drafting.grammar import Grammar
+from termloom_models.drafting.judge import Judge
+from termloom_models.drafting.material import Material
 from termloom_models.evaluation import evaluate, hold_out
 from tests.models.invented import CYRILLIC, DEVANAGARI, HAN, LATIN, invent_pairs, task_of, top1
 
@@ -319,3 +324,21 @@ def test_the_report_has_the_drafts_own_accuracy_beside_a_lexicon_too(french):
     beside_lexicon = drafting(FRENCH, targets=[target for _, target in FRENCH]).report
     assert french.report.draft_top1 == french.report.top1 > 0.8
     assert beside_lexicon.draft_top1 == pytest.approx(french.report.top1, abs=0.1)
+
+
+def test_a_draft_that_a_wrong_link_ends_on_a_small_word_is_unlikely():
+    material = Material.of(Task(("en", "fr"), [], [], FRENCH))
+    study = Study.of(material.pairs)
+    grammar = Grammar.of(study)
+    for example in study.examples:
+        if example.source.words[-1] == "spleen":
+            example.origins[:] = [[0], [], [1], []]  # "spleen" is linked to "la", and not to "rate"
+    composer = Composer(study._replace(loose=frozenset({"de", "la"})), material, grammar)
+    composed = composer.compose(composer.read("Tumor of the spleen"))
+
+    def best(weights):
+        rows, chances = Judge.of({"confidence": weights}).best_first(composed.features)
+        assert composed.tokens[rows[0]][-1] == "la"
+        return chances[0]
+
+    assert best({}) < best({"open end": 0}) / 3

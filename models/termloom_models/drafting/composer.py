@@ -45,6 +45,7 @@ class Composer:
         self._choices = Choices(self.table, new_words, self.fluency)
         self._order, self._joints, self._agreement = grammar or Grammar.of(study)
         self._precedents = Precedents(examples)
+        self._never_last = study.loose - {example.target[-1] for example in examples}
         self.joint_tokens = {token for joint in self._joints.choices for token in joint}
 
     def read(self, term: str) -> Source:
@@ -61,16 +62,18 @@ class Composer:
         features = [
             _summed_features(search.pieces, routes),
             np.array([route.features for route in routes]),
-            np.array([self._flaws(tokens) for tokens in drafts]),
+            np.array([self._flaws(source, tokens) for tokens in drafts]),
             np.array(self._precedents.judge(source, drafts)),
             self._agreement.judge(source, [(route.tokens, route.origins) for route in routes]),
         ]
         pieces = [[search.pieces[number] for number in route.pieces] for route in routes]
         return Composed(drafts, pieces, np.hstack(features))
 
-    def _flaws(self, tokens: Tokens) -> tuple[int, int, bool]:
+    def _flaws(self, source: Source, tokens: Tokens) -> tuple[int, int, bool, bool]:
         unclosed = sum([abs(tokens.count(left) - tokens.count(right)) for left, right in _BRACKETS])
-        return len(tokens) - len(set(tokens)), unclosed, tokens in self._translations
+        # A wrong link can make a small word pass for a translation, as "la" for "lens".
+        is_cut_short = tokens[-1] in self._never_last and tokens[-1] != source.tokens[-1]
+        return len(tokens) - len(set(tokens)), unclosed, is_cut_short, tokens in self._translations
 
 
 def _summed_features(pieces: list[Piece], routes: list[Route]) -> Floats:

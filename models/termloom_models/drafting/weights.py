@@ -40,6 +40,7 @@ PATH = {"order": 0.7, "touching": 0.38, "joint": 0.71, "joint tokens": 0.21, "wo
 WHOLE = {
     "repeats": -0.04,
     "open brackets": -2.32,
+    "open end": -4.0,
     "taken": -1.11,
     "echo pairs": 0.44,
     "agreement": 0.29,
@@ -68,4 +69,5 @@ CONFIDENCE = {
     "too long": -0.98,
     "joint": 0.35,
     "taken": -0.6,
+    "open end": -3.0,
 }
