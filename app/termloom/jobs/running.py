@@ -2,6 +2,7 @@
 
 import logging
 import time
+from threading import Event
 
 from sqlalchemy import select, update
 from sqlalchemy.orm import Session
@@ -23,17 +24,22 @@ LONGEST_WAIT_FOR_ROOM = 60
 logger = logging.getLogger(__name__)
 
 
-def run(database: Database, job_id: int) -> None:
-    """A full disk is not the job's fault, so the job waits for room and starts again."""
+def run(database: Database, job_id: int, exiting: Event | None = None) -> None:
+    """A full disk is not the job's fault, so the job waits for room and starts again.
+
+    Nor is an error once the process is `exiting`. The job then stays unfinished, for the next one to do.
+    """
     seconds = 1
     while True:
         try:
-            _attempt(database, job_id)
+            _attempt(database, job_id, exiting)
             _tidy_up(database, job_id)
             return
         except ProjectDeleted:
             return
         except Exception as error:
+            if exiting and exiting.is_set():
+                return
             if not is_disk_full(error):
                 raise
         logger.warning("The disk is full. Job %d starts again in %d s.", job_id, seconds)
@@ -41,7 +47,7 @@ def run(database: Database, job_id: int) -> None:
         seconds = min(2 * seconds, LONGEST_WAIT_FOR_ROOM)
 
 
-def _attempt(database: Database, job_id: int) -> None:
+def _attempt(database: Database, job_id: int, exiting: Event | None) -> None:
     collect_less()
     with database.session() as session:
         job = session.get(Job, job_id)
@@ -53,7 +59,7 @@ def _attempt(database: Database, job_id: int) -> None:
                 _work(session, database.settings, project, job, _Reporter(database, job_id))
                 facts = {"job": job_id, "kind": job.kind, "project": project.slug, "seconds": job.seconds}
         except Exception as error:
-            if is_outage(error) or is_disk_full(error):
+            if is_outage(error) or is_disk_full(error) or (exiting and exiting.is_set()):
                 raise
             session.rollback()
             _fail(session, job_id, _explain(job_id, error))

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable
-from threading import Thread
+from threading import Event, Thread
 
 from sqlalchemy import select
 from sqlalchemy.orm import object_session
@@ -45,11 +45,16 @@ def _run_next_job_here(database: Database, job: Job, show: Callable[[Job], None]
         alike = (Job.kind == job.kind) & (Job.project_id == project.id)
         needed = select(Job.id).where(Job.state.in_(UNFINISHED), imports | alike)
         first = session.scalar(needed.order_by(Job.kind != JobKind.IMPORT, Job.id).limit(1))
-    thread = Thread(target=running.run, args=(database, first), daemon=True)
+    exiting = Event()
+    thread = Thread(target=running.run, args=(database, first, exiting), daemon=True)
     thread.start()
-    while thread.is_alive():
-        show(_reread(database, job))
-        thread.join(running.SECONDS_BETWEEN_REPORTS)
+    try:
+        while thread.is_alive():
+            show(_reread(database, job))
+            thread.join(running.SECONDS_BETWEEN_REPORTS)
+    except KeyboardInterrupt:
+        exiting.set()
+        raise
 
 
 def _reread(database: Database, job: Job) -> Job:
