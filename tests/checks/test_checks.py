@@ -1,6 +1,6 @@
 import pytest
 
-from termloom.checks import listing, rules
+from termloom.checks import contradictions, listing, rules
 from termloom.checks.findings import CheckedPair, Kind
 from termloom.training import doubts
 from termloom_models import Report
@@ -129,3 +129,11 @@ def test_a_dismissal_survives_retraining_and_lapses_with_the_texts(flawed):
 
 def test_a_digit_that_is_newer_than_pythons_unicode_stops_no_check():
     assert parts("type 2 \U00011f51=type 3 \U00011f51") == [(["2"], ["3"])]
+
+
+def test_the_last_finder_serves_while_another_request_learns_from_a_grown_dictionary(small, monkeypatch):
+    first = contradictions.finder_of(small.session, small.project)
+    monkeypatch.setattr(contradictions, "SMALL_DICTIONARY", 500)
+    with contradictions._learning:
+        assert contradictions.finder_of(small.session, small.project) is first
+    assert contradictions.finder_of(small.session, small.project) is not first
