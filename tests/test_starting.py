@@ -143,7 +143,7 @@ def test_a_workbook_is_read_under_the_systems_lower_limits(tmp_path):
         "for kind, limit in (resource.RLIMIT_AS, 1500 * 2**20), (resource.RLIMIT_CPU, 100):\n"
         "    resource.setrlimit(kind, (limit, limit))\n"
         "from termloom.process_limits import confine\n"
-        "print(*workbook.batches(pathlib.Path(sys.argv[1]), None))\n"
+        "print(*workbook.batches(pathlib.Path(sys.argv[1]), None, None))\n"
         "confine(2**31, 600)\n"
         "print(resource.getrlimit(resource.RLIMIT_CPU))"
     )
