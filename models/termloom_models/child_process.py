@@ -33,8 +33,8 @@ class ChildProcess:
             stdin=PIPE,
             stdout=PIPE,
             env=os.environ | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))},
-            # Ctrl-C is for the parent to handle.
-            start_new_session=True,
+            # Ctrl-C is for the parent to handle. A whole new session would escape the parent's low priority.
+            process_group=0,
         )
         assert process.stdin
         self._calls = process.stdin
