@@ -7,11 +7,11 @@ from itertools import chain, permutations
 from typing import Self
 
 import numpy as np
-from scipy import sparse
 
 from termloom_models.archive import Manifest
 from termloom_models.contradictions.parts import NEGATION, parts_of_word
 from termloom_models.numerics.arrays import Sparse
+from termloom_models.numerics.matrices import incidence
 from termloom_models.task import Pair
 from termloom_models.text.terms import word_keys
 from termloom_models.views.piece_translation import Cooccurrences, PieceTranslation
@@ -119,9 +119,7 @@ def _keys(term: str) -> Keys:
 
 def _incidence(terms: list[Keys], names: list[str]) -> Sparse:
     numbers = {name: number for number, name in enumerate(names)}
-    rows = [sorted({numbers[key] for key in keys}) for keys in terms]
-    columns, bounds = np.fromiter(chain(*rows), np.int32), np.cumsum([0, *map(len, rows)], dtype=np.int32)
-    return sparse.csr_array((np.ones(len(columns), np.float32), columns, bounds), (len(rows), len(names)))
+    return incidence((map(numbers.__getitem__, keys) for keys in terms), len(names))
 
 
 def _as_dictionary(table: Sparse, names: list[str]) -> Table:

@@ -20,7 +20,7 @@ from termloom.store import FileRole
 from termloom.web.access import RowId
 from termloom.web.pages.auth import Manager, ManagersUpload
 from termloom.web.pages.mass_changes import to_preview
-from termloom.web.pages.rendering import Text, render, to_project
+from termloom.web.pages.rendering import Flag, Text, render, to_project
 
 router = APIRouter(prefix="/projects/{slug}/imports", route_class=ManagersUpload)
 
@@ -131,7 +131,7 @@ def change_role(visit: Manager, import_id: RowId, role: Annotated[FileRole, Form
 
 
 @router.post("/{import_id}/take-back")
-def take_back(visit: Manager, import_id: RowId, all_languages: Annotated[bool, Form()] = False) -> Response:
+def take_back(visit: Manager, import_id: RowId, all_languages: Flag = False) -> Response:
     upload = uploads.with_id(visit.session, visit.project, import_id)
     take = taking_back.take_back_all_languages if all_languages else taking_back.take_back
     kept = take(visit.session, visit.project, upload, visit.user)
